@@ -1,0 +1,57 @@
+"""Fast CFR solvers for Liar's Dice and any OpenSpiel game.
+
+These names, and the registration done by importing `bluffkit.games`, are the public interface.
+Each is imported on first use, so that reading a table loads neither numba nor OpenSpiel.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from bluffkit.bots.players import make_bot, make_policy
+    from bluffkit.evaluation.exploitability import exploit
+    from bluffkit.evaluation.matches import match, round_robin
+    from bluffkit.evaluation.plots import plot, plot_round_robin
+    from bluffkit.evaluation.runs import Interrupted, resume, solve
+    from bluffkit.lookup.loading import load_table
+    from bluffkit.lookup.table import Bounds, Table
+    from bluffkit.runtime.errors import InputError
+
+__all__ = [
+    "Bounds",
+    "InputError",
+    "Interrupted",
+    "Table",
+    "exploit",
+    "load_table",
+    "make_bot",
+    "make_policy",
+    "match",
+    "plot",
+    "plot_round_robin",
+    "resume",
+    "round_robin",
+    "solve",
+]
+
+_HOMES = {
+    "bots.players": ("make_bot", "make_policy"),
+    "evaluation.exploitability": ("exploit",),
+    "evaluation.matches": ("match", "round_robin"),
+    "evaluation.plots": ("plot", "plot_round_robin"),
+    "evaluation.runs": ("Interrupted", "resume", "solve"),
+    "lookup.loading": ("load_table",),
+    "lookup.table": ("Bounds", "Table"),
+    "runtime.errors": ("InputError",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"bluffkit.{module}"), name)
+    raise AttributeError(f"module 'bluffkit' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

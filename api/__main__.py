@@ -1,0 +1,3 @@
+from bluffkit.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Everything that can take a seat: hand-written bots and tables."""

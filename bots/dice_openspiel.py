@@ -1,0 +1,53 @@
+"""The Liar's Dice bots in OpenSpiel. They run, in Python, the functions that matches compile."""
+
+from collections.abc import Callable
+
+import pyspiel
+
+from bluffkit.bots.dice_bots import View
+from bluffkit.bots.dice_players import (
+    DicePlayer,
+    Persona,
+    first_memory,
+    moves_at_table,
+    persona_of,
+    remember,
+)
+from bluffkit.bots.sampling import SamplingBot
+from bluffkit.rules import dice
+from bluffkit.rules.dice_match import DiceMatch
+from bluffkit.rules.parameters import DiceRules
+from bluffkit.rules.referee import match_at
+
+
+class DiceBot(SamplingBot):
+    def __init__(self, rules: DiceRules, player: DicePlayer, seed: int) -> None:
+        super().__init__(seed)
+        self._first_match, self._player = DiceMatch.begin(rules), player
+        self.restart()
+
+    def restart(self) -> None:
+        self._persona = persona_of(self._player.kind, self._draws.random(), self._draws.random())
+
+    def _chances(self, state: pyspiel.State) -> dict[int, float]:
+        return _chances(match_at(state, self._first_match), self._player, self._persona)
+
+
+def dice_chances(
+    rules: DiceRules, player: DicePlayer
+) -> Callable[[pyspiel.State, int], dict[int, float]]:
+    """For a bot that draws nothing at the start of a match."""
+    first_match, persona = DiceMatch.begin(rules), Persona(player.kind, 0.0)
+    return lambda state, _: _chances(match_at(state, first_match), player, persona)
+
+
+def _chances(match: DiceMatch, player: DicePlayer, persona: Persona) -> dict[int, float]:
+    seat, position = match.turn, match.opening
+    memory = first_memory(player, position, seat)
+    for bid in map(match.move_of_action, match.bids):
+        memory = remember(player, persona.kind, seat, memory, position, bid)
+        position = dice.after_bid(position, bid)
+    view = View(position.ladder, position.bid, match.hands[seat])
+    moves, chances = [0] * dice.MAX_MOVES, [0.0] * dice.MAX_MOVES
+    count = moves_at_table(player, persona, view, memory, sum(match.hands), moves, chances)
+    return dict(zip(map(match.action_of_move, moves[:count]), chances, strict=False))

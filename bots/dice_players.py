@@ -1,0 +1,135 @@
+"""One interface to every compiled Liar's Dice player: the bots, `uniform` and tables."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions import bid_trie
+from bluffkit.abstractions.bid_trie import OFF_TREE, OPENER, RESPONDER, BidTrie, Buffer
+from bluffkit.abstractions.rounds import Seat
+from bluffkit.bots import dice_bots
+from bluffkit.bots.dice_bots import Guesses, View
+from bluffkit.rules import dice, tally
+from bluffkit.runtime.portable import portable
+
+# The stranger is one of those that come before it.
+FOOL, SAILOR, GAMBLER, TEACHER, CAPTAIN, STRANGER, UNIFORM, TABLE = range(8)
+HONEST_BOTS = {"fool": FOOL, "sailor": SAILOR, "gambler": GAMBLER, "teacher": TEACHER}
+CHEATS = {"captain": CAPTAIN, "stranger": STRANGER}
+KINDS = HONEST_BOTS | CHEATS | {"uniform": UNIFORM}
+
+
+class DicePlayer(NamedTuple):
+    kind: int
+    trie: BidTrie  # all of a table's tries, one after another
+    roots: NDArray[np.int64]  # [opener's dice, other's dice, role]
+
+
+class Persona(NamedTuple):
+    """What a player settles on, in secret, for a whole match."""
+
+    kind: int
+    threshold: float
+
+
+class Memory(NamedTuple):
+    """What a player keeps of this round's bids."""
+
+    node: int
+    guesses: Guesses
+
+
+def bot_player(kind: int) -> DicePlayer:
+    return table_player({})._replace(kind=kind)
+
+
+def table_player(tries: dict[Seat, BidTrie]) -> DicePlayer:
+    # Each trie is followed by a spare node that nothing leads to, so its indices keep their end.
+    joined = bid_trie.empty_trie(
+        sum(len(trie.first_child) for trie in tries.values()),
+        sum(len(trie.entry_hand) for trie in tries.values()),
+    )
+    roots = np.full((dice.MAX_DICE + 1, dice.MAX_DICE + 1, 2), OFF_TREE)
+    node = entry = 0
+    for (round_, role), trie in tries.items():
+        roots[*round_, role] = node
+        shifted = trie._replace(
+            first_child=trie.first_child + node, first_entry=trie.first_entry + entry
+        )
+        for name, target, source in zip(BidTrie._fields, joined, shifted, strict=True):
+            start = entry if name.startswith("entry") else node
+            target[start : start + len(source)] = source
+        node, entry = node + len(trie.first_child), entry + len(trie.entry_hand)
+    return DicePlayer(TABLE, joined, roots)
+
+
+@portable
+def persona_of(kind: int, first_draw: float, second_draw: float) -> Persona:
+    low, high = dice_bots.TEACHER_THRESHOLDS
+    if kind == STRANGER:
+        kind = int(first_draw * STRANGER)
+    return Persona(kind, low + (high - low) * second_draw)
+
+
+@portable
+def first_memory(player: DicePlayer, opening: dice.Position, seat: int) -> Memory:
+    node = OFF_TREE
+    if player.kind == TABLE:
+        openers = tally.count(opening.dice, opening.seat)
+        role = OPENER if seat == opening.seat else RESPONDER
+        node = int(player.roots[openers, opening.ladder.dice - openers, role])
+    return Memory(node, Guesses(0, 0, 0))
+
+
+@portable
+def remember(
+    player: DicePlayer, kind: int, seat: int, memory: Memory, position: dice.Position, bid: int
+) -> Memory:
+    """The memory of the player at `seat` once the player to move has made this bid."""
+    if kind == TABLE:
+        return Memory(bid_trie.child_of(player.trie, memory.node, bid), memory.guesses)
+    if kind == GAMBLER and position.seat != seat:
+        return Memory(memory.node, dice_bots.guesses_after(memory.guesses, position, bid))
+    return memory
+
+
+@portable
+def honest_moves(
+    player: DicePlayer, persona: Persona, view: View, memory: Memory, moves: Buffer, chances: Buffer
+) -> int:
+    """Fill in the player's moves and their chances. Returns how many there are."""
+    ladder, bid, hand = view
+    if persona.kind == TABLE:
+        return bid_trie.list_moves(player.trie, memory.node, ladder, bid, hand, moves, chances)
+    if persona.kind == FOOL:
+        return dice_bots.fool(ladder, bid, moves, chances)
+    if persona.kind == UNIFORM:
+        legal = dice.legal_moves(ladder, bid)
+        for move in legal:
+            moves[move - legal.start], chances[move - legal.start] = move, 1 / len(legal)
+        return len(legal)
+    if persona.kind == SAILOR:
+        moves[0] = dice_bots.sailor(view)
+    elif persona.kind == GAMBLER:
+        moves[0] = dice_bots.gambler(view, memory.guesses)
+    else:
+        moves[0] = dice_bots.teacher(view, persona.threshold)
+    chances[0] = 1.0
+    return 1
+
+
+@portable
+def moves_at_table(
+    player: DicePlayer,
+    persona: Persona,
+    view: View,
+    memory: Memory,
+    all_dice: int,
+    moves: Buffer,
+    chances: Buffer,
+) -> int:
+    """As `honest_moves`, for any player. The other players' dice go to the captain alone."""
+    if persona.kind == CAPTAIN:
+        return dice_bots.captain(view.ladder, view.bid, all_dice, moves, chances)
+    return honest_moves(player, persona, view, memory, moves, chances)

@@ -1,0 +1,130 @@
+"""Turn what a user calls a PLAYER into something that can take a seat."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import pyspiel
+from open_spiel.python.policy import Policy
+
+from bluffkit.bots import dice_players
+from bluffkit.bots.dice_openspiel import DiceBot, dice_chances
+from bluffkit.bots.dice_players import DicePlayer
+from bluffkit.bots.sampling import PolicyBot
+from bluffkit.games.loading import load_game
+from bluffkit.lookup.dice_table import DiceTable
+from bluffkit.lookup.loading import load_table
+from bluffkit.lookup.openspiel import FunctionPolicy, game_string
+from bluffkit.lookup.table import Table
+from bluffkit.rules.parameters import DiceRules, Rules, parse_rules
+from bluffkit.runtime.errors import InputError, listed, suggestion
+from bluffkit.runtime.imports import import_users_module
+
+# A name, a path or "module:name"; a Table, Policy or Bot; or a function (game, seat) -> Bot.
+PlayerSpec: TypeAlias = Any
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    new_bot: Callable[[int, int], pyspiel.Bot]  # from a seat and a seed
+    policy: Policy | None = None
+    compiled: DicePlayer | None = None
+    table: Table | None = None
+    cheats: bool = False
+
+    def required_policy(self) -> Policy:
+        if self.policy is None:
+            raise InputError(
+                f"{self.name} has no policy: its moves depend on more than its information state"
+            )
+        return self.policy
+
+
+def honest_bots(rules: Rules | None) -> list[str]:
+    return list(dice_players.HONEST_BOTS) if isinstance(rules, DiceRules) else []
+
+
+def all_bots(rules: Rules | None) -> list[str]:
+    return honest_bots(rules) + (list(dice_players.CHEATS) if isinstance(rules, DiceRules) else [])
+
+
+def resolve_player(spec: PlayerSpec, game: pyspiel.Game) -> Player:
+    if isinstance(spec, str | os.PathLike):
+        return _from_text(os.fspath(spec), game)
+    if isinstance(spec, Table):
+        return _from_table("table", spec, game)
+    return _from_object(getattr(spec, "__name__", type(spec).__name__), spec, game)
+
+
+def make_bot(
+    game: "str | pyspiel.Game", player: PlayerSpec, seat: int, seed: int = 0
+) -> pyspiel.Bot:
+    """A bot's name or a table, as an OpenSpiel Bot for this seat."""
+    return resolve_player(player, load_game(game)).new_bot(seat, seed)
+
+
+def make_policy(game: "str | pyspiel.Game", player: PlayerSpec) -> Policy:
+    """A bot's name or a table, as an OpenSpiel Policy. Not every bot has one."""
+    return resolve_player(player, load_game(game)).required_policy()
+
+
+def _from_text(text: str, game: pyspiel.Game) -> Player:
+    rules = parse_rules(game_string(game))
+    if isinstance(rules, DiceRules) and text in dice_players.KINDS:
+        return _dice_bot(text, rules, game)
+    if text == "uniform":
+        return _from_object(text, FunctionPolicy(game, _even_chances), game)
+    if text and Path(text).exists():
+        return _from_table(text, load_table(text), game)
+    module, colon, attribute = text.rpartition(":")
+    if colon and attribute.isidentifier():
+        own = getattr(import_users_module(module), attribute, None)
+        if own is None:
+            raise InputError(f"{module} defines no {attribute}")
+        return _from_object(text, own, game)
+    if text == "solved":
+        raise InputError(
+            f'no solved table ships for this game; make one with: bluffkit solve "{game_string(game)}"'
+        )
+    names = [*all_bots(rules), "uniform"]
+    raise InputError(
+        f"{text!r} is not a bot of this game, a run's folder or a table file"
+        + (suggestion(text, names) or f"; its bots are {listed(names, 'and')}")
+    )
+
+
+def _even_chances(state: pyspiel.State, player: int) -> dict[int, float]:
+    actions = state.legal_actions(player)
+    return dict.fromkeys(actions, 1 / len(actions))
+
+
+def _dice_bot(name: str, rules: DiceRules, game: pyspiel.Game) -> Player:
+    compiled = dice_players.bot_player(dice_players.KINDS[name])
+    cheats = name in dice_players.CHEATS
+    has_policy = not cheats and compiled.kind != dice_players.TEACHER
+    return Player(
+        name,
+        lambda seat, seed: DiceBot(rules, compiled, seed),
+        FunctionPolicy(game, dice_chances(rules, compiled)) if has_policy else None,
+        compiled,
+        cheats=cheats,
+    )
+
+
+def _from_table(name: str, table: Table, game: pyspiel.Game) -> Player:
+    policy = table.to_openspiel(game)
+    compiled = dice_players.table_player(table._tries) if isinstance(table, DiceTable) else None
+    return Player(name, lambda seat, seed: PolicyBot(policy, seed), policy, compiled, table)
+
+
+def _from_object(name: str, own: Any, game: pyspiel.Game) -> Player:
+    if isinstance(own, Policy | pyspiel.Policy):
+        return Player(name, lambda seat, seed: PolicyBot(own, seed), own)
+    if isinstance(own, pyspiel.Bot):
+        return Player(name, lambda seat, seed: own)
+    if callable(own):
+        return Player(name, lambda seat, seed: own(game, seat))
+    raise InputError(f"{name} is not a table, a policy, a bot, or a function that makes a bot")

@@ -1,0 +1,68 @@
+"""Progress on standard error: a live bar in a terminal, and occasional lines in a log."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bluffkit.runtime.progress import COMPILING, SOLVING, Progress
+
+_COMPILING_NOTE = "the kernels for this machine; they are cached, so this happens once"
+_LINE_EVERY = 5.0  # seconds
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    if sys.stderr.isatty():
+        with _bar() as progress:
+            yield progress
+    else:
+        yield _Log()
+
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
+    from rich import progress as widgets  # slow to import, and --help does not need it
+    from rich.console import Console
+
+    bar = widgets.Progress(
+        widgets.SpinnerColumn(),
+        widgets.TextColumn("{task.description}", style="bold", markup=False),
+        widgets.BarColumn(bar_width=16),
+        widgets.TimeElapsedColumn(),
+        widgets.TextColumn("{task.fields[detail]}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        refresh_per_second=4,
+    )
+    current, task = "Starting", bar.add_task("Starting", total=None, detail="")
+
+    def progress(stage: str, detail: str, fraction: float | None) -> None:
+        nonlocal current, task
+        if stage != current:
+            bar.remove_task(task)
+            current, task = (
+                stage,
+                bar.add_task(stage, total=None if fraction is None else 1, detail=""),
+            )
+        detail = "once; later runs start at once" if stage == COMPILING else detail
+        bar.update(task, completed=min(fraction or 0, 0.999), detail=detail)
+
+    with bar:
+        yield progress
+
+
+class _Log:
+    """Quiet through short stages, so that an error is the only line that they leave."""
+
+    def __init__(self) -> None:
+        self._due = time.monotonic() + _LINE_EVERY
+        self._announced: set[str] = set()
+
+    def __call__(self, stage: str, detail: str, fraction: float | None) -> None:
+        is_news = stage in (COMPILING, SOLVING) and stage not in self._announced
+        if is_news or (stage != COMPILING and time.monotonic() >= self._due):
+            self._announced.add(stage)
+            self._due = time.monotonic() + _LINE_EVERY
+            line = f"{stage} {_COMPILING_NOTE}" if stage == COMPILING else f"{stage}: {detail}"
+            print(line, file=sys.stderr, flush=True)

@@ -1,0 +1,226 @@
+"""The `bluffkit` command. Anything slow to import waits until a command needs it."""
+
+import dataclasses
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import bluffkit
+from bluffkit.cli import options, words
+from bluffkit.cli.display import showing_progress
+from bluffkit.cli.options import with_game_flags
+from bluffkit.runtime.errors import InputError
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+app = typer.Typer(
+    help="Solve bluffing games with CFR, and measure how good the answers are.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    context: typer.Context,
+    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+) -> None:
+    if version:
+        from importlib import metadata
+
+        print(f"bluffkit {metadata.version('bluffkit')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        raise InputError(
+            "name a command, as in `bluffkit solve dice`; `bluffkit --help` lists them"
+        )
+
+
+@app.command()
+@with_game_flags
+def solve(
+    game: options.Game,
+    target: options.Target = None,
+    time: options.Time = None,
+    iterations: options.Iterations = None,
+    algorithm: Annotated[
+        str | None, Option(metavar="NAME", help="cfr, cfr+, linear, dcfr or pcfr+.")
+    ] = None,
+    abstraction: Annotated[
+        str | None, Option(metavar="NAME", help="What the solver sees; none is the whole game.")
+    ] = None,
+    engine: options.Engine = None,
+    against: Annotated[
+        str | None, Option(metavar="PLAYER", help="Solve for a counter-strategy to this player.")
+    ] = None,
+    trust: Annotated[
+        float | None,
+        Option(
+            metavar="P",
+            help="With --against: 1 (the default) exploits it fully, 0 is an equilibrium.",
+        ),
+    ] = None,
+    threads: options.Threads = None,
+    seed: options.Seed = 0,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="The run's folder; by default a new one in results/runs."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Solve a game, and write its table, curve and checkpoint.
+
+    The first limit reached ends it. With no limit, it aims at 0.01 for our games and 0.001 for others.
+    """
+    _report_run(
+        lambda progress: bluffkit.solve(
+            game,
+            target=target,
+            time=time,
+            iterations=iterations,
+            algorithm=algorithm,
+            abstraction=abstraction,
+            engine=engine,
+            against=against,
+            trust=trust,
+            threads=threads,
+            seed=seed,
+            out=out,
+            progress=progress,
+        ),
+        as_json,
+    )
+
+
+@app.command()
+def resume(
+    run: Annotated[Path, Argument(metavar="RUN", help="The folder that solve wrote.")],
+    target: options.Target = None,
+    time: options.Time = None,
+    iterations: options.Iterations = None,
+    threads: options.Threads = None,
+    imports: options.Imports = None,
+    as_json: options.Json = False,
+) -> None:
+    """Continue a run, for more time or iterations or toward a new target."""
+    options.import_all(imports)
+    _report_run(
+        lambda progress: bluffkit.resume(
+            run, target=target, time=time, iterations=iterations, threads=threads, progress=progress
+        ),
+        as_json,
+    )
+
+
+@app.command()
+@with_game_flags
+def exploit(
+    game: options.Game,
+    player: Annotated[str, Argument(metavar="PLAYER", help=f"One of: {options.PLAYER_HELP}.")],
+    engine: options.Engine = None,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+) -> None:
+    """Measure how much a perfect opponent gets from a table or a bot."""
+    with showing_progress() as progress:
+        result = bluffkit.exploit(game, player, engine=engine, threads=threads, progress=progress)
+    print(_json(result) if as_json else "\n".join(words.describe_exploit(result)))
+
+
+@app.command()
+@with_game_flags
+def match(
+    game: options.Game,
+    seated: Annotated[
+        list[str] | None, Argument(metavar="PLAYER...", help=f"One a seat: {options.PLAYER_HELP}.")
+    ] = None,
+    games: Annotated[
+        int | None,
+        Option(metavar="N", help="Matches; by default 100,000, or 1,000 through OpenSpiel."),
+    ] = None,
+    round_robin: Annotated[
+        bool, Option("--round-robin", help="Play each against each; with no PLAYER, all the bots.")
+    ] = False,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the round robin to this picture.")
+    ] = None,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+) -> None:
+    """Play matches, and give each player's win rate with its confidence interval."""
+    from bluffkit.cli import tables
+
+    if out is not None:
+        from bluffkit.evaluation.plots import check_picture_path
+
+        if not round_robin:
+            raise InputError("--out draws a round robin, so it needs --round-robin")
+        check_picture_path(out)
+    with showing_progress() as progress:
+        play = bluffkit.round_robin if round_robin else bluffkit.match
+        result: Any = play(
+            game, seated or [], games=games, seed=seed, threads=threads, progress=progress
+        )
+    if as_json:
+        print(_json(result))
+    else:
+        (tables.print_round_robin if round_robin else tables.print_match)(result)
+    if out is not None:
+        print(f"Wrote {bluffkit.plot_round_robin(result, out)}", file=sys.stderr)
+
+
+@app.command()
+def plot(
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Folders that solve wrote.")],
+    out: Annotated[Path, Option(metavar="FILE", help="A .png, .svg or .pdf file.")] = Path(
+        "exploitability.png"
+    ),
+    x: Annotated[str, Option("--x", metavar="AXIS", help="time or iterations.")] = "time",
+) -> None:
+    """Draw the exploitability curves of one or more runs."""
+    print(f"Wrote {bluffkit.plot(runs, out, x=x)}", file=sys.stderr)
+
+
+def _report_run(run: Callable[[Any], Any], as_json: bool) -> None:
+    status = 0
+    try:
+        with showing_progress() as progress:
+            result = run(progress)
+    except KeyboardInterrupt as interrupt:
+        if not hasattr(interrupt, "result"):
+            raise
+        result, status = interrupt.result, INTERRUPTED
+    print("\n".join(words.describe_solve(result)), file=sys.stderr if as_json else sys.stdout)
+    if as_json:
+        print(_json(result))
+    raise typer.Exit(status)
+
+
+def _json(result: Any) -> str:
+    return json.dumps(dataclasses.asdict(result), default=str, allow_nan=False)
+
+
+def main() -> None:
+    try:
+        status = app(prog_name="bluffkit", standalone_mode=False)
+    except InputError as error:
+        status = _fail(str(error), BAD_INPUT)
+    except typer.TyperException as error:
+        status = _fail(getattr(error, "format_message", error.__str__)(), BAD_INPUT)
+    except MemoryError:
+        status = _fail("out of memory", FAILED)
+    except OSError as error:
+        status = _fail(str(error), FAILED)
+    sys.exit(status)
+
+
+def _fail(message: str, status: int) -> int:
+    print(f"bluffkit: {' '.join(message.split())}", file=sys.stderr)
+    return status

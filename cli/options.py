@@ -1,0 +1,88 @@
+"""The arguments that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from bluffkit.rules.parameters import parse_rules
+from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.imports import import_users_module
+
+PLAYER_HELP = "a bot's name, uniform, a run's folder, a table file, or MODULE:NAME for your own bot"
+
+Game = Annotated[
+    str, Argument(metavar="GAME", help="dice, or any OpenSpiel game string such as leduc_poker.")
+]
+Target = Annotated[float | None, Option(metavar="E", help="Stop at this exploitability.")]
+Time = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this much solving.")]
+Iterations = Annotated[int | None, Option(metavar="N", help="Stop after this many iterations.")]
+Engine = Annotated[
+    str | None,
+    Option(metavar="NAME", help="sequence_form walks the whole of a small game of ours."),
+]
+Threads = Annotated[int | None, Option(metavar="N", help="Threads to use; by default all cores.")]
+Seed = Annotated[int, Option(metavar="N", help="The seed of the matches that are played.")]
+Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
+Imports = Annotated[
+    list[str] | None,
+    Option("--import", metavar="MODULE", help="A module or .py file that registers your own game."),
+]
+
+
+def _flag(kind: Any, metavar: str | None, description: str) -> Any:
+    return Annotated[
+        kind | None, Option(metavar=metavar, help=description, rich_help_panel="Rules of our games")
+    ]
+
+
+_GAME_FLAGS = {
+    "players": _flag(int, "N", "2 to 8; by default 2."),
+    "dice": _flag(int, "N", "Dice each, 1 to 5; by default 5."),
+    "dice_by_seat": _flag(str, "5v3", "An uneven start."),
+    "sides": _flag(int, "N", "Sides of a die, 2 to 6; by default 6."),
+    "bidding": _flag(str, "ORDER", "face_first (the default) or quantity_first."),
+    "wild": _flag(str, "FACE", "none (the default), ones or highest."),
+    "single_round": Annotated[
+        bool | None,
+        Option(
+            "--single-round", help="Stop after one challenge.", rich_help_panel="Rules of our games"
+        ),
+    ],
+}
+
+
+def import_all(modules: list[str] | None) -> None:
+    for module in modules or ():
+        import_users_module(module)
+
+
+def with_game_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command `--import` and the rules as flags, which are folded into its `game`."""
+
+    @functools.wraps(command)
+    def wrapper(game: str, imports: list[str] | None, **arguments: Any) -> None:
+        flags = {name: value for name in _GAME_FLAGS if (value := arguments.pop(name)) is not None}
+        rules = parse_rules(game.strip(), **flags)
+        if rules is None and flags:
+            name, value = flags.popitem()
+            raise InputError(
+                f"--{name.replace('_', '-')} is for our own games; give another game's parameters "
+                f'in its game string, as in "{game.partition("(")[0]}({name}={value})"'
+            )
+        import_all(imports)
+        command(game if rules is None else str(rules), **arguments)
+
+    added = {"imports": Imports, **_GAME_FLAGS}
+    signature = inspect.signature(command)
+    keywords = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in added.items()
+    ]
+    wrapper.__signature__ = signature.replace(
+        parameters=[*signature.parameters.values(), *keywords]
+    )  # type: ignore[attr-defined]
+    wrapper.__annotations__ = command.__annotations__ | added
+    return wrapper

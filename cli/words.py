@@ -1,0 +1,126 @@
+"""Solves and exploitabilities in plain words."""
+
+import math
+import shlex
+from typing import TYPE_CHECKING
+
+from bluffkit.rules.parameters import DiceRules, parse_rules
+
+if TYPE_CHECKING:
+    from bluffkit.evaluation.exploitability import ExploitResult
+    from bluffkit.evaluation.runs import SolveResult
+    from bluffkit.lookup.table import Bounds
+
+_ENDINGS = {
+    "target": "Reached the target",
+    "time": "Stopped at the time limit",
+    "iterations": "Stopped at the iteration limit",
+    "stalled": "Stopped because more iterations no longer help",
+    "memory": "Stopped before running out of memory",
+    "interrupt": "Interrupted",
+}
+
+
+def describe_solve(result: "SolveResult") -> list[str]:
+    ending = _ENDINGS[result.stopped_by]
+    if result.target is not None:
+        reached = result.stopped_by == "target"
+        ending += (
+            f" of {result.target:g}" if reached else f", short of the target of {result.target:g},"
+        )
+    folder = result.table.parent
+    lines = [
+        title(result.game),
+        f"{ending} after {result.iterations:,} iterations and {result.solve_seconds:.3g} s.",
+    ]
+    if result.winnings is None:
+        lines += _value(result.game, result.value)
+    elif _is_duel(result.game):
+        lines.append(
+            f"Against {result.against} it wins {_percent(result.winnings)} of {_unit(result.game)}, seats alternated ({_label(result.winnings)})."
+        )
+    else:
+        lines.append(
+            f"Against {result.against} it gets {_span(result.winnings)} a game, seats alternated ({_label(result.winnings)})."
+        )
+    lines += [*_exploitability(result), f"Table: {result.table}", f"Plot:  {folder / 'curve.png'}"]
+    if result.stopped_by in ("time", "iterations", "interrupt"):
+        lines.append(f"To go on: bluffkit resume {shlex.quote(str(folder))}")
+    return lines
+
+
+def describe_exploit(result: "ExploitResult") -> list[str]:
+    return [title(result.game), *_exploitability(result)]
+
+
+def title(game: str) -> str:
+    rules = parse_rules(game)
+    if not isinstance(rules, DiceRules):
+        return game
+    wild = {"none": "nothing", "ones": "ones", "highest": f"{rules.sides}s"}[rules.wild]
+    span = "one round" if rules.single_round else "whole match"
+    sides = "" if rules.sides == 6 else f" with {rules.sides} sides"
+    return f"Liar's Dice, {rules.essence['dice']} dice{sides}, {rules.bidding}, {wild} wild, {span}"
+
+
+def _value(game: str, value: "Bounds | None") -> list[str]:
+    if value is None or value.upper is None:
+        return []
+    if not _is_duel(game):
+        return [f"The game's value to seat 0 is {_span(value)}."]
+    verdict = "Neither seat is shown to be favoured"
+    if value.lower > 0 or value.upper < 0:
+        verdict = "The opener is favoured" if value.lower > 0 else "The second player is favoured"
+    return [f"{verdict}: under perfect play the opener wins {_percent(value)} of {_unit(game)}."]
+
+
+def _exploitability(result: "SolveResult | ExploitResult") -> list[str]:
+    bounds = result.exploitability
+    line = f"Exploitability: {_span(bounds)} ({_label(bounds)})."
+    if _is_duel(result.game):
+        line += f" A perfect opponent wins {_percent(bounds)} of {_unit(result.game)}, seats alternated."
+    if not result.gains:
+        return [line]
+    gains = ", ".join(f"{gain.lower:.3g}" for gain in result.gains)
+    nash_conv = sum(gain.lower for gain in result.gains)
+    lines = [line, f"NashConv: {nash_conv:.3g}. By deviating alone, the seats would gain {gains}."]
+    if result.value is None and len(result.gains) > 1:
+        lines.append(
+            "CFR promises no equilibrium in a game of this kind; these figures are measured."
+        )
+    return lines
+
+
+def _is_duel(game: str) -> bool:
+    rules = parse_rules(game)
+    return rules is not None and rules.players == 2
+
+
+def _unit(game: str) -> str:
+    return "rounds" if getattr(parse_rules(game), "single_round", False) else "matches"
+
+
+def _label(bounds: "Bounds") -> str:
+    if bounds.upper is None:
+        return "lower bound"
+    return "exact" if bounds.exact else "lower and upper bounds"
+
+
+def _span(bounds: "Bounds") -> str:
+    if bounds.upper is None or bounds.exact:
+        return f"{bounds.lower:.4g}"
+    digits = min(max(1 - math.floor(math.log10(bounds.upper - bounds.lower)), 3), 12)
+    return _outwards(bounds.lower, bounds.upper, digits, "")
+
+
+def _percent(payoff: "Bounds") -> str:
+    """A payoff of +1 or -1, as the share that is won."""
+    if payoff.upper is None or payoff.exact:
+        return f"{'at least ' * (payoff.upper is None)}{50 + 50 * payoff.lower:.2f}%"
+    return _outwards(50 + 50 * payoff.lower, 50 + 50 * payoff.upper, 2, "%")
+
+
+def _outwards(lower: float, upper: float, digits: int, unit: str) -> str:
+    """Rounded so that the printed range still holds."""
+    low, high = math.floor(lower * 10**digits), math.ceil(upper * 10**digits)
+    return f"{low / 10**digits:.{digits}f}{unit} to {high / 10**digits:.{digits}f}{unit}"

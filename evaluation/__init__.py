@@ -1,0 +1,1 @@
+"""The calls behind the commands: runs, exploitability, matches and plots."""

@@ -1,0 +1,204 @@
+"""`match` and `round_robin`: win rates with their confidence intervals."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pyspiel
+
+from bluffkit.bots.players import Player, PlayerSpec, all_bots, resolve_player
+from bluffkit.evaluation import dice_matches
+from bluffkit.evaluation.openspiel_matches import play_through_openspiel
+from bluffkit.evaluation.score import Score
+from bluffkit.games.loading import load_game
+from bluffkit.lookup.openspiel import game_string
+from bluffkit.rules.parameters import DiceRules, parse_rules
+from bluffkit.runtime.errors import InputError, check_whole
+from bluffkit.runtime.jit import announce_compiling
+from bluffkit.runtime.progress import Progress, silent
+from bluffkit.runtime.threads import Workers
+
+MAX_GAMES = 10**12
+MAX_SEED = 2**63 - 1
+_COMPILED_GAMES, _PYTHON_GAMES = 100_000, 1_000  # by default
+_COMPILED_BATCH, _PYTHON_BATCH = 2_000, 20  # deals between reports
+
+
+@dataclass(frozen=True)
+class PlayerResult:
+    name: str
+    wins: int
+    win_rate: float
+    ci95: tuple[float, float]
+    mean_payoff: float
+    cheats: bool
+    conduct: dict[str, float | None]  # how it plays; None where it never had the occasion
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    game: str
+    games: int
+    mean_rounds: float
+    players: list[PlayerResult]
+
+
+@dataclass(frozen=True)
+class RoundRobinResult:
+    game: str
+    games: int  # for each pairing
+    fair_share: float  # a player's win rate among equals
+    names: list[str]
+    cheats: list[bool]
+    # [row][column]: one seat of the row's player at a table of the column's; None on the diagonal
+    win_rates: list[list[float | None]]
+    ci95: list[list[tuple[float, float] | None]]
+    ranking: list[tuple[str, float]]  # honest players by their mean against honest players
+
+
+def match(
+    game: "str | pyspiel.Game",
+    players: Sequence[PlayerSpec],
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Progress = silent,
+) -> MatchResult:
+    """Play one player a seat, rotating them through the seats with the same luck."""
+    loaded = load_game(game)
+    if len(players) != loaded.num_players():
+        raise InputError(
+            f"the game has {loaded.num_players()} seats, so it needs as many players, not {len(players)}"
+        )
+    seated = [resolve_player(player, loaded) for player in players]
+    with announce_compiling(progress):
+        return play(loaded, seated, games, seed, Workers(threads), progress)
+
+
+def round_robin(
+    game: "str | pyspiel.Game",
+    players: Sequence[PlayerSpec] = (),
+    *,
+    games: int | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    progress: Progress = silent,
+) -> RoundRobinResult:
+    """Play each player against a table of each other one. By default, all the game's bots."""
+    loaded, workers = load_game(game), Workers(threads)
+    name, seats = game_string(loaded), loaded.num_players()
+    entrants = [resolve_player(player, loaded) for player in players or all_bots(parse_rules(name))]
+    if len(entrants) < 2 or seats < 2:
+        raise InputError("a round robin needs at least two players, and a game with two seats")
+    games = _usual_games(entrants) if games is None else games
+    cells: dict[tuple[int, int], PlayerResult] = {}
+    everyone = range(len(entrants))
+    pairs = [(row, column) for row in everyone for column in everyone if row != column]
+    with announce_compiling(progress):
+        for row, column in pairs:
+            if (row, column) not in cells:
+                table = [entrants[row], *[entrants[column]] * (seats - 1)]
+                pairing, done = f"{table[0].name} against {table[1].name}", len(cells) / len(pairs)
+                result = play(
+                    loaded, table, games, seed, workers, _showing(progress, pairing, done)
+                )
+                cells[row, column] = result.players[0]
+                if seats == 2:
+                    cells[column, row] = result.players[1]
+    honest = [index for index in everyone if not entrants[index].cheats]
+    means = [
+        (
+            entrants[row].name,
+            sum(cells[row, other].win_rate for other in honest if other != row) / (len(honest) - 1),
+        )
+        for row in honest
+        if len(honest) > 1
+    ]
+    return RoundRobinResult(
+        name,
+        games,
+        1 - 1 / seats if getattr(parse_rules(name), "single_round", False) else 1 / seats,
+        [entrant.name for entrant in entrants],
+        [entrant.cheats for entrant in entrants],
+        [[cells[r, c].win_rate if r != c else None for c in everyone] for r in everyone],
+        [[cells[r, c].ci95 if r != c else None for c in everyone] for r in everyone],
+        sorted(means, key=lambda mean: -mean[1]),
+    )
+
+
+def _showing(progress: Progress, detail: str, fraction: float) -> Progress:
+    return lambda stage, _, __: progress(stage, detail, fraction)
+
+
+def play(
+    game: pyspiel.Game,
+    players: Sequence[Player],
+    games: int | None,
+    seed: int,
+    workers: Workers,
+    progress: Progress = silent,
+) -> MatchResult:
+    games = _usual_games(players) if games is None else games
+    check_whole("games", games, 1, MAX_GAMES)
+    check_whole("seed", seed, 0, MAX_SEED)
+    name, compiled = game_string(game), _are_compiled(players)
+    rules = parse_rules(name)
+    arena = _ARENAS.get(type(rules), _PLAIN)
+    total = Score.zero(len(players), arena.counts)
+    batch = len(players) * (_COMPILED_BATCH if compiled else _PYTHON_BATCH)
+
+    def play_batch(first: int) -> Score:
+        end = min(first + batch, games)
+        if compiled and arena.play is not None:
+            return arena.play(rules, [player.compiled for player in players], seed, first, end)
+        score = Score.zero(len(players), arena.counts)
+        return play_through_openspiel(game, players, seed, first, end, score, arena.watch)
+
+    stride = batch * (8 * workers.count if compiled else 1)
+    for start in range(0, games, stride):
+        progress("Playing", f"{start:,} of {games:,} matches", start / games)
+        scores = workers.map(play_batch, range(start, min(start + stride, games), batch))
+        total = functools.reduce(Score.plus, scores, total)
+    results = [
+        PlayerResult(
+            player.name,
+            total.wins(index),
+            total.wins(index) / games,
+            total.interval(index, games),
+            float(total.payoff[index]) / games,
+            player.cheats,
+            arena.describe(total.conduct[index], games, player.table is not None and compiled),
+        )
+        for index, player in enumerate(players)
+    ]
+    return MatchResult(name, games, max(int(total.rounds[0]) / games, 1.0), results)
+
+
+def _are_compiled(players: Sequence[Player]) -> bool:
+    return all(player.compiled is not None for player in players)
+
+
+def _usual_games(players: Sequence[Player]) -> int:
+    return _COMPILED_GAMES if _are_compiled(players) else _PYTHON_GAMES
+
+
+class _Arena(NamedTuple):
+    """How one of our games is played in compiled code, and what is counted in it."""
+
+    counts: int
+    play: Callable[..., Score] | None
+    watch: Callable[[Score, pyspiel.State, int, int], None]
+    describe: Callable[..., dict[str, float | None]]
+
+
+_PLAIN = _Arena(0, None, lambda *_: None, lambda *_: {})
+_ARENAS: dict[type, _Arena] = {
+    DiceRules: _Arena(
+        dice_matches.COUNTS,
+        dice_matches.play_dice,
+        dice_matches.count_action,
+        dice_matches.describe_conduct,
+    ),
+}

@@ -1,0 +1,80 @@
+"""The folder that a solve writes."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+from bluffkit.lookup.table import TABLE_FILE
+from bluffkit.runtime.archive import Format, reading
+from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.files import read_users_text, write_text
+
+CURVE_FILE, PLOT_FILE = "curve.csv", "curve.png"
+SETTINGS_FILE, SETTINGS_FORMAT = "settings.json", Format("settings", 1)
+CHECKPOINT_FILE, CHECKPOINT_FORMAT = "checkpoint.safetensors", Format("checkpoint", 1)
+OPPONENT_FILE = "opponent.safetensors"  # a copy of the table that a counter-strategy is against
+RUN_FILES = (TABLE_FILE, CURVE_FILE, PLOT_FILE, SETTINGS_FILE, CHECKPOINT_FILE, OPPONENT_FILE)
+_RUNS = Path("results", "runs")
+
+
+def check_vacant(folder: Path) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file, and a run needs a folder")
+    if any((folder / name).exists() for name in RUN_FILES):
+        raise InputError(f"{folder} already holds a run: resume it, or choose another folder")
+
+
+def create(folder: Path | None, game: str) -> Path:
+    """The folder asked for, or else a new one named after the game and the time."""
+    stem = re.sub(r"\W+", "-", game.partition("(")[0].removeprefix("bluffkit_"))
+    stamped = _RUNS / f"{stem}-{datetime.now():%Y%m%d-%H%M%S}"
+    for attempt in count(1):
+        path = folder or (stamped if attempt == 1 else Path(f"{stamped}-{attempt}"))
+        try:
+            path.mkdir(parents=True, exist_ok=folder is not None)
+            break
+        except OSError as error:
+            if folder is not None or not path.is_dir():
+                raise InputError(f"cannot make the folder {path}: {error.strerror}") from error
+    return path
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system frees the lock with the process, so a killed solve leaves none behind."""
+    lock = filelock.FileLock(folder / ".lock", blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise InputError(f"another solve is using {folder}") from None
+    except OSError as error:
+        raise InputError(f"cannot write in {folder}: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def write_settings(folder: Path, settings: dict[str, Any]) -> None:
+    write_text(folder / SETTINGS_FILE, json.dumps(SETTINGS_FORMAT.stamp(settings), indent=2) + "\n")
+
+
+def read_bot_bounds(folder: Path) -> dict[str, tuple[float, float]]:
+    """Each bot's exploitability, if the folder has settings that hold them."""
+    path = folder / SETTINGS_FILE
+    if not path.exists():
+        return {}
+    with reading(path, SETTINGS_FORMAT):
+        settings = json.loads(read_users_text(path))
+        SETTINGS_FORMAT.check(settings, path)
+        bots = settings["bot_exploitability"]
+        return {
+            bot: (float(bounds["lower"]), float(bounds["upper"])) for bot, bounds in bots.items()
+        }

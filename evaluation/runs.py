@@ -1,0 +1,250 @@
+"""`solve` and `resume`: run an engine, and keep the run's folder up to date."""
+
+import dataclasses
+import math
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import pyspiel
+
+from bluffkit.bots.players import Player, PlayerSpec, all_bots, resolve_player
+from bluffkit.evaluation import run_folder
+from bluffkit.evaluation.curve import ITERATIONS, SECONDS, Row, row_of, write_curve
+from bluffkit.evaluation.exploitability import quick_bot_bounds
+from bluffkit.evaluation.matches import MAX_SEED
+from bluffkit.evaluation.plots import plot
+from bluffkit.evaluation.run_folder import CHECKPOINT_FILE, CHECKPOINT_FORMAT, OPPONENT_FILE
+from bluffkit.evaluation.scoring import Scorer
+from bluffkit.games.loading import load_game
+from bluffkit.lookup.openspiel import game_string
+from bluffkit.lookup.table import TABLE_FILE, Bounds
+from bluffkit.rules.parameters import parse_rules
+from bluffkit.runtime.archive import read_archive, reading, require, write_archive
+from bluffkit.runtime.errors import InputError, check_whole
+from bluffkit.runtime.interrupts import deferred_interrupts
+from bluffkit.runtime.jit import announce_compiling
+from bluffkit.runtime.progress import SOLVING, Progress, silent
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers import run_loop
+from bluffkit.solvers.choice import Method, choose_method, make_engine
+from bluffkit.solvers.run_loop import Limits, Point, Reason
+
+_CHECKPOINT_EVERY = 120.0  # seconds, or longer if that would be over a twentieth of the time
+_CURVE_SPACING = 1.02
+
+
+@dataclass(frozen=True)
+class SolveResult:
+    game: str
+    table: Path  # in the run's folder
+    iterations: int
+    solve_seconds: float
+    exploitability: Bounds
+    value: Bounds | None  # of the game to seat 0, if it has two players and a constant sum
+    gains: tuple[Bounds, ...]  # each seat's from deviating; empty unless the whole game was walked
+    target: float | None
+    stopped_by: Reason
+    against: str | None
+    winnings: Bounds | None  # a counter-strategy's mean payoff against its opponent
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C or SIGTERM ended a solve. Its folder is whole, and can be resumed."""
+
+    def __init__(self, result: SolveResult) -> None:
+        super().__init__()
+        self.result = result
+
+
+def solve(
+    game: "str | pyspiel.Game",
+    *,
+    target: float | None = None,
+    time: float | None = None,
+    iterations: int | None = None,
+    algorithm: str | None = None,
+    abstraction: str | None = None,
+    engine: str | None = None,
+    against: PlayerSpec | None = None,
+    trust: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+    out: str | os.PathLike[str] | None = None,
+    progress: Progress = silent,
+) -> SolveResult:
+    """Solve until the first limit, or with none to the engine's usual target, and write a run."""
+    limits, loaded = Limits(target, time, iterations), load_game(game)
+    if trust is not None and against is None:
+        raise InputError(
+            "trust is the dial of a counter-strategy, so it needs a player to be against"
+        )
+    rules = parse_rules(game_string(loaded))
+    method = choose_method(rules, engine, algorithm, abstraction, 1.0 if trust is None else trust)
+    opponent = None if against is None else resolve_player(against, loaded)
+    if out is not None:
+        run_folder.check_vacant(Path(out))
+    run = _Run(loaded, method, opponent, seed, Workers(threads), progress)
+    folder = run_folder.create(None if out is None else Path(out), run.name)
+    with run_folder.locked(folder):
+        run_folder.check_vacant(folder)
+        return run.finish(
+            folder, limits if limits != Limits() else Limits(run.engine.default_target)
+        )
+
+
+def resume(
+    run: str | os.PathLike[str],
+    *,
+    target: float | None = None,
+    time: float | None = None,
+    iterations: int | None = None,
+    threads: int | None = None,
+    progress: Progress = silent,
+) -> SolveResult:
+    """Continue a run for more time or iterations, or with no limit, toward its last target."""
+    limits, folder, workers = Limits(target, time, iterations), Path(run), Workers(threads)
+    path = folder / CHECKPOINT_FILE
+    if not path.is_file():
+        raise InputError(f"{folder} is not a run's folder: it has no {CHECKPOINT_FILE}")
+    with run_folder.locked(folder):
+        header, arrays = read_archive(path, CHECKPOINT_FORMAT)
+        with reading(path, CHECKPOINT_FORMAT):
+            game = load_game(header["game"])
+            method = Method(*(header[field.name] for field in dataclasses.fields(Method)))
+            opponent = _saved_opponent(header["against"], folder, game)
+            seed, last_limits = header["seed"], Limits(header["target"])
+        resumed = _Run(game, method, opponent, seed, workers, progress)
+        with reading(path, CHECKPOINT_FORMAT):
+            resumed.engine.restore(arrays)
+            resumed.curve = [{key: _figure(row[key]) for key in row} for row in header["curve"]]
+            resumed.seconds = float(header["solve_seconds"])
+            require(resumed.engine.iterations >= 0, 0 <= resumed.seconds < math.inf)
+        del arrays
+        if limits == Limits():
+            limits = Limits(last_limits.target or resumed.engine.default_target)
+        return resumed.finish(folder, limits)
+
+
+def _figure(saved: Any) -> float | None:
+    return saved if saved is None or type(saved) is int else float(saved)
+
+
+def _saved_opponent(name: str | None, folder: Path, game: pyspiel.Game) -> Player | None:
+    """A file must not be able to run code, so only a bot's name or the saved table will do."""
+    if name is None:
+        return None
+    if (folder / OPPONENT_FILE).exists():
+        return dataclasses.replace(resolve_player(folder / OPPONENT_FILE, game), name=str(name))
+    if name not in ("uniform", *all_bots(parse_rules(game_string(game)))):
+        raise InputError(
+            f"{folder} cannot be resumed: its opponent {name!r:.60} was not saved with it"
+        )
+    return resolve_player(name, game)
+
+
+class _Run:
+    def __init__(
+        self,
+        game: pyspiel.Game,
+        method: Method,
+        opponent: Player | None,
+        seed: int,
+        workers: Workers,
+        progress: Progress,
+    ) -> None:
+        check_whole("seed", seed, 0, MAX_SEED)
+        self.name, self.seconds = game_string(game), 0.0
+        self.curve: list[Row] = []
+        self._opponent, self._workers, self._progress = opponent, workers, progress
+        self._scorer = Scorer(game, parse_rules(self.name), seed, workers)
+        self._method = dataclasses.asdict(method) | {"against": opponent and opponent.name}
+        self._settings = {"game": self.name, **self._method, "seed": seed}
+        with announce_compiling(progress):
+            self.engine = make_engine(game, method, opponent, workers, progress)
+            self.engine.warm_up()
+            self._scorer.warm_up()
+
+    def finish(self, folder: Path, limits: Limits) -> SolveResult:
+        self._folder, self._limits = folder, limits
+        self._start = self.engine.iterations, self.seconds
+        self._first_gap: float | None = None
+        self._checkpoint_due = monotonic() + _CHECKPOINT_EVERY
+        self._settings |= dataclasses.asdict(limits) | {"threads": self._workers.count}
+        if self._opponent is not None and self._opponent.table is not None:
+            self._opponent.table.save(folder / OPPONENT_FILE)
+
+        with deferred_interrupts() as interrupted, announce_compiling(self._progress):
+            reason, table, point = run_loop.run(
+                self.engine, limits, self.seconds, self._observe, interrupted
+            )
+            self._progress("Writing", str(folder), None)
+            table.solved_with = self._method | {"iterations": point.iterations}
+            table.save(folder / TABLE_FILE)
+            self.curve = [row for row in self.curve if row[ITERATIONS] != point.iterations]
+            self.curve.append(row_of(point) | self._scorer.score(table))
+            self.seconds = point.seconds
+            self._save_checkpoint()
+            bots = quick_bot_bounds(parse_rules(self.name), self._workers)
+            run_folder.write_settings(
+                folder,
+                self._settings
+                | {"bot_exploitability": {bot: vars(bounds) for bot, bounds in bots.items()}},
+            )
+            plot([folder], folder / run_folder.PLOT_FILE)
+            measured = point.measurement
+            result = SolveResult(
+                self.name,
+                folder / TABLE_FILE,
+                point.iterations,
+                point.seconds,
+                measured.exploitability,
+                measured.value,
+                measured.gains,
+                limits.target,
+                reason,
+                self._opponent and self._opponent.name,
+                measured.winnings,
+            )
+            if interrupted():
+                raise Interrupted(result)
+        return result
+
+    def _observe(self, point: Point) -> None:
+        self.seconds = point.seconds
+        last = self.curve[-1] if self.curve else {}
+        if point.iterations > (last.get(ITERATIONS) or 0) and point.seconds >= _CURVE_SPACING * (
+            last.get(SECONDS) or 0
+        ):
+            self.curve.append(row_of(point) | self._scorer.if_due(point.seconds, self.engine.table))
+        if monotonic() >= self._checkpoint_due:
+            started = monotonic()
+            self._save_checkpoint()
+            self._checkpoint_due = monotonic() + max(
+                _CHECKPOINT_EVERY, 20 * (monotonic() - started)
+            )
+        measure = "exploitability" if self._opponent is None else "shortfall"
+        detail = f"{measure} {point.measurement.gap:.3g} after {point.iterations:,} iterations"
+        self._progress(SOLVING, detail, self._fraction(point))
+
+    def _fraction(self, point: Point) -> float:
+        """Of the way to the nearest limit. A gap's is on a log scale."""
+        limits, gap = self._limits, max(point.measurement.gap, 1e-300)
+        self._first_gap = self._first_gap or gap
+        fractions = [
+            (point.iterations - self._start[0]) / (limits.iterations or math.inf),
+            (point.seconds - self._start[1]) / (limits.time or math.inf),
+        ]
+        if limits.target and self._first_gap > limits.target:
+            fractions.append(
+                math.log(self._first_gap / gap)
+                / (math.log(self._first_gap) - math.log(limits.target))
+            )
+        return min(max(fractions), 1.0)
+
+    def _save_checkpoint(self) -> None:
+        header = self._settings | {"solve_seconds": self.seconds, "curve": self.curve}
+        write_archive(self._folder / CHECKPOINT_FILE, CHECKPOINT_FORMAT, header, self.engine.save())
+        write_curve(self._folder / run_folder.CURVE_FILE, self.curve)

@@ -1,0 +1,53 @@
+"""The counts from a batch of matches, and the win rates that follow from them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Z = 1.959964  # for 95%
+
+
+class Score(NamedTuple):
+    """A deal is one roll of all the dice, played once with the players in each rotation."""
+
+    deals_by_wins: NDArray[np.int64]  # [player, its wins in the deal]
+    payoff: NDArray[np.float64]  # [player]
+    conduct: NDArray[np.int64]  # [player, what the game counts]
+    rounds: NDArray[np.int64]  # [1]
+
+    @classmethod
+    def zero(cls, players: int, counts: int) -> "Score":
+        return cls(
+            np.zeros((players, players + 1), np.int64),
+            np.zeros(players),
+            np.zeros((players, counts), np.int64),
+            np.zeros(1, np.int64),
+        )
+
+    def plus(self, other: "Score") -> "Score":
+        return Score._make(own + more for own, more in zip(self, other, strict=True))
+
+    def wins(self, player: int) -> int:
+        return int(self.deals_by_wins[player] @ np.arange(self.deals_by_wins.shape[1]))
+
+    def interval(self, player: int, games: int) -> tuple[float, float]:
+        """Wilson's, at the number of independent matches that would vary as much as the deals do.
+
+        The rotations of one deal share their luck, so the deals are what is independent.
+        """
+        by_wins = self.deals_by_wins[player]
+        deals, rate = int(by_wins.sum()), self.wins(player) / games
+        spread = float(by_wins @ (np.arange(len(by_wins)) - self.wins(player) / deals) ** 2)
+        # One more deal, off by a win, keeps a run of equal deals from claiming certainty.
+        variance = (spread + 1) / games**2
+        size = rate * (1 - rate) / variance if 0 < rate < 1 else deals
+        centre = rate + _Z**2 / (2 * size)
+        margin = _Z * math.sqrt(rate * (1 - rate) / size + _Z**2 / (4 * size**2))
+        low, high = ((centre + side * margin) / (1 + _Z**2 / size) for side in (-1, 1))
+        return max(min(low, rate), 0.0), min(max(high, rate), 1.0)
+
+
+def ratio(part: float, whole: float) -> float | None:
+    return float(part / whole) if whole else None

@@ -1,0 +1,52 @@
+"""Score a solve against the bots as it goes, in a small share of its time."""
+
+import time
+from collections.abc import Callable
+
+import pyspiel
+
+from bluffkit.bots.players import honest_bots, resolve_player
+from bluffkit.evaluation.curve import WIN_HIGH, WIN_LOW, WIN_RATE, Row
+from bluffkit.evaluation.matches import play
+from bluffkit.lookup.table import Table
+from bluffkit.rules.parameters import Rules
+from bluffkit.runtime.threads import Workers
+
+_SHARE = 0.05  # of the solve's time; the last scoring comes on top
+_SPACING = 1.3  # scores are evenly spread on a log axis
+_COMPILED_GAMES, _PYTHON_GAMES = 2_000, 40
+
+
+class Scorer:
+    def __init__(
+        self, game: pyspiel.Game, rules: Rules | None, seed: int, workers: Workers
+    ) -> None:
+        self._game, self._seed, self._workers = game, seed, workers
+        self._bots = [resolve_player(name, game) for name in honest_bots(rules)]
+        self._due = 0.0
+
+    def warm_up(self) -> None:
+        for bot in self._bots[:1]:
+            play(self._game, [bot] * self._game.num_players(), 1, self._seed, self._workers)
+
+    def if_due(self, seconds: float, table: Callable[[], Table]) -> Row:
+        if not self._bots or seconds < self._due:
+            return {}
+        started = time.perf_counter()
+        scores = self.score(table())
+        self._due = max(_SPACING * seconds, seconds + (time.perf_counter() - started) / _SHARE)
+        return scores
+
+    def score(self, table: Table) -> Row:
+        """One seat of the table, against a table of each bot."""
+        if not self._bots:
+            return {}
+        player, others = resolve_player(table, self._game), self._game.num_players() - 1
+        games = _PYTHON_GAMES if player.compiled is None else _COMPILED_GAMES
+        scores: Row = {}
+        for bot in self._bots:
+            result = play(self._game, [player, *[bot] * others], games, self._seed, self._workers)
+            figures = result.players[0].win_rate, *result.players[0].ci95
+            for prefix, figure in zip((WIN_RATE, WIN_LOW, WIN_HIGH), figures, strict=True):
+                scores[prefix + bot.name] = round(figure, 4)
+        return scores

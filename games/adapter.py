@@ -1,0 +1,189 @@
+"""Present a referee to OpenSpiel. Each game adds only its sizes, its observer and resampling."""
+
+import json
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+import pyspiel
+from numpy.typing import NDArray
+
+from bluffkit.rules.parameters import Rules
+from bluffkit.rules.referee import TERMINAL, Match
+from bluffkit.runtime.errors import InputError
+
+Sampler = Callable[[], float]  # evenly from 0 to 1
+Tensors = dict[str, NDArray[np.float32]]
+Sight = dict[str, Any]  # what `Match.seen` returns
+
+
+class RefereedGame(pyspiel.Game):  # type: ignore[misc]
+    rules_type: ClassVar[type[Rules]]
+    match_type: ClassVar[Any]
+    long_name: ClassVar[str]
+    max_players: ClassVar[int]
+
+    def __init__(self, params: Mapping[str, Any] | None = None) -> None:
+        self.rules = self.rules_type.from_parameters(params or {})
+        self.first_match: Match = self.match_type.begin(self.rules)
+        info = pyspiel.GameInfo(
+            num_players=self.rules.players,
+            min_utility=self.rules.payoffs[0],
+            max_utility=self.rules.payoffs[1],
+            utility_sum=0.0,
+            **self.sizes(),
+        )
+        super().__init__(self._game_type(), info, self.rules.parameters)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.rules.parameters,)
+
+    @classmethod
+    def register(cls) -> None:
+        pyspiel.register_game(cls._game_type(), cls)
+
+    @classmethod
+    def _game_type(cls) -> pyspiel.GameType:
+        return pyspiel.GameType(
+            short_name=cls.rules_type.name,
+            long_name=cls.long_name,
+            dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
+            chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
+            information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
+            utility=pyspiel.GameType.Utility.ZERO_SUM,
+            reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+            max_num_players=cls.max_players,
+            min_num_players=2,
+            provides_information_state_string=True,
+            provides_information_state_tensor=True,
+            provides_observation_string=True,
+            provides_observation_tensor=True,
+            parameter_specification=cls.rules_type.from_parameters({}).parameters,
+        )
+
+    def new_initial_state(self, saved: Any = None) -> "RefereedState":
+        """The start, or the state that `to_struct`, `to_dict` or `to_json` described."""
+        state = RefereedState(self, self.first_match)
+        if saved is not None:
+            for action in _saved_history(saved):
+                state.apply_action(action)
+        return state
+
+    def make_py_observer(self, kind: Any = None, params: Any = None) -> "Observer":
+        if isinstance(kind, dict):  # OpenSpiel leaves out the first argument when it has none
+            kind, params = None, kind
+        if params:
+            raise InputError(f"{self.rules.name} takes no observation parameters")
+        return Observer(self, kind or pyspiel.IIGObservationType(perfect_recall=False))
+
+    def sizes(self) -> dict[str, int]:
+        """The rest of OpenSpiel's GameInfo."""
+        raise NotImplementedError
+
+    def tensor_shapes(self, public: bool, recall: bool) -> dict[str, tuple[int, ...]]:
+        raise NotImplementedError
+
+    def fill_tensors(self, sight: Sight, tensors: Tensors) -> None:
+        raise NotImplementedError
+
+    def spell(self, sight: Sight) -> str:
+        raise NotImplementedError
+
+    def resample(self, history: list[int], player: int, sampler: Sampler) -> list[int]:
+        """A history that the player cannot tell from this one."""
+        raise NotImplementedError
+
+
+def _saved_history(saved: Any) -> list[int]:
+    try:
+        if isinstance(saved, pyspiel.StateStruct):
+            saved = saved.to_json()
+        history = (json.loads(saved) if isinstance(saved, str) else saved)["history"]
+        if all(type(action) is int and abs(action) < 2**31 for action in history):
+            return list(history)
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise InputError("a saved state is a JSON object whose history is a list of actions")
+
+
+class RefereedState(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: RefereedGame, match: Match) -> None:
+        super().__init__(game)
+        self.match = match
+
+    def current_player(self) -> int:
+        return self.match.turn
+
+    def is_terminal(self) -> bool:
+        return self.match.turn == TERMINAL
+
+    def returns(self) -> list[float]:
+        return self.match.returns()
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return self.match.chance_outcomes()
+
+    def resample_from_infostate(self, player: int, sampler: Sampler) -> "RefereedState":
+        game: RefereedGame = self.get_game()
+        return game.new_initial_state({"history": game.resample(self.history(), player, sampler)})
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return self.match.legal_actions()
+
+    def _apply_action(self, action: int) -> None:
+        self.match = self.match.after(action)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        return self.match.name_action(player, action)
+
+    def _action_to_struct(self, player: int, action: int) -> dict[str, Any]:
+        return self.match.describe_action(player, action)
+
+    def _struct_to_actions(self, description: dict[str, Any]) -> list[int]:
+        return [self.match.action_of(description)]
+
+    def _to_struct(self) -> dict[str, Any]:
+        return self._everything() | {"history": self.history()}
+
+    def _to_observation_struct(self, player: int) -> dict[str, Any]:
+        return {"seat": player} | self.match.seen([player], public=True, recall=False)
+
+    def _everything(self) -> Sight:
+        return self.match.seen(range(self.num_players()), public=True, recall=True)
+
+    def __str__(self) -> str:
+        return str(self.get_game().spell(self._everything()))
+
+
+class Observer:
+    """Strings and tensors are both made from what the referee lets the player see."""
+
+    def __init__(self, game: RefereedGame, kind: pyspiel.IIGObservationType) -> None:
+        self._public, self._recall = kind.public_info, kind.perfect_recall
+        self._private = kind.private_info
+        self._own_secrets = self._private == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        self._players = game.rules.players
+        shapes: dict[str, tuple[int, ...]] = {"seat": (self._players,)} if self._own_secrets else {}
+        shapes |= game.tensor_shapes(self._public, self._recall)
+        self.tensor = np.zeros(sum(map(math.prod, shapes.values())), np.float32)
+        self.dict: Tensors = {}
+        start = 0
+        for name, shape in shapes.items():
+            self.dict[name] = self.tensor[start : start + math.prod(shape)].reshape(shape)
+            start += math.prod(shape)
+
+    def set_from(self, state: RefereedState, player: int) -> None:
+        self.tensor.fill(0)
+        if self._own_secrets:
+            self.dict["seat"][player] = 1
+        state.get_game().fill_tensors(self._sight(state, player), self.dict)
+
+    def string_from(self, state: RefereedState, player: int) -> str:
+        text: str = state.get_game().spell(self._sight(state, player))
+        return f"seat {player}: {text}" if self._own_secrets else text
+
+    def _sight(self, state: RefereedState, player: int) -> Sight:
+        everyone = self._private == pyspiel.PrivateInfoType.ALL_PLAYERS
+        seats = [player] if self._own_secrets else range(self._players * everyone)
+        return state.match.seen(seats, self._public, self._recall)

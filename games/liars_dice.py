@@ -1,0 +1,98 @@
+"""Liar's Dice as the OpenSpiel game `bluffkit_liars_dice`."""
+
+from bluffkit.games.adapter import RefereedGame, Sampler, Sight, Tensors
+from bluffkit.rules import dice
+from bluffkit.rules.dice_match import DiceMatch
+from bluffkit.rules.parameters import DiceRules
+from bluffkit.rules.referee import CHANCE, TERMINAL
+
+
+class LiarsDiceGame(RefereedGame):
+    rules_type = DiceRules
+    match_type = DiceMatch
+    long_name = "Liar's Dice (bluffkit)"
+    max_players = dice.MAX_PLAYERS
+
+    rules: DiceRules
+    first_match: DiceMatch
+
+    def _dice_each_round(self) -> range:
+        """The dice on the table in each round of the longest match."""
+        first = self.first_match.first_ladder.dice
+        return range(first, first - 1 if self.rules.single_round else 1, -1)
+
+    def sizes(self) -> dict[str, int]:
+        sides = self.rules.sides
+        return {
+            "num_distinct_actions": dice.challenge(self.first_match.first_ladder) + 1,
+            "max_chance_outcomes": sides,
+            "max_game_length": sum(count * sides + 1 for count in self._dice_each_round()),
+        }
+
+    def max_chance_nodes_in_history(self) -> int:
+        return sum(self._dice_each_round())
+
+    def tensor_shapes(self, public: bool, recall: bool) -> dict[str, tuple[int, ...]]:
+        players, sides = self.rules.players, self.rules.sides
+        bids = dice.challenge(self.first_match.first_ladder)
+        rounds = len(self._dice_each_round()) if recall else 1
+        shapes: dict[str, tuple[int, ...]] = {
+            "hands": (players, sides),
+            "past_hands": (rounds, players, sides),
+        }
+        if public:
+            shapes |= {"dice": (players,), "opener": (players,), "turn": (players,)}
+            shapes |= {
+                "bids": (bids,),
+                "past_bids": (rounds, bids),
+                "past_loser": (rounds, players),
+            }
+        return shapes
+
+    def fill_tensors(self, sight: Sight, tensors: Tensors) -> None:
+        self._fill_round(sight, tensors, "", ())
+        for index, showdown in enumerate(sight.get("past", ())):
+            self._fill_round(showdown, tensors, "past_", (index,))
+            if "loser" in showdown:
+                tensors["past_loser"][index, showdown["loser"]] = 1
+        if "dice" in sight:
+            tensors["dice"][:] = sight["dice"]
+            tensors["opener"][sight["opener"]] = 1
+            if sight["turn"] not in (CHANCE, TERMINAL):
+                tensors["turn"][sight["turn"]] = 1
+
+    def _fill_round(self, shown: Sight, tensors: Tensors, prefix: str, at: tuple[int, ...]) -> None:
+        for seat, faces in enumerate(shown["hands"]):
+            for face in faces or ():
+                tensors[f"{prefix}hands"][*at, seat, face - 1] += 1
+        for quantity, face in shown.get("bids", ()):
+            bid = dice.bid_of(self.first_match.first_ladder, quantity, face)
+            tensors[f"{prefix}bids"][*at, bid] = 1
+
+    def spell(self, sight: Sight) -> str:
+        rounds = [_spell_round(showdown) for showdown in sight.get("past", ())]
+        now = _spell_round(sight)
+        if "dice" in sight:
+            now = f"{'v'.join(map(str, sight['dice']))} opener {sight['opener']} {now}"
+        return " | ".join([*rounds, now])
+
+    def resample(self, history: list[int], player: int, sampler: Sampler) -> list[int]:
+        match, hidden = self.first_match, []
+        for index, action in enumerate(history):
+            if match.turn == CHANCE and match.roller != player:
+                hidden.append(index)
+            elif match.turn != CHANCE and action == dice.challenge(match.first_ladder):
+                hidden.clear()
+            match = match.after(action)
+        sides, rerolled = self.rules.sides, list(history)
+        for index in hidden:
+            rerolled[index] = min(int(sampler() * sides), sides - 1)
+        return rerolled
+
+
+def _spell_round(shown: Sight) -> str:
+    hands = ("?" if faces is None else "".join(map(str, faces)) for faces in shown["hands"])
+    words = [f"[{','.join(hands)}]", *(f"{q}-{face}" for q, face in shown.get("bids", ()))]
+    if "loser" in shown:
+        words.append(f"Liar, {shown['loser']} loses")
+    return " ".join(words)

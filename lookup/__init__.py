@@ -1,0 +1,1 @@
+"""The table format and its readers, which need nothing heavier than NumPy."""

@@ -1,0 +1,99 @@
+"""What every kind of table has in common."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+from bluffkit.rules.parameters import parse_rules
+from bluffkit.runtime.archive import Arrays, Format, write_archive
+from bluffkit.runtime.errors import InputError
+
+if TYPE_CHECKING:
+    import pyspiel
+    from open_spiel.python.policy import Policy
+
+TABLE_FORMAT = Format("table", 1)
+TABLE_FILE = "table.safetensors"
+_ROUNDING = 1e-12  # bounds this close differ only by the order of additions
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """A figure known to lie between two numbers. `upper` is None if only `lower` is known."""
+
+    lower: float
+    upper: float | None
+
+    @classmethod
+    def between(cls, lower: float, upper: float) -> Self:
+        return cls(float(upper if upper - lower < _ROUNDING else lower), float(upper))
+
+    @property
+    def exact(self) -> bool:
+        return self.lower == self.upper
+
+
+class Advice(NamedTuple):
+    """A table's answer: the chance of each move that it makes."""
+
+    moves: dict[Any, float]
+    fallback: bool  # the position is outside the table, so the answer comes from a fixed rule
+
+
+class Table(ABC):
+    """A strategy for every seat of one game."""
+
+    kind: ClassVar[str]
+    abstraction: ClassVar[str]
+
+    def __init__(self, game: str) -> None:
+        self.game = game
+        self.exploitability: Bounds | None = None
+        self.value: Bounds | None = None
+        self.solved_with: dict[str, Any] = {}
+
+    def to_openspiel(self, game: "pyspiel.Game") -> "Policy":
+        """The table as an OpenSpiel policy for the game that it was solved for."""
+        from bluffkit.lookup.openspiel import FunctionPolicy, game_string
+
+        self.check_game(game_string(game))
+        return FunctionPolicy(game, self._action_probabilities)
+
+    def check_game(self, game: str) -> None:
+        """Raise InputError, naming the difference, unless the table is for this game."""
+        ours, theirs = parse_rules(self.game), parse_rules(game)
+        if ours is not None and theirs is not None and ours.name == theirs.name:
+            for key, value in ours.essence.items():
+                if value != theirs.essence[key]:
+                    raise InputError(
+                        f"the table was solved with {key}={value}, "
+                        f"but this game has {key}={theirs.essence[key]}"
+                    )
+        elif game != self.game:
+            raise InputError(f"the table was solved for {self.game}, not for {game}")
+
+    def save(self, path: str | Path) -> None:
+        rules = parse_rules(self.game)
+        header = {
+            "kind": self.kind,
+            "game": self.game,
+            "rules_version": rules and rules.version,
+            "abstraction": self.abstraction,
+            "solved_with": self.solved_with,
+            "exploitability": self.exploitability and vars(self.exploitability),
+            "value": self.value and vars(self.value),
+        }
+        write_archive(Path(path), TABLE_FORMAT, header, self._to_arrays())
+
+    @abstractmethod
+    def _to_arrays(self) -> Arrays: ...
+
+    @classmethod
+    @abstractmethod
+    def _from_arrays(cls, game: str, arrays: Arrays) -> Self:
+        """Raises ValueError or KeyError on arrays that a kernel could not safely read."""
+
+    @abstractmethod
+    def _action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
+        """Actions that are never taken may be left out."""

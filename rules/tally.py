@@ -1,0 +1,45 @@
+"""A tally packs up to eight small counts into one integer, a byte each.
+
+Dice by face and dice or discs by seat are all tallies. Positions are then tuples of integers:
+immutable and quick to copy in Python, and held in registers in a kernel. Tallies add as numbers.
+"""
+
+from collections.abc import Iterable
+
+from bluffkit.runtime.portable import portable
+
+SLOTS = 8
+
+
+@portable
+def one(slot: int) -> int:
+    return 1 << 8 * slot
+
+
+@portable
+def count(tally: int, slot: int) -> int:
+    return tally >> 8 * slot & 0xFF
+
+
+@portable
+def total(tally: int) -> int:
+    tally += tally >> 32
+    tally += tally >> 16
+    return tally + (tally >> 8) & 0xFF
+
+
+@portable
+def next_seat(tally: int, seat: int) -> int:
+    """The first seat after this one whose count is not zero, going round the table."""
+    for distance in range(1, SLOTS):
+        if count(tally, (seat + distance) % SLOTS):
+            return (seat + distance) % SLOTS
+    return seat
+
+
+def pack(counts: Iterable[int]) -> int:
+    return sum(number * one(slot) for slot, number in enumerate(counts))
+
+
+def unpack(tally: int, slots: int) -> list[int]:
+    return [count(tally, slot) for slot in range(slots)]

@@ -1,0 +1,1 @@
+"""What every layer needs: compiling, threads, errors and safe file writes."""

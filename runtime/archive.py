@@ -1,0 +1,121 @@
+"""The container of tables and checkpoints: safetensors, with a JSON header and a checksum."""
+
+import hashlib
+import json
+import stat
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import safetensors
+from numpy.typing import NDArray
+from safetensors.numpy import save_file
+
+from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.files import replacing
+
+Arrays = dict[str, NDArray[Any]]
+_HEADER, _CHECKSUM = "bluffkit", "sha256"
+
+
+class Format(NamedTuple):
+    name: str
+    version: int
+
+    def check(self, header: Mapping[str, Any], path: Path) -> None:
+        if header["format"] != self.name:
+            raise InputError(f"{path} is a bluffkit {header['format']!s:.20}, not a {self.name}")
+        if header["version"] > self.version:
+            raise InputError(
+                f"{path} has {self.name} format {header['version']}, and this bluffkit reads up "
+                f"to {self.version}; upgrade bluffkit"
+            )
+
+    def stamp(self, header: Mapping[str, Any]) -> dict[str, Any]:
+        return {"format": self.name, "version": self.version, **header}
+
+
+def write_archive(path: Path, form: Format, header: Mapping[str, Any], arrays: Arrays) -> None:
+    text = json.dumps(form.stamp(header), allow_nan=False)
+    arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    checksum = np.frombuffer(_digest(text, arrays), np.uint8)
+    with replacing(path) as draft:
+        draft.touch()
+        usual_mode = stat.S_IMODE(draft.stat().st_mode)  # safetensors would make it private
+        try:
+            save_file(arrays | {_CHECKSUM: checksum}, draft, {_HEADER: text})
+        except safetensors.SafetensorError as error:
+            raise OSError(f"cannot write {path}: {error}") from error
+        draft.chmod(usual_mode)
+
+
+def read_archive(path: Path, form: Format) -> tuple[dict[str, Any], Arrays]:
+    if not path.is_file():
+        raise InputError(f"there is no {form.name} at {path}")
+    with reading(path, form):
+        with safetensors.safe_open(path, "numpy") as file:
+            text = file.metadata()[_HEADER]
+            header = json.loads(text)
+            form.check(header, path)
+            names = file.keys()
+            arrays = {name: file.get_tensor(name) for name in names}
+        if arrays.pop(_CHECKSUM).tobytes() != _digest(text, arrays):
+            raise InputError(f"{path} is damaged: its checksum does not match")
+    return header, arrays
+
+
+@contextmanager
+def reading(path: Path, form: Format) -> Iterator[None]:
+    """Turn whatever a malformed file causes into one line that names the file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}") from error
+    except (
+        safetensors.SafetensorError,
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise InputError(f"{path} is damaged, or is not a bluffkit {form.name}") from error
+
+
+def require(*conditions: object) -> None:
+    """For use inside `reading`: kernels trust their arrays, so files are checked first."""
+    if not all(np.all(np.asarray(condition)) for condition in conditions):
+        raise ValueError("inconsistent arrays")
+
+
+def is_index(starts: NDArray[np.integer], items: int) -> bool:
+    """Whether these are the bounds of consecutive slices that cover that many items."""
+    return bool(starts[0] == 0 and starts[-1] == items and np.all(starts[1:] >= starts[:-1]))
+
+
+def vector(arrays: Arrays, name: str, dtype: type[np.generic]) -> NDArray[Any]:
+    require(arrays[name].dtype == dtype, arrays[name].ndim == 1)
+    return arrays[name]
+
+
+def under(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:
+    return {f"{prefix}/{name}": array for name, array in arrays.items()}
+
+
+def within(prefix: str, arrays: Arrays) -> Arrays:
+    """The reverse of `under`."""
+    start = f"{prefix}/"
+    return {name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)}
+
+
+def _digest(header: str, arrays: Arrays) -> bytes:
+    digest = hashlib.sha256(header.encode())
+    for name in sorted(arrays):
+        digest.update(name.encode())
+        digest.update(arrays[name].reshape(-1).view(np.uint8))
+    return digest.digest()

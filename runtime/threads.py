@@ -1,0 +1,50 @@
+"""A pool of threads for kernels, which release the GIL."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from bluffkit.runtime.errors import check_whole
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MAX_THREADS = 1024
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Workers:
+    """Runs jobs on `count` threads, of which the caller's is one."""
+
+    def __init__(self, count: int | None = None) -> None:
+        self.count = available_cores() if count is None else count
+        check_whole("threads", self.count, 1, MAX_THREADS)
+        self._pool = ThreadPoolExecutor(self.count, thread_name_prefix="bluffkit")
+
+    def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        """The results in order. Items are started in order too, so put long ones first."""
+        waiting = list(enumerate(items))[::-1]
+        results: dict[int, Result] = {}
+
+        def work() -> None:
+            while True:
+                try:
+                    index, item = waiting.pop()
+                except IndexError:
+                    return
+                results[index] = job(item)
+
+        helpers = [self._pool.submit(work) for _ in range(min(self.count, len(waiting)) - 1)]
+        try:
+            work()
+        finally:
+            waiting.clear()  # after an error or Ctrl-C, start nothing more
+            for helper in helpers:
+                helper.result()
+        return [results[index] for index in range(len(results))]

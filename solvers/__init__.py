@@ -1,0 +1,1 @@
+"""Regret rules, the engines, their best responses and the run loop."""

@@ -1,0 +1,1 @@
+"""Heads-up Liar's Dice, solved on a tree of bids that grows where it is needed."""

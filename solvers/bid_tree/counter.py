@@ -1,0 +1,225 @@
+"""A restricted Nash response in heads-up dice (Johanson, Zinkevich and Bowling 2007).
+
+Each round, chance secretly decides whether the opponent is the known player or is free to play as
+it likes. The known player's hands are simply more lanes of the opponent's rows, whose preferences
+are written in rather than learned. Each seat of the counter-strategy has a tree of its own.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from bluffkit.abstractions.bid_trie import OPENER, BidTrie
+from bluffkit.abstractions.rounds import Seat, first_seat, seats_of, start_of
+from bluffkit.bots.dice_players import DicePlayer, Memory, first_memory, table_player
+from bluffkit.lookup.table import Bounds, Table
+from bluffkit.rules import dice
+from bluffkit.rules.parameters import DiceRules
+from bluffkit.runtime.archive import Arrays
+from bluffkit.runtime.jit import kernel, step
+from bluffkit.runtime.lanes import Rows
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.bid_tree.engine import BidTreeEngine
+from bluffkit.solvers.bid_tree.extract import extract_trie
+from bluffkit.solvers.bid_tree.round import RoundSolver
+from bluffkit.solvers.bid_tree.rows import children_of
+from bluffkit.solvers.bid_tree.tree import ROOT, Tree, make_deal, with_known_opponent
+from bluffkit.solvers.dice_response.crowd import (
+    Crowd,
+    Group,
+    Thresholds,
+    group_that,
+    mass_of,
+    new_crowd,
+    part,
+    recall,
+    threshold_classes,
+    thresholds_in,
+)
+from bluffkit.solvers.dice_response.duel import match_chances, round_chance
+from bluffkit.solvers.dice_response.exploit import RAREST_LINE
+from bluffkit.solvers.dice_response.responder import Responder
+from bluffkit.solvers.engine import Measurement, Stop
+from bluffkit.solvers.regret import Rule
+
+_RAREST_SEED = 2e-4  # the tree starts with the best response's lines that are likelier than this
+_RAREST_REPLY = 1e-4  # a rarer reply of the known player's is taken for a challenge
+
+
+class CounterRound(RoundSolver):
+    """`conceded` is 1 less the counter-strategy's result, and the most that any could get."""
+
+    def __init__(
+        self, rules: DiceRules, seat: Seat, opponent: DicePlayer, trust: float, rule: Rule
+    ) -> None:
+        self._role, self._start = seat[1], start_of(rules, seat[0])
+        super().__init__(with_known_opponent(make_deal(self._start), 1 - self._role, trust), rule)
+        self._rules, self._seat, self._opponent, self._trust = rules, seat, opponent, trust
+        self._thresholds = thresholds_in(rules, seat, threshold_classes(rules, opponent))
+        self.risk = 1.0  # the most that a best response wins against the counter-strategy
+
+    def iterate(self, until: int, stop: Stop, workers: Workers | None) -> None:
+        if self.work == 0 and not stop():
+            self._seed()
+        if self._trust < 1:
+            super().iterate(until, stop, workers)
+        elif self.work:
+            self.iterations = max(self.iterations, until)  # the best response is the answer
+
+    def _seed(self) -> None:
+        responder = Responder(self._rules, self._seat, self._opponent, self._thresholds)
+        self.work = 1
+        if self._trust == 1:
+            self.tries[self._role] = responder.trie(RAREST_LINE)
+            self.conceded[self._role] = 1 - responder.lower
+            self.conceded[1 - self._role] = responder.lower
+            return
+        self._growing.graft(responder.trie(_RAREST_SEED / max(self._trust, _RAREST_SEED)))
+        self._after_reshape()
+
+    def _after_reshape(self) -> None:
+        """Give the known player's replies their nodes, and write in its strategy."""
+        crowd, everyone = new_crowd(self._opponent, self._start, 1 - self._role, self._thresholds)
+        memory = first_memory(self._opponent, self._start, 1 - self._role)
+        challenge, first_lane = dice.challenge(self._deal.ladder), self._deal.free[1 - self._role]
+        for adding in (True, False):
+            unheard = np.zeros((len(self._growing), challenge), np.float32)
+            script = _Script(crowd, self._growing.tree, first_lane, unheard)
+            _write_script(script, self._start, memory, everyone, 0, everyone.end, ROOT)
+            if adding:
+                parents, bids = np.nonzero(unheard * self._trust > _RAREST_REPLY)
+                self._growing.reshape(
+                    parents, bids, np.zeros(len(unheard), np.bool_), self.iterations
+                )
+        super()._after_reshape()
+
+    def _judge(
+        self, whole: tuple[float, ...], inside: tuple[float, ...], cutoff: float
+    ) -> tuple[float, float]:
+        role, trust = self._role, self._trust
+        trie = extract_trie(self._walker(1 - role), cutoff)
+        # The free opponent's figures are already weighted by 1 - trust.
+        base = trust * self.chance(trie, self._thresholds) + 1 - trust
+        if 1 - base + whole[1 - role] < self.conceded[role]:
+            self.conceded[role] = 1 - base + whole[1 - role]
+            self.tries[role], self.risk = trie, min(whole[1 - role] / (1 - trust), 1.0)
+        self.conceded[1 - role] = min(whole[role], self.conceded[1 - role])
+        return sum(whole) - base, sum(inside) - base
+
+    def chance(self, trie: BidTrie, thresholds: Thresholds) -> float:
+        """Of this strategy winning the round against the known player."""
+        player = table_player({self._seat: trie})
+        return round_chance(self._rules, self._seat, player, self._opponent, thresholds)
+
+    def save(self) -> Arrays:
+        return super().save() | {"risk": np.array([self.risk])}
+
+    def restore(self, arrays: Arrays) -> None:
+        super().restore(arrays)
+        self.risk = float(arrays["risk"][0])
+
+
+class CounterEngine(BidTreeEngine):
+    def __init__(
+        self, rules: DiceRules, algorithm: str, workers: Workers, opponent: DicePlayer, trust: float
+    ) -> None:
+        self._opponent, self._trust = opponent, trust
+        super().__init__(rules, algorithm, workers)
+
+    def _make_solvers(self) -> Mapping[Seat, RoundSolver]:
+        self._counters = {
+            seat: CounterRound(self._rules, seat, self._opponent, self._trust, self._rule)
+            for seat in seats_of(self._rules)
+        }
+        return self._counters
+
+    def warm_up(self) -> None:
+        super().warm_up()
+        tiny = DiceRules(dice=1, sides=3)
+        CounterRound(tiny, first_seat(tiny, OPENER), table_player({}), 0.5, self._rule).warm_up()
+
+    def _conceded(self, seat: Seat) -> float:
+        return self._counters[seat].risk
+
+    def _shortfall(self) -> float:
+        importance = self._importance()
+        gaps = {seat: max(counter.gap, 0.0) for seat, counter in self._counters.items()}
+        if max(gaps.values()) == 1:  # a seat has not begun
+            return 2.0
+        return 2 * sum(importance[seat] * gap for seat, gap in gaps.items())
+
+    def measure(self) -> Measurement:
+        return super().measure()._replace(shortfall=self._shortfall())
+
+    def certify(self, table: Table) -> Measurement:
+        def in_round(seat: Seat, known: Thresholds) -> float:
+            return self._counters[seat].chance(self._counters[seat].tries[seat[1]], known)
+
+        winnings = sum(match_chances(self._rules, self._opponent, in_round)) - 1
+        return (
+            super()
+            .certify(table)
+            ._replace(winnings=Bounds(winnings, winnings), shortfall=self._shortfall())
+        )
+
+
+class _Script(NamedTuple):
+    crowd: Crowd
+    tree: Tree
+    first_lane: int
+    unheard: Rows  # [node, bid] the mass of the known player's replies that the tree lacks
+
+
+@kernel
+def _write_script(
+    script: _Script,
+    position: dice.Position,
+    memory: Memory,
+    group: Group,
+    depth: int,
+    top: int,
+    node: int,
+) -> int:
+    crowd, tree = script.crowd, script.tree
+    challenge, children = dice.challenge(position.ladder), children_of(tree, node)
+    known_turn = position.seat == crowd.seat
+    if known_turn:
+        top = part(crowd, group, position, memory, depth, top)
+        _write_replies(script, position, depth, node)
+    for child in children:
+        bid = np.int64(tree.move[child])
+        following = group_that(crowd, depth, bid) if known_turn else group
+        if bid != challenge and following.first < following.end:
+            after = recall(crowd, memory, position, bid)
+            _write_script(
+                script,
+                dice.after_bid(position, bid),
+                after,
+                following,
+                depth + 1,
+                top,
+                np.int64(child),
+            )
+    return 0
+
+
+@step
+def _write_replies(script: _Script, position: dice.Position, depth: int, node: int) -> None:
+    """Each reply's lanes get its mass. The default move gets that of the replies with no node."""
+    crowd, tree, children = script.crowd, script.tree, children_of(script.tree, node)
+    for child in children:
+        for lane in range(script.first_lane, tree.preference.shape[1]):
+            tree.preference[child, lane] = 0
+    for move in dice.legal_moves(position.ladder, position.bid):
+        group, heard = group_that(crowd, depth, move), children.start
+        while heard < children.stop and tree.move[heard] != move:
+            heard += 1
+        if heard == children.stop:
+            heard = children.start
+            if move != dice.challenge(position.ladder):
+                script.unheard[node, move] = mass_of(crowd, group)
+        for place in range(group.first, group.end if len(children) else group.first):
+            lane = script.first_lane + crowd.hand_index[crowd.member[place]]
+            tree.preference[heard, lane] += crowd.mass[place]
+            tree.live[heard] = True

@@ -1,0 +1,75 @@
+"""Write one player's average strategy out of a bid tree, as a table's trie."""
+
+import numpy as np
+
+from bluffkit.abstractions.bid_trie import FULL_WEIGHT, BidTrie
+from bluffkit.rules import dice
+from bluffkit.runtime.jit import kernel, routine, step
+from bluffkit.runtime.lanes import LANES, load, spread
+from bluffkit.solvers.bid_tree.average import pass_average, scale_average
+from bluffkit.solvers.bid_tree.rows import Walk, children_of, copy_row, opposing_blocks
+from bluffkit.solvers.bid_tree.tree import ROOT
+from bluffkit.solvers.trie_draft import Draft, add_entry, add_node, draft_trie
+
+
+def extract_trie(walk: Walk, cutoff: float) -> BidTrie:
+    """The strategy of the walker's opponent, whose reach is the one that a walk carries."""
+    nodes = len(walk.tree.move)
+    return draft_trie(lambda draft: _draft_from_root(walk, draft, cutoff), nodes, 64 * nodes)
+
+
+@kernel
+def _draft_from_root(walk: Walk, draft: Draft, cutoff: float) -> None:
+    root = np.int64(ROOT)
+    copy_row(walk.deal.prior, 1 - walk.player, walk.stack, 0)
+    _draft(walk, draft, cutoff, root, root, walk.player == 0, np.int64(0))
+
+
+@routine
+def _draft(
+    walk: Walk, draft: Draft, cutoff: float, node: int, drafted: int, own_turn: bool, reach: int
+) -> int:
+    tree, children = walk.tree, children_of(walk.tree, node)
+    reached = 0  # a bit for each child
+    if not own_turn and len(children):
+        scale_average(walk, node, cutoff, reach, reach + 1)
+        for index, child in enumerate(children):
+            reached |= pass_average(walk, node, child, reach, reach + 1, reach + 3 + index) << index
+        _draft_rows(walk, draft, node, drafted, reach + 3)
+    # From the last child back, so that each is free to use the slots above its own.
+    for index in range(len(children) - 1, -1, -1):
+        child = np.int64(children.start + index)
+        if tree.move[child] != dice.challenge(walk.deal.ladder) and (
+            own_turn or reached >> index & 1
+        ):
+            below = add_node(draft, drafted, tree.move[child])
+            child_reach = reach if own_turn else reach + 3 + index
+            _draft(walk, draft, cutoff, child, below, not own_turn, child_reach)
+    return 0
+
+
+@step
+def _draft_rows(walk: Walk, draft: Draft, node: int, drafted: int, first_reach: int) -> None:
+    """Round the running total of a row, rather than each weight, so that none can overflow."""
+    stack, children = walk.stack, children_of(walk.tree, node)
+    first_raise = 0 if node == ROOT else 1
+    for block in opposing_blocks(walk):
+        raised = spread(0)
+        for index in range(first_raise, len(children)):
+            raised += load(stack, first_reach + index, block)
+        raisers = raised > 0
+        for hand in range(block, block + LANES if raisers else block):
+            if not raisers >> (hand - block) & 1:
+                continue
+            whole, passed, given = 0.0, 0.0, 0
+            for index in range(len(children)):
+                whole += stack[first_reach + index, hand]
+            for index in range(len(children) - 1, first_raise - 1, -1):
+                if stack[first_reach + index, hand] > 0:
+                    passed += stack[first_reach + index, hand]
+                    weight = int(passed / whole * FULL_WEIGHT + 0.5) - given
+                    if weight:
+                        add_entry(
+                            draft, drafted, hand, walk.tree.move[children.start + index], weight
+                        )
+                    given += weight

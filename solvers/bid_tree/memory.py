@@ -1,0 +1,172 @@
+"""A tree's memory: nodes come and go, and the rows stay in the order in which walks read them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions.bid_trie import BidTrie
+from bluffkit.rules import dice
+from bluffkit.runtime.archive import Arrays, require, vector
+from bluffkit.runtime.jit import kernel
+from bluffkit.runtime.lanes import Rows, zero_rows
+from bluffkit.solvers.bid_tree.rows import copy_row
+from bluffkit.solvers.bid_tree.tree import ROOT, Deal, Tree
+
+Nodes = NDArray[np.int32]
+
+
+class GrowingTree:
+    """It starts as the top bid alone."""
+
+    def __init__(self, deal: Deal, predictive: bool) -> None:
+        self._challenge = dice.challenge(deal.ladder)
+        self._rows = [zero_rows(64, max(deal.width)) for _ in range(3 if predictive else 2)]
+        move = np.array([dice.NO_BID, self._challenge - 1], np.int32)
+        self._index(np.array([-1, ROOT], np.int32), move, np.zeros(2, np.bool_))
+        self.born = np.zeros(2, np.int32)
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    def reshape(
+        self,
+        parents: NDArray[np.integer],
+        bids: NDArray[np.integer],
+        cut: NDArray[np.bool_],
+        now: int,
+    ) -> None:
+        """Add raises, and drop the nodes marked `cut` with all that is under them."""
+        # A leaf that gets its first raise needs its challenge as a node too.
+        is_leaf = np.concatenate([self.tree.child_count == 0, np.ones(len(bids), np.bool_)])
+        leaves = np.unique(parents[is_leaf[parents]])
+        fresh = np.zeros(len(leaves) + len(bids), np.bool_)
+        parent = np.concatenate([self.parent, parents, leaves], dtype=np.int32)
+        move = np.concatenate(
+            [self.tree.move, bids, np.full(len(leaves), self._challenge)], dtype=np.int32
+        )
+        kept = np.concatenate([~cut, ~fresh])
+        has_raise = np.zeros(len(parent), np.bool_)
+        has_raise[parent[1:][(kept & (move != self._challenge))[1:]]] = True
+        kept &= (move != self._challenge) | has_raise[parent]
+
+        source = self._walk_order(parent, move, kept)
+        renamed = np.full(len(parent), -1, np.int32)
+        renamed[source] = np.arange(len(source))
+        for kind, rows in enumerate(self._rows):
+            if len(parent) > len(rows):
+                # Untouched pages cost nothing, so spare capacity is cheap and copies are rare.
+                self._rows[kind] = zero_rows(4 * len(parent), rows.shape[1])
+                self._rows[kind][: len(self)] = rows[: len(self)]
+            self._rows[kind][len(self) : len(parent)] = 0
+            _move_rows(self._rows[kind], renamed.copy(), zero_rows(2, rows.shape[1]))
+        live = np.concatenate([self.tree.live, fresh])[source]
+        self.born = np.concatenate([self.born, fresh + np.int32(now)])[source]
+        new_parent = renamed[parent[source]]
+        new_parent[ROOT] = -1
+        self._index(new_parent, move[source], live)
+
+    def graft(self, trie: BidTrie) -> None:
+        """Add every sequence of bids in the trie to a tree that has not yet grown."""
+        parent = np.repeat(np.arange(len(trie.node_bid)), np.diff(trie.first_child))
+        is_new = (parent != ROOT) | (trie.node_bid[1:] != self._challenge - 1)
+        # The new nodes will be numbered in order, after the root and the top bid.
+        name = np.concatenate([[ROOT], len(self) - 1 + np.cumsum(is_new)])
+        self.reshape(
+            name[parent[is_new]], trie.node_bid[1:][is_new], np.zeros(len(self), np.bool_), 0
+        )
+
+    def save(self) -> Arrays:
+        rows = {f"rows{kind}": rows[: len(self)] for kind, rows in enumerate(self._rows)}
+        return rows | {
+            "parent": self.parent,
+            "move": self.tree.move,
+            "live": self.tree.live,
+            "born": self.born,
+        }
+
+    def restore(self, arrays: Arrays) -> None:
+        parent, move, born = (vector(arrays, name, np.int32) for name in ("parent", "move", "born"))
+        live, nodes = vector(arrays, "live", np.bool_), len(parent)
+        require(
+            len(move) == len(live) == len(born) == nodes,
+            move[ROOT] == dice.NO_BID,
+            parent[ROOT] == -1,
+        )
+        require((parent[1:] >= ROOT) & (parent[1:] < np.arange(1, nodes)))
+        is_first = parent[1:] != parent[:-1]
+        default = np.where(parent[1:] == ROOT, self._challenge - 1, self._challenge)
+        require(
+            is_first.sum() == len(np.unique(parent[1:])) > 0,
+            move[1:] > move[parent[1:]],
+            np.where(is_first, move[1:] == default, move[1:] < move[:-1]),
+        )
+        for kind, rows in enumerate(self._rows):
+            require(arrays[f"rows{kind}"].shape == (nodes, rows.shape[1]))
+            self._rows[kind] = zero_rows(2 * nodes, rows.shape[1])
+            self._rows[kind][:nodes] = arrays[f"rows{kind}"]
+        self.born = born
+        self._index(parent, move, live)
+
+    def _walk_order(self, parent: Nodes, move: Nodes, kept: NDArray[np.bool_]) -> Nodes:
+        nodes = np.flatnonzero(kept)[1:]
+        by_parent = nodes[
+            np.argsort(parent[nodes] * np.int64(self._challenge + 1) - move[nodes], kind="stable")
+        ]
+        start = np.zeros(len(parent) + 1, np.int64)
+        np.cumsum(np.bincount(parent[nodes], minlength=len(parent)), out=start[1:])
+        order = np.zeros(len(parent), np.int32)
+        return order[: _list_depth_first(by_parent, start, order, np.zeros_like(order))]
+
+    def _index(self, parent: Nodes, move: Nodes, live: NDArray[np.bool_]) -> None:
+        child_count = np.bincount(parent[1:], minlength=len(parent)).astype(np.int32)
+        firsts = np.flatnonzero(parent[1:] != parent[:-1]) + 1
+        first_child = np.zeros(len(parent), np.int32)
+        first_child[parent[firsts]] = firsts
+        average, regret, *prediction = (rows[: len(parent)] for rows in self._rows)
+        preference = prediction[0] if prediction else regret
+        self.parent = parent
+        self.subtree_size, self.mover = np.ones_like(parent), np.zeros_like(parent)
+        _measure_subtrees(parent, self.subtree_size, self.mover)
+        self.tree = Tree(move, first_child, child_count, live, regret, preference, average)
+
+
+@kernel
+def _list_depth_first(
+    by_parent: NDArray[np.int64], start: NDArray[np.int64], order: Nodes, waiting: Nodes
+) -> int:
+    """List the root and then each family of siblings, depth first. Returns how many nodes."""
+    order[0] = waiting[0] = ROOT
+    listed = depth = 1
+    while depth:
+        depth -= 1
+        first, end = start[waiting[depth]], start[waiting[depth] + 1]
+        for sibling in range(end - first):
+            order[listed + sibling] = by_parent[first + sibling]
+            waiting[depth + sibling] = by_parent[end - 1 - sibling]
+        listed += end - first
+        depth += end - first
+    return listed
+
+
+@kernel
+def _move_rows(rows: Rows, target: Nodes, held: Rows) -> None:
+    """Move each row to its target in place, so that a large tree is never in memory twice."""
+    for start in range(len(target)):
+        row, hand = start, 0
+        if target[row] not in (-1, row):
+            copy_row(rows, row, held, hand)
+            while target[row] != -1:
+                following = target[row]
+                target[row] = -1
+                row = following
+                copy_row(rows, row, held, 1 - hand)
+                copy_row(held, hand, rows, row)
+                hand = 1 - hand
+
+
+@kernel
+def _measure_subtrees(parent: Nodes, size: Nodes, mover: Nodes) -> None:
+    """A node is always numbered after its parent."""
+    for node in range(len(parent) - 1, ROOT, -1):
+        size[parent[node]] += size[node]
+    for node in range(ROOT + 1, len(parent)):
+        mover[node] = 1 - mover[parent[node]]

@@ -1,0 +1,269 @@
+"""Best responses to a bid tree's average strategy, and the raises that the tree lacks.
+
+Each node has two values: the best in the whole game, where a raise outside the tree is
+challenged, and the best inside the tree. Their difference is what growing could win back.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.rules import dice
+from bluffkit.runtime.jit import kernel, routine, step
+from bluffkit.runtime.lanes import LANES, Rows, load, spread, store, total, where
+from bluffkit.runtime.tickets import next_ticket
+from bluffkit.solvers.bid_tree.average import pass_average, scale_average
+from bluffkit.solvers.bid_tree.rows import (
+    Walk,
+    add_row,
+    children_of,
+    clear_row,
+    copy_row,
+    mass_that_holds,
+    own_blocks,
+    showdown,
+    tail_masses,
+)
+from bluffkit.solvers.bid_tree.split import NO_SLOT, Split
+from bluffkit.solvers.bid_tree.tree import ROOT
+
+_TIE = 1 - 1e-6
+_DETOUR = 0.35  # what is left of a stake after a move that is not the hand's best
+_ENOUGH = 0.55  # the share of its gain that a hand insists on, when it votes for a harder raise
+
+
+class Response(NamedTuple):
+    cutoff: float
+    is_best: NDArray[np.uint16]  # [node, block] a bit for each hand whose best move this is
+    voting: bool  # a second walk, which reads `is_best`
+    votes: Rows  # [node, bid]
+    worth: NDArray[np.float32]  # [node] what its mover would gain if it were cut off
+
+
+def new_response(walk: Walk, cutoff: float) -> Response:
+    nodes, width = walk.tree.regret.shape
+    is_best = np.zeros((nodes, width // LANES), np.uint16)
+    return Response(cutoff, is_best, False, np.zeros((0, 0), np.float32), np.zeros(0, np.float32))
+
+
+def with_ballot(walk: Walk, response: Response) -> Response:
+    nodes = len(response.is_best)
+    votes = np.zeros((nodes, dice.challenge(walk.deal.ladder)), np.float32)
+    return response._replace(voting=True, votes=votes, worth=np.zeros(nodes, np.float32))
+
+
+@kernel
+def descend_trunk(walk: Walk, split: Split, response: Response) -> None:
+    split.active[:] = False
+    split.active[0] = True
+    copy_row(walk.deal.prior, 1 - walk.player, split.rows, 0)
+    copy_row(walk.deal.prior, walk.player, split.rows, 1)
+    for node in split.trunk:
+        slot = split.slot[node]
+        if not split.active[slot]:
+            continue
+        _copy_pair(split.rows, 2 * slot, walk.stack, 0)
+        own_turn = split.mover[slot] == walk.player
+        if not own_turn:
+            scale_average(walk, node, response.cutoff, 0, 2)
+        for child in children_of(walk.tree, node):
+            below = split.slot[child]
+            if below == NO_SLOT:
+                continue
+            _copy_pair(walk.stack, 0, walk.stack, 4)
+            if own_turn:
+                split.active[below] = True
+                _pass_stake(walk, response, child, 1, 5)
+            else:
+                split.active[below] = pass_average(walk, node, child, 0, 2, 4)
+            _copy_pair(walk.stack, 4, split.rows, 2 * below)
+
+
+@kernel
+def respond_in_branches(
+    walk: Walk, split: Split, response: Response, tickets: NDArray[np.int64]
+) -> int:
+    ticket = next_ticket(tickets)
+    while ticket < len(split.branches):
+        node = np.int64(split.branches[ticket])
+        slot = split.slot[node]
+        if split.active[slot]:
+            _copy_pair(split.rows, 2 * slot, walk.stack, 0)
+            own_turn = split.mover[slot] == walk.player
+            _visit(walk, split, response, node, own_turn, np.int64(0), np.int64(1), np.int64(2))
+            _copy_pair(walk.stack, 2, split.rows, 2 * slot)
+        ticket = next_ticket(tickets)
+    return 0
+
+
+@kernel
+def respond_from_root(walk: Walk, split: Split, response: Response) -> tuple[float, float]:
+    """The walker's chance to win the round: in the whole game, and inside the tree."""
+    copy_row(walk.deal.prior, 1 - walk.player, walk.stack, 0)
+    copy_row(walk.deal.prior, walk.player, walk.stack, 1)
+    own_turn = walk.player == 0
+    _visit(walk, split, response, np.int64(ROOT), own_turn, np.int64(0), np.int64(1), np.int64(2))
+    whole = inside = 0.0
+    for hand in range(walk.deal.free[walk.player]):
+        chance = np.float64(walk.deal.prior[walk.player, hand])
+        whole += chance * walk.stack[2, hand]
+        inside += chance * walk.stack[3, hand]
+    return whole, inside
+
+
+@routine
+def _visit(
+    walk: Walk,
+    split: Split,
+    response: Response,
+    node: int,
+    own_turn: bool,
+    reach: int,
+    stake: int,
+    out: int,
+) -> int:
+    """Leave the node's two values in the slot `out` and the next.
+
+    A hand's stake is its prior, cut for each earlier move that was not its best.
+    """
+    tree = walk.tree
+    children = children_of(tree, node)
+    if len(children) == 0:
+        showdown(walk, tree.move[node], own_turn, reach, out)
+        copy_row(walk.stack, out, walk.stack, out + 1)
+    elif not own_turn:
+        clear_row(walk, out)
+        clear_row(walk, out + 1)
+        scale_average(walk, node, response.cutoff, reach, out + 2)
+    for child in children:
+        if own_turn:
+            child_out = out + 3 + 2 * (child - children.start)
+            child_reach, child_stake = reach, out + 2
+            _pass_stake(walk, response, child, stake, child_stake)
+        else:
+            child_reach, child_stake, child_out = out + 4, stake, out + 5
+            if not pass_average(walk, node, child, reach, out + 2, child_reach):
+                continue
+
+        if tree.move[child] == dice.challenge(walk.deal.ladder):
+            showdown(walk, tree.move[node], own_turn, child_reach, child_out)
+            copy_row(walk.stack, child_out, walk.stack, child_out + 1)
+        elif split.is_branch[child]:
+            _copy_pair(split.rows, 2 * split.slot[child], walk.stack, child_out)
+        else:
+            _visit(walk, split, response, child, not own_turn, child_reach, child_stake, child_out)
+        if not own_turn:
+            add_row(walk, child_out, out)
+            add_row(walk, child_out + 1, out + 1)
+    if own_turn:
+        _choose(walk, response, node, reach, stake, out)
+    return 0
+
+
+@step
+def _copy_pair(source: Rows, row: int, target: Rows, slot: int) -> None:
+    copy_row(source, row, target, slot)
+    copy_row(source, row + 1, target, slot + 1)
+
+
+@step
+def _pass_stake(walk: Walk, response: Response, child: int, stake: int, out: int) -> None:
+    if response.voting:
+        for block in own_blocks(walk):
+            cut = where(response.is_best[child, block // LANES], 1, _DETOUR)
+            store(walk.stack, out, block, cut * load(walk.stack, stake, block))
+
+
+@routine
+def _choose(walk: Walk, response: Response, node: int, reach: int, stake: int, out: int) -> None:
+    """Take each hand's best among the children, whose values lie from `out + 3` on, and the
+    missing raises.
+    """
+    tree, stack, ladder = walk.tree, walk.stack, walk.deal.ladder
+    children = children_of(tree, node)
+    present = 0
+    for child in children:
+        present |= 1 << tree.move[child]
+        values = out + 3 + 2 * (child - children.start)
+        for kind in range(2):
+            for block in own_blocks(walk):
+                value = load(stack, values + kind, block)
+                if child > children.start:
+                    value = max(value, load(stack, out + kind, block))
+                store(stack, out + kind, block, value)
+
+    best_missing = out + 2
+    clear_row(walk, best_missing)
+    for face in range(1, ladder.sides + 1):
+        # A higher quantity of the same face is challenged just the same, and holds less often.
+        quantity = _next_missing(
+            ladder, present, dice.least_quantity(ladder, tree.move[node], face), face
+        )
+        if quantity <= ladder.dice:
+            masses = tail_masses(walk, reach, face)
+            for block in own_blocks(walk):
+                value = mass_that_holds(walk, masses, quantity, face, block)
+                store(stack, best_missing, block, max(value, load(stack, best_missing, block)))
+    for block in own_blocks(walk):
+        store(stack, out, block, max(load(stack, out, block), load(stack, best_missing, block)))
+
+    if response.voting:
+        _vote(walk, response, node, present, reach, stake, out + 1, best_missing)
+        return
+    for child in children:
+        values = out + 3 + 2 * (child - children.start)
+        for block in own_blocks(walk):
+            is_best = load(stack, values, block) >= _TIE * load(stack, out, block)
+            response.is_best[child, block // LANES] = is_best
+
+
+@step
+def _next_missing(ladder: dice.Ladder, present: int, quantity: int, face: int) -> int:
+    while quantity <= ladder.dice and present >> dice.bid_of(ladder, quantity, face) & 1:
+        quantity += 1
+    return quantity
+
+
+@step
+def _vote(
+    walk: Walk,
+    response: Response,
+    node: int,
+    present: int,
+    reach: int,
+    stake: int,
+    inside: int,
+    best_missing: int,
+) -> None:
+    """Each hand casts what it would gain for the hardest missing raise that earns enough of it."""
+    stack, ladder, standing = walk.stack, walk.deal.ladder, walk.tree.move[node]
+    children = children_of(walk.tree, node)
+    tails = best_missing  # plus the face
+    for face in range(1, ladder.sides + 1):
+        store(stack, tails + face, 0, tail_masses(walk, reach, face))
+    for child in range(children.start + 1, children.stop):
+        bid, loss = walk.tree.move[child], spread(0)
+        quantity, face = dice.quantity_of(ladder, bid), dice.face_of(ladder, bid)
+        for block in own_blocks(walk):
+            value = mass_that_holds(walk, load(stack, tails + face, 0), quantity, face, block)
+            loss += load(stack, stake, block) * max(value - load(stack, inside, block), 0)
+        response.worth[child] = total(loss)
+    for block in own_blocks(walk):
+        base = load(stack, inside, block)
+        gain = load(stack, best_missing, block) - base
+        undecided = gain > 1e-6 * base
+        wanted = base + _ENOUGH * gain
+        gain *= load(stack, stake, block)
+        for bid in walk.deal.hardness:
+            if not undecided:
+                break
+            if bid > standing and not present >> bid & 1:
+                quantity, face = dice.quantity_of(ladder, bid), dice.face_of(ladder, bid)
+                masses = load(stack, tails + face, 0)
+                voters = undecided & (
+                    mass_that_holds(walk, masses, quantity, face, block) >= wanted
+                )
+                if voters:
+                    response.votes[node, bid] += total(where(voters, gain, 0))
+                    undecided ^= voters

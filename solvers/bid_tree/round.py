@@ -1,0 +1,188 @@
+"""Solve one round: iterate, take best responses, and reshape the tree where they point."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bluffkit.abstractions.bid_trie import OPENER, RESPONDER, BidTrie, empty_trie
+from bluffkit.rules import dice
+from bluffkit.runtime.archive import Arrays, require
+from bluffkit.runtime.lanes import LANES
+from bluffkit.runtime.threads import Workers
+from bluffkit.runtime.tickets import new_tickets
+from bluffkit.solvers.bid_tree import cfr, response
+from bluffkit.solvers.bid_tree.average import keep_used
+from bluffkit.solvers.bid_tree.extract import extract_trie
+from bluffkit.solvers.bid_tree.memory import GrowingTree
+from bluffkit.solvers.bid_tree.rows import Walk
+from bluffkit.solvers.bid_tree.split import split_tree
+from bluffkit.solvers.bid_tree.tree import Deal, new_stack
+from bluffkit.solvers.engine import Stop
+from bluffkit.solvers.regret import Rule
+
+# These were tuned together, on rounds of one to five dice under both bid orders.
+CHECK_EVERY = 15  # iterations between best responses
+_GROW_WHEN = 0.55  # the gap outside the tree is at least this times the gap inside
+_VOTES_TO_HONOUR = 0.9
+_MOST_GROWTH, _LEAST_GROWTH = 0.08, 20  # as a share of the tree, and in nodes
+_CUTOFF_PER_GAP, _MOST_CUTOFF = 0.15, 0.004  # lines played less often than this are left out
+_DROP_WORTH = 0.03  # times the votes of the least raise that is added
+_DROP_USE = 0.03  # times the cutoff
+_DROP_AGE = 56  # iterations
+
+_HEAVIEST_WEIGHT = 1e15  # beyond it the averages are scaled down, to stay within float32
+_ROLES = (OPENER, RESPONDER)
+
+
+class _Kernels(NamedTuple):
+    descend_trunk: Callable[..., None]
+    walk_branches: Callable[..., int]
+    walk_from_root: Callable[..., Any]
+
+
+_UPDATE = _Kernels(cfr.descend_trunk, cfr.update_branches, cfr.update_from_root)
+_RESPOND = _Kernels(
+    response.descend_trunk, response.respond_in_branches, response.respond_from_root
+)
+
+
+class RoundSolver:
+    def __init__(self, deal: Deal, rule: Rule) -> None:
+        self.iterations = 0
+        self.work = 0  # in vector operations, roughly
+        # Growing sets a strategy back for a while, so each role keeps its best so far.
+        self.tries: list[BidTrie] = [empty_trie(), empty_trie()]
+        self.conceded = [1.0, 1.0]  # the most that a best response wins against each
+        self._deal, self._rule = deal, rule
+        self._unit = CHECK_EVERY  # the iteration whose weight is 1
+        self._growing = GrowingTree(deal, rule.predictive)
+        self._split = split_tree(self._growing)
+        self._stacks = [new_stack(deal)]
+
+    @property
+    def gap(self) -> float:
+        return sum(self.conceded) - 1
+
+    @property
+    def size(self) -> int:
+        return self._growing.tree.regret.size
+
+    @property
+    def can_share(self) -> bool:
+        return len(self._split.trunk) > 0
+
+    def iterate(self, until: int, stop: Stop, workers: Workers | None) -> None:
+        """With `workers`, a large tree is shared between them."""
+        while self.iterations < until and not stop():
+            self._rescale()
+            first = last = self.iterations + 1
+            if self.can_share:
+                update = cfr.update_at(self._rule, first, self._unit)
+                visits = sum(sum(self._walk(_UPDATE, role, update, workers)) for role in _ROLES)
+            else:
+                last = min(until, first + -first % CHECK_EVERY)
+                visits = cfr.update_alone(self._walker(OPENER), self._split, self._rule, self._unit, first, last)
+            self.iterations = last
+            self.work += visits * (max(self._deal.width) // LANES + 2)
+            if self.iterations % CHECK_EVERY == 0:
+                self._check(workers)
+
+    def warm_up(self) -> None:
+        """Call every kernel once. A solver that has done this is spoiled for solving."""
+        self.iterate(2 * CHECK_EVERY, lambda: False, None)
+        self._split = split_tree(self._growing, always=True)
+        self.iterate(3 * CHECK_EVERY, lambda: False, None)
+
+    def _weight(self) -> float:
+        return float((self.iterations / self._unit) ** self._rule.average_exponent)
+
+    def _rescale(self) -> None:
+        if self.iterations % CHECK_EVERY == 0 and self._weight() > _HEAVIEST_WEIGHT:
+            self._growing.tree.average[:] /= self._weight()
+            self._unit = self.iterations
+
+    def _walker(self, role: int, stack: int = 0) -> Walk:
+        return Walk(self._deal, self._growing.tree, self._stacks[stack], role)
+
+    def _walk(
+        self, kernels: _Kernels, role: int, task: Any, workers: Workers | None
+    ) -> tuple[int, Any]:
+        """Returns the visits to branches, and the result at the root."""
+        visits = 0
+        if self.can_share:
+            kernels.descend_trunk(self._walker(role), self._split, task)
+            tickets = new_tickets()
+
+            def work(stack: int) -> int:
+                return kernels.walk_branches(self._walker(role, stack), self._split, task, tickets)
+
+            if workers is None:
+                visits = work(0)
+            else:
+                while len(self._stacks) < workers.count:
+                    self._stacks.append(new_stack(self._deal))
+                visits = sum(workers.map(work, range(workers.count)))
+        return visits, kernels.walk_from_root(self._walker(role), self._split, task)
+
+    def _check(self, workers: Workers | None) -> None:
+        cutoff = min(_CUTOFF_PER_GAP * max(self.gap, 0.0), _MOST_CUTOFF)
+        task = response.new_response(self._walker(OPENER), cutoff)
+        whole, inside = zip(
+            *(self._walk(_RESPOND, role, task, workers)[1] for role in _ROLES), strict=True
+        )
+        gap, inside_gap = self._judge(whole, inside, cutoff)
+        if gap - inside_gap > _GROW_WHEN * inside_gap:
+            task = response.with_ballot(self._walker(OPENER), task)
+            for role in _ROLES:
+                self._walk(_RESPOND, role, task, workers)
+            self._reshape(task)
+
+    def _judge(
+        self, whole: tuple[float, ...], inside: tuple[float, ...], cutoff: float
+    ) -> tuple[float, float]:
+        """Keep what has improved. Returns the gaps in the whole game and inside the tree."""
+        for role in _ROLES:
+            if whole[1 - role] < self.conceded[role]:
+                self.conceded[role] = whole[1 - role]
+                self.tries[role] = extract_trie(self._walker(1 - role), cutoff)
+        return sum(whole) - 1, sum(inside) - 1
+
+    def _reshape(self, ballot: response.Response) -> None:
+        growing, votes = self._growing, ballot.votes.ravel()
+        ranked = np.flatnonzero(votes > 0)
+        if len(ranked) == 0:
+            return
+        ranked = ranked[np.argsort(-votes[ranked], kind="stable")]
+        running = np.cumsum(votes[ranked], dtype=np.float64)
+        wanted = int(np.searchsorted(running, _VOTES_TO_HONOUR * running[-1])) + 1
+        added = ranked[: min(wanted, max(_LEAST_GROWTH, int(_MOST_GROWTH * len(growing))))]
+
+        unused = (ballot.worth < _DROP_WORTH * votes[added[-1]]) & (
+            growing.born < self.iterations - _DROP_AGE
+        )
+        all_weight = self._weight() * self.iterations / (self._rule.average_exponent + 1)
+        keep_used(
+            self._walker(OPENER), growing.mover, unused, _DROP_USE * ballot.cutoff * all_weight
+        )
+        parents, bids = np.divmod(added, dice.challenge(self._deal.ladder))
+        growing.reshape(parents, bids, unused, self.iterations)
+        self._after_reshape()
+
+    def _after_reshape(self) -> None:
+        self._split = split_tree(self._growing)
+
+    def save(self) -> Arrays:
+        """All but the tries, which the engine saves as a table's."""
+        counts = np.array([self.iterations, self.work, self._unit])
+        return self._growing.save() | {
+            "counts": counts,
+            "conceded": np.array(self.conceded),
+        }
+
+    def restore(self, arrays: Arrays) -> None:
+        self.iterations, self.work, self._unit = map(int, arrays["counts"])
+        self.conceded = list(map(float, arrays["conceded"]))
+        require(self.iterations >= 0, self.work >= 0, self._unit > 0, len(self.conceded) == len(_ROLES))
+        self._growing.restore(arrays)
+        self._split = split_tree(self._growing)

@@ -1,0 +1,96 @@
+"""The steps that every walk of a bid tree shares.
+
+A walk is for one player. It passes the opponent's reach down and values up, both as rows of a
+stack. A value is the opponent's reach that a hand beats, so at the root it is a chance to win.
+"""
+
+from typing import NamedTuple
+
+from bluffkit.rules import dice
+from bluffkit.runtime.jit import step
+from bluffkit.runtime.lanes import LANES, Lanes, Rows, load, spread, store, take, total, where
+from bluffkit.solvers.bid_tree.tree import FACE_ROWS, Deal, Tree
+
+
+class Walk(NamedTuple):
+    deal: Deal
+    tree: Tree
+    stack: Rows  # [slot, hand]
+    player: int
+
+
+@step
+def own_blocks(walk: Walk) -> range:
+    return range(0, walk.deal.free[walk.player], LANES)
+
+
+@step
+def opposing_blocks(walk: Walk) -> range:
+    return range(0, walk.deal.width[1 - walk.player], LANES)
+
+
+@step
+def children_of(tree: Tree, node: int) -> range:
+    first = tree.first_child[node]
+    return range(first, first + tree.child_count[node])
+
+
+@step
+def tail_masses(walk: Walk, reach: int, face: int) -> Lanes:
+    """In lane k, the reach of the opposing hands in which at least k dice count for the face."""
+    row = (1 - walk.player) * FACE_ROWS + face
+    none = one = two = three = four = five = spread(0)
+    for block in opposing_blocks(walk):
+        mass, matches = load(walk.stack, reach, block), load(walk.deal.matches, row, block)
+        none += mass
+        one += where(matches >= 1, mass, 0)
+        two += where(matches >= 2, mass, 0)
+        three += where(matches >= 3, mass, 0)
+        four += where(matches >= 4, mass, 0)
+        five += where(matches >= 5, mass, 0)
+    tails, lane = spread(0), 1
+    for masses in (none, one, two, three, four, five):
+        tails = where(lane, total(masses), tails)
+        lane <<= 1
+    return tails
+
+
+@step
+def mass_that_holds(walk: Walk, tails: Lanes, quantity: int, face: int, block: int) -> Lanes:
+    """For these hands of the walker's, the opposing reach with which the bid is true."""
+    matches = load(walk.deal.matches, walk.player * FACE_ROWS + face, block)
+    return take(tails, max(quantity - matches, 0))
+
+
+@step
+def showdown(walk: Walk, bid: int, challenging: bool, reach: int, out: int) -> None:
+    """It takes O(hands), not O(hands²): only the number of dice that count matters."""
+    quantity, face = dice.quantity_of(walk.deal.ladder, bid), dice.face_of(walk.deal.ladder, bid)
+    tails = tail_masses(walk, reach, face)
+    whole = take(tails, spread(0))
+    for block in own_blocks(walk):
+        holds = mass_that_holds(walk, tails, quantity, face, block)
+        store(walk.stack, out, block, whole - holds if challenging else holds)
+
+
+@step
+def add_row(walk: Walk, source: int, target: int) -> None:
+    for block in own_blocks(walk):
+        store(
+            walk.stack,
+            target,
+            block,
+            load(walk.stack, target, block) + load(walk.stack, source, block),
+        )
+
+
+@step
+def clear_row(walk: Walk, slot: int) -> None:
+    for block in own_blocks(walk):
+        store(walk.stack, slot, block, 0)
+
+
+@step
+def copy_row(source: Rows, row: int, target: Rows, slot: int) -> None:
+    for block in range(0, source.shape[1], LANES):
+        store(target, slot, block, load(source, row, block))

@@ -1,0 +1,88 @@
+"""The arrays of one round's tree.
+
+A node is a sequence of moves. Its rows run over the hands of the player who made the last one.
+Children are consecutive nodes, from the highest move down, so the first is the default for a hand with no
+preference: the challenge, or at the root the top bid. A bid with no children is challenged.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions.hands import all_hands
+from bluffkit.rules import dice, tally
+from bluffkit.runtime.lanes import LANES, Rows, padded, zero_rows
+
+ROOT = 0
+FACE_ROWS = dice.MAX_SIDES + 1
+
+
+class Deal(NamedTuple):
+    """What a round's kernels know of its rules. Player 0 opens."""
+
+    ladder: dice.Ladder
+    width: tuple[int, int]  # [player] hands, padded with impossible ones
+    free: tuple[int, int]  # [player] of those, the ones whose moves are to be found
+    prior: Rows  # [player, hand]
+    matches: Rows  # [player * FACE_ROWS + face, hand]
+    hardness: NDArray[np.int32]  # the bids, hardest first
+
+
+class Tree(NamedTuple):
+    move: NDArray[np.int32]  # [node]
+    first_child: NDArray[np.int32]  # [node]
+    child_count: NDArray[np.int32]  # [node]
+    live: NDArray[np.bool_]  # [node] whether any hand now makes this move
+    regret: Rows  # [node, hand]
+    preference: Rows  # [node, hand] what play follows: `regret` itself, unless the rule predicts
+    average: Rows  # [node, hand] the weighted sum of past reaches
+
+
+def make_deal(start: dice.Position) -> Deal:
+    ladder = start.ladder
+    counts = tally.count(start.dice, 0), tally.count(start.dice, 1)
+    hands = [all_hands(ladder, count) for count in counts]
+    width = padded(len(hands[0].chances)), padded(len(hands[1].chances))
+    prior = zero_rows(2, max(width))
+    matches = zero_rows(2, FACE_ROWS, max(width))
+    for player, own in enumerate(hands):
+        prior[player, : len(own.chances)] = own.chances
+        matches[player, : ladder.sides + 1, : len(own.chances)] = own.matches
+    return Deal(ladder, width, width, prior, matches.reshape(-1, max(width)), _hardness(ladder))
+
+
+def with_known_opponent(deal: Deal, player: int, trust: float) -> Deal:
+    """Give the player a second copy of each hand, dealt with the chance `trust`."""
+    free = deal.width[player]
+    width = (2 * free, deal.width[1]) if player == 0 else (deal.width[0], 2 * free)
+    prior, matches = zero_rows(2, max(width)), zero_rows(2, FACE_ROWS, max(width))
+    prior[:, : max(deal.width)] = deal.prior
+    matches[..., : max(deal.width)] = deal.matches.reshape(2, FACE_ROWS, -1)
+    prior[player, : 2 * free] = np.outer([1 - trust, trust], deal.prior[player, :free]).ravel()
+    matches[player, :, free : 2 * free] = matches[player, :, :free]
+    return deal._replace(width=width, prior=prior, matches=matches.reshape(-1, max(width)))
+
+
+def _hardness(ladder: dice.Ladder) -> NDArray[np.int32]:
+    """Harder bids have smaller subtrees: the unlikely under face_first, otherwise the high."""
+    bids = range(dice.challenge(ladder))
+    if not ladder.face_first:
+        return np.array(bids[::-1], np.int32)
+
+    def chance(bid: int) -> float:
+        counts_wilds = ladder.wild not in (dice.NO_WILD, dice.face_of(ladder, bid))
+        hit = (1 + counts_wilds) / ladder.sides
+        return sum(
+            math.comb(ladder.dice, hits) * hit**hits * (1 - hit) ** (ladder.dice - hits)
+            for hits in range(dice.quantity_of(ladder, bid), ladder.dice + 1)
+        )
+
+    return np.array(sorted(bids, key=lambda bid: (chance(bid), -bid)), np.int32)
+
+
+def new_stack(deal: Deal) -> Rows:
+    """Working rows for one walk: at worst, two for every sibling of every move on a path."""
+    moves = dice.challenge(deal.ladder) + 2
+    return zero_rows(moves * (moves + 8), max(*deal.width, LANES))

@@ -1,0 +1,122 @@
+"""The one loop that drives every engine, and decides when a solve is over."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from bluffkit.lookup.table import Table
+from bluffkit.runtime.errors import check_positive, check_whole
+from bluffkit.runtime.memory import memory_at_hand, memory_in_use
+from bluffkit.solvers.engine import Engine, Measurement, Stop
+
+Reason = Literal["target", "time", "iterations", "stalled", "memory", "interrupt"]
+
+MAX_ITERATIONS = 10**15
+# A solve with nothing else to end it has stalled once its iterations have grown this many times
+# over without cutting the gap by a tenth.
+_STALL_FACTOR, _STALL_MINIMUM = 4, 100_000
+_MEMORY_SHARE = 0.6  # the rest is for one more growth, the table and the checkpoint
+_MEMORY_INTERVAL = 0.1  # seconds
+
+
+@dataclass(frozen=True)
+class Limits:
+    target: float | None = None
+    time: float | None = None
+    iterations: int | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("target", "time"):
+            if getattr(self, name) is not None:
+                check_positive(name, getattr(self, name))
+        if self.iterations is not None:
+            check_whole("iterations", self.iterations, 1, MAX_ITERATIONS)
+
+
+class Point(NamedTuple):
+    iterations: int
+    seconds: float
+    measurement: Measurement
+
+
+class Ending(NamedTuple):
+    reason: Reason
+    table: Table
+    point: Point
+
+
+class _Stopwatch:
+    def __init__(self, seconds: float) -> None:
+        self._start = time.perf_counter() - seconds
+
+    def read(self) -> float:
+        return time.perf_counter() - self._start
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        seconds = self.read()
+        yield
+        self._start = time.perf_counter() - seconds
+
+
+def run(
+    engine: Engine,
+    limits: Limits,
+    seconds: float,
+    observe: Callable[[Point], None],
+    interrupted: Stop,
+) -> Ending:
+    """Solve until the first limit. Time and iterations count from `seconds` and the engine's own.
+
+    The time that `observe` takes is not counted.
+    """
+    deadline = seconds + (limits.time or math.inf)
+    last_iteration = engine.iterations + (limits.iterations or MAX_ITERATIONS)
+    open_ended = limits.time is None and limits.iterations is None
+    memory_limit = memory_in_use() + _MEMORY_SHARE * memory_at_hand()
+    next_memory_check = 0.0
+    worth_certifying = limits.target or -math.inf
+    best_gap, best_at = math.inf, engine.iterations
+    clock = _Stopwatch(seconds)
+
+    while True:
+        measurement = engine.measure()
+        if engine.iterations:
+            point = Point(engine.iterations, clock.read(), measurement)
+            with clock.paused():
+                observe(point)
+        if measurement.gap < 0.9 * best_gap:
+            best_gap, best_at = measurement.gap, engine.iterations
+
+        reason: Reason | None = None
+        if interrupted():
+            reason = "interrupt"
+        elif engine.iterations >= last_iteration:
+            reason = "iterations"
+        elif clock.read() >= deadline:
+            reason = "time"
+        elif open_ended and (
+            measurement.gap < engine.precision
+            or engine.iterations > max(_STALL_FACTOR * best_at, _STALL_MINIMUM)
+        ):
+            reason = "stalled"
+        elif clock.read() >= next_memory_check:
+            next_memory_check = clock.read() + _MEMORY_INTERVAL
+            reason = "memory" if memory_in_use() > memory_limit else None
+
+        if reason is not None or (engine.iterations and measurement.gap <= worth_certifying):
+            table = engine.table()
+            certified = engine.certify(table)
+            if reason != "interrupt" and limits.target and certified.gap <= limits.target:
+                reason = "target"
+            if reason is not None:
+                table.exploitability, table.value = certified.exploitability, certified.value
+                return Ending(reason, table, Point(engine.iterations, clock.read(), certified))
+            worth_certifying = 0.9 * measurement.gap  # rounding the table cost the margin
+
+        engine.advance(
+            last_iteration - engine.iterations, lambda: interrupted() or clock.read() >= deadline
+        )

@@ -1,0 +1,216 @@
+"""Walk a game once, into the arrays of its sequence form (von Stengel 1996)."""
+
+import math
+import time
+from array import array
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, NoReturn
+
+import numpy as np
+import pyspiel
+from numpy.typing import NDArray
+
+from bluffkit.lookup.openspiel import game_string
+from bluffkit.rules.referee import CHANCE, TERMINAL
+from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.memory import memory_at_hand, memory_in_use
+from bluffkit.runtime.progress import Progress
+from bluffkit.solvers.sequence_form.size import estimate_states
+
+_BYTES_A_STATE = 150  # at the peak, measured on liars_dice and three-player Leduc, and rounded up
+_WALK_SHARE = 0.4  # of the memory at hand; building the matrices needs the rest
+_ESTIMATE_AFTER = 0.3  # seconds; small games are walked by then
+
+
+class Treeplex(NamedTuple):
+    """One player's decisions. Sequence 0 is empty, and an infoset comes after its ancestors."""
+
+    parent: NDArray[np.uint32]  # [infoset] the sequence that leads to it
+    first: NDArray[np.uint32]  # [infoset + 1] its actions are consecutive sequences
+
+
+class Payoffs(NamedTuple):
+    """One player's payoffs times chance, grouped by the next player's sequence."""
+
+    start: NDArray[np.uint64]  # [the next player's sequence + 1]
+    own: NDArray[np.uint32]  # [entry]
+    others: NDArray[np.uint32]  # [entry, further player] as indices into all players' sequences
+    amount: NDArray[np.float64]  # [entry]
+
+
+@dataclass(frozen=True)
+class SequenceForm:
+    game: str
+    treeplexes: list[Treeplex]
+    payoffs: list[Payoffs]
+    keys: list[list[str]]  # [player][infoset] its information state
+    actions: list[NDArray[np.int64]]  # [player][sequence] its last action
+    offsets: NDArray[np.int64]  # [player + 1] where each starts among all players' sequences
+    constant_sum: float | None
+
+
+Visitor = Callable[[pyspiel.State, int], None]
+
+
+def compile_game(
+    game: pyspiel.Game, progress: Progress, visit: Visitor | None = None
+) -> SequenceForm:
+    """`visit` is shown one state of each infoset, with its player, in the infosets' order."""
+    _check_kind(game)
+    walker = _Walker(game, progress, visit)
+    walker.walk()
+    return walker.sequence_form()
+
+
+def _check_kind(game: pyspiel.Game) -> None:
+    kind, name = game.get_type(), _short_name(game)
+    if kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
+        raise InputError(
+            f"{name} has sampled chance: it does not list the outcomes that CFR sums over"
+        )
+    if kind.dynamics == pyspiel.GameType.Dynamics.MEAN_FIELD:
+        raise InputError(f"{name} is a mean-field game, which CFR does not solve")
+    if not kind.provides_information_state_string:
+        raise InputError(
+            f"{name} has no information states, which CFR needs to tell positions apart"
+        )
+
+
+def _short_name(game: pyspiel.Game) -> str:
+    inner = game.get_parameters().get("game")
+    return str(inner["name"] if isinstance(inner, dict) else game.get_type().short_name)
+
+
+class _Walker:
+    def __init__(self, game: pyspiel.Game, progress: Progress, visit: Visitor | None) -> None:
+        self._game, self._progress, self._visit = game, progress, visit
+        players = range(game.num_players())
+        self._infosets: list[dict[str, int]] = [{} for _ in players]
+        self._parent = [array("I") for _ in players]
+        self._first = [array("I", [1]) for _ in players]
+        self._actions = [array("q", [-1]) for _ in players]
+        self._ends, self._chances, self._returns = array("I"), array("d"), array("d")
+        self._room = memory_at_hand()
+        self._ceiling = memory_in_use() + _WALK_SHARE * self._room
+        self._estimate: float | None = None
+
+    def walk(self) -> None:
+        """Depth first, on a stack of our own, so that no game is too deep."""
+        state, chance, sequences = self._game.new_initial_state(), 1.0, (0,) * len(self._first)
+        waiting: list[tuple[pyspiel.State, int, float, tuple[int, ...]]] = []
+        states, next_look = 0, time.monotonic() + _ESTIMATE_AFTER
+        while True:
+            states += 1
+            player = state.current_player()
+            if player == TERMINAL:
+                self._ends.extend(sequences)
+                self._chances.append(chance)
+                self._returns.extend(state.returns())
+            elif player == CHANCE:
+                for action, share in state.chance_outcomes():
+                    waiting.append((state, action, chance * share, sequences))
+            else:
+                actions = state.legal_actions()
+                first = self._first_sequence(state, player, sequences[player], actions)
+                before, after = sequences[:player], sequences[player + 1 :]
+                for sequence, action in enumerate(actions, first):
+                    waiting.append((state, action, chance, (*before, sequence, *after)))
+            if not waiting:
+                return
+            if states % 64 == 0 and time.monotonic() > next_look:
+                self._look_ahead(states)
+                next_look = time.monotonic() + 0.1
+            state, action, chance, sequences = waiting.pop()
+            state = state.child(action)
+
+    def _first_sequence(
+        self, state: pyspiel.State, player: int, parent: int, actions: list[int]
+    ) -> int:
+        infosets, first = self._infosets[player], self._first[player]
+        key = state.information_state_string(player)
+        infoset = infosets.setdefault(key, len(infosets))
+        if infoset == len(self._parent[player]):
+            if not actions:
+                raise InputError(
+                    f"{_short_name(self._game)} gives player {player} no action at {key!r:.60}"
+                )
+            self._parent[player].append(parent)
+            self._actions[player].extend(actions)
+            first.append(first[-1] + len(actions))
+            if self._visit is not None:
+                self._visit(state, player)
+        elif self._parent[player][infoset] != parent:
+            raise InputError(
+                f"{_short_name(self._game)} has imperfect recall: at {key!r:.60} player {player} "
+                "has forgotten an earlier move or observation, so exploitability cannot be measured"
+            )
+        elif self._actions[player][first[infoset] : first[infoset + 1]].tolist() != actions:
+            raise InputError(
+                f"{_short_name(self._game)} has inconsistent information states: player "
+                f"{player}'s legal actions differ between states that look like {key!r:.60}"
+            )
+        return first[infoset]
+
+    def _look_ahead(self, states: int) -> None:
+        if self._estimate is None:
+            self._estimate, whole = estimate_states(self._game)
+            if self._estimate > math.log10(self._room / _BYTES_A_STATE):
+                self._refuse("about" if whole else "more than", self._estimate)
+        if memory_in_use() > self._ceiling:
+            self._refuse("more than", math.log10(states))
+        fraction = min(states / 10**self._estimate, 0.99)
+        self._progress("Walking the game", f"{states:,} states", fraction)
+
+    def _refuse(self, qualifier: str, log_states: float) -> NoReturn:
+        size = f"{10 ** (log_states % 1):.0f}e{int(log_states)}"
+        raise InputError(
+            f"{_short_name(self._game)} is too large: it has {qualifier} {size} states, and the "
+            f"{self._room / 1e9:.1f} GB at hand hold about {self._room / _BYTES_A_STATE:.0e}; try "
+            "smaller parameters, or one of OpenSpiel's sampling solvers (MCCFR, Deep CFR)"
+        )
+
+    def sequence_form(self) -> SequenceForm:
+        players = len(self._first)
+        ends = np.frombuffer(self._ends, np.uint32).reshape(-1, players)
+        returns = np.frombuffer(self._returns).reshape(-1, players)
+        if not np.isfinite(returns).all():
+            raise InputError(f"{_short_name(self._game)} has a payoff that is not a finite number")
+        offsets = np.cumsum([0, *(first[-1] for first in self._first)])
+        sums, chances = returns.sum(axis=1), np.frombuffer(self._chances)
+        return SequenceForm(
+            game_string(self._game),
+            [
+                Treeplex(np.array(parent, np.uint32), np.array(first, np.uint32))
+                for parent, first in zip(self._parent, self._first, strict=True)
+            ],
+            [_payoffs(ends, chances * returns[:, p], p, offsets) for p in range(players)],
+            [list(infosets) for infosets in self._infosets],
+            [np.array(actions, np.int64) for actions in self._actions],
+            offsets,
+            float(sums[0]) if np.ptp(sums) < 1e-9 else None,
+        )
+
+
+def _payoffs(
+    ends: NDArray[np.uint32], amounts: NDArray[np.float64], player: int, offsets: NDArray[np.int64]
+) -> Payoffs:
+    """Terminals that only chance tells apart become one entry."""
+    players = ends.shape[1]
+    following, *further = [(player + step) % players for step in range(1, players)] or [player]
+    if players == 1:  # a lone player's payoffs hang on the empty sequence, which is always played
+        columns = [np.zeros(len(ends), np.uint32), ends[:, player]]
+    else:
+        columns = [ends[:, seat] for seat in (following, player, *further)]
+    order = np.lexsort(columns[::-1])
+    keys = np.stack(columns, axis=1)[order]
+    firsts = np.flatnonzero(np.concatenate([[True], (keys[1:] != keys[:-1]).any(axis=1)]))
+    merged = np.add.reduceat(amounts[order], firsts)
+    keys, merged = keys[firsts[merged != 0]], merged[merged != 0]
+    counts = np.bincount(keys[:, 0], minlength=offsets[following + 1] - offsets[following])
+    return Payoffs(
+        np.concatenate([[0], np.cumsum(counts)]).astype(np.uint64),
+        keys[:, 1].copy(),
+        np.ascontiguousarray(keys[:, 2:] + offsets[further], np.uint32),
+        merged,
+    )
