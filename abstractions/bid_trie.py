@@ -4,6 +4,7 @@ A row lists the raises of one hand after one sequence of bids. Whatever weight i
 the default move, so most positions need no row at all. docs/tables.md describes the arrays.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -38,6 +39,27 @@ def empty_trie(nodes: int = 1, entries: int = 0) -> BidTrie:
         np.zeros(entries, np.uint8),
         np.zeros(entries, np.uint16),
     )
+
+
+def join_tries(tries: Sequence[BidTrie]) -> tuple[BidTrie, list[int]]:
+    """One set of arrays for them all, and where each one's nodes start in it.
+
+    Each is followed by a spare node that nothing leads to, so that its indices keep their end.
+    """
+    joined = empty_trie(
+        sum(len(trie.first_child) for trie in tries), sum(len(trie.entry_hand) for trie in tries)
+    )
+    starts, node, entry = [], 0, 0
+    for trie in tries:
+        starts.append(node)
+        shifted = trie._replace(
+            first_child=trie.first_child + node, first_entry=trie.first_entry + entry
+        )
+        for name, target, source in zip(BidTrie._fields, joined, shifted, strict=True):
+            start = entry if name.startswith("entry") else node
+            target[start : start + len(source)] = source
+        node, entry = node + len(trie.first_child), entry + len(trie.entry_hand)
+    return joined, starts
 
 
 @portable

@@ -45,7 +45,7 @@ def _chances(match: DiceMatch, player: DicePlayer, persona: Persona) -> dict[int
     seat, position = match.turn, match.opening
     memory = first_memory(player, position, seat)
     for bid in map(match.move_of_action, match.bids):
-        memory = remember(player, persona.kind, seat, memory, position, bid)
+        memory = remember(player.trie, persona.kind, seat, memory, position, bid)
         position = dice.after_bid(position, bid)
     view = View(position.ladder, position.bid, match.hands[seat])
     moves, chances = [0] * dice.MAX_MOVES, [0.0] * dice.MAX_MOVES

@@ -45,22 +45,10 @@ def bot_player(kind: int) -> DicePlayer:
 
 
 def table_player(tries: dict[Seat, BidTrie]) -> DicePlayer:
-    # Each trie is followed by a spare node that nothing leads to, so its indices keep their end.
-    joined = bid_trie.empty_trie(
-        sum(len(trie.first_child) for trie in tries.values()),
-        sum(len(trie.entry_hand) for trie in tries.values()),
-    )
+    joined, starts = bid_trie.join_tries(list(tries.values()))
     roots = np.full((dice.MAX_DICE + 1, dice.MAX_DICE + 1, 2), OFF_TREE)
-    node = entry = 0
-    for (round_, role), trie in tries.items():
-        roots[*round_, role] = node
-        shifted = trie._replace(
-            first_child=trie.first_child + node, first_entry=trie.first_entry + entry
-        )
-        for name, target, source in zip(BidTrie._fields, joined, shifted, strict=True):
-            start = entry if name.startswith("entry") else node
-            target[start : start + len(source)] = source
-        node, entry = node + len(trie.first_child), entry + len(trie.entry_hand)
+    for (round_, role), start in zip(tries, starts, strict=True):
+        roots[*round_, role] = start
     return DicePlayer(TABLE, joined, roots)
 
 
@@ -84,11 +72,11 @@ def first_memory(player: DicePlayer, opening: dice.Position, seat: int) -> Memor
 
 @portable
 def remember(
-    player: DicePlayer, kind: int, seat: int, memory: Memory, position: dice.Position, bid: int
+    trie: BidTrie, kind: int, seat: int, memory: Memory, position: dice.Position, bid: int
 ) -> Memory:
     """The memory of the player at `seat` once the player to move has made this bid."""
     if kind == TABLE:
-        return Memory(bid_trie.child_of(player.trie, memory.node, bid), memory.guesses)
+        return Memory(bid_trie.child_of(trie, memory.node, bid), memory.guesses)
     if kind == GAMBLER and position.seat != seat:
         return Memory(memory.node, dice_bots.guesses_after(memory.guesses, position, bid))
     return memory

@@ -1,13 +1,13 @@
 """Compiled matches of Liar's Dice, and what is counted about how each player plays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.bid_trie import OFF_TREE
+from bluffkit.abstractions.bid_trie import OFF_TREE, BidTrie, join_tries
 from bluffkit.bots.dice_bots import Guesses, View
 from bluffkit.bots.dice_players import (
     TABLE,
@@ -19,7 +19,7 @@ from bluffkit.bots.dice_players import (
     persona_of,
     remember,
 )
-from bluffkit.evaluation.score import Score, ratio
+from bluffkit.evaluation.score import Score, close_deal, ratio
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice_match import DiceMatch
 from bluffkit.rules.parameters import DiceRules
@@ -32,42 +32,47 @@ _DICE, _PERSONAS, _MOVES = range(3)  # the streams of a deal
 
 
 class _Room(NamedTuple):
-    players: tuple[DicePlayer, ...]  # always MAX_PLAYERS, so that it compiles once
-    count: int
+    kinds: NDArray[np.int64]  # [player]
+    trie: BidTrie  # every player's
+    roots: NDArray[np.int64]  # [player], then as in DicePlayer
     start: dice.Position
     single_round: bool
     hands: NDArray[np.int64]  # [seat]
-    kinds: NDArray[np.int64]  # [seat]
-    thresholds: NDArray[np.float64]  # [seat]
-    memories: NDArray[np.int64]  # [seat, 4]
+    personas: NDArray[np.float64]  # [seat, field]
+    memories: NDArray[np.int64]  # [seat, field]
     wins: NDArray[np.int64]  # [player] in this deal
     moves: NDArray[np.int64]
     chances: NDArray[np.float64]
 
 
-def play_dice(
-    rules: DiceRules, players: Sequence[DicePlayer], seed: int, first: int, end: int
-) -> Score:
-    """Play the matches with these numbers. `first` must begin a deal."""
+def dice_batches(
+    rules: DiceRules, players: Sequence[DicePlayer], seed: int
+) -> Callable[[int, int], Score]:
+    """A function that plays the matches from one number, which begins a deal, up to another."""
     count = len(players)
-    room = _Room(
-        (*players, *[players[0]] * (dice.MAX_PLAYERS - count)),
-        count,
-        rules.start,
-        rules.single_round,
-        np.zeros(count, np.int64),
-        np.zeros(count, np.int64),
-        np.zeros(count),
-        np.zeros((count, 4), np.int64),
-        np.zeros(count, np.int64),
-        np.zeros(dice.MAX_MOVES, np.int64),
-        np.zeros(dice.MAX_MOVES),
-    )
-    score = Score.zero(count, COUNTS)
-    _play_deals(room, score, seed, first, end)
-    lose, win = rules.payoffs
-    score.payoff[:] = [lose * (end - first) + (win - lose) * score.wins(p) for p in range(count)]
-    return score
+    trie, starts = join_tries([player.trie for player in players])
+    roots = np.array([player.roots + start for player, start in zip(players, starts, strict=True)])
+
+    def play(first: int, end: int) -> Score:
+        room = _Room(
+            np.array([player.kind for player in players]),
+            trie,
+            roots,
+            rules.start,
+            rules.single_round,
+            np.zeros(count, np.int64),
+            np.zeros((count, 2)),
+            np.zeros((count, 4), np.int64),
+            np.zeros(count, np.int64),
+            np.zeros(dice.MAX_MOVES, np.int64),
+            np.zeros(dice.MAX_MOVES),
+        )
+        score = Score.zero(count, COUNTS)
+        _play_deals(room, score, seed, first, end)
+        score.pay(rules.payoffs, end - first)
+        return score
+
+    return play
 
 
 def count_action(score: Score, state: pyspiel.State, player: int, action: int) -> None:
@@ -110,45 +115,45 @@ def _count_move(
 
 @kernel
 def _play_deals(room: _Room, score: Score, seed: int, first: int, end: int) -> None:
-    for start in range(first, end, room.count):
-        deal = mix(mix(0, seed), start)
-        for player in range(room.count):
-            room.wins[player] = 0
-        for rotation in range(min(room.count, end - start)):
-            decider = _play_match(room, score, deal, rotation)
-            for seat in range(room.count):
-                won = (seat == decider) != room.single_round
-                room.wins[(seat + rotation) % room.count] += won
-        for player in range(room.count):
-            score.deals_by_wins[player, room.wins[player]] += 1
+    seats = len(room.kinds)
+    for number in range(first, end):
+        rotation = number % seats
+        deal, position = mix(mix(0, seed), number - rotation), room.start
+        _take_seats(room, mix(deal, _PERSONAS), rotation)
+        while True:
+            score.rounds[0] += 1
+            all_dice = _roll(room, position, mix(mix(deal, _DICE), position.ladder.dice))
+            luck = mix(mix(deal, _MOVES + rotation), position.ladder.dice)
+            loser = _play_round(room, score, position, rotation, all_dice, luck)
+            position = dice.after_loss(position, loser)
+            if room.single_round or dice.is_won(position):
+                break
+        for seat in range(seats):
+            won = seat != loser if room.single_round else seat == position.seat
+            room.wins[(seat + rotation) % seats] += won
+        if rotation == seats - 1 or number == end - 1:
+            close_deal(score, room.wins)
 
 
-@routine
-def _play_match(room: _Room, score: Score, deal: int, rotation: int) -> int:
-    """Returns the winning seat, or in a single round the losing one."""
-    for seat in range(room.count):
-        player = (seat + rotation) % room.count
-        key = mix(mix(deal, _PERSONAS), seat)
-        persona = persona_of(room.players[player].kind, draw(key, 0), draw(key, 1))
-        room.kinds[seat], room.thresholds[seat] = persona
-    position, luck = room.start, mix(deal, _MOVES + rotation)
-    while not dice.is_won(position):
-        score.rounds[0] += 1
-        all_dice = _roll(room, position, mix(mix(deal, _DICE), position.ladder.dice))
-        loser = _play_round(
-            room, score, position, rotation, all_dice, mix(luck, position.ladder.dice)
-        )
-        if room.single_round:
-            return loser
-        position = dice.after_loss(position, loser)
-    return position.seat
+@step
+def _player(room: _Room, seat: int, rotation: int) -> DicePlayer:
+    player = (seat + rotation) % len(room.kinds)
+    return DicePlayer(room.kinds[player], room.trie, room.roots[player])
+
+
+@step
+def _take_seats(room: _Room, key: int, rotation: int) -> None:
+    for seat in range(len(room.kinds)):
+        kind = room.kinds[(seat + rotation) % len(room.kinds)]
+        persona = persona_of(kind, draw(key, 2 * seat), draw(key, 2 * seat + 1))
+        room.personas[seat, 0], room.personas[seat, 1] = persona
 
 
 @step
 def _roll(room: _Room, position: dice.Position, key: int) -> int:
     """A seat's n-th die of a round is the same in every rotation, however the match has gone."""
     all_dice = 0
-    for seat in range(room.count):
+    for seat in range(len(room.kinds)):
         hand = 0
         for die in range(tally.count(position.dice, seat)):
             hand += tally.one(
@@ -159,35 +164,29 @@ def _roll(room: _Room, position: dice.Position, key: int) -> int:
     return all_dice
 
 
-@step
+@routine
 def _play_round(
     room: _Room, score: Score, position: dice.Position, rotation: int, all_dice: int, luck: int
 ) -> int:
     """Returns the seat that loses a die."""
-    for seat in range(room.count):
-        _store(
-            room, seat, first_memory(room.players[(seat + rotation) % room.count], position, seat)
-        )
+    seats = len(room.kinds)
+    for seat in range(seats):
+        _store(room, seat, first_memory(_player(room, seat, rotation), position, seat))
     while True:
         seat = position.seat
-        player, memory = (seat + rotation) % room.count, _load(room, seat)
-        persona = Persona(room.kinds[seat], room.thresholds[seat])
+        player, memory = _player(room, seat, rotation), _load(room, seat)
+        persona = Persona(int(room.personas[seat, 0]), room.personas[seat, 1])
         view = View(position.ladder, position.bid, room.hands[seat])
-        count = moves_at_table(
-            room.players[player], persona, view, memory, all_dice, room.moves, room.chances
-        )
+        count = moves_at_table(player, persona, view, memory, all_dice, room.moves, room.chances)
         move = room.moves[pick(room.chances, count, draw(luck, position.bid + 1))]
-        _count_move(score.conduct[player], position, view.hand, all_dice, move)
-        score.conduct[player, OFF_TREE_MOVES] += persona.kind == TABLE and memory.node == OFF_TREE
+        conduct = score.conduct[(seat + rotation) % seats]
+        _count_move(conduct, position, view.hand, all_dice, move)
+        conduct[OFF_TREE_MOVES] += persona.kind == TABLE and memory.node == OFF_TREE
         if move == dice.challenge(position.ladder):
             return dice.loser_of_challenge(position, all_dice)
-        for seat in range(room.count):
-            listener = room.players[(seat + rotation) % room.count]
-            _store(
-                room,
-                seat,
-                remember(listener, room.kinds[seat], seat, _load(room, seat), position, move),
-            )
+        for seat in range(seats):
+            kind = int(room.personas[seat, 0])
+            _store(room, seat, remember(room.trie, kind, seat, _load(room, seat), position, move))
         position = dice.after_bid(position, move)
 
 

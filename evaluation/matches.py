@@ -22,7 +22,7 @@ from bluffkit.runtime.threads import Workers
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 _COMPILED_GAMES, _PYTHON_GAMES = 100_000, 1_000  # by default
-_COMPILED_BATCH, _PYTHON_BATCH = 2_000, 20  # deals between reports
+_COMPILED_BATCH, _PYTHON_BATCH = 500, 20  # deals between reports
 
 
 @dataclass(frozen=True)
@@ -149,17 +149,18 @@ def play(
     total = Score.zero(len(players), arena.counts)
     batch = len(players) * (_COMPILED_BATCH if compiled else _PYTHON_BATCH)
 
-    def play_batch(first: int) -> Score:
-        end = min(first + batch, games)
-        if compiled and arena.play is not None:
-            return arena.play(rules, [player.compiled for player in players], seed, first, end)
+    def play_in_python(first: int, end: int) -> Score:
         score = Score.zero(len(players), arena.counts)
         return play_through_openspiel(game, players, seed, first, end, score, arena.watch)
 
-    stride = batch * (8 * workers.count if compiled else 1)
+    play_batch: Callable[[int, int], Score] = play_in_python
+    if compiled and arena.batches is not None:
+        play_batch = arena.batches(rules, [player.compiled for player in players], seed)
+    stride = batch * (32 * workers.count if compiled else 1)
     for start in range(0, games, stride):
         progress("Playing", f"{start:,} of {games:,} matches", start / games)
-        scores = workers.map(play_batch, range(start, min(start + stride, games), batch))
+        firsts = range(start, min(start + stride, games), batch)
+        scores = workers.map(lambda first: play_batch(first, min(first + batch, games)), firsts)
         total = functools.reduce(Score.plus, scores, total)
     results = [
         PlayerResult(
@@ -188,7 +189,7 @@ class _Arena(NamedTuple):
     """How one of our games is played in compiled code, and what is counted in it."""
 
     counts: int
-    play: Callable[..., Score] | None
+    batches: Callable[..., Callable[[int, int], Score]] | None
     watch: Callable[[Score, pyspiel.State, int, int], None]
     describe: Callable[..., dict[str, float | None]]
 
@@ -197,7 +198,7 @@ _PLAIN = _Arena(0, None, lambda *_: None, lambda *_: {})
 _ARENAS: dict[type, _Arena] = {
     DiceRules: _Arena(
         dice_matches.COUNTS,
-        dice_matches.play_dice,
+        dice_matches.dice_batches,
         dice_matches.count_action,
         dice_matches.describe_conduct,
     ),

@@ -7,7 +7,7 @@ import numpy as np
 import pyspiel
 
 from bluffkit.bots.players import Player
-from bluffkit.evaluation.score import Score
+from bluffkit.evaluation.score import Score, close_deal
 from bluffkit.runtime.errors import InputError
 
 # Shown the mover's place among the players, and its action before it is made.
@@ -51,7 +51,7 @@ def play_through_openspiel(
             returns = np.array(state.returns())
             score.payoff[order] += returns
             wins[order] += returns > returns.mean() + 1e-12
-        score.deals_by_wins[np.arange(count), wins] += 1
+        close_deal(score, wins)
     return score
 
 

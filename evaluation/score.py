@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bluffkit.runtime.portable import portable
+
 _Z = 1.959964  # for 95%
 
 
@@ -32,6 +34,11 @@ class Score(NamedTuple):
     def wins(self, player: int) -> int:
         return int(self.deals_by_wins[player] @ np.arange(self.deals_by_wins.shape[1]))
 
+    def pay(self, payoffs: tuple[float, float], games: int) -> None:
+        """For a game that pays one amount for a loss and another for a win."""
+        for player in range(len(self.payoff)):
+            self.payoff[player] = payoffs[0] * (games - self.wins(player)) + payoffs[1] * self.wins(player)
+
     def interval(self, player: int, games: int) -> tuple[float, float]:
         """Wilson's, at the number of independent matches that would vary as much as the deals do.
 
@@ -47,6 +54,14 @@ class Score(NamedTuple):
         margin = _Z * math.sqrt(rate * (1 - rate) / size + _Z**2 / (4 * size**2))
         low, high = ((centre + side * margin) / (1 + _Z**2 / size) for side in (-1, 1))
         return max(min(low, rate), 0.0), min(max(high, rate), 1.0)
+
+
+@portable
+def close_deal(score: Score, wins: NDArray[np.int64]) -> None:
+    """Enter each player's wins in a deal, and clear them for the next."""
+    for player in range(len(wins)):
+        score.deals_by_wins[player, wins[player]] += 1
+        wins[player] = 0
 
 
 def ratio(part: float, whole: float) -> float | None:

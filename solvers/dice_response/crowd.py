@@ -18,6 +18,7 @@ from bluffkit.bots.dice_players import TEACHER, DicePlayer, Memory, Persona, hon
 from bluffkit.rules import dice, tally
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.jit import kernel, step
+from bluffkit.runtime.portable import portable
 
 Thresholds = tuple[tuple[float, float], ...]  # each with its chance
 ANY_THRESHOLD: Thresholds = ((0.0, 1.0),)
@@ -127,14 +128,14 @@ def part(
     return top + listed
 
 
-@step
+@portable
 def group_that(crowd: Crowd, depth: int, move: int) -> Group:
-    return Group(crowd.parting[depth, move], crowd.parting[depth, move + 1])
+    return Group(int(crowd.parting[depth, move]), int(crowd.parting[depth, move + 1]))
 
 
-@step
+@portable
 def recall(crowd: Crowd, memory: Memory, position: dice.Position, bid: int) -> Memory:
-    return remember(crowd.player, crowd.player.kind, crowd.seat, memory, position, bid)
+    return remember(crowd.player.trie, crowd.player.kind, crowd.seat, memory, position, bid)
 
 
 @step

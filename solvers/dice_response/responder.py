@@ -64,8 +64,8 @@ class Responder:
 
     def _run(self, aim: Aim, raises: int) -> tuple[Search, float]:
         search = new_search(self._crowd, self._start, aim)
-        respond_from_start(search, self._start, self._memory, self._everyone, raises)
-        return search, min(float(self._prior @ search.best[0]), 1.0)
+        chances = respond_from_start(search, self._start, self._memory, self._everyone, raises)
+        return search, min(float(self._prior @ chances), 1.0)
 
     def _deepen(self) -> None:
         for raises in itertools.count(1):

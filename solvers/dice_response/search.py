@@ -259,22 +259,19 @@ def _remember_best(search: Search, key: int, mass: float, depth: int) -> None:
             search.memo_choice[row, hand] = search.choice[depth, hand]
 
 
-@kernel
 def respond_from_start(
     search: Search, start: dice.Position, memory: Memory, everyone: Group, raises: int
-) -> None:
-    """Leave each hand's chance of success in `best[0]`."""
-    crowd, one = search.crowd, np.int64(1)
+) -> NDArray[np.float64]:
+    """Each hand's chance of success."""
+    crowd = search.crowd
     if start.seat != crowd.seat:
-        respond(search, start, memory, everyone, one - 1, everyone.end, raises)
-        return
-    top = part(crowd, everyone, start, memory, one - 1, everyone.end)
-    for hand in range(search.best.shape[1]):
-        search.best[0, hand] = 0.0
-    for bid in range(dice.challenge(start.ladder)):
+        respond(search, start, memory, everyone, 0, everyone.end, raises)
+        return search.best[0].copy()
+    top, chances = part(crowd, everyone, start, memory, 0, everyone.end), np.zeros(search.best.shape[1])
+    for bid in dice.legal_moves(start.ladder, start.bid):
         bidders = group_that(crowd, 0, bid)
         if bidders.first < bidders.end:
             position, after = dice.after_bid(start, bid), recall(crowd, memory, start, bid)
-            respond(search, position, after, bidders, one, top, raises)
-            for hand in range(search.best.shape[1]):
-                search.best[0, hand] += search.best[1, hand]
+            respond(search, position, after, bidders, 1, top, raises)
+            chances += search.best[1]
+    return chances
