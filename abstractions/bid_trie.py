@@ -5,19 +5,18 @@ the default move, so most positions need no row at all. docs/tables.md describes
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.hands import hand_index
+from bluffkit.abstractions.rows import FULL_WEIGHT, Buffer, find_row
 from bluffkit.rules import dice
 from bluffkit.runtime.portable import portable
 
-FULL_WEIGHT = 65535
 OFF_TREE = -1
 OPENER, RESPONDER = 0, 1
-Buffer: TypeAlias = Any  # a list in Python, an array in a kernel
 
 
 class BidTrie(NamedTuple):
@@ -55,9 +54,9 @@ def join_tries(tries: Sequence[BidTrie]) -> tuple[BidTrie, list[int]]:
         shifted = trie._replace(
             first_child=trie.first_child + node, first_entry=trie.first_entry + entry
         )
-        for name, target, source in zip(BidTrie._fields, joined, shifted, strict=True):
+        for name, source in shifted._asdict().items():
             start = entry if name.startswith("entry") else node
-            target[start : start + len(source)] = source
+            getattr(joined, name)[start : start + len(source)] = source
         node, entry = node + len(trie.first_child), entry + len(trie.entry_hand)
     return joined, starts
 
@@ -100,21 +99,11 @@ def list_moves(
 
 
 @portable
-def _row(trie: BidTrie, node: int, hand_tally: int) -> range:
+def _row(trie: BidTrie, node: int, hand: int) -> range:
     if node == OFF_TREE or trie.first_entry[node] == trie.first_entry[node + 1]:
         return range(0, 0)
-    hand = hand_index(hand_tally)
     start, end = int(trie.first_entry[node]), int(trie.first_entry[node + 1])
-    stop = end
-    while start < stop:
-        middle = (start + stop) // 2
-        if trie.entry_hand[middle] < hand:
-            start = middle + 1
-        else:
-            stop = middle
-    while stop < end and trie.entry_hand[stop] == hand:
-        stop += 1
-    return range(start, stop)
+    return find_row(trie.entry_hand, start, end, hand_index(hand))
 
 
 @portable

@@ -6,7 +6,7 @@ An honest bot is a function of a `View`, which holds nobody's dice but its own.
 import math
 from typing import NamedTuple
 
-from bluffkit.abstractions.bid_trie import Buffer
+from bluffkit.abstractions.rows import Buffer
 from bluffkit.rules import dice, tally
 from bluffkit.runtime.portable import portable
 

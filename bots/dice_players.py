@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions import bid_trie
-from bluffkit.abstractions.bid_trie import OFF_TREE, OPENER, RESPONDER, BidTrie, Buffer
+from bluffkit.abstractions.bid_trie import OFF_TREE, OPENER, RESPONDER, BidTrie
 from bluffkit.abstractions.rounds import Seat
+from bluffkit.abstractions.rows import Buffer
 from bluffkit.bots import dice_bots
 from bluffkit.bots.dice_bots import Guesses, View
 from bluffkit.rules import dice, tally

@@ -2,23 +2,27 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import pyspiel
 from open_spiel.python.policy import Policy
 
-from bluffkit.bots import dice_players
+from bluffkit.bots import dice_players, skull_players
 from bluffkit.bots.dice_openspiel import DiceBot, dice_chances
 from bluffkit.bots.dice_players import DicePlayer
 from bluffkit.bots.sampling import PolicyBot
+from bluffkit.bots.skull_openspiel import skull_chances
+from bluffkit.bots.skull_players import SkullPlayer
+from bluffkit.bots.skull_traits import PRESETS, read_traits
 from bluffkit.games.loading import load_game
 from bluffkit.lookup.dice_table import DiceTable
 from bluffkit.lookup.loading import load_table
 from bluffkit.lookup.openspiel import FunctionPolicy, game_string
+from bluffkit.lookup.skull_table import SkullTable
 from bluffkit.lookup.table import Table
-from bluffkit.rules.parameters import DiceRules, Rules, parse_rules
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
 from bluffkit.runtime.errors import InputError, listed, suggestion
 from bluffkit.runtime.imports import import_users_module
 
@@ -31,7 +35,7 @@ class Player:
     name: str
     new_bot: Callable[[int, int], pyspiel.Bot]  # from a seat and a seed
     policy: Policy | None = None
-    compiled: DicePlayer | None = None
+    compiled: DicePlayer | SkullPlayer | None = None
     table: Table | None = None
     cheats: bool = False
 
@@ -44,6 +48,8 @@ class Player:
 
 
 def honest_bots(rules: Rules | None) -> list[str]:
+    if isinstance(rules, SkullRules):
+        return list(PRESETS)
     return list(dice_players.HONEST_BOTS) if isinstance(rules, DiceRules) else []
 
 
@@ -75,6 +81,11 @@ def _from_text(text: str, game: pyspiel.Game) -> Player:
     rules = parse_rules(game_string(game))
     if isinstance(rules, DiceRules) and text in dice_players.KINDS:
         return _dice_bot(text, rules, game)
+    if isinstance(rules, SkullRules) and (skull_player := _skull_player(text)) is not None:
+        policy = FunctionPolicy(game, skull_chances(rules, skull_player))
+        return replace(_from_object(text, policy, game), compiled=skull_player)
+    if text.lower().endswith(".toml"):
+        raise InputError(f"{text} would be a file of traits, which only Skull's bot has")
     if text == "uniform":
         return _from_object(text, FunctionPolicy(game, _even_chances), game)
     if text and Path(text).exists():
@@ -87,7 +98,8 @@ def _from_text(text: str, game: pyspiel.Game) -> Player:
         return _from_object(text, own, game)
     if text == "solved":
         raise InputError(
-            f'no solved table ships for this game; make one with: bluffkit solve "{game_string(game)}"'
+            "no solved table ships for this game; make one with: "
+            f'bluffkit solve "{game_string(game)}"'
         )
     names = [*all_bots(rules), "uniform"]
     raise InputError(
@@ -114,9 +126,21 @@ def _dice_bot(name: str, rules: DiceRules, game: pyspiel.Game) -> Player:
     )
 
 
+def _skull_player(text: str) -> SkullPlayer | None:
+    if text in PRESETS:
+        return SkullPlayer(skull_players.BOT, PRESETS[text])
+    if text.lower().endswith((".toml", ".toml.txt")):  # Notepad adds the second ending
+        return SkullPlayer(skull_players.BOT, read_traits(Path(text)))
+    return SkullPlayer(skull_players.UNIFORM) if text == "uniform" else None
+
+
 def _from_table(name: str, table: Table, game: pyspiel.Game) -> Player:
     policy = table.to_openspiel(game)
-    compiled = dice_players.table_player(table._tries) if isinstance(table, DiceTable) else None
+    compiled: DicePlayer | SkullPlayer | None = None
+    if isinstance(table, DiceTable):
+        compiled = dice_players.table_player(table._tries)
+    elif isinstance(table, SkullTable):
+        compiled = SkullPlayer(skull_players.TABLE, pages=table._pages)
     return Player(name, lambda seat, seed: PolicyBot(policy, seed), policy, compiled, table)
 
 

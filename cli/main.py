@@ -76,7 +76,7 @@ def solve(
 ) -> None:
     """Solve a game, and write its table, curve and checkpoint.
 
-    The first limit reached ends it. With no limit, it aims at 0.01 for our games and 0.001 for others.
+    The first limit reached ends it. With none, it aims at 0.01 in our games and 0.001 in others.
     """
     _report_run(
         lambda progress: bluffkit.solve(
@@ -186,6 +186,22 @@ def plot(
 ) -> None:
     """Draw the exploitability curves of one or more runs."""
     print(f"Wrote {bluffkit.plot(runs, out, x=x)}", file=sys.stderr)
+
+
+@app.command()
+def benchmark(
+    parts: Annotated[
+        list[str] | None,
+        Argument(metavar="PART...", help="dice, skull, games or matches; by default all."),
+    ] = None,
+    threads: options.Threads = None,
+) -> None:
+    """Time bluffkit beside OpenSpiel on this machine, and print the results as Markdown."""
+    from bluffkit.evaluation.benchmark import run_benchmark
+
+    with showing_progress() as progress:
+        report = run_benchmark(parts or [], threads, progress)
+    print(report)
 
 
 def _report_run(run: Callable[[Any], Any], as_json: bool) -> None:

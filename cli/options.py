@@ -11,10 +11,13 @@ from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.imports import import_users_module
 
-PLAYER_HELP = "a bot's name, uniform, a run's folder, a table file, or MODULE:NAME for your own bot"
+PLAYER_HELP = (
+    "a bot's name, uniform, a run's folder, a table or traits file, or MODULE:NAME for your own bot"
+)
 
 Game = Annotated[
-    str, Argument(metavar="GAME", help="dice, or any OpenSpiel game string such as leduc_poker.")
+    str,
+    Argument(metavar="GAME", help="dice, skull, or any OpenSpiel game string such as leduc_poker."),
 ]
 Target = Annotated[float | None, Option(metavar="E", help="Stop at this exploitability.")]
 Time = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this much solving.")]
@@ -39,12 +42,14 @@ def _flag(kind: Any, metavar: str | None, description: str) -> Any:
 
 
 _GAME_FLAGS = {
-    "players": _flag(int, "N", "2 to 8; by default 2."),
+    "players": _flag(int, "N", "Dice: 2 to 8, by default 2. Skull: 2 to 6, by default 3."),
     "dice": _flag(int, "N", "Dice each, 1 to 5; by default 5."),
     "dice_by_seat": _flag(str, "5v3", "An uneven start."),
     "sides": _flag(int, "N", "Sides of a die, 2 to 6; by default 6."),
     "bidding": _flag(str, "ORDER", "face_first (the default) or quantity_first."),
     "wild": _flag(str, "FACE", "none (the default), ones or highest."),
+    "flowers": _flag(int, "N", "Skull: flowers each, 1 to 3; by default 3."),
+    "wins": _flag(int, "N", "Skull: challenges that win the match, 1 or 2; by default 2."),
     "single_round": Annotated[
         bool | None,
         Option(
@@ -81,8 +86,7 @@ def with_game_flags(command: Callable[..., None]) -> Callable[..., None]:
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
         for name, kind in added.items()
     ]
-    wrapper.__signature__ = signature.replace(
-        parameters=[*signature.parameters.values(), *keywords]
-    )  # type: ignore[attr-defined]
+    parameters = [*signature.parameters.values(), *keywords]
+    vars(wrapper)["__signature__"] = signature.replace(parameters=parameters)
     wrapper.__annotations__ = command.__annotations__ | added
     return wrapper

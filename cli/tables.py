@@ -40,7 +40,8 @@ def print_round_robin(result: "RoundRobinResult") -> None:
     margin = max((ends[1] - ends[0]) / 2 for row in result.ci95 for ends in row if ends)
     print(title(result.game))
     print(
-        f"The row's win rate against a table of the column: {result.games:,} matches each, within {margin:.2%} at 95%."
+        f"The row's win rate against a table of the column: {result.games:,} matches each, "
+        f"within {margin:.2%} at 95%."
     )
     _print_table(["", *names], rows)
     if result.ranking:
@@ -56,6 +57,8 @@ def _marked(name: str, cheats: bool) -> str:
 def _figure(name: str, figure: float | None) -> str:
     if figure is None:
         return "-"
+    if isinstance(figure, int):
+        return f"{figure:,}"
     return f"{figure:.1%}" if name.endswith(_SHARES) else f"{figure:.2f}"
 
 

@@ -2,9 +2,10 @@
 
 import math
 import shlex
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from bluffkit.rules.parameters import DiceRules, parse_rules
+from bluffkit.rules.parameters import DiceRules, SkullRules, parse_rules
 
 if TYPE_CHECKING:
     from bluffkit.evaluation.exploitability import ExploitResult
@@ -35,14 +36,12 @@ def describe_solve(result: "SolveResult") -> list[str]:
     ]
     if result.winnings is None:
         lines += _value(result.game, result.value)
-    elif _is_duel(result.game):
-        lines.append(
-            f"Against {result.against} it wins {_percent(result.winnings)} of {_unit(result.game)}, seats alternated ({_label(result.winnings)})."
-        )
     else:
-        lines.append(
-            f"Against {result.against} it gets {_span(result.winnings)} a game, seats alternated ({_label(result.winnings)})."
-        )
+        gain = f"gets {_span(result.winnings)} a game"
+        if _is_duel(result.game):
+            gain = f"wins {_percent(result.winnings)} of {_unit(result.game)}"
+        label = "exact" if result.winnings.exact else "95% interval"
+        lines.append(f"Against {result.against} it {gain}, seats alternated ({label}).")
     lines += [*_exploitability(result), f"Table: {result.table}", f"Plot:  {folder / 'curve.png'}"]
     if result.stopped_by in ("time", "iterations", "interrupt"):
         lines.append(f"To go on: bluffkit resume {shlex.quote(str(folder))}")
@@ -50,11 +49,16 @@ def describe_solve(result: "SolveResult") -> list[str]:
 
 
 def describe_exploit(result: "ExploitResult") -> list[str]:
-    return [title(result.game), *_exploitability(result)]
+    note = ["The lower bound is what a counter-strategy won in matches, less a margin for luck."]
+    return [title(result.game), *_exploitability(result), *note * result.sampled]
 
 
 def title(game: str) -> str:
     rules = parse_rules(game)
+    if isinstance(rules, SkullRules):
+        return (
+            f"Skull, {rules.players} players, {rules.flowers + 1} discs each, first to {rules.wins}"
+        )
     if not isinstance(rules, DiceRules):
         return game
     wild = {"none": "nothing", "ones": "ones", "highest": f"{rules.sides}s"}[rules.wild]
@@ -78,16 +82,15 @@ def _exploitability(result: "SolveResult | ExploitResult") -> list[str]:
     bounds = result.exploitability
     line = f"Exploitability: {_span(bounds)} ({_label(bounds)})."
     if _is_duel(result.game):
-        line += f" A perfect opponent wins {_percent(bounds)} of {_unit(result.game)}, seats alternated."
+        share = f"{_percent(bounds)} of {_unit(result.game)}"
+        line += f"\nA perfect opponent wins {share}, seats alternated."
     if not result.gains:
         return [line]
     gains = ", ".join(f"{gain.lower:.3g}" for gain in result.gains)
     nash_conv = sum(gain.lower for gain in result.gains)
     lines = [line, f"NashConv: {nash_conv:.3g}. By deviating alone, the seats would gain {gains}."]
     if result.value is None and len(result.gains) > 1:
-        lines.append(
-            "CFR promises no equilibrium in a game of this kind; these figures are measured."
-        )
+        lines.append("CFR promises no equilibrium in such a game; these figures are measured.")
     return lines
 
 
@@ -103,24 +106,31 @@ def _unit(game: str) -> str:
 def _label(bounds: "Bounds") -> str:
     if bounds.upper is None:
         return "lower bound"
-    return "exact" if bounds.exact else "lower and upper bounds"
+    if bounds.exact:
+        return "exact"
+    return "upper bound" if bounds.lower == 0 else "lower and upper bounds"
 
 
 def _span(bounds: "Bounds") -> str:
-    if bounds.upper is None or bounds.exact:
+    if bounds.exact:
         return f"{bounds.lower:.4g}"
-    digits = min(max(1 - math.floor(math.log10(bounds.upper - bounds.lower)), 3), 12)
-    return _outwards(bounds.lower, bounds.upper, digits, "")
+    width = 1 if bounds.upper is None else bounds.upper - bounds.lower
+    return _outwards(bounds, 0, 1, min(max(2 - math.floor(math.log10(width)), 3), 12), "")
 
 
 def _percent(payoff: "Bounds") -> str:
     """A payoff of +1 or -1, as the share that is won."""
-    if payoff.upper is None or payoff.exact:
-        return f"{'at least ' * (payoff.upper is None)}{50 + 50 * payoff.lower:.2f}%"
-    return _outwards(50 + 50 * payoff.lower, 50 + 50 * payoff.upper, 2, "%")
+    return f"{50 + 50 * payoff.lower:.2f}%" if payoff.exact else _outwards(payoff, 50, 50, 2, "%")
 
 
-def _outwards(lower: float, upper: float, digits: int, unit: str) -> str:
-    """Rounded so that the printed range still holds."""
-    low, high = math.floor(lower * 10**digits), math.ceil(upper * 10**digits)
-    return f"{low / 10**digits:.{digits}f}{unit} to {high / 10**digits:.{digits}f}{unit}"
+def _outwards(bounds: "Bounds", offset: float, scale: float, digits: int, unit: str) -> str:
+    """Rounded so that what is printed still holds."""
+
+    def spell(figure: float, rounding: Callable[[float], int]) -> str:
+        return f"{rounding((offset + scale * figure) * 10**digits) / 10**digits:.{digits}f}{unit}"
+
+    if bounds.upper is None:
+        return f"at least {spell(bounds.lower, math.floor)}"
+    if bounds.lower == 0:
+        return f"at most {spell(bounds.upper, math.ceil)}"
+    return f"{spell(bounds.lower, math.floor)} to {spell(bounds.upper, math.ceil)}"

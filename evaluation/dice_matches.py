@@ -23,6 +23,7 @@ from bluffkit.evaluation.score import Score, close_deal, ratio
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice_match import DiceMatch
 from bluffkit.rules.parameters import DiceRules
+from bluffkit.rules.referee import CHANCE
 from bluffkit.runtime.jit import kernel, routine, step
 from bluffkit.runtime.portable import portable
 from bluffkit.runtime.random import draw, mix, pick
@@ -75,22 +76,22 @@ def dice_batches(
     return play
 
 
-def count_action(score: Score, state: pyspiel.State, player: int, action: int) -> None:
+def count_action(score: Score, state: pyspiel.State, rotation: int, action: int) -> None:
     """For a match that is played through OpenSpiel."""
     match: DiceMatch = state.match
+    if match.turn == CHANCE:
+        return
+    player = (match.turn + rotation) % len(score.conduct)
     move, hand = match.move_of_action(action), match.hands[match.turn]
     _count_move(score.conduct[player], match.position, hand, sum(match.hands), move)
     score.rounds[0] += move == dice.challenge(match.position.ladder)
 
 
-def describe_conduct(
-    conduct: NDArray[np.int64], games: int, is_table: bool
-) -> dict[str, float | None]:
+def describe_conduct(conduct: NDArray[np.int64], is_table: bool) -> dict[str, float | None]:
     described = {
         "bluff_rate": ratio(conduct[BLUFFS], conduct[BIDS]),
         "challenge_rate": ratio(conduct[CHALLENGES], conduct[CHALLENGES] + conduct[RAISES]),
         "challenge_accuracy": ratio(conduct[GOOD_CHALLENGES], conduct[CHALLENGES]),
-        "bids_a_match": ratio(conduct[BIDS], games),
     }
     if is_table:
         described["off_tree_rate"] = ratio(

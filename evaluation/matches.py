@@ -8,12 +8,12 @@ from typing import NamedTuple
 import pyspiel
 
 from bluffkit.bots.players import Player, PlayerSpec, all_bots, resolve_player
-from bluffkit.evaluation import dice_matches
+from bluffkit.evaluation import dice_matches, skull_matches
 from bluffkit.evaluation.openspiel_matches import play_through_openspiel
 from bluffkit.evaluation.score import Score
 from bluffkit.games.loading import load_game
 from bluffkit.lookup.openspiel import game_string
-from bluffkit.rules.parameters import DiceRules, parse_rules
+from bluffkit.rules.parameters import DiceRules, SkullRules, parse_rules
 from bluffkit.runtime.errors import InputError, check_whole
 from bluffkit.runtime.jit import announce_compiling
 from bluffkit.runtime.progress import Progress, silent
@@ -70,7 +70,7 @@ def match(
     loaded = load_game(game)
     if len(players) != loaded.num_players():
         raise InputError(
-            f"the game has {loaded.num_players()} seats, so it needs as many players, not {len(players)}"
+            f"the game needs {loaded.num_players()} players, one a seat, not {len(players)}"
         )
     seated = [resolve_player(player, loaded) for player in players]
     with announce_compiling(progress):
@@ -170,7 +170,7 @@ def play(
             total.interval(index, games),
             float(total.payoff[index]) / games,
             player.cheats,
-            arena.describe(total.conduct[index], games, player.table is not None and compiled),
+            arena.describe(total.conduct[index], player.table is not None and compiled),
         )
         for index, player in enumerate(players)
     ]
@@ -201,5 +201,11 @@ _ARENAS: dict[type, _Arena] = {
         dice_matches.dice_batches,
         dice_matches.count_action,
         dice_matches.describe_conduct,
+    ),
+    SkullRules: _Arena(
+        skull_matches.COUNTS,
+        skull_matches.skull_batches,
+        skull_matches.count_action,
+        skull_matches.describe_conduct,
     ),
 }

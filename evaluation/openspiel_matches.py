@@ -10,7 +10,7 @@ from bluffkit.bots.players import Player
 from bluffkit.evaluation.score import Score, close_deal
 from bluffkit.runtime.errors import InputError
 
-# Shown the mover's place among the players, and its action before it is made.
+# Shown the rotation, and each action before it is made.
 Watcher = Callable[[Score, pyspiel.State, int, int], None]
 
 
@@ -43,7 +43,7 @@ def play_through_openspiel(
                     action = luck.choices(*zip(*state.chance_outcomes(), strict=True))[0]
                 else:
                     action = _legal_step(bots[seat], state, players[order[seat]].name)
-                    watch(score, state, order[seat], action)
+                watch(score, state, rotation, action)
                 for other, bot in enumerate(bots):
                     if other != seat:
                         bot.inform_action(state, seat, action)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 import matplotlib
 import numpy as np
@@ -16,6 +16,7 @@ from matplotlib.ticker import NullFormatter, PercentFormatter
 from numpy.typing import NDArray
 
 from bluffkit.evaluation import curve, run_folder
+from bluffkit.lookup.table import Bounds
 from bluffkit.runtime.errors import InputError, check_choice
 from bluffkit.runtime.files import replacing
 
@@ -27,8 +28,8 @@ _AXES = {
     "time": (curve.SECONDS, "Solve time (seconds)"),
     "iterations": (curve.ITERATIONS, "Iterations"),
 }
-_DASHES = ("-", "--", ":", "-.")
-_STYLE = {
+_DASHES: Final = ("-", "--", ":", "-.")
+_STYLE: Any = {
     "text.parse_math": False,  # a run's name is text, whatever dollar signs it holds
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -41,7 +42,7 @@ _STYLE = {
 class _Curve(NamedTuple):
     name: str
     rows: list[curve.Row]
-    bot_bounds: dict[str, tuple[float, float]]
+    bot_bounds: dict[str, Bounds]
 
     def columns(self, *names: str) -> NDArray[np.float64]:
         """[name, row], for the rows that have them all."""
@@ -76,7 +77,7 @@ def plot(
         panels = figure.subplots(
             2 if bots else 1, sharex=True, squeeze=False, height_ratios=(3, 2) if bots else None
         )[:, 0]
-        _draw_exploitability(panels[0], curves, column)
+        _draw_exploitability(panels[0], curves, bots, column)
         if bots:
             _draw_win_rates(panels[1], curves, bots, column)
         panels[-1].set_xlabel(label)
@@ -139,7 +140,7 @@ def _read(run: Path) -> _Curve:
     return _Curve(folder.resolve().name, rows, run_folder.read_bot_bounds(folder))
 
 
-def _draw_exploitability(axes: Axes, curves: list[_Curve], column: str) -> None:
+def _draw_exploitability(axes: Axes, curves: list[_Curve], bots: list[str], column: str) -> None:
     lines, labels = [], []
     for each in curves:
         x, y = each.columns(column, curve.UPPER)
@@ -150,14 +151,12 @@ def _draw_exploitability(axes: Axes, curves: list[_Curve], column: str) -> None:
         labels.append(f"{each.name}\n{y[-1]:.2g}, {kind}" if len(y) else each.name)
     # Bots' figures belong to one game, so they are drawn only if every run agrees on them.
     if all(each.bot_bounds == curves[0].bot_bounds for each in curves):
-        for index, (bot, (lower, upper)) in enumerate(curves[0].bot_bounds.items()):
-            if lower > 0:
-                lines.append(
-                    axes.axhline(lower, color=_bot_colour(index), lw=1, ls=(index, (2, 2)))
-                )
-                labels.append(
-                    f"{bot}: {'' if lower == upper else 'at least '}{np.floor(lower * 100) / 100:.2f}"
-                )
+        for index, bot in enumerate(bots):
+            if (bounds := curves[0].bot_bounds.get(bot)) and bounds.lower > 0:
+                dashes = (index, (2, 2))
+                lines.append(axes.axhline(bounds.lower, color=_bot_colour(index), lw=1, ls=dashes))
+                floor = f"at least {np.floor(bounds.lower * 1000) / 1000:.3f}"
+                labels.append(f"{bot}: {f'{bounds.lower:.3f}' if bounds.exact else floor}")
     axes.set_yscale("log")
     axes.yaxis.set_major_formatter("{x:g}")
     axes.yaxis.set_minor_formatter(NullFormatter())
@@ -185,6 +184,6 @@ def _draw_win_rates(axes: Axes, curves: list[_Curve], bots: list[str], column: s
     axes.set_ylabel("Matches won (95% band)")
 
 
-def _bot_colour(index: int) -> tuple[float, ...]:
+def _bot_colour(index: int) -> tuple[float, float, float, float]:
     colours = matplotlib.colormaps["Dark2"], matplotlib.colormaps["Set1"]
-    return tuple(colours[index // 8 % 2](index % 8))
+    return colours[index // 8 % 2](index % 8)

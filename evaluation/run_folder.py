@@ -11,7 +11,7 @@ from typing import Any
 
 import filelock
 
-from bluffkit.lookup.table import TABLE_FILE
+from bluffkit.lookup.table import TABLE_FILE, Bounds
 from bluffkit.runtime.archive import Format, reading
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import read_users_text, write_text
@@ -66,7 +66,7 @@ def write_settings(folder: Path, settings: dict[str, Any]) -> None:
     write_text(folder / SETTINGS_FILE, json.dumps(SETTINGS_FORMAT.stamp(settings), indent=2) + "\n")
 
 
-def read_bot_bounds(folder: Path) -> dict[str, tuple[float, float]]:
+def read_bot_bounds(folder: Path) -> dict[str, Bounds]:
     """Each bot's exploitability, if the folder has settings that hold them."""
     path = folder / SETTINGS_FILE
     if not path.exists():
@@ -75,6 +75,4 @@ def read_bot_bounds(folder: Path) -> dict[str, tuple[float, float]]:
         settings = json.loads(read_users_text(path))
         SETTINGS_FORMAT.check(settings, path)
         bots = settings["bot_exploitability"]
-        return {
-            bot: (float(bounds["lower"]), float(bounds["upper"])) for bot, bounds in bots.items()
-        }
+        return {bot: Bounds._from_json(bounds) for bot, bounds in bots.items()}

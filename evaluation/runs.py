@@ -13,7 +13,6 @@ import pyspiel
 from bluffkit.bots.players import Player, PlayerSpec, all_bots, resolve_player
 from bluffkit.evaluation import run_folder
 from bluffkit.evaluation.curve import ITERATIONS, SECONDS, Row, row_of, write_curve
-from bluffkit.evaluation.exploitability import quick_bot_bounds
 from bluffkit.evaluation.matches import MAX_SEED
 from bluffkit.evaluation.plots import plot
 from bluffkit.evaluation.run_folder import CHECKPOINT_FILE, CHECKPOINT_FORMAT, OPPONENT_FILE
@@ -48,7 +47,8 @@ class SolveResult:
     target: float | None
     stopped_by: Reason
     against: str | None
-    winnings: Bounds | None  # a counter-strategy's mean payoff against its opponent
+    # A counter-strategy's mean payoff against its opponent: exact, or else a 95% interval.
+    winnings: Bounds | None
 
 
 class Interrupted(KeyboardInterrupt):
@@ -170,7 +170,8 @@ class _Run:
     def finish(self, folder: Path, limits: Limits) -> SolveResult:
         self._folder, self._limits = folder, limits
         self._start = self.engine.iterations, self.seconds
-        self._first_gap: float | None = None
+        self._plotted = self.engine.measure()
+        self._first_gap = max(self._plotted.gap, 1e-300)
         self._checkpoint_due = monotonic() + _CHECKPOINT_EVERY
         self._settings |= dataclasses.asdict(limits) | {"threads": self._workers.count}
         if self._opponent is not None and self._opponent.table is not None:
@@ -187,14 +188,16 @@ class _Run:
             self.curve.append(row_of(point) | self._scorer.score(table))
             self.seconds = point.seconds
             self._save_checkpoint()
-            bots = quick_bot_bounds(parse_rules(self.name), self._workers)
+            bots = self._scorer.references
             run_folder.write_settings(
                 folder,
                 self._settings
                 | {"bot_exploitability": {bot: vars(bounds) for bot, bounds in bots.items()}},
             )
             plot([folder], folder / run_folder.PLOT_FILE)
-            measured = point.measurement
+            measured, winnings = point.measurement, point.measurement.winnings
+            if winnings is None and self._opponent is not None:
+                winnings = self._scorer.winnings(table, self._opponent)
             result = SolveResult(
                 self.name,
                 folder / TABLE_FILE,
@@ -205,8 +208,8 @@ class _Run:
                 measured.gains,
                 limits.target,
                 reason,
-                self._opponent and self._opponent.name,
-                measured.winnings,
+                None if self._opponent is None else self._opponent.name,
+                winnings,
             )
             if interrupted():
                 raise Interrupted(result)
@@ -214,10 +217,9 @@ class _Run:
 
     def _observe(self, point: Point) -> None:
         self.seconds = point.seconds
-        last = self.curve[-1] if self.curve else {}
-        if point.iterations > (last.get(ITERATIONS) or 0) and point.seconds >= _CURVE_SPACING * (
-            last.get(SECONDS) or 0
-        ):
+        last_seconds = (self.curve[-1].get(SECONDS) or 0) if self.curve else 0
+        if point.measurement != self._plotted and point.seconds >= _CURVE_SPACING * last_seconds:
+            self._plotted = point.measurement
             self.curve.append(row_of(point) | self._scorer.if_due(point.seconds, self.engine.table))
         if monotonic() >= self._checkpoint_due:
             started = monotonic()
@@ -232,7 +234,6 @@ class _Run:
     def _fraction(self, point: Point) -> float:
         """Of the way to the nearest limit. A gap's is on a log scale."""
         limits, gap = self._limits, max(point.measurement.gap, 1e-300)
-        self._first_gap = self._first_gap or gap
         fractions = [
             (point.iterations - self._start[0]) / (limits.iterations or math.inf),
             (point.seconds - self._start[1]) / (limits.time or math.inf),

@@ -37,7 +37,9 @@ class Score(NamedTuple):
     def pay(self, payoffs: tuple[float, float], games: int) -> None:
         """For a game that pays one amount for a loss and another for a win."""
         for player in range(len(self.payoff)):
-            self.payoff[player] = payoffs[0] * (games - self.wins(player)) + payoffs[1] * self.wins(player)
+            self.payoff[player] = payoffs[0] * (games - self.wins(player)) + payoffs[1] * self.wins(
+                player
+            )
 
     def interval(self, player: int, games: int) -> tuple[float, float]:
         """Wilson's, at the number of independent matches that would vary as much as the deals do.

@@ -5,11 +5,13 @@ from collections.abc import Callable
 
 import pyspiel
 
-from bluffkit.bots.players import honest_bots, resolve_player
+from bluffkit.bots.players import Player, honest_bots, resolve_player
+from bluffkit.evaluation import references
 from bluffkit.evaluation.curve import WIN_HIGH, WIN_LOW, WIN_RATE, Row
+from bluffkit.evaluation.exploitability import exploit
 from bluffkit.evaluation.matches import play
-from bluffkit.lookup.table import Table
-from bluffkit.rules.parameters import Rules
+from bluffkit.lookup.table import Bounds, Table
+from bluffkit.rules.parameters import DiceRules, Rules
 from bluffkit.runtime.threads import Workers
 
 _SHARE = 0.05  # of the solve's time; the last scoring comes on top
@@ -23,11 +25,29 @@ class Scorer:
     ) -> None:
         self._game, self._seed, self._workers = game, seed, workers
         self._bots = [resolve_player(name, game) for name in honest_bots(rules)]
-        self._due = 0.0
+        self._rules, self._due = rules, 0.0
 
     def warm_up(self) -> None:
+        self.references = self._bot_exploitability()
         for bot in self._bots[:1]:
             play(self._game, [bot] * self._game.num_players(), 1, self._seed, self._workers)
+
+    def _bot_exploitability(self) -> dict[str, Bounds]:
+        """A heads-up dice bot's takes a moment. A Skull bot's is known once `exploit` has run."""
+        known = {}
+        for bot in self._bots:
+            bounds = references.recall(self._rules, bot.name)
+            if bounds is None and isinstance(self._rules, DiceRules) and self._rules.players == 2:
+                bounds = exploit(self._game, bot.name, threads=self._workers.count).exploitability
+            if bounds is not None:
+                known[bot.name] = bounds
+        return known
+
+    def winnings(self, table: Table, opponent: Player) -> Bounds:
+        """A 95% interval for the table's mean payoff, heads-up."""
+        seated = [resolve_player(table, self._game), opponent]
+        low, high = play(self._game, seated, None, self._seed, self._workers).players[0].ci95
+        return Bounds(2 * low - 1, 2 * high - 1)
 
     def if_due(self, seconds: float, table: Callable[[], Table]) -> Row:
         if not self._bots or seconds < self._due:

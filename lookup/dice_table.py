@@ -5,16 +5,10 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from bluffkit.abstractions.bid_trie import (
-    FULL_WEIGHT,
-    OFF_TREE,
-    BidTrie,
-    child_of,
-    empty_trie,
-    list_moves,
-)
+from bluffkit.abstractions.bid_trie import OFF_TREE, BidTrie, child_of, empty_trie, list_moves
 from bluffkit.abstractions.hands import MAX_HANDS
 from bluffkit.abstractions.rounds import Seat, seats_of, start_of
+from bluffkit.abstractions.rows import FULL_WEIGHT
 from bluffkit.lookup.table import Advice, Table
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice_match import DiceMatch, checked_raise

@@ -1,16 +1,18 @@
 """Open a table of any kind."""
 
 from pathlib import Path
-from typing import Any
 
 from bluffkit.lookup.dice_table import DiceTable
 from bluffkit.lookup.sequence_table import SequenceTable
+from bluffkit.lookup.skull_table import SkullTable
 from bluffkit.lookup.table import TABLE_FILE, TABLE_FORMAT, Bounds, Table
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.archive import read_archive, reading
 from bluffkit.runtime.errors import InputError
 
-_KINDS: dict[str, type[Table]] = {table.kind: table for table in (DiceTable, SequenceTable)}
+_KINDS: dict[str, type[Table]] = {
+    table.kind: table for table in (DiceTable, SkullTable, SequenceTable)
+}
 
 
 def load_table(path: str | Path) -> Table:
@@ -24,13 +26,9 @@ def load_table(path: str | Path) -> Table:
         if header["kind"] not in _KINDS or (rules and header["rules_version"] > rules.version):
             raise InputError(f"{path} was written by a newer bluffkit; upgrade to read it")
         table = _KINDS[header["kind"]]._from_arrays(header["game"], arrays)
-        table.exploitability = _bounds(header["exploitability"])
-        table.value = _bounds(header["value"])
+        table.exploitability = header["exploitability"] and Bounds._from_json(
+            header["exploitability"]
+        )
+        table.value = header["value"] and Bounds._from_json(header["value"])
         table.solved_with = dict(header["solved_with"])
     return table
-
-
-def _bounds(saved: dict[str, Any] | None) -> Bounds | None:
-    if saved is None:
-        return None
-    return Bounds(float(saved["lower"]), None if saved["upper"] is None else float(saved["upper"]))

@@ -29,6 +29,10 @@ class Bounds:
     def between(cls, lower: float, upper: float) -> Self:
         return cls(float(upper if upper - lower < _ROUNDING else lower), float(upper))
 
+    @classmethod
+    def _from_json(cls, saved: dict[str, Any]) -> Self:
+        return cls(float(saved["lower"]), None if saved["upper"] is None else float(saved["upper"]))
+
     @property
     def exact(self) -> bool:
         return self.lower == self.upper

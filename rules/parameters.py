@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from bluffkit.rules import dice, tally
+from bluffkit.rules import dice, skull, tally
 from bluffkit.rules.dice import Position
 from bluffkit.runtime.errors import InputError, check_choice, check_whole, listed
 
@@ -108,7 +108,27 @@ class DiceRules(Rules):
         return dice.opening(ladder, tally.pack(self.starting_dice), 0)
 
 
-NICKNAMES: dict[str, type[Rules]] = {rules.nickname: rules for rules in (DiceRules,)}
+@dataclass(frozen=True)
+class SkullRules(Rules):
+    name: ClassVar[str] = "bluffkit_skull"
+    nickname: ClassVar[str] = "skull"
+    version: ClassVar[int] = 1
+
+    players: int = 3
+    flowers: int = 3
+    wins: int = 2
+
+    def __post_init__(self) -> None:
+        check_whole("players", self.players, 2, skull.MAX_PLAYERS)
+        check_whole("flowers", self.flowers, 1, skull.MAX_DISCS - 1)
+        check_whole("wins", self.wins, 1, skull.MAX_WINS)
+
+    @property
+    def start(self) -> skull.Standing:
+        return skull.Standing(tally.pack([self.flowers + 1] * self.players), 0, 0, self.wins)
+
+
+NICKNAMES: dict[str, type[Rules]] = {rules.nickname: rules for rules in (DiceRules, SkullRules)}
 _GAMES = NICKNAMES | {rules.name: rules for rules in NICKNAMES.values()}
 
 

@@ -22,10 +22,24 @@ def count(tally: int, slot: int) -> int:
 
 
 @portable
+def with_count(tally: int, slot: int, number: int) -> int:
+    return tally + (number - count(tally, slot)) * one(slot)
+
+
+@portable
 def total(tally: int) -> int:
     tally += tally >> 32
     tally += tally >> 16
     return tally + (tally >> 8) & 0xFF
+
+
+@portable
+def occupied(tally: int) -> int:
+    """How many of the counts are not zero."""
+    slots = 0
+    for slot in range(SLOTS):
+        slots += count(tally, slot) > 0
+    return slots
 
 
 @portable

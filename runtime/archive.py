@@ -117,5 +117,5 @@ def _digest(header: str, arrays: Arrays) -> bytes:
     digest = hashlib.sha256(header.encode())
     for name in sorted(arrays):
         digest.update(name.encode())
-        digest.update(arrays[name].reshape(-1).view(np.uint8))
+        digest.update(arrays[name].reshape(-1).view(np.uint8).data)
     return digest.digest()

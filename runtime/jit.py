@@ -6,12 +6,13 @@ import importlib.util
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
 
 import numba
+import numpy as np
 import platformdirs
 from numba.core import event
 from numba.extending import register_jitable
@@ -24,11 +25,14 @@ from bluffkit.runtime.progress import COMPILING, Progress
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _IMPORT = re.compile(r"^from (bluffkit[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
+# Widens an index, or makes a literal an ordinary integer, so that a recursion keeps one signature.
+as_index = cast(Callable[[Any], int], np.int64)
+
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    folder = _cache_folder(function.__module__)
+    folder = cache_folder(function.__module__)
     if folder is not None and not numba.config.DISABLE_JIT:
         # The setting is global, and the user's own numba code should not inherit it.
         users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
@@ -71,7 +75,7 @@ def announce_compiling(progress: Progress) -> Iterator[None]:
 
 
 @functools.cache
-def _cache_folder(module: str) -> Path | None:
+def cache_folder(module: str) -> Path | None:
     """A folder named after the module's source and all of ours that it imports.
 
     numba checks only the kernel's own file, so it would miss a change to a callee.

@@ -38,7 +38,7 @@ def zero_rows(*shape: int) -> Rows:
     return spare[start : start + size].reshape(shape)
 
 
-class LanesType(types.Type):  # type: ignore[misc]
+class LanesType(types.Type):
     """numba's name for the type."""
 
 

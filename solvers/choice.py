@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import pyspiel
 
+from bluffkit.bots.dice_players import DicePlayer
 from bluffkit.bots.players import Player
 from bluffkit.lookup.openspiel import game_string
-from bluffkit.rules.parameters import DiceRules, Rules, parse_rules
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
 from bluffkit.runtime.errors import InputError, check_chance, check_choice
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
 from bluffkit.solvers.bid_tree import counter as dice_counter
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
 from bluffkit.solvers.engine import Engine
@@ -20,7 +22,11 @@ from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
 from bluffkit.solvers.sequence_form.profile import compile_with_policy
 
 ENGINES: dict[str, type[Engine]] = {
-    engine.name: engine for engine in (BidTreeEngine, SequenceFormEngine)
+    engine.name: engine for engine in (BidTreeEngine, BeliefGridEngine, SequenceFormEngine)
+}
+_HEADS_UP: dict[type[Rules], type[Engine]] = {
+    DiceRules: BidTreeEngine,
+    SkullRules: BeliefGridEngine,
 }
 
 
@@ -50,9 +56,9 @@ def choose_method(
     trust: float,
 ) -> Method:
     """Fill in what the user left open."""
-    usual = (
-        BidTreeEngine if isinstance(rules, DiceRules) and rules.players == 2 else SequenceFormEngine
-    )
+    usual: type[Engine] = SequenceFormEngine
+    if rules is not None and rules.players == 2:
+        usual = _HEADS_UP[type(rules)]
     if engine is None:
         engine = (
             SequenceFormEngine if abstraction == SequenceFormEngine.abstraction else usual
@@ -81,16 +87,21 @@ def make_engine(
             f"{against.name} may see your dice, so it has no counter-strategy to solve for"
         )
     rules = parse_rules(game_string(game))
-    if method.engine == BidTreeEngine.name and isinstance(rules, DiceRules):
-        if against is None:
-            return BidTreeEngine(rules, method.algorithm, workers)
-        if against.compiled is None:
+    if method.engine != SequenceFormEngine.name:
+        choose_method(rules, method.engine, None, None, method.trust)  # a checkpoint may name any
+        compiled = None if against is None else against.compiled
+        if against is not None and compiled is None:
             raise InputError(
                 f"a counter-strategy to {against.name} needs the engine {SequenceFormEngine.name}"
             )
-        return dice_counter.CounterEngine(
-            rules, method.algorithm, workers, against.compiled, method.trust
-        )
+        if isinstance(rules, SkullRules) and not isinstance(compiled, DicePlayer):
+            return BeliefGridEngine(rules, method.algorithm, workers, compiled, method.trust)
+        assert isinstance(rules, DiceRules)
+        if isinstance(compiled, DicePlayer):
+            return dice_counter.CounterEngine(
+                rules, method.algorithm, workers, compiled, method.trust
+            )
+        return BidTreeEngine(rules, method.algorithm, workers)
     if against is None:
         return SequenceFormEngine(compile_game(game, progress), method.algorithm)
     form, known = compile_with_policy(game, against.required_policy(), progress)

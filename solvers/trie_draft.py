@@ -15,7 +15,7 @@ _NODES, _ENTRIES = range(2)
 class Draft(NamedTuple):
     """What does not fit is only counted."""
 
-    count: NDArray[np.int64]
+    used: NDArray[np.int64]
     parent: NDArray[np.int32]  # [node]
     depth: NDArray[np.uint8]  # [node]
     node_bid: NDArray[np.uint8]  # [node]
@@ -38,8 +38,8 @@ def draft_trie(fill: Callable[[Draft], object], nodes: int, entries: int) -> Bid
         np.zeros(entries, np.uint16),
     )
     fill(draft)
-    fits = draft.count[_NODES] <= nodes and draft.count[_ENTRIES] <= entries
-    nodes, entries = map(int, draft.count)
+    fits = draft.used[_NODES] <= nodes and draft.used[_ENTRIES] <= entries
+    nodes, entries = map(int, draft.used)
     if not fits:
         return draft_trie(fill, nodes, entries)
 
@@ -64,8 +64,8 @@ def _starts(owners: NDArray[np.int64], nodes: int) -> NDArray[np.int32]:
 
 @step
 def add_node(draft: Draft, parent: int, bid: int) -> int:
-    node = int(draft.count[_NODES])
-    draft.count[_NODES] += 1
+    node = int(draft.used[_NODES])
+    draft.used[_NODES] += 1
     if node < len(draft.parent):
         draft.parent[node], draft.node_bid[node] = parent, bid
         draft.depth[node] = draft.depth[parent] + 1
@@ -75,8 +75,8 @@ def add_node(draft: Draft, parent: int, bid: int) -> int:
 @step
 def add_entry(draft: Draft, node: int, hand: int, bid: int, weight: int) -> None:
     """A node's entries must come before its children, in order of hand and then of bid."""
-    entry = draft.count[_ENTRIES]
-    draft.count[_ENTRIES] += 1
+    entry = draft.used[_ENTRIES]
+    draft.used[_ENTRIES] += 1
     if entry < len(draft.entry_node):
         draft.entry_node[entry], draft.entry_hand[entry] = node, hand
         draft.entry_bid[entry], draft.entry_weight[entry] = bid, weight

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice
-from bluffkit.runtime.jit import kernel, routine, step
+from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.lanes import LANES, load, spread, store, where
 from bluffkit.runtime.portable import portable
 from bluffkit.runtime.tickets import next_ticket
@@ -39,7 +39,9 @@ class Update(NamedTuple):
 def update_at(rule: Rule, iteration: int, unit: int) -> Update:
     """`unit` is the iteration whose weight is 1."""
     weight = (iteration / unit) ** rule.average_exponent
-    return Update(discount_at(rule, iteration), rule.predictive, weight, iteration % _EXPLORE_EVERY == 1)
+    return Update(
+        discount_at(rule, iteration), rule.predictive, weight, iteration % _EXPLORE_EVERY == 1
+    )
 
 
 @kernel
@@ -83,12 +85,12 @@ def update_branches(walk: Walk, split: Split, update: Update, tickets: NDArray[n
     visits = 0
     ticket = next_ticket(tickets)
     while ticket < len(split.branches):
-        node = np.int64(split.branches[ticket])
+        node = as_index(split.branches[ticket])
         slot = split.slot[node]
         if split.active[slot]:
             copy_row(split.rows, 2 * slot, walk.stack, 0)
             own_turn = split.mover[slot] == walk.player
-            visits += _visit(walk, split, update, node, own_turn, np.int64(0), np.int64(1))
+            visits += _visit(walk, split, update, node, own_turn, as_index(0), as_index(1))
             copy_row(walk.stack, 1, split.rows, 2 * slot)
         ticket = next_ticket(tickets)
     return visits
@@ -97,7 +99,7 @@ def update_branches(walk: Walk, split: Split, update: Update, tickets: NDArray[n
 @kernel
 def update_from_root(walk: Walk, split: Split, update: Update) -> int:
     copy_row(walk.deal.prior, 1 - walk.player, walk.stack, 0)
-    return _visit(walk, split, update, np.int64(ROOT), walk.player == 0, np.int64(0), np.int64(1))
+    return _visit(walk, split, update, as_index(ROOT), walk.player == 0, as_index(0), as_index(1))
 
 
 @routine

@@ -17,7 +17,7 @@ from bluffkit.lookup.table import Bounds, Table
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays
-from bluffkit.runtime.jit import kernel, step
+from bluffkit.runtime.jit import as_index, kernel, step
 from bluffkit.runtime.lanes import Rows
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
@@ -188,7 +188,7 @@ def _write_script(
         top = part(crowd, group, position, memory, depth, top)
         _write_replies(script, position, depth, node)
     for child in children:
-        bid = np.int64(tree.move[child])
+        bid = as_index(tree.move[child])
         following = group_that(crowd, depth, bid) if known_turn else group
         if bid != challenge and following.first < following.end:
             after = recall(crowd, memory, position, bid)
@@ -199,7 +199,7 @@ def _write_script(
                 following,
                 depth + 1,
                 top,
-                np.int64(child),
+                as_index(child),
             )
     return 0
 

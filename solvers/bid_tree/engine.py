@@ -30,15 +30,17 @@ from bluffkit.solvers.regret import RULES, Rule
 
 # A growing tree must forget its early self much faster than a fixed one.
 _AVERAGE_EXPONENT = 14.0
-_DCFR_EXPONENTS = {"positive_exponent": 1.07, "negative_exponent": 0.15}
+_DCFR_ALPHA, _DCFR_BETA = 1.07, 0.15
 # A round that the match never reaches is still solved, for front-ends that start elsewhere.
 _LEAST_IMPORTANCE = 0.01
 _WAVE = 0.5  # rounds at least this urgent, relative to the most urgent, are worked on together
 
 
-def tuned_rule(algorithm: str) -> Rule:
+def _tuned_rule(algorithm: str) -> Rule:
     rule = RULES[algorithm]._replace(average_exponent=_AVERAGE_EXPONENT)
-    return rule._replace(**_DCFR_EXPONENTS) if algorithm == "dcfr" else rule
+    if algorithm == "dcfr":
+        return rule._replace(positive_exponent=_DCFR_ALPHA, negative_exponent=_DCFR_BETA)
+    return rule
 
 
 class BidTreeEngine(Engine):
@@ -52,7 +54,7 @@ class BidTreeEngine(Engine):
 
     def __init__(self, rules: DiceRules, algorithm: str, workers: Workers) -> None:
         self.iterations = 0
-        self._rules, self._rule, self._workers = rules, tuned_rule(algorithm), workers
+        self._rules, self._rule, self._workers = rules, _tuned_rule(algorithm), workers
         self._solver_of = self._make_solvers()
         self._solvers = list(dict.fromkeys(self._solver_of.values()))
         self._wave_start = np.full(len(self._solvers), -1)  # [solver] its iterations; -1 if idle

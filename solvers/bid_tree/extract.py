@@ -1,10 +1,10 @@
 """Write one player's average strategy out of a bid tree, as a table's trie."""
 
-import numpy as np
 
-from bluffkit.abstractions.bid_trie import FULL_WEIGHT, BidTrie
+from bluffkit.abstractions.bid_trie import BidTrie
+from bluffkit.abstractions.rows import FULL_WEIGHT
 from bluffkit.rules import dice
-from bluffkit.runtime.jit import kernel, routine, step
+from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.lanes import LANES, load, spread
 from bluffkit.solvers.bid_tree.average import pass_average, scale_average
 from bluffkit.solvers.bid_tree.rows import Walk, children_of, copy_row, opposing_blocks
@@ -20,9 +20,9 @@ def extract_trie(walk: Walk, cutoff: float) -> BidTrie:
 
 @kernel
 def _draft_from_root(walk: Walk, draft: Draft, cutoff: float) -> None:
-    root = np.int64(ROOT)
+    root = as_index(ROOT)
     copy_row(walk.deal.prior, 1 - walk.player, walk.stack, 0)
-    _draft(walk, draft, cutoff, root, root, walk.player == 0, np.int64(0))
+    _draft(walk, draft, cutoff, root, root, walk.player == 0, as_index(0))
 
 
 @routine
@@ -38,7 +38,7 @@ def _draft(
         _draft_rows(walk, draft, node, drafted, reach + 3)
     # From the last child back, so that each is free to use the slots above its own.
     for index in range(len(children) - 1, -1, -1):
-        child = np.int64(children.start + index)
+        child = as_index(children.start + index)
         if tree.move[child] != dice.challenge(walk.deal.ladder) and (
             own_turn or reached >> index & 1
         ):

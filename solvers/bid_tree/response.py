@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice
-from bluffkit.runtime.jit import kernel, routine, step
+from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.lanes import LANES, Rows, load, spread, store, total, where
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.bid_tree.average import pass_average, scale_average
@@ -86,12 +86,12 @@ def respond_in_branches(
 ) -> int:
     ticket = next_ticket(tickets)
     while ticket < len(split.branches):
-        node = np.int64(split.branches[ticket])
+        node = as_index(split.branches[ticket])
         slot = split.slot[node]
         if split.active[slot]:
             _copy_pair(split.rows, 2 * slot, walk.stack, 0)
             own_turn = split.mover[slot] == walk.player
-            _visit(walk, split, response, node, own_turn, np.int64(0), np.int64(1), np.int64(2))
+            _visit(walk, split, response, node, own_turn, as_index(0), as_index(1), as_index(2))
             _copy_pair(walk.stack, 2, split.rows, 2 * slot)
         ticket = next_ticket(tickets)
     return 0
@@ -103,7 +103,7 @@ def respond_from_root(walk: Walk, split: Split, response: Response) -> tuple[flo
     copy_row(walk.deal.prior, 1 - walk.player, walk.stack, 0)
     copy_row(walk.deal.prior, walk.player, walk.stack, 1)
     own_turn = walk.player == 0
-    _visit(walk, split, response, np.int64(ROOT), own_turn, np.int64(0), np.int64(1), np.int64(2))
+    _visit(walk, split, response, as_index(ROOT), own_turn, as_index(0), as_index(1), as_index(2))
     whole = inside = 0.0
     for hand in range(walk.deal.free[walk.player]):
         chance = np.float64(walk.deal.prior[walk.player, hand])

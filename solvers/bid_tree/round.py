@@ -82,7 +82,9 @@ class RoundSolver:
                 visits = sum(sum(self._walk(_UPDATE, role, update, workers)) for role in _ROLES)
             else:
                 last = min(until, first + -first % CHECK_EVERY)
-                visits = cfr.update_alone(self._walker(OPENER), self._split, self._rule, self._unit, first, last)
+                visits = cfr.update_alone(
+                    self._walker(OPENER), self._split, self._rule, self._unit, first, last
+                )
             self.iterations = last
             self.work += visits * (max(self._deal.width) // LANES + 2)
             if self.iterations % CHECK_EVERY == 0:
@@ -183,6 +185,8 @@ class RoundSolver:
     def restore(self, arrays: Arrays) -> None:
         self.iterations, self.work, self._unit = map(int, arrays["counts"])
         self.conceded = list(map(float, arrays["conceded"]))
-        require(self.iterations >= 0, self.work >= 0, self._unit > 0, len(self.conceded) == len(_ROLES))
+        require(
+            self.iterations >= 0, self.work >= 0, self._unit > 0, len(self.conceded) == len(_ROLES)
+        )
         self._growing.restore(arrays)
         self._split = split_tree(self._growing)

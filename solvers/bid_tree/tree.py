@@ -1,8 +1,8 @@
 """The arrays of one round's tree.
 
 A node is a sequence of moves. Its rows run over the hands of the player who made the last one.
-Children are consecutive nodes, from the highest move down, so the first is the default for a hand with no
-preference: the challenge, or at the root the top bid. A bid with no children is challenged.
+Children are consecutive nodes, from the highest move down, so the first is the default for a hand
+with no preference: the challenge, or at the root the top bid. A bid with no children is challenged.
 """
 
 import math

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.bid_trie import FULL_WEIGHT, BidTrie
+from bluffkit.abstractions.bid_trie import BidTrie
 from bluffkit.abstractions.hands import all_hands
 from bluffkit.abstractions.rounds import Seat, start_of
+from bluffkit.abstractions.rows import FULL_WEIGHT
 from bluffkit.bots.dice_players import TABLE, DicePlayer, Memory, first_memory
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules

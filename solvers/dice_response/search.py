@@ -266,8 +266,11 @@ def respond_from_start(
     crowd = search.crowd
     if start.seat != crowd.seat:
         respond(search, start, memory, everyone, 0, everyone.end, raises)
-        return search.best[0].copy()
-    top, chances = part(crowd, everyone, start, memory, 0, everyone.end), np.zeros(search.best.shape[1])
+        return np.array(search.best[0])
+    top, chances = (
+        part(crowd, everyone, start, memory, 0, everyone.end),
+        np.zeros(search.best.shape[1]),
+    )
     for bid in dice.legal_moves(start.ladder, start.bid):
         bidders = group_that(crowd, 0, bid)
         if bidders.first < bidders.end:

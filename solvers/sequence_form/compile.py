@@ -12,6 +12,7 @@ import pyspiel
 from numpy.typing import NDArray
 
 from bluffkit.lookup.openspiel import game_string
+from bluffkit.rules.parameters import parse_rules
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.memory import memory_at_hand, memory_in_use
@@ -163,11 +164,14 @@ class _Walker:
         self._progress("Walking the game", f"{states:,} states", fraction)
 
     def _refuse(self, qualifier: str, log_states: float) -> NoReturn:
+        rules, advice = parse_rules(game_string(self._game)), "one of OpenSpiel's sampling solvers"
+        if rules is not None:
+            advice = "two players" if rules.players > 2 else "its usual engine"
         size = f"{10 ** (log_states % 1):.0f}e{int(log_states)}"
         raise InputError(
             f"{_short_name(self._game)} is too large: it has {qualifier} {size} states, and the "
             f"{self._room / 1e9:.1f} GB at hand hold about {self._room / _BYTES_A_STATE:.0e}; try "
-            "smaller parameters, or one of OpenSpiel's sampling solvers (MCCFR, Deep CFR)"
+            f"smaller parameters, or {advice}"
         )
 
     def sequence_form(self) -> SequenceForm:

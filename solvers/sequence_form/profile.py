@@ -89,6 +89,6 @@ def _checked(chances: dict[int, float], legal: list[int], key: str) -> list[floa
     row = [float(chances.get(action, 0.0)) for action in legal]
     if not (min(row) >= 0 and abs(sum(row) - 1) < 1e-4):
         raise InputError(
-            f"at {key!r:.60} the chances of the legal actions sum to {sum(row):.4g}, or one is negative"
+            f"at {key!r:.60} the policy's chances are not a distribution on the legal actions"
         )
     return row

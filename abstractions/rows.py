@@ -1,0 +1,26 @@
+"""What every table's rows have in common."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.runtime.portable import portable
+
+FULL_WEIGHT = 65535
+Buffer: TypeAlias = Any  # a list in Python, an array in a kernel
+
+
+@portable
+def find_row(keys: NDArray[np.integer], start: int, end: int, key: int) -> range:
+    """The entries with this key, among those from `start` to `end`, which are sorted."""
+    stop = end
+    while start < stop:
+        middle = (start + stop) // 2
+        if keys[middle] < key:
+            start = middle + 1
+        else:
+            stop = middle
+    while stop < end and keys[stop] == key:
+        stop += 1
+    return range(start, stop)

@@ -1,0 +1,222 @@
+"""Our speed and memory, as ratios to peers that are timed in the same run."""
+
+import contextlib
+import functools
+import json
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from bluffkit.evaluation import peers
+from bluffkit.runtime.errors import check_choice
+from bluffkit.runtime.progress import Progress
+from bluffkit.runtime.threads import Workers
+
+_ROUND = "--single-round"
+
+
+class _Solve(NamedTuple):
+    name: str
+    arguments: str
+    target: float
+    reference: tuple[float, float] | None = None  # a bracket on the value, from another solver
+
+
+_SOLVES = {
+    "dice": (
+        _Solve(
+            "`liars_dice`, one die each",
+            "dice --dice 1 --wild highest --bidding quantity_first",
+            1e-4,
+            (-7 / 258, -7 / 258),
+        ),
+        _Solve("5v5 round, ones wild", f"dice --wild ones {_ROUND}", 1e-3),
+        _Solve("5v5 round, ones wild", f"dice --wild ones {_ROUND}", 2e-4, (0.03382, 0.03401)),
+        _Solve("5v5 round", f"dice {_ROUND}", 2e-4, (0.06114, 0.06129)),
+        _Solve("Five-dice match", "dice", 1e-2),
+        _Solve("Five-dice match", "dice", 1e-3),
+        _Solve("Five-dice match, ones wild", "dice --wild ones", 1e-3),
+    ),
+    "skull": (
+        _Solve("Heads-up Skull match", "skull --players 2", 1e-2, (0.029, 0.057)),
+        _Solve("Heads-up Skull match", "skull --players 2", 3e-3, (0.029, 0.057)),
+    ),
+}
+_REFERENCE_MARGIN = 1e-5
+_GAMES = ("leduc_poker", "liars_dice")
+_MATCHES = (
+    ("dice", ["sailor", "gambler"]),
+    ("dice(players=4,wild=ones)", ["fool", "sailor", "gambler", "teacher"]),
+    ("skull(players=4)", ["counter", "trapper", "bluffer", "turtle"]),
+)
+PARTS = (*_SOLVES, "games", "matches")
+
+_time_openspiel = functools.cache(peers.time_openspiel)
+
+
+def run_benchmark(parts: Sequence[str], threads: int | None, progress: Progress) -> str:
+    for part in parts:
+        check_choice("a part of the benchmark", part, PARTS)
+    parts, count = parts or PARTS, Workers(threads).count
+    versions = ", ".join(
+        f"{name} {metadata.version(name)}" for name in ("bluffkit", "numba", "open_spiel")
+    )
+    lines = [
+        "# Benchmark",
+        "",
+        f"Made by `bluffkit benchmark` on {_processor()} with {count} threads.",
+        f"Python {platform.python_version()}, {versions}.",
+    ]
+    if solves := [solve for part in parts for solve in _SOLVES.get(part, ())]:
+        lines += _time_solves(solves, count, progress)
+    if "games" in parts:
+        lines += _time_games(progress)
+    if "matches" in parts:
+        lines += _time_matches(progress)
+    return "\n".join(lines)
+
+
+def _time_solves(solves: list[_Solve], threads: int, progress: Progress) -> Iterator[str]:
+    progress("Timing", "OpenSpiel", None)
+    peer = _time_openspiel("liars_dice")
+    yardstick, rows = peer.iteration * peers.YARDSTICK_ITERATIONS, []
+    for solve in solves:
+        result, peak = _run_solve(solve, threads, progress)
+        bounds, value, seconds = result["exploitability"], result["value"], result["solve_seconds"]
+        agreement = ""
+        if solve.reference is not None:
+            low, high = solve.reference
+            overlaps = (
+                value["lower"] <= high + _REFERENCE_MARGIN
+                and value["upper"] >= low - _REFERENCE_MARGIN
+            )
+            agreement = "overlaps" if overlaps else "**misses**"
+        label = "exact" if bounds["lower"] == bounds["upper"] else "upper bound"
+        rows.append(
+            [
+                solve.name,
+                f"{solve.target:g}",
+                f"{bounds['upper']:.3g}, {label}",
+                f"{seconds:.3g}",
+                f"Y/{yardstick / seconds:.0f}"
+                if yardstick > 10 * seconds
+                else f"{seconds / yardstick:.2f} Y",
+                f"{peak / 1e9:.2f}",
+                f"{value['lower']:.5f} to {value['upper']:.5f}",
+                agreement,
+            ]
+        )
+    yield from (
+        "",
+        "## Solves",
+        "",
+        f"The yardstick Y is **{yardstick:.0f} s**: OpenSpiel's C++ CFR+ needs "
+        f"{peers.YARDSTICK_ITERATIONS:,} iterations to reach 1e-4 on",
+        f"`liars_dice`, and its first {peer.iterations} were timed.",
+        "Our seconds are `solve_seconds`, and memory is the peak of the whole command.",
+        "Bidding is `face_first`, but for `liars_dice`.",
+        "",
+    )
+    header = [
+        "Work",
+        "Target",
+        "Exploitability",
+        "Seconds",
+        "In Y",
+        "GB",
+        "Value to the opener",
+        "Reference value",
+    ]
+    yield from _table(header, rows)
+
+
+def _run_solve(solve: _Solve, threads: int, progress: Progress) -> tuple[dict[str, Any], int]:
+    """In a process of its own, so that its memory is its own. Returns its JSON and peak bytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "bluffkit", "solve", *solve.arguments.split(), "--json"]
+        command += ["--target", str(solve.target), "--threads", str(threads), "--out", folder]
+        log, peak = Path(folder, "log"), 0
+        with (
+            log.open("w") as errors,
+            psutil.Popen(command, stdout=subprocess.PIPE, stderr=errors) as process,
+        ):
+            while process.poll() is None:
+                progress("Timing", f"{solve.name} to {solve.target:g}", None)
+                with contextlib.suppress(psutil.Error):
+                    peak = max(peak, process.memory_info().rss)
+                time.sleep(0.02)
+            output = process.stdout.read()
+        if process.returncode:
+            raise OSError(f"{solve.name} failed: {log.read_text().strip().splitlines()[-1:]}")
+    return json.loads(output), peak
+
+
+def _time_games(progress: Progress) -> Iterator[str]:
+    rows = []
+    for game in _GAMES:
+        progress("Timing", game, None)
+        for name, peer in (
+            ("OpenSpiel's C++", _time_openspiel(game)),
+            ("LiteEFG", peers.time_liteefg(game)),
+        ):
+            if peer is not None:
+                ours = peers.time_ours(game, peer.iterations)
+                rows.append(
+                    [f"`{game}`", "CFR+ iteration", name, *_compare(ours.iteration, peer.iteration)]
+                )
+                rows.append(
+                    [
+                        f"`{game}`",
+                        "exploitability",
+                        name,
+                        *_compare(ours.exploitability, peer.exploitability),
+                    ]
+                )
+    yield from (
+        "",
+        "## Any OpenSpiel game",
+        "",
+        "One thread, over the same first iterations as the peer.",
+        "",
+    )
+    yield from _table(["Game", "Work", "Peer", "Ours (µs)", "Peer's (µs)", "Times faster"], rows)
+
+
+def _time_matches(progress: Progress) -> Iterator[str]:
+    rows = []
+    for game, bots in _MATCHES:
+        progress("Timing", f"matches of {game}", None)
+        rows.append([f"`{game}`", ", ".join(bots), *_compare(*peers.time_matches(game, bots))])
+    yield from (
+        "",
+        "## Matches",
+        "",
+        "One thread. The peer is OpenSpiel's `evaluate_bots`, with the same game and bots.",
+        "",
+    )
+    yield from _table(["Game", "Bots", "Ours (µs)", "Peer's (µs)", "Times faster"], rows)
+
+
+def _compare(ours: float, theirs: float) -> list[str]:
+    return [f"{ours * 1e6:,.1f}", f"{theirs * 1e6:,.0f}", f"{theirs / ours:,.0f}"]
+
+
+def _table(header: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
+    for cells in (header, ["---"] * len(header), *rows):
+        yield f"| {' | '.join(cells)} |"
+
+
+def _processor() -> str:
+    with contextlib.suppress(OSError):
+        for line in Path("/proc/cpuinfo").read_text().splitlines():
+            if line.startswith("model name"):
+                return line.partition(":")[2].strip()
+    return platform.processor() or platform.machine()

@@ -1,0 +1,34 @@
+"""The bots' own exploitability, for a plot's reference lines.
+
+It depends on the rules alone, so it is measured once and kept beside the compiled kernels.
+"""
+
+import contextlib
+import json
+from pathlib import Path
+
+from bluffkit.bots.players import honest_bots
+from bluffkit.lookup.table import Bounds
+from bluffkit.rules.parameters import Rules
+from bluffkit.runtime.files import write_text
+from bluffkit.runtime.jit import cache_folder
+
+
+def keep(rules: Rules | None, bot: str, bounds: Bounds) -> None:
+    if bot in honest_bots(rules) and (path := _path(rules, bot)) is not None:
+        with contextlib.suppress(OSError):
+            write_text(path, json.dumps(vars(bounds)))
+
+
+def recall(rules: Rules | None, bot: str) -> Bounds | None:
+    try:
+        path = _path(rules, bot)
+        return None if path is None else Bounds._from_json(json.loads(path.read_text()))
+    except (OSError, ValueError, TypeError, KeyError):
+        return None
+
+
+def _path(rules: Rules | None, bot: str) -> Path | None:
+    # The folder changes whenever any of the code that takes the measurement does.
+    folder = cache_folder("bluffkit.evaluation.exploitability")
+    return None if folder is None else folder / f"{rules} {bot}.json"

@@ -1,0 +1,150 @@
+"""Skull as the OpenSpiel game `bluffkit_skull`."""
+
+from collections import defaultdict
+
+from bluffkit.games.adapter import RefereedGame, Sampler, Sight, Tensors
+from bluffkit.rules import skull, tally
+from bluffkit.rules.parameters import SkullRules
+from bluffkit.rules.skull_match import PHASES, SECRET_NAMES, SkullMatch
+
+_HIDDEN_PAIRS = (skull.LAY_FLOWER, skull.LAY_SKULL), (skull.GIVE_UP_FLOWER, skull.GIVE_UP_SKULL)
+_Story = tuple[float, tuple[int, ...]]  # the weight of a way to a secret, and its actions
+
+
+class SkullGame(RefereedGame):
+    rules_type = SkullRules
+    match_type = SkullMatch
+    long_name = "Skull (bluffkit)"
+    max_players = skull.MAX_PLAYERS
+
+    rules: SkullRules
+    first_match: SkullMatch
+
+    def _all_discs(self) -> int:
+        return tally.total(self.rules.start.discs)
+
+    def _most_rounds(self) -> int:
+        return self._all_discs() - 1 + self.rules.players * (self.rules.wins - 1)
+
+    def sizes(self) -> dict[str, int]:
+        # In a round each disc can be laid, bid and turned, each seat can pass, and one can pay.
+        longest_round = 3 * self._all_discs() + self.rules.players + 1
+        return {
+            "num_distinct_actions": skull.BID + self._all_discs() + 1,
+            "max_chance_outcomes": skull.GIVE_UP_SKULL + 1,
+            "max_game_length": self._most_rounds() * longest_round,
+        }
+
+    def max_chance_nodes_in_history(self) -> int:
+        return self._all_discs() - 1
+
+    def tensor_shapes(self, public: bool, recall: bool) -> dict[str, tuple[int, ...]]:
+        seats, discs = (self.rules.players,), self._all_discs()
+        shapes: dict[str, tuple[int, ...]] = {"skulls": (*seats, skull.SECRETS)}
+        if public:
+            shapes |= {"starter": seats, "phase": (len(PHASES),), "stacks": seats, "passed": seats}
+            shapes |= {"bids": (discs, *seats), "turned": (discs, *seats)}
+        if recall:
+            shapes |= {
+                f"past_{name}": (self._most_rounds(), *shape) for name, shape in shapes.items()
+            }
+        return shapes | ({"discs": seats, "scores": seats, "turn": seats} if public else {})
+
+    def fill_tensors(self, sight: Sight, tensors: Tensors) -> None:
+        _fill_round(sight, tensors)
+        for index, past in enumerate(sight.get("past", ())):
+            _fill_round(
+                past, {name: tensors[f"past_{name}"][index] for name in past if name in tensors}
+            )
+        if "discs" in sight:
+            tensors["discs"][:], tensors["scores"][:] = sight["discs"], sight["scores"]
+            if sight["turn"] >= 0:
+                tensors["turn"][sight["turn"]] = 1
+
+    def spell(self, sight: Sight) -> str:
+        now = _spell_round(sight)
+        if "discs" in sight:
+            now = f"discs {_digits(sight['discs'])} scores {_digits(sight['scores'])} {now}"
+        return " | ".join([*map(_spell_round, sight.get("past", ())), now])
+
+    def resample(self, history: list[int], player: int, sampler: Sampler) -> list[int]:
+        for seat in range(self.rules.players):
+            if seat != player:
+                history = self._resample_seat(history, seat, sampler)
+        return history
+
+    def _resample_seat(self, history: list[int], seat: int, sampler: Sampler) -> list[int]:
+        """Follow each secret that the seat could have, keeping one sampled story of how.
+
+        A choice is taken as even, and a random loss has its true chance.
+        """
+        match = self.first_match
+        stories: dict[int, _Story] = {match.secret(seat): (1.0, ())}
+        for action in history:
+            real = match.after(action)
+            ways: dict[int, list[_Story]] = defaultdict(list)
+            for secret, (weight, actions) in stories.items():
+                secrets = tally.with_count(match.now.secrets, seat, secret)
+                supposed = match._replace(now=match.now._replace(secrets=secrets))
+                for other, chance in _look_alikes(supposed, seat, action):
+                    then = supposed.after(other)
+                    if _last_position(then) == _last_position(real):
+                        ways[then.secret(seat)].append((weight * chance, (*actions, other)))
+            stories = {secret: _sample(found, sampler) for secret, found in ways.items()}
+            match = real
+        return list(_sample(list(stories.values()), sampler)[1])
+
+
+def _look_alikes(match: SkullMatch, seat: int, action: int) -> list[tuple[int, float]]:
+    """The actions that others would take for this one, with their chances."""
+    position = match.now.position
+    if position.phase == skull.LOSING:
+        return match.chance_outcomes() if position.auction.bidder == seat else [(action, 1.0)]
+    alike = next(
+        (pair for pair in _HIDDEN_PAIRS if action in pair and position.seat == seat), (action,)
+    )
+    legal = [other for other in match.legal_actions() if other in alike]
+    return [(other, 1 / len(legal)) for other in legal]
+
+
+def _last_position(match: SkullMatch) -> skull.Position:
+    return (match.now if match.now.moves else match.past[-1]).position
+
+
+def _sample(stories: list[_Story], sampler: Sampler) -> _Story:
+    """One of them by weight, with the weight of them all."""
+    whole = sum(weight for weight, _ in stories)
+    left = sampler() * whole if len(stories) > 1 else 0.0
+    for weight, actions in stories:
+        left -= weight
+        if left < 0:
+            return whole, actions
+    return whole, stories[-1][1]
+
+
+def _fill_round(shown: Sight, tensors: Tensors) -> None:
+    for seat, secret in enumerate(shown["skulls"]):
+        if secret is not None:
+            tensors["skulls"][seat, SECRET_NAMES.index(secret)] = 1
+    if "phase" in shown:
+        tensors["starter"][shown["starter"]] = tensors["phase"][PHASES.index(shown["phase"])] = 1
+        tensors["stacks"][:] = shown["stacks"]
+        tensors["passed"][shown["passed"]] = 1
+        for seat, number in shown["bids"]:
+            tensors["bids"][number - 1, seat] = 1
+        for order, seat in enumerate(shown["turned"]):
+            tensors["turned"][order, seat] = 1
+
+
+def _digits(numbers: list[int]) -> str:
+    return "".join(map(str, numbers))
+
+
+def _spell_round(shown: Sight) -> str:
+    words = [f"[{','.join('?' if secret is None else str(secret) for secret in shown['skulls'])}]"]
+    if "phase" in shown:
+        words.append(f"starter {shown['starter']} stacks {_digits(shown['stacks'])}")
+        words += [f"{seat}:{number}" for seat, number in shown["bids"]]
+        words += [f"{name} {_digits(shown[name])}" for name in ("passed", "turned") if shown[name]]
+        words.append(shown["phase"])
+    return " ".join(words)

@@ -1,0 +1,144 @@
+"""Solve heads-up Skull in ever finer sweeps, each of which gives a whole table and its bound."""
+
+import functools
+
+import numpy as np
+
+from bluffkit.abstractions.pages import chapter_of, no_pages
+from bluffkit.abstractions.skull_round import (
+    FIXED,
+    OPPONENT,
+    OWNER,
+    choices_of,
+    round_graphs,
+    standings_of,
+)
+from bluffkit.bots.skull_players import SkullPlayer, first_impression
+from bluffkit.lookup.skull_table import SkullTable, checked_pages
+from bluffkit.lookup.table import Table
+from bluffkit.rules.parameters import SkullRules
+from bluffkit.rules.skull import Standing
+from bluffkit.runtime.archive import Arrays, require, under, within
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.belief_grid.bound import NOBODY, Known, bound_table
+from bluffkit.solvers.belief_grid.sweep import Fineness, Sweep
+from bluffkit.solvers.engine import Engine, Measurement, Stop
+from bluffkit.solvers.regret import RULES
+
+_AVERAGE_EXPONENT = 3.0
+# Multiples of 12 put 3/4, 2/3 and 1/2, the beliefs after a random loss, on the grid.
+_SWEEPS = (
+    Fineness(1, 20, 3e-3),
+    Fineness(2, 40, 2e-3),
+    Fineness(4, 80, 1e-3),
+    Fineness(6, 150, 5e-4),
+    Fineness(12, 300, 2e-4),
+    Fineness(24, 600, 1e-4),
+    Fineness(36, 1500, 4e-5),
+    Fineness(48, 4000, 2e-5),
+)
+
+
+def _fineness(sweep: int) -> Fineness:
+    beyond = 2 ** max(sweep + 1 - len(_SWEEPS), 0)
+    steps, iterations, tolerance = _SWEEPS[min(sweep, len(_SWEEPS) - 1)]
+    return Fineness(steps, iterations * beyond, tolerance / beyond)
+
+
+class BeliefGridEngine(Engine):
+    """An iteration is a page.
+
+    With an opponent it finds a restricted Nash response, as the other engines do. It knows that
+    opponent by how it plays each standing with a fresh memory.
+    """
+
+    name = "belief_grid"
+    abstraction = SkullTable.abstraction
+    default_algorithm = "dcfr"
+    default_target = 0.01
+    precision = 1e-4
+
+    def __init__(
+        self,
+        rules: SkullRules,
+        algorithm: str,
+        workers: Workers,
+        opponent: SkullPlayer | None = None,
+        trust: float = 1.0,
+    ) -> None:
+        self.iterations = 0
+        self._rules, self._workers = rules, workers
+        self._rule = RULES[algorithm]._replace(average_exponent=_AVERAGE_EXPONENT)
+        self._opponent, self._trust = opponent, trust
+        self._known = functools.cache(self._model_opponent)
+        self.sweeps_done = 0
+        self._sweep = Sweep(rules, _fineness(0), self._rule, self._known)
+        self._pages = no_pages()
+        self._measurement = bound_table(rules, self._pages, workers)
+        self._conceded = 2.0  # by the best table, over both seats, to the opponent it is solved for
+        self._last_gain = 2.0
+
+    def _model_opponent(self, standing: Standing) -> Known:
+        if self._opponent is None:
+            return NOBODY
+        graph = round_graphs(standing).opposing
+        share = np.where(np.repeat(graph.key == FIXED, np.diff(graph.first_edge)), graph.share, 0.0)
+        for fork, position, secret in choices_of(standing, OPPONENT):
+            chances = first_impression(self._opponent, self._rules, position, secret)
+            for edge in range(graph.first_edge[fork], graph.first_edge[fork + 1]):
+                share[edge] = chances.get(graph.action[edge], 0.0)
+        return Known(share, self._trust)
+
+    def warm_up(self) -> None:
+        tiny = SkullRules(players=2, flowers=1, wins=1)
+        sweep = Sweep(tiny, _fineness(0), self._rule, lambda _: NOBODY)
+        sweep.advance(1, lambda: False, self._workers)
+        for level in standings_of(self._rules):
+            for standing in level:
+                round_graphs(standing)
+                self._known(standing)
+
+    def advance(self, most: int, stop: Stop) -> None:
+        self.iterations += self._sweep.advance(most, stop, self._workers)
+        if not self._sweep.finished:
+            return
+        grid = self._sweep.grid
+        firsts = [
+            grid.first_page[chapter_of(self._rules.start, seat)] for seat in (OWNER, OPPONENT)
+        ]
+        conceded = float(grid.conceded[firsts, 0].sum())
+        self._last_gain = abs(self._conceded - conceded)
+        if conceded < self._conceded:
+            self._conceded, self._pages = conceded, self._sweep.table(self._rules)
+            self._measurement = bound_table(self._rules, self._pages, self._workers)
+        self.sweeps_done += 1
+        self._sweep = Sweep(self._rules, _fineness(self.sweeps_done), self._rule, self._known)
+
+    def measure(self) -> Measurement:
+        # Nothing bounds what the best counter-strategy wins, so the last sweep's gain stands in.
+        return self._measurement._replace(
+            shortfall=None if self._opponent is None else self._last_gain
+        )
+
+    def table(self) -> SkullTable:
+        return SkullTable(self._rules, self._pages)
+
+    def certify(self, table: Table) -> Measurement:
+        return self.measure()  # each sweep's table is bounded as written
+
+    def save(self) -> Arrays:
+        return {
+            "counts": np.array([self.iterations, self.sweeps_done]),
+            "figures": np.array([self._conceded, self._last_gain]),
+            **under("table", self._pages._asdict()),
+            **under("sweep", self._sweep.save()),
+        }
+
+    def restore(self, arrays: Arrays) -> None:
+        self.iterations, self.sweeps_done = map(int, arrays["counts"])
+        self._conceded, self._last_gain = map(float, arrays["figures"])
+        require(0 <= self.sweeps_done < 40)
+        self._pages = checked_pages(within("table", arrays))
+        self._measurement = bound_table(self._rules, self._pages, self._workers)
+        self._sweep = Sweep(self._rules, _fineness(self.sweeps_done), self._rule, self._known)
+        self._sweep.restore(within("sweep", arrays), checked_pages(within("sweep/pages", arrays)))

@@ -1,0 +1,175 @@
+"""One sweep: every page of a grid, solved from the end of the match backwards."""
+
+import itertools
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions.pages import GIVING_UP, Pages, chapter_of
+from bluffkit.abstractions.skull_round import OWNER, Graph, round_graphs, standings_of
+from bluffkit.rules.parameters import SkullRules
+from bluffkit.rules.skull import Standing
+from bluffkit.runtime.archive import Arrays, require, under, vector
+from bluffkit.runtime.lanes import LANES, zero_rows
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.belief_grid import cfr
+from bluffkit.solvers.belief_grid.bound import Known, fill_conceded
+from bluffkit.solvers.belief_grid.grid import MENU_STEPS, fill_menu, new_grid
+from bluffkit.solvers.belief_grid.writing import Entries, write_page
+from bluffkit.solvers.engine import Stop
+from bluffkit.solvers.regret import Rule
+
+_WORK_A_CALL = 1_000_000  # edges times iterations; keeps a kernel short enough for Ctrl-C
+_BATCHES_A_THREAD = 12  # between reports
+
+
+class Fineness(NamedTuple):
+    steps: int  # of the grid
+    iterations: int  # for each page
+    tolerance: float  # in chances to win: what may be given away to keep the table small
+
+
+class Sweep:
+    def __init__(
+        self, rules: SkullRules, fineness: Fineness, rule: Rule, known: Callable[[Standing], Known]
+    ) -> None:
+        self.grid = new_grid(rules, fineness.steps)
+        self._fineness, self._rule, self._known = fineness, rule, known
+        self._levels = standings_of(rules)
+        self._entries: dict[int, Entries] = {}  # by page
+
+    @property
+    def finished(self) -> bool:
+        return not self._levels
+
+    def _pages_of(self, standing: Standing) -> range:
+        chapter = chapter_of(standing, OWNER)
+        return range(*self.grid.first_page[chapter : chapter + 2].tolist())
+
+    def advance(self, most: int, stop: Stop, workers: Workers) -> int:
+        """Solve up to `most` pages of the current level. Returns how many it solved."""
+        jobs: list[tuple[Standing, list[int]]] = []
+        for standing in self._levels[0]:
+            waiting = [page for page in self._pages_of(standing) if page not in self._entries][
+                :most
+            ]
+            most -= len(waiting)
+            jobs += [(standing, waiting[at : at + LANES]) for at in range(0, len(waiting), LANES)]
+        before = len(self._entries)
+        workers.map(lambda job: self._solve(*job, stop), jobs[: _BATCHES_A_THREAD * workers.count])
+        self._close_levels()
+        return len(self._entries) - before
+
+    def _close_levels(self) -> None:
+        while self._levels and all(
+            page in self._entries
+            for standing in self._levels[0]
+            for page in self._pages_of(standing)
+        ):
+            for standing in self._levels.pop(0):
+                fill_menu(self.grid, chapter_of(standing, OWNER), self._fineness.tolerance)
+
+    def _solve(self, standing: Standing, pages: list[int], stop: Stop) -> None:
+        """Lanes do not touch, so a page comes out the same in any batch."""
+        graphs, grid, known = round_graphs(standing), self.grid, self._known(standing)
+        own, opposing = np.zeros((2, 2, LANES))
+        for start, belief in ((own, grid.own_belief), (opposing, grid.opposing_belief)):
+            start[:, : len(pages)] = belief[pages], 1 - belief[pages]
+        known_reach = zero_rows(graphs.opposing.slots, LANES)
+        if known.trust:
+            known_reach[:] = known.trust * _reach(graphs.opposing, known.share) @ opposing
+        following = np.diff(grid.first_page)[graphs.leaf_chapter[graphs.leaf_chapter >= 0]]
+        batch = cfr.Batch(
+            cfr.new_side(graphs.own, own),
+            cfr.new_side(graphs.opposing, (1 - known.trust) * opposing),
+            graphs.leaf_chapter,
+            known_reach,
+            zero_rows(len(graphs.own.target), LANES),
+            np.zeros((len(graphs.leaf_key), LANES, following.max(initial=1)), np.float32),
+        )
+        planned, stride = self._fineness.iterations, _WORK_A_CALL // len(graphs.own.target)
+        for first in range(1, planned + 1, stride):
+            if stop():
+                return
+            cfr.iterate(batch, grid, self._rule, first, min(first + stride - 1, planned), planned)
+        written = {
+            page: write_page(batch, grid, graphs.leaf_key, lane, self._fineness.tolerance)
+            for lane, page in enumerate(pages)
+        }
+        table = self._pages(written)
+        for page in pages:
+            fill_conceded(graphs, table, range(page, page + 1), grid.conceded, known)
+        self._entries.update(written)
+
+    def _pages(self, entries: dict[int, Entries]) -> Pages:
+        counts = np.zeros(len(self.grid.own_belief) + 1, np.int64)
+        counts[np.array(list(entries), int) + 1] = list(map(len, entries.values()))
+        joined = np.concatenate(
+            [np.zeros((0, 3), np.uint16), *(entries[page] for page in sorted(entries))]
+        )
+        return Pages(*self.grid[:3], counts.cumsum(), *joined.T.copy())
+
+    def table(self, rules: SkullRules) -> Pages:
+        """The entry pages of every chapter, and the pages that they lead to."""
+        grid, kept = self.grid, np.zeros(len(self.grid.own_belief), np.bool_)
+        links: dict[int, tuple[NDArray[np.bool_], NDArray[np.int64]]] = {}
+        for standing in itertools.chain(*reversed(standings_of(rules))):
+            chapter, graphs = chapter_of(standing, OWNER), round_graphs(standing)
+            entry_steps = np.rint(np.linspace(0, grid.steps[chapter], 5)).astype(int)
+            kept[grid.first_page[chapter] + grid.menu[chapter, entry_steps, :: MENU_STEPS // 2]] = (
+                True
+            )
+            first_page_after = np.zeros(2**16, np.int64)
+            first_page_after[graphs.leaf_key] = grid.first_page[graphs.leaf_chapter]
+            for page in self._pages_of(standing):
+                if kept[page]:
+                    keys, choices, _ = self._entries[page].T
+                    is_link = keys & 0xF > GIVING_UP
+                    links[page] = is_link, first_page_after[keys[is_link]]
+                    kept[links[page][1] + choices[is_link]] = True
+
+        renamed = np.concatenate([[0], kept.cumsum()])
+        entries = {page: self._entries[page].copy() for page in links}
+        for page, (is_link, firsts) in links.items():
+            entries[page][is_link, 1] = (
+                renamed[firsts + entries[page][is_link, 1]] - renamed[firsts]
+            )
+        whole = self._pages(entries)
+        return whole._replace(
+            first_page=renamed[grid.first_page].astype(np.int32),
+            own_belief=grid.own_belief[kept],
+            opposing_belief=grid.opposing_belief[kept],
+            first_entry=whole.first_entry[np.append(kept, True)],
+        )
+
+    def save(self) -> Arrays:
+        solved = np.array(sorted(self._entries), np.int64)
+        return under("pages", self._pages(self._entries)._asdict()) | {
+            "solved": solved,
+            "conceded": self.grid.conceded,
+        }
+
+    def restore(self, arrays: Arrays, pages: Pages) -> None:
+        require(
+            np.array_equal(pages.first_page, self.grid.first_page),
+            arrays["conceded"].shape == self.grid.conceded.shape,
+            (arrays["conceded"] >= -1e-9) & (arrays["conceded"] <= 1),
+            arrays["solved"] >= 0,
+        )
+        self.grid.conceded[:] = arrays["conceded"]
+        joined = np.stack(pages[4:], axis=1)
+        for page in vector(arrays, "solved", np.int64).tolist():
+            self._entries[page] = joined[pages.first_entry[page] : pages.first_entry[page + 1]]
+        self._close_levels()
+
+
+def _reach(graph: Graph, share: NDArray[np.float64]) -> NDArray[np.float64]:
+    """[slot, starting with a skull or without], for a player with these shares."""
+    reach = np.zeros((graph.slots, 2))
+    reach[0, 0] = reach[1, 1] = 1
+    sources = np.repeat(graph.source, np.diff(graph.first_edge))
+    for source, target, passed in zip(sources, graph.target, share, strict=True):
+        reach[target] += passed * reach[source]
+    return reach

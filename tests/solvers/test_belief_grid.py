@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from oracles import exact_win_rate, openspiel_exploitability
+
+import bluffkit
+from bluffkit.bots.skull_traits import PRESETS
+from bluffkit.games.loading import load_game
+from bluffkit.lookup.skull_table import SkullTable
+from bluffkit.rules.parameters import parse_rules
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.belief_grid.bound import bound_table
+from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
+
+SMALLEST = "skull(players=2,flowers=1,wins=1)"
+
+
+def swept(name, sweeps, threads=2):
+    engine = BeliefGridEngine(parse_rules(name), "dcfr", Workers(threads))
+    while engine.sweeps_done < sweeps:
+        engine.advance(10**9, lambda: False)
+    return engine
+
+
+@pytest.mark.parametrize(
+    ("name", "sweeps"),
+    [(SMALLEST, 0), (SMALLEST, 1), (SMALLEST, 3), (SMALLEST, 6), ("skull(players=2,flowers=1)", 4)],
+)
+def test_the_exact_exploitability_of_the_written_table_is_within_the_bounds(name, sweeps, tmp_path):
+    swept(name, sweeps).table().save(tmp_path / "table")
+    bounds = bluffkit.exploit(name, tmp_path / "table").exploitability
+    exact = bluffkit.exploit(name, tmp_path / "table", engine="sequence_form").exploitability
+    assert bounds.lower <= exact.upper <= bounds.upper + 1e-12
+    assert sweeps < 3 or bounds.upper < 0.1
+
+
+def test_openspiel_agrees_and_the_bracket_holds_the_linear_programs_value(solve):
+    result, game = solve(SMALLEST, target=0.01), load_game(SMALLEST)
+    assert result.value.lower <= 0.0979381 <= result.value.upper
+    policy = bluffkit.load_table(result.table).to_openspiel(game)
+    assert openspiel_exploitability(game, policy) <= result.exploitability.upper <= 0.01
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_bound_holds_for_a_table_whose_lotteries_are_unfair(seed):
+    rules, draws = parse_rules(SMALLEST), np.random.default_rng(seed)
+    pages = swept(SMALLEST, 4).table()._pages
+    weights = pages.entry_weight * draws.uniform(0.5, 1, len(pages.entry_weight))
+    spoiled = pages._replace(entry_weight=np.ceil(weights).astype(np.uint16))
+    bound = bound_table(rules, spoiled, Workers(1)).exploitability.upper
+    exact = bluffkit.exploit(SMALLEST, SkullTable(rules, spoiled), engine="sequence_form")
+    assert exact.exploitability.upper <= bound
+    assert bound > bound_table(rules, pages, Workers(1)).exploitability.upper
+
+
+def test_carrying_a_page_wins_as_often_as_the_summed_policy():
+    game, table = load_game(SMALLEST), swept(SMALLEST, 2).table()
+    exact = exact_win_rate(game, table.to_openspiel(game), bluffkit.make_policy(game, "bluffer"))
+    sampled = bluffkit.match(game, [table, "bluffer"], games=1_000_000).players[0]
+    assert sampled.win_rate == pytest.approx(exact, abs=0.002)
+
+
+def test_threads_change_nothing():
+    alone, shared = (swept("skull(players=2,flowers=2)", 3, threads) for threads in (1, 3))
+    assert all(map(np.array_equal, alone.table()._pages, shared.table()._pages))
+
+
+def test_the_whole_match_is_solved_and_beats_every_preset(solve):
+    result = solve("skull(players=2)")
+    assert result.exploitability.upper <= 0.01
+    assert 0.029 < result.value.lower < result.value.upper < 0.057  # a separate solver's bracket
+    assert bluffkit.exploit(result.game, result.table).exploitability == result.exploitability
+    for preset in PRESETS:
+        table = bluffkit.match(result.game, [result.table, preset], games=40_000, seed=902).players[
+            0
+        ]
+        assert table.ci95[0] > 0.5, preset
+        assert table.conduct["fallback_rate"] < 1e-3
+
+
+def test_a_bots_lower_bound_is_true_and_not_far_below_the_truth():
+    name = "skull(players=2,flowers=1)"
+    exact = bluffkit.exploit(name, "bluffer", engine="sequence_form").exploitability.upper
+    result = bluffkit.exploit(name, "bluffer")
+    assert result.sampled
+    assert result.exploitability.upper is None
+    assert 0.8 * exact < result.exploitability.lower <= exact
