@@ -29,12 +29,18 @@ class Mind(NamedTuple):
     habit: int  # the action with which it began the last round
 
 
-def impressions_at(position: Position, holds: float) -> Impressions:
-    """Heads-up, with no memory but the chance that the opponent holds its skull."""
-    other = tally.one(1 - position.seat)
-    return Impressions(
-        round((1 - holds) * _CERTAIN) * other, 0, 0, other * (position.auction.bid > 0)
-    )
+def likely_impressions(position: Position, full_hand: int) -> list[Impressions]:
+    """What the seat to move might remember heads-up, going by the standing alone."""
+    standing, seat, other = position.standing, position.seat, 1 - position.seat
+    own_losses, losses = (full_hand - tally.count(standing.discs, who) for who in (seat, other))
+    doubt, score = _CERTAIN * losses // full_hand, tally.count(standing.scores, seat)
+    # Either it has turned none of the other's discs, or that is how it scored and lost its own.
+    memories = {(doubt, 0, 0), (0 if own_losses else doubt // 2, score, own_losses)}
+    has_bid = position.auction.bid > 0
+    return [
+        Impressions(*(n * tally.one(other) for n in (*memory, has_bid)))
+        for memory in sorted(memories)
+    ]
 
 
 @portable

@@ -1,5 +1,6 @@
 """One interface to every compiled Skull player: the trait bot, `uniform` and tables."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from bluffkit.abstractions.pages import (
@@ -11,7 +12,7 @@ from bluffkit.abstractions.pages import (
     page_actions,
 )
 from bluffkit.abstractions.rows import Buffer
-from bluffkit.bots.skull_bot import NO_HABIT, Impressions, Mind, fill_chances, impressions_at
+from bluffkit.bots.skull_bot import NO_HABIT, Impressions, Mind, fill_chances, likely_impressions
 from bluffkit.bots.skull_traits import Traits
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
@@ -72,14 +73,19 @@ def chances_of(
     return dict(zip(actions[:count], chances, strict=False))
 
 
-def first_impression(
+def likely_chances(
     player: SkullPlayer, rules: SkullRules, position: skull.Position, secret: int
 ) -> dict[int, float]:
-    """How a heads-up player acts if it knows of earlier rounds only the standing."""
-    seat, other, carried = position.seat, 1 - position.seat, NO_HABIT
-    holds = [count / (rules.flowers + 1) for count in tally.unpack(position.standing.discs, 2)]
-    if player.kind == TABLE:
-        carried = entry_page(
-            player.pages, chapter_of(position.standing, seat), holds[seat], holds[other]
-        )
-    return chances_of(player, position, secret, impressions_at(position, holds[other]), carried)
+    """How a heads-up player is likely to act, for all that the standing says of its memory."""
+    seat, full_hand = position.seat, rules.flowers + 1
+    carried, memories = NO_HABIT, [FRESH]
+    if player.kind == BOT:
+        memories = likely_impressions(position, full_hand)
+    elif player.kind == TABLE:
+        holds = [tally.count(position.standing.discs, who) / full_hand for who in (seat, 1 - seat)]
+        carried = entry_page(player.pages, chapter_of(position.standing, seat), *holds)
+    chances: dict[int, float] = defaultdict(float)
+    for memory in memories:
+        for action, chance in chances_of(player, position, secret, memory, carried).items():
+            chances[action] += chance / len(memories)
+    return chances

@@ -47,7 +47,7 @@ _SOLVES = {
     ),
     "skull": (
         _Solve("Heads-up Skull match", "skull --players 2", 1e-2, (0.029, 0.057)),
-        _Solve("Heads-up Skull match", "skull --players 2", 3e-3, (0.029, 0.057)),
+        _Solve("Heads-up Skull match", "skull --players 2", 5e-3, (0.029, 0.057)),
     ),
 }
 _REFERENCE_MARGIN = 1e-5

@@ -17,7 +17,9 @@ class FunctionPolicy(Policy):  # type: ignore[misc]
         self, state: pyspiel.State, player_id: int | None = None
     ) -> dict[int, float]:
         player = state.current_player() if player_id is None else player_id
-        return dict.fromkeys(state.legal_actions(player), 0.0) | self._chances(state, player)
+        # OpenSpiel refuses a chance that rounding has taken just above 1.
+        chances = {a: min(float(p), 1.0) for a, p in self._chances(state, player).items()}
+        return dict.fromkeys(state.legal_actions(player), 0.0) | chances
 
 
 def game_string(game: pyspiel.Game) -> str:

@@ -46,6 +46,7 @@ class Method:
             f"abstraction, for {self.engine},", self.abstraction, [ENGINES[self.engine].abstraction]
         )
         check_chance("trust", self.trust)
+        object.__setattr__(self, "trust", float(self.trust))  # kernels are compiled for a float
 
 
 def choose_method(

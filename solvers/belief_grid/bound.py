@@ -45,10 +45,11 @@ class Known(NamedTuple):
     """An opponent who plays a known way with the chance `trust`, drawn afresh each round."""
 
     share: Vector  # [opposing edge]
+    reach: NDArray[np.float64]  # [opposing slot, starting with a skull or without]
     trust: float
 
 
-NOBODY = Known(np.zeros(0), 0.0)
+NOBODY = Known(np.zeros(0), np.zeros((0, 2)), 0.0)
 
 
 class _Scratch(NamedTuple):

@@ -3,17 +3,19 @@
 import functools
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bluffkit.abstractions.pages import chapter_of, no_pages
 from bluffkit.abstractions.skull_round import (
     FIXED,
     OPPONENT,
     OWNER,
+    Graph,
     choices_of,
     round_graphs,
     standings_of,
 )
-from bluffkit.bots.skull_players import SkullPlayer, first_impression
+from bluffkit.bots.skull_players import SkullPlayer, likely_chances
 from bluffkit.lookup.skull_table import SkullTable, checked_pages
 from bluffkit.lookup.table import Table
 from bluffkit.rules.parameters import SkullRules
@@ -26,17 +28,19 @@ from bluffkit.solvers.engine import Engine, Measurement, Stop
 from bluffkit.solvers.regret import RULES
 
 _AVERAGE_EXPONENT = 3.0
+_SURPRISE = 0.02  # a model of the opponent is inexact, so every move of its is given some chance
 # Multiples of 12 put 3/4, 2/3 and 1/2, the beliefs after a random loss, on the grid.
 _SWEEPS = (
     Fineness(1, 20, 3e-3),
     Fineness(2, 40, 2e-3),
     Fineness(4, 80, 1e-3),
     Fineness(6, 150, 5e-4),
-    Fineness(12, 300, 2e-4),
-    Fineness(24, 600, 1e-4),
-    Fineness(36, 1500, 4e-5),
-    Fineness(48, 4000, 2e-5),
+    Fineness(12, 400, 2e-4),
+    Fineness(12, 1600, 5e-5),
+    Fineness(24, 3000, 3e-5),
+    Fineness(36, 8000, 1e-5),
 )
+_MOST_STEPS = 96
 
 
 def _fineness(sweep: int) -> Fineness:
@@ -49,7 +53,7 @@ class BeliefGridEngine(Engine):
     """An iteration is a page.
 
     With an opponent it finds a restricted Nash response, as the other engines do. It knows that
-    opponent by how it plays each standing with a fresh memory.
+    opponent by how it is likely to play each standing, and not by what it really remembers.
     """
 
     name = "belief_grid"
@@ -84,10 +88,12 @@ class BeliefGridEngine(Engine):
         graph = round_graphs(standing).opposing
         share = np.where(np.repeat(graph.key == FIXED, np.diff(graph.first_edge)), graph.share, 0.0)
         for fork, position, secret in choices_of(standing, OPPONENT):
-            chances = first_impression(self._opponent, self._rules, position, secret)
-            for edge in range(graph.first_edge[fork], graph.first_edge[fork + 1]):
-                share[edge] = chances.get(graph.action[edge], 0.0)
-        return Known(share, self._trust)
+            chances = likely_chances(self._opponent, self._rules, position, secret)
+            edges = range(graph.first_edge[fork], graph.first_edge[fork + 1])
+            for edge in edges:
+                modelled = chances.get(graph.action[edge], 0.0)
+                share[edge] = modelled + _SURPRISE * (1 / len(edges) - modelled)
+        return Known(share, _reach(graph, share), self._trust)
 
     def warm_up(self) -> None:
         tiny = SkullRules(players=2, flowers=1, wins=1)
@@ -130,6 +136,7 @@ class BeliefGridEngine(Engine):
         return {
             "counts": np.array([self.iterations, self.sweeps_done]),
             "figures": np.array([self._conceded, self._last_gain]),
+            "fineness": np.array(self._sweep.fineness),  # so that _SWEEPS is free to change
             **under("table", self._pages._asdict()),
             **under("sweep", self._sweep.save()),
         }
@@ -137,8 +144,19 @@ class BeliefGridEngine(Engine):
     def restore(self, arrays: Arrays) -> None:
         self.iterations, self.sweeps_done = map(int, arrays["counts"])
         self._conceded, self._last_gain = map(float, arrays["figures"])
-        require(0 <= self.sweeps_done < 40)
+        steps, planned, tolerance = arrays["fineness"].tolist()
+        require(0 <= self.sweeps_done < 40, 1 <= steps <= _MOST_STEPS, planned >= 1, tolerance >= 0)
         self._pages = checked_pages(within("table", arrays))
         self._measurement = bound_table(self._rules, self._pages, self._workers)
-        self._sweep = Sweep(self._rules, _fineness(self.sweeps_done), self._rule, self._known)
+        fineness = Fineness(int(steps), int(planned), tolerance)
+        self._sweep = Sweep(self._rules, fineness, self._rule, self._known)
         self._sweep.restore(within("sweep", arrays), checked_pages(within("sweep/pages", arrays)))
+
+
+def _reach(graph: Graph, share: NDArray[np.float64]) -> NDArray[np.float64]:
+    reach = np.zeros((graph.slots, 2))
+    reach[0, 0] = reach[1, 1] = 1
+    sources = np.repeat(graph.source, np.diff(graph.first_edge))
+    for source, target, passed in zip(sources, graph.target, share, strict=True):
+        reach[target] += passed * reach[source]
+    return reach

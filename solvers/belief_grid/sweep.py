@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.pages import GIVING_UP, Pages, chapter_of
-from bluffkit.abstractions.skull_round import OWNER, Graph, round_graphs, standings_of
+from bluffkit.abstractions.skull_round import OWNER, round_graphs, standings_of
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Standing
 from bluffkit.runtime.archive import Arrays, require, under, vector
@@ -36,7 +36,7 @@ class Sweep:
         self, rules: SkullRules, fineness: Fineness, rule: Rule, known: Callable[[Standing], Known]
     ) -> None:
         self.grid = new_grid(rules, fineness.steps)
-        self._fineness, self._rule, self._known = fineness, rule, known
+        self.fineness, self._rule, self._known = fineness, rule, known
         self._levels = standings_of(rules)
         self._entries: dict[int, Entries] = {}  # by page
 
@@ -69,7 +69,7 @@ class Sweep:
             for page in self._pages_of(standing)
         ):
             for standing in self._levels.pop(0):
-                fill_menu(self.grid, chapter_of(standing, OWNER), self._fineness.tolerance)
+                fill_menu(self.grid, chapter_of(standing, OWNER), self.fineness.tolerance)
 
     def _solve(self, standing: Standing, pages: list[int], stop: Stop) -> None:
         """Lanes do not touch, so a page comes out the same in any batch."""
@@ -79,7 +79,7 @@ class Sweep:
             start[:, : len(pages)] = belief[pages], 1 - belief[pages]
         known_reach = zero_rows(graphs.opposing.slots, LANES)
         if known.trust:
-            known_reach[:] = known.trust * _reach(graphs.opposing, known.share) @ opposing
+            known_reach[:] = known.trust * known.reach @ opposing
         following = np.diff(grid.first_page)[graphs.leaf_chapter[graphs.leaf_chapter >= 0]]
         batch = cfr.Batch(
             cfr.new_side(graphs.own, own),
@@ -89,13 +89,13 @@ class Sweep:
             zero_rows(len(graphs.own.target), LANES),
             np.zeros((len(graphs.leaf_key), LANES, following.max(initial=1)), np.float32),
         )
-        planned, stride = self._fineness.iterations, _WORK_A_CALL // len(graphs.own.target)
+        planned, stride = self.fineness.iterations, _WORK_A_CALL // len(graphs.own.target)
         for first in range(1, planned + 1, stride):
             if stop():
                 return
             cfr.iterate(batch, grid, self._rule, first, min(first + stride - 1, planned), planned)
         written = {
-            page: write_page(batch, grid, graphs.leaf_key, lane, self._fineness.tolerance)
+            page: write_page(batch, grid, graphs.leaf_key, lane, self.fineness.tolerance)
             for lane, page in enumerate(pages)
         }
         table = self._pages(written)
@@ -163,13 +163,3 @@ class Sweep:
         for page in vector(arrays, "solved", np.int64).tolist():
             self._entries[page] = joined[pages.first_entry[page] : pages.first_entry[page + 1]]
         self._close_levels()
-
-
-def _reach(graph: Graph, share: NDArray[np.float64]) -> NDArray[np.float64]:
-    """[slot, starting with a skull or without], for a player with these shares."""
-    reach = np.zeros((graph.slots, 2))
-    reach[0, 0] = reach[1, 1] = 1
-    sources = np.repeat(graph.source, np.diff(graph.first_edge))
-    for source, target, passed in zip(sources, graph.target, share, strict=True):
-        reach[target] += passed * reach[source]
-    return reach

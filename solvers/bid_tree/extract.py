@@ -1,6 +1,5 @@
 """Write one player's average strategy out of a bid tree, as a table's trie."""
 
-
 from bluffkit.abstractions.bid_trie import BidTrie
 from bluffkit.abstractions.rows import FULL_WEIGHT
 from bluffkit.rules import dice

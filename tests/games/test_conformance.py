@@ -10,7 +10,7 @@ import pyspiel
 import pytest
 from open_spiel.python.algorithms import ismcts, mcts
 from open_spiel.python.observation import make_observation
-from oracles import random_states
+from oracles import everything_seen, random_states
 
 from bluffkit import InputError
 from bluffkit.games.loading import load_game
@@ -25,16 +25,6 @@ GAMES = [
 ]
 each_game = pytest.mark.parametrize("name", GAMES)
 Private = pyspiel.PrivateInfoType
-
-
-def everything_seen(state, seat):
-    return (
-        state.information_state_string(seat),
-        state.observation_string(seat),
-        state.information_state_tensor(seat),
-        state.observation_tensor(seat),
-        state.to_observation_struct(seat).to_json(),
-    )
 
 
 @pytest.mark.parametrize(

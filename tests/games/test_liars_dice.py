@@ -3,7 +3,7 @@ import random
 
 import pyspiel
 import pytest
-from oracles import after, random_states
+from oracles import after, everything_seen, random_states
 
 from bluffkit import InputError
 from bluffkit.games.loading import load_game
@@ -42,10 +42,10 @@ def test_agrees_with_openspiel_in_every_state(bidding, rule):
 
 
 @pytest.mark.parametrize(("bidding", "rule"), ORDERS)
-@pytest.mark.parametrize(("first", "second"), [(1, 1), (2, 3), (5, 5)])
-def test_agrees_with_openspiel_on_random_rounds(bidding, rule, first, second):
-    game = pyspiel.load_game(f"liars_dice(numdice0={first},numdice1={second},bidding_rule={rule})")
-    name = f"dice(dice_by_seat={first}v{second},single_round=true,wild=highest,bidding={bidding})"
+@pytest.mark.parametrize("count", [1, 2, 5])
+def test_agrees_with_openspiel_on_random_rounds(bidding, rule, count):
+    game = pyspiel.load_game(f"liars_dice(numdice={count},bidding_rule={rule})")
+    name = f"dice(dice={count},single_round=true,wild=highest,bidding={bidding})"
     for state in random_states(name, 100):
         assert_same(state, after(game, state.history()))
 
@@ -64,11 +64,7 @@ def test_nobody_sees_dice_that_are_hidden_from_them(players):
             history[index] = history[index] if owner == seat else (history[index] + 1) % 6
         other = after(name, history)
         compared += str(other) != str(state)
-        for look in ("information_state", "observation"):
-            for form in ("string", "tensor"):
-                assert getattr(other, f"{look}_{form}")(seat) == getattr(state, f"{look}_{form}")(
-                    seat
-                )
+        assert everything_seen(other, seat) == everything_seen(state, seat)
     assert compared > 10
 
 

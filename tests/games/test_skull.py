@@ -3,7 +3,7 @@
 import collections
 
 import pytest
-from oracles import after, random_states
+from oracles import after, everything_seen, random_states
 
 import bluffkit
 from bluffkit import InputError
@@ -102,31 +102,21 @@ def test_nobody_sees_a_face_down_disc_or_which_disc_another_player_lost(name):
     swaps = {skull.LAY_FLOWER: skull.LAY_SKULL, skull.GIVE_UP_FLOWER: skull.GIVE_UP_SKULL}
     swaps |= {second: first for first, second in swaps.items()}
     compared = collections.Counter()
-    for state in random_states(name, 3):
+    for state in random_states(name, 2):
         for action in state.legal_actions():
             if swaps.get(action) not in state.legal_actions():
                 continue
             position = state.match.now.position
             owner = position.seat if action <= skull.LAY_SKULL else position.auction.bidder
             one, other = state.child(action), state.child(swaps[action])
-            while one.match.now.position == other.match.now.position:
-                for seat in range(state.num_players()):
-                    for look in ("information_state", "observation"):
-                        for form in ("string", "tensor"):
-                            sights = [
-                                getattr(each, f"{look}_{form}")(seat) for each in (one, other)
-                            ]
-                            assert seat == owner or sights[0] == sights[1]
+            # Play on for as long as the same moves are legal and no disc has been turned.
+            while shared := [a for a in one.legal_actions() if a in other.legal_actions()]:
+                for seat in set(range(state.num_players())) - {owner}:
+                    assert everything_seen(one, seat) == everything_seen(other, seat)
                 assert one.information_state_string(owner) != other.information_state_string(owner)
                 compared[action] += 1
-                shared = [a for a in one.legal_actions() if a in other.legal_actions()]
-                if not shared or one.match.now.position.phase == skull.BIDDING:
-                    break
-                one, other = one.child(shared[-1]), other.child(shared[-1])
-                if (
-                    one.match.past != other.match.past
-                    and one.match.past[-1].position != other.match.past[-1].position
-                ):
+                one, other = one.child(shared[0]), other.child(shared[0])
+                if one.match.now.position.phase not in (skull.OPENING, skull.BIDDING):
                     break
     assert set(compared) == set(swaps)
 

@@ -4,6 +4,7 @@ from oracles import exact_win_rate, openspiel_exploitability
 
 import bluffkit
 from bluffkit.bots.skull_traits import PRESETS
+from bluffkit.evaluation import exploitability
 from bluffkit.games.loading import load_game
 from bluffkit.lookup.skull_table import SkullTable
 from bluffkit.rules.parameters import parse_rules
@@ -77,10 +78,12 @@ def test_the_whole_match_is_solved_and_beats_every_preset(solve):
         assert table.conduct["fallback_rate"] < 1e-3
 
 
-def test_a_bots_lower_bound_is_true_and_not_far_below_the_truth():
-    name = "skull(players=2,flowers=1)"
-    exact = bluffkit.exploit(name, "bluffer", engine="sequence_form").exploitability.upper
-    result = bluffkit.exploit(name, "bluffer")
+@pytest.mark.parametrize("bot", ["uniform", "bluffer"])
+def test_a_bots_lower_bound_is_true_and_not_far_below_the_truth(bot, monkeypatch):
+    exact = bluffkit.exploit(SMALLEST, bot).exploitability
+    assert exact.exact
+    monkeypatch.setattr(exploitability, "_needs_bounds", lambda *_: True)
+    result = bluffkit.exploit(SMALLEST, bot)
     assert result.sampled
     assert result.exploitability.upper is None
-    assert 0.8 * exact < result.exploitability.lower <= exact
+    assert 0.8 * exact.upper < result.exploitability.lower <= exact.upper

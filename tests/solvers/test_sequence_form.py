@@ -96,7 +96,8 @@ def test_a_policy_whose_chances_do_not_add_up_is_refused():
     [
         ("chess", r"chess is too large: it has .* \de\d+ states.* try"),
         (
-            "universal_poker(numRounds=4,numRanks=13,numSuits=4,numHoleCards=2,numBoardCards=0 3 1 1,firstPlayer=2 1 1 1)",
+            "universal_poker(numRounds=4,numRanks=13,numSuits=4,numHoleCards=2,"
+            "numBoardCards=0 3 1 1,firstPlayer=2 1 1 1)",
             "too large",
         ),
         ("dice(players=6)", "too large.*two players"),

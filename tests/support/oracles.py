@@ -58,3 +58,13 @@ def after(name, actions):
     for action in actions:
         state.apply_action(action)
     return state
+
+
+def everything_seen(state, seat):
+    return (
+        state.information_state_string(seat),
+        state.observation_string(seat),
+        state.information_state_tensor(seat),
+        state.observation_tensor(seat),
+        state.to_observation_struct(seat).to_json(),
+    )

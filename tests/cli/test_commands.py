@@ -1,0 +1,133 @@
+"""The installed command, in a process of its own."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SUPPORT = Path(__file__).parent.parent / "support"
+COMMAND = [sys.executable, "-m", "bluffkit"]
+
+
+@pytest.fixture
+def run(tmp_path):
+    def run(line, *more, status=0):
+        done = subprocess.run(
+            [*COMMAND, *line.split(), *more], cwd=tmp_path, capture_output=True, text=True
+        )
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("game", "bot"),
+    [
+        ("dice --dice 2 --wild ones", "sailor"),
+        ("skull --players 2 --flowers 1", "counter"),
+        ("kuhn_poker", "uniform"),
+    ],
+)
+def test_every_command_works_and_a_second_run_compiles_nothing(run, tmp_path, game, bot):
+    run(f"solve {game} --iterations 50 --out cold")
+    solved = run(f"solve {game} --iterations 300 --json --out", "é b")
+    assert "Compiling" not in solved.stderr
+    assert "Solving: exploitability" in solved.stderr
+    result = json.loads(solved.stdout)
+    assert result["iterations"] == 300
+    assert (tmp_path / result["table"]).is_file()
+    assert result["value"]["lower"] < result["value"]["upper"]
+    assert result["solve_seconds"] > 0
+
+    measured = json.loads(run("exploit --json", result["game"], "é b").stdout)
+    assert measured["exploitability"]["upper"] == pytest.approx(result["exploitability"]["upper"])
+    played = json.loads(run(f"match {game} cold {bot} --games 101 --json").stdout)
+    assert [player["name"] for player in played["players"]] == ["cold", bot]
+    assert {"wins", "win_rate", "ci95"} <= set(played["players"][0])
+    assert (played["games"], played["mean_rounds"] >= 1) == (101, True)
+    assert json.loads(run("resume cold --iterations 5 --json").stdout)["iterations"] == 55
+    run("plot --out both.svg cold", "é b")
+    assert (tmp_path / "both.svg").is_file()
+
+
+def test_the_summary_is_in_plain_words(run):
+    summary = run("solve dice --dice 1 --out a").stdout
+    for phrase in (
+        "Reached the target of 0.01",
+        "favoured",
+        "A perfect opponent wins 50.",
+        "a/curve.png",
+    ):
+        assert phrase in summary
+    assert "short of the target" in run("solve dice --target 1e-4 --iterations 2 --out b").stdout
+
+
+def test_a_round_robin_prints_and_draws_its_matrix(run, tmp_path):
+    printed = run("match dice --round-robin --games 200 --out league.png").stdout
+    assert "captain (cheats)" in printed
+    assert "captain" not in printed.partition("Honest players")[2]
+    assert (tmp_path / "league.png").is_file()
+
+
+def test_a_users_own_game_and_bot(run):
+    own = str(SUPPORT / "own_game.py")
+    result = json.loads(run("solve centipede(length=3) --json --out a --import", own).stdout)
+    assert result["value"]["upper"] == pytest.approx(1, abs=0.01)
+    assert "--import" in run("resume a", status=2).stderr
+    assert "win rate" in run("match dice --dice 1 --games 10 fool", f"{own}:Timid").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("solve dice --dice 9", "dice must be a whole number from 1 to 5, not 9"),
+        ("solve dice --wild twos", "wild must be none, ones or highest"),
+        ("solve dice --dice many", "--dice"),
+        ("solve dice --flowers 2", "no parameter 'flowers'"),
+        ("solve dice --nonsense", "--nonsense"),
+        ("solve kuhn_poker --players 3", "kuhn_poker(players=3)"),
+        ("solve kuhn_poker(players=1)", "cannot load"),
+        ("solve dise", "did you mean dice"),
+        ("solve chess", "too large"),
+        ("solve mine --import missing", "cannot import missing"),
+        ("exploit dice captain", "may see your dice"),
+        ("match skull counter mine.toml blind", "cannot read mine.toml"),
+        ("resume nowhere", "not a run's folder"),
+        ("benchmark everything", "dice, skull, games or matches"),
+        ("", "name a command"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(run, tmp_path, line, words):
+    done = run(line, status=2)
+    assert done.stdout == ""
+    assert len(done.stderr.splitlines()) == 1
+    assert words in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_help_imports_nothing_heavy():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True
+    )
+    assert "solve" in done.stdout
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"numpy", "numba", "pyspiel", "matplotlib"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_a_solve_with_its_work_saved(run, tmp_path, number):
+    line = "solve dice --time 600 --out a"
+    with subprocess.Popen(
+        [*COMMAND, *line.split()], cwd=tmp_path, stderr=subprocess.PIPE, text=True
+    ) as solving:
+        next(line for line in solving.stderr if line.startswith("Solving"))
+        solving.send_signal(number)
+        assert solving.wait(60) == 130
+    run("resume a --iterations 1")

@@ -1,0 +1,102 @@
+import own_game
+import pyspiel
+import pytest
+from oracles import exact_win_rate
+
+import bluffkit
+from bluffkit import InputError
+from bluffkit.games.loading import load_game
+
+TABLES = [
+    ("dice(players=3,dice=2,wild=ones)", ["gambler", "teacher", "stranger"]),
+    ("dice(players=3,dice=2,single_round=true)", ["fool", "sailor", "captain"]),
+    ("skull(flowers=2)", ["habit", "bluffer", "uniform"]),
+]
+
+
+@pytest.mark.parametrize(("name", "players"), TABLES)
+def test_a_seed_gives_one_result_at_any_thread_count(name, players):
+    alone, shared = (bluffkit.match(name, players, games=10_001, seed=3, threads=n) for n in (1, 3))
+    assert alone == shared
+    assert alone != bluffkit.match(name, players, games=10_001, seed=4)
+    assert sum(player.wins for player in alone.players) == 10_001 * (2 if "single" in name else 1)
+    assert sum(player.mean_payoff for player in alone.players) == pytest.approx(0)
+
+
+@pytest.mark.parametrize(("name", "players"), TABLES)
+def test_compiled_matches_agree_with_openspiels_game_and_bots(name, players):
+    def in_python(game, seat, seeds=iter(range(10**6))):  # noqa: B008
+        return bluffkit.make_bot(game, players[0], seat, next(seeds))
+
+    slow = bluffkit.match(name, [in_python, *players[1:]], games=1500)
+    fast = bluffkit.match(name, players, games=150_000)
+    assert slow.mean_rounds == pytest.approx(fast.mean_rounds, rel=0.03)
+    for one, other in zip(slow.players, fast.players, strict=True):
+        assert one.win_rate == pytest.approx(other.win_rate, abs=0.04)
+        for figure, value in other.conduct.items():
+            if figure.endswith("rate"):
+                assert one.conduct[figure] == pytest.approx(value, abs=0.04), figure
+
+
+@pytest.mark.parametrize(
+    ("name", "players"),
+    [
+        ("dice(dice_by_seat=2v1,sides=3)", ["fool", "gambler"]),
+        ("skull(players=2,flowers=1,wins=1)", ["habit", "blind"]),
+    ],
+)
+def test_intervals_cover_the_exact_win_rate_95_times_in_100(name, players):
+    exact = exact_win_rate(load_game(name), *(bluffkit.make_policy(name, bot) for bot in players))
+    intervals = [
+        bluffkit.match(name, players, games=1000, seed=seed).players[0].ci95 for seed in range(600)
+    ]
+    assert 0.92 < sum(low <= exact <= high for low, high in intervals) / 600 < 0.98
+
+
+def test_rotations_replay_the_same_dice():
+    first, second = bluffkit.match("dice", ["sailor", "sailor"], games=2000).players
+    assert first.wins == second.wins == 1000
+    assert first.ci95[1] - first.ci95[0] < 0.005
+
+
+def test_conduct_is_counted_as_documented():
+    captain, sailor = bluffkit.match("dice", ["captain", "sailor"], games=2000).players
+    assert captain.cheats
+    assert not sailor.cheats
+    assert captain.conduct["challenge_accuracy"] > 0.99
+    assert sailor.conduct["bluff_rate"] < captain.conduct["bluff_rate"]
+    for player in bluffkit.match("skull", ["counter", "decoy", "uniform"], games=900).players:
+        assert player.conduct["wins_by_score"] + player.conduct["wins_by_survival"] == player.wins
+
+
+def test_any_openspiel_game_can_be_played(solve):
+    table = solve("leduc_poker").table
+    result = bluffkit.match("leduc_poker", [table, own_game.Timid], games=400)
+    assert result.players[0].mean_payoff > 0.3
+
+
+def test_a_users_bot_that_moves_illegally_is_named():
+    class Rogue(pyspiel.Bot):
+        def step(self, state):
+            return 999
+
+    with pytest.raises(InputError, match="Rogue chose the action 999"):
+        bluffkit.match("dice", [Rogue(), "fool"])
+
+
+def test_wrong_players_get_a_line_that_names_the_cause(solve):
+    table = solve("dice(dice=1)", iterations=1).table
+    for game, players, reason in [
+        ("dice", ["sailer", "fool"], "did you mean sailor"),
+        ("dice", ["counter", "fool"], "its bots are fool, sailor"),
+        ("dice", ["fool"], "needs 2 players, one a seat, not 1"),
+        (
+            "dice(dice=1,wild=ones)",
+            [table, "fool"],
+            "solved with wild=none, but this game has wild=ones",
+        ),
+        ("kuhn_poker", [table, "uniform"], "solved for bluffkit_liars_dice"),
+        ("dice", ["solved", "fool"], "bluffkit solve"),
+    ]:
+        with pytest.raises(InputError, match=reason):
+            bluffkit.match(game, players)

@@ -1,0 +1,35 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from bluffkit.bots.skull_traits import PRESETS, Traits, read_traits
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("results/*.md")]
+
+
+def blocks(page, language):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(blocks("docs/python.md", "python")), {})
+    assert len(capsys.readouterr().out.splitlines()) == 4
+
+
+def test_the_traits_are_documented_with_their_defaults(tmp_path):
+    rows = re.findall(
+        r"^\| `(\w+)` \| ([\d.]+) \|", (ROOT / "docs/bots.md").read_text("utf-8"), re.M
+    )
+    assert {trait: float(default) for trait, default in rows} == Traits()._asdict()
+    (tmp_path / "mine.toml").write_text(blocks("docs/bots.md", "toml")[0])
+    assert read_traits(tmp_path / "mine.toml") == PRESETS["counter"]._replace(bluff=0.3, daring=0.6)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
