@@ -150,13 +150,15 @@ def captain(ladder: dice.Ladder, bid: int, all_dice: int, moves: Buffer, chances
 def chance_of_at_least(ladder: dice.Ladder, unseen: int, needed: int) -> float:
     """As the teacher reckons it: with wilds it doubles the odds even for the wild face."""
     hits = _faces_that_count(ladder)
-    # Whole numbers, held as floats, keep a chance such as 1/4 exact.
-    ways, choices = 0.0, 1.0
-    for count in range(unseen + 1):
-        if count >= needed:
-            ways += choices * float(hits) ** count * float(ladder.sides - hits) ** (unseen - count)
-        choices = choices * (unseen - count) / (count + 1)
-    return ways / float(ladder.sides) ** unseen
+    # Whole numbers of rolls, held as floats, keep a chance such as 1/4 exact.
+    rolls = ways = 1.0
+    for _ in range(unseen):
+        rolls, ways = rolls * ladder.sides, ways * hits
+    enough = 0.0
+    for count in range(unseen, max(needed, 0) - 1, -1):
+        enough += ways
+        ways = ways * count * (ladder.sides - hits) / ((unseen - count + 1) * hits)
+    return enough / rolls
 
 
 @portable

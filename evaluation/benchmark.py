@@ -135,7 +135,7 @@ def _time_solves(solves: list[_Solve], threads: int, progress: Progress) -> Iter
         "Value to the opener",
         "Reference value",
     ]
-    yield from _table(header, rows)
+    yield from markdown_table(header, rows)
 
 
 def _run_solve(solve: _Solve, threads: int, progress: Progress) -> tuple[dict[str, Any], int]:
@@ -187,7 +187,9 @@ def _time_games(progress: Progress) -> Iterator[str]:
         "One thread, over the same first iterations as the peer.",
         "",
     )
-    yield from _table(["Game", "Work", "Peer", "Ours (µs)", "Peer's (µs)", "Times faster"], rows)
+    yield from markdown_table(
+        ["Game", "Work", "Peer", "Ours (µs)", "Peer's (µs)", "Times faster"], rows
+    )
 
 
 def _time_matches(progress: Progress) -> Iterator[str]:
@@ -202,14 +204,14 @@ def _time_matches(progress: Progress) -> Iterator[str]:
         "One thread. The peer is OpenSpiel's `evaluate_bots`, with the same game and bots.",
         "",
     )
-    yield from _table(["Game", "Bots", "Ours (µs)", "Peer's (µs)", "Times faster"], rows)
+    yield from markdown_table(["Game", "Bots", "Ours (µs)", "Peer's (µs)", "Times faster"], rows)
 
 
 def _compare(ours: float, theirs: float) -> list[str]:
     return [f"{ours * 1e6:,.1f}", f"{theirs * 1e6:,.0f}", f"{theirs / ours:,.0f}"]
 
 
-def _table(header: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
+def markdown_table(header: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
     for cells in (header, ["---"] * len(header), *rows):
         yield f"| {' | '.join(cells)} |"
 
