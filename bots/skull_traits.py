@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bluffkit.runtime.errors import InputError, check_chance, listed, suggestion
-from bluffkit.runtime.files import read_users_text
+from bluffkit.runtime.files import read_users_text, write_text
 
 TRAITS_VERSION = 1
 
@@ -45,6 +45,11 @@ PRESETS = {
     "gardener": _COUNTER._replace(skull_first=0.15, lay_another=0.9, skull_later=0.1),
     "counter": _COUNTER,
 }
+
+
+def write_traits(path: Path, traits: Traits) -> None:
+    settings = {"version": TRAITS_VERSION, **traits._asdict()}
+    write_text(path, "".join(f"{key} = {value}\n" for key, value in settings.items()))
 
 
 def read_traits(path: Path) -> Traits:

@@ -143,6 +143,7 @@ def play(
     games = _usual_games(players) if games is None else games
     check_whole("games", games, 1, MAX_GAMES)
     check_whole("seed", seed, 0, MAX_SEED)
+    games, seed = int(games), int(seed)  # a kernel would be compiled again for NumPy's
     name, compiled = game_string(game), _are_compiled(players)
     rules = parse_rules(name)
     arena = _ARENAS.get(type(rules), _PLAIN)

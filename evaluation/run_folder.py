@@ -4,14 +4,21 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import filelock
+import pyspiel
 
+from bluffkit.bots.players import Player, all_bots, resolve_player
+from bluffkit.bots.skull_players import BOT, SkullPlayer
+from bluffkit.bots.skull_traits import write_traits
+from bluffkit.lookup.openspiel import game_string
 from bluffkit.lookup.table import TABLE_FILE, Bounds
+from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.archive import Format, reading
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import read_users_text, write_text
@@ -19,15 +26,16 @@ from bluffkit.runtime.files import read_users_text, write_text
 CURVE_FILE, PLOT_FILE = "curve.csv", "curve.png"
 SETTINGS_FILE, SETTINGS_FORMAT = "settings.json", Format("settings", 1)
 CHECKPOINT_FILE, CHECKPOINT_FORMAT = "checkpoint.safetensors", Format("checkpoint", 1)
-OPPONENT_FILE = "opponent.safetensors"  # a copy of the table that a counter-strategy is against
-RUN_FILES = (TABLE_FILE, CURVE_FILE, PLOT_FILE, SETTINGS_FILE, CHECKPOINT_FILE, OPPONENT_FILE)
+RUN_FILES = (TABLE_FILE, CURVE_FILE, PLOT_FILE, SETTINGS_FILE, CHECKPOINT_FILE)
+# Copies of what a counter-strategy is against, so that it resumes against the same.
+_OPPONENT_FILES = _OPPONENT_TABLE, _OPPONENT_TRAITS = "opponent.safetensors", "opponent.toml"
 _RUNS = Path("results", "runs")
 
 
 def check_vacant(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, and a run needs a folder")
-    if any((folder / name).exists() for name in RUN_FILES):
+    if any((folder / name).exists() for name in RUN_FILES + _OPPONENT_FILES):
         raise InputError(f"{folder} already holds a run: resume it, or choose another folder")
 
 
@@ -60,6 +68,25 @@ def locked(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def save_opponent(folder: Path, opponent: Player) -> None:
+    if opponent.table is not None:
+        opponent.table.save(folder / _OPPONENT_TABLE)
+    elif isinstance(opponent.compiled, SkullPlayer) and opponent.compiled.kind == BOT:
+        write_traits(folder / _OPPONENT_TRAITS, opponent.compiled.traits)
+
+
+def load_opponent(folder: Path, name: str, game: pyspiel.Game) -> Player:
+    """A file must not be able to run code, so only a saved copy or a bot's name will do."""
+    for copy in _OPPONENT_FILES:
+        if (folder / copy).exists():
+            return replace(resolve_player(folder / copy, game), name=name)
+    if name not in ("uniform", *all_bots(parse_rules(game_string(game)))):
+        raise InputError(
+            f"{folder} cannot be resumed: its opponent {name!r:.60} was not saved with it"
+        )
+    return resolve_player(name, game)
 
 
 def write_settings(folder: Path, settings: dict[str, Any]) -> None:

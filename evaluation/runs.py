@@ -10,12 +10,12 @@ from typing import Any
 
 import pyspiel
 
-from bluffkit.bots.players import Player, PlayerSpec, all_bots, resolve_player
+from bluffkit.bots.players import Player, PlayerSpec, resolve_player
 from bluffkit.evaluation import run_folder
 from bluffkit.evaluation.curve import ITERATIONS, SECONDS, Row, row_of, write_curve
 from bluffkit.evaluation.matches import MAX_SEED
 from bluffkit.evaluation.plots import plot
-from bluffkit.evaluation.run_folder import CHECKPOINT_FILE, CHECKPOINT_FORMAT, OPPONENT_FILE
+from bluffkit.evaluation.run_folder import CHECKPOINT_FILE, CHECKPOINT_FORMAT
 from bluffkit.evaluation.scoring import Scorer
 from bluffkit.games.loading import load_game
 from bluffkit.lookup.openspiel import game_string
@@ -114,7 +114,10 @@ def resume(
         with reading(path, CHECKPOINT_FORMAT):
             game = load_game(header["game"])
             method = Method(*(header[field.name] for field in dataclasses.fields(Method)))
-            opponent = _saved_opponent(header["against"], folder, game)
+            against = header["against"]
+            opponent = (
+                None if against is None else run_folder.load_opponent(folder, str(against), game)
+            )
             seed, last_limits = header["seed"], Limits(header["target"])
         resumed = _Run(game, method, opponent, seed, workers, progress)
         with reading(path, CHECKPOINT_FORMAT):
@@ -130,19 +133,6 @@ def resume(
 
 def _figure(saved: Any) -> float | None:
     return saved if saved is None or type(saved) is int else float(saved)
-
-
-def _saved_opponent(name: str | None, folder: Path, game: pyspiel.Game) -> Player | None:
-    """A file must not be able to run code, so only a bot's name or the saved table will do."""
-    if name is None:
-        return None
-    if (folder / OPPONENT_FILE).exists():
-        return dataclasses.replace(resolve_player(folder / OPPONENT_FILE, game), name=str(name))
-    if name not in ("uniform", *all_bots(parse_rules(game_string(game)))):
-        raise InputError(
-            f"{folder} cannot be resumed: its opponent {name!r:.60} was not saved with it"
-        )
-    return resolve_player(name, game)
 
 
 class _Run:
@@ -161,7 +151,7 @@ class _Run:
         self._opponent, self._workers, self._progress = opponent, workers, progress
         self._scorer = Scorer(game, parse_rules(self.name), seed, workers)
         self._method = dataclasses.asdict(method) | {"against": opponent and opponent.name}
-        self._settings = {"game": self.name, **self._method, "seed": seed}
+        self._settings = {"game": self.name, **self._method, "seed": int(seed)}
         with announce_compiling(progress):
             self.engine = make_engine(game, method, opponent, workers, progress)
             self.engine.warm_up()
@@ -174,8 +164,8 @@ class _Run:
         self._first_gap = max(self._plotted.gap, 1e-300)
         self._checkpoint_due = monotonic() + _CHECKPOINT_EVERY
         self._settings |= dataclasses.asdict(limits) | {"threads": self._workers.count}
-        if self._opponent is not None and self._opponent.table is not None:
-            self._opponent.table.save(folder / OPPONENT_FILE)
+        if self._opponent is not None:
+            run_folder.save_opponent(folder, self._opponent)
 
         with deferred_interrupts() as interrupted, announce_compiling(self._progress):
             reason, table, point = run_loop.run(

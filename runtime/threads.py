@@ -23,8 +23,9 @@ class Workers:
     """Runs jobs on `count` threads, of which the caller's is one."""
 
     def __init__(self, count: int | None = None) -> None:
-        self.count = available_cores() if count is None else count
-        check_whole("threads", self.count, 1, MAX_THREADS)
+        count = available_cores() if count is None else count
+        check_whole("threads", count, 1, MAX_THREADS)
+        self.count = int(count)
         self._pool = ThreadPoolExecutor(self.count, thread_name_prefix="bluffkit")
 
     def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

@@ -89,8 +89,8 @@ def skull_section() -> Iterator[str]:
     run = solve(SKULL, "heads-up Skull", target=5e-3)
     bluffkit.plot([run.table.parent], RESULTS / "skull.png")
     yield "## Skull, heads-up\n"
-    yield f"`bluffkit solve skull --players 2 --target 0.005` is exploitable by {span(run.exploitability)},"
-    yield f"and puts the value to the starter at {span(run.value)}.\n"
+    yield "`bluffkit solve skull --players 2 --target 0.005` gives a table whose exploitability is"
+    yield f"{span(run.exploitability)}, and puts the value to the starter at {span(run.value)}.\n"
     yield "![Exploitability and win rates against time](skull.png)\n"
     rows = [[bot, span(bounds[bot]), win_rate(SKULL, [run.table, bot])] for bot in PRESETS]
     yield from markdown_table(["Preset", "Its exploitability", "The table wins"], rows)
@@ -117,8 +117,8 @@ if __name__ == "__main__":
         lines = [
             "# Results\n",
             "`python scripts/make_results.py` writes this page and its pictures, and",
-            "`bluffkit benchmark` writes [the benchmark](benchmark.md). A win rate with a ± is from",
-            f"100,000 matches with the seed {SEED}, seats rotated, and the ± is its 95% interval.\n",
+            "`bluffkit benchmark` prints [the benchmark](benchmark.md). A win rate with a ± is",
+            f"from 100,000 matches with the seed {SEED}, seats rotated; ± is its 95% interval.\n",
             *dice_section(),
             *skull_section(),
             *algorithms_section(),

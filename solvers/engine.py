@@ -45,9 +45,9 @@ class Engine(ABC):
     name: ClassVar[str]
     abstraction: ClassVar[str]
     default_algorithm: ClassVar[str]
-    default_target: ClassVar[float]
     precision: ClassVar[float]  # below this, rounding outweighs more iterations
 
+    default_target: float
     iterations: int
 
     @abstractmethod

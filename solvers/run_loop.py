@@ -32,8 +32,10 @@ class Limits:
         for name in ("target", "time"):
             if getattr(self, name) is not None:
                 check_positive(name, getattr(self, name))
+                object.__setattr__(self, name, float(getattr(self, name)))  # not NumPy's, for JSON
         if self.iterations is not None:
             check_whole("iterations", self.iterations, 1, MAX_ITERATIONS)
+            object.__setattr__(self, "iterations", int(self.iterations))
 
 
 class Point(NamedTuple):

@@ -28,7 +28,8 @@ def scale_average(walk: Walk, node: int, cutoff: float, reach: int, scale: int) 
                 whole += average
                 largest = max(largest, average)
             rare = whole * cutoff * load(walk.deal.prior, 1 - walk.player, block) / mass
-            floor = min(rare, largest)
+            if block < walk.deal.free[1 - walk.player]:  # a known player is taken as it is
+                floor = min(rare, largest)
             for child in children_of(tree, node):
                 average = load(tree.average, child, block)
                 kept += where(average >= floor, average, 0)

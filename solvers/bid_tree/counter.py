@@ -44,7 +44,7 @@ from bluffkit.solvers.engine import Measurement, Stop
 from bluffkit.solvers.regret import Rule
 
 _RAREST_SEED = 2e-4  # the tree starts with the best response's lines that are likelier than this
-_RAREST_REPLY = 1e-4  # a rarer reply of the known player's is taken for a challenge
+_RAREST_REPLY = 1e-5  # a rarer reply of the known player's is taken for a challenge
 
 
 class CounterRound(RoundSolver):
@@ -126,6 +126,9 @@ class CounterEngine(BidTreeEngine):
     ) -> None:
         self._opponent, self._trust = opponent, trust
         super().__init__(rules, algorithm, workers)
+        # A free opponent can pose as a bot that opens low, and those long lines are slow to solve.
+        if 0 < trust < 1 and rules.start.ladder.dice > 6:
+            self.default_target = 0.1
 
     def _make_solvers(self) -> Mapping[Seat, RoundSolver]:
         self._counters = {

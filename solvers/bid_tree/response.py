@@ -201,12 +201,15 @@ def _choose(walk: Walk, response: Response, node: int, reach: int, stake: int, o
             ladder, present, dice.least_quantity(ladder, tree.move[node], face), face
         )
         if quantity <= ladder.dice:
-            masses = tail_masses(walk, reach, face)
+            masses = tail_masses(walk, reach, face, walk.deal.free[1 - walk.player])
             for block in own_blocks(walk):
                 value = mass_that_holds(walk, masses, quantity, face, block)
                 store(stack, best_missing, block, max(value, load(stack, best_missing, block)))
+    # A known opponent need not challenge, so a missing raise is taken to change nothing against it.
+    free = _free_share(walk, reach)
     for block in own_blocks(walk):
-        store(stack, out, block, max(load(stack, out, block), load(stack, best_missing, block)))
+        missing = load(stack, best_missing, block) + (1 - free) * load(stack, out + 1, block)
+        store(stack, out, block, max(load(stack, out, block), missing))
 
     if response.voting:
         _vote(walk, response, node, present, reach, stake, out + 1, best_missing)
@@ -216,6 +219,20 @@ def _choose(walk: Walk, response: Response, node: int, reach: int, stake: int, o
         for block in own_blocks(walk):
             is_best = load(stack, values, block) >= _TIE * load(stack, out, block)
             response.is_best[child, block // LANES] = is_best
+
+
+@step
+def _free_share(walk: Walk, reach: int) -> float:
+    """How much of the opponent's reach is not a known player's."""
+    free, width = walk.deal.free[1 - walk.player], walk.deal.width[1 - walk.player]
+    if free == width:
+        return 1.0
+    whole = share = spread(0)
+    for block in range(0, width, LANES):
+        whole += load(walk.stack, reach, block)
+        if block < free:
+            share = whole
+    return float(total(share) / max(total(whole), 1e-30))
 
 
 @step
@@ -239,18 +256,21 @@ def _vote(
     """Each hand casts what it would gain for the hardest missing raise that earns enough of it."""
     stack, ladder, standing = walk.stack, walk.deal.ladder, walk.tree.move[node]
     children = children_of(walk.tree, node)
+    free = _free_share(walk, reach)
     tails = best_missing  # plus the face
     for face in range(1, ladder.sides + 1):
-        store(stack, tails + face, 0, tail_masses(walk, reach, face))
+        store(
+            stack, tails + face, 0, tail_masses(walk, reach, face, walk.deal.free[1 - walk.player])
+        )
     for child in range(children.start + 1, children.stop):
         bid, loss = walk.tree.move[child], spread(0)
         quantity, face = dice.quantity_of(ladder, bid), dice.face_of(ladder, bid)
         for block in own_blocks(walk):
             value = mass_that_holds(walk, load(stack, tails + face, 0), quantity, face, block)
-            loss += load(stack, stake, block) * max(value - load(stack, inside, block), 0)
+            loss += load(stack, stake, block) * max(value - free * load(stack, inside, block), 0)
         response.worth[child] = total(loss)
     for block in own_blocks(walk):
-        base = load(stack, inside, block)
+        base = free * load(stack, inside, block)
         gain = load(stack, best_missing, block) - base
         undecided = gain > 1e-6 * base
         wanted = base + _ENOUGH * gain

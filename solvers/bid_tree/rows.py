@@ -36,11 +36,11 @@ def children_of(tree: Tree, node: int) -> range:
 
 
 @step
-def tail_masses(walk: Walk, reach: int, face: int) -> Lanes:
-    """In lane k, the reach of the opposing hands in which at least k dice count for the face."""
+def tail_masses(walk: Walk, reach: int, face: int, width: int) -> Lanes:
+    """In lane k, the reach of the first `width` opposing hands with at least k dice that count."""
     row = (1 - walk.player) * FACE_ROWS + face
     none = one = two = three = four = five = spread(0)
-    for block in opposing_blocks(walk):
+    for block in range(0, width, LANES):
         mass, matches = load(walk.stack, reach, block), load(walk.deal.matches, row, block)
         none += mass
         one += where(matches >= 1, mass, 0)
@@ -66,7 +66,7 @@ def mass_that_holds(walk: Walk, tails: Lanes, quantity: int, face: int, block: i
 def showdown(walk: Walk, bid: int, challenging: bool, reach: int, out: int) -> None:
     """It takes O(hands), not O(hands²): only the number of dice that count matters."""
     quantity, face = dice.quantity_of(walk.deal.ladder, bid), dice.face_of(walk.deal.ladder, bid)
-    tails = tail_masses(walk, reach, face)
+    tails = tail_masses(walk, reach, face, walk.deal.width[1 - walk.player])
     whole = take(tails, spread(0))
     for block in own_blocks(walk):
         holds = mass_that_holds(walk, tails, quantity, face, block)

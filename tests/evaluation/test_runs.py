@@ -17,6 +17,7 @@ EVERY_ENGINE = [
     ("leduc_poker", {}),
     ("kuhn_poker", {"against": "uniform", "trust": 0.5}),
     ("skull(players=2,flowers=1)", {}),
+    ("skull(players=2,flowers=1)", {"against": "habit", "trust": 0.5}),
 ]
 each_engine = pytest.mark.parametrize(("name", "options"), EVERY_ENGINE)
 
@@ -69,6 +70,11 @@ def test_a_crash_leaves_the_last_periodic_checkpoint(tmp_path, monkeypatch):
         bluffkit.solve("dice(dice=2)", target=0.005, out=tmp_path, progress=crash)
     resumed = bluffkit.resume(tmp_path)
     assert (resumed.stopped_by, resumed.target) == ("target", 0.005)
+
+
+def test_numpy_numbers_are_as_good_as_pythons(solve):
+    options = {"iterations": np.int64(3), "time": np.float32(9), "seed": np.int32(1)}
+    assert solve("dice(dice=1)", threads=np.int64(1), **options).iterations == 3
 
 
 def test_the_first_limit_ends_a_solve(solve):
@@ -129,9 +135,7 @@ def test_by_default_each_run_gets_a_new_folder(tmp_path, monkeypatch):
     assert len(folders) == 2
     for folder in folders:
         assert folder.parent.as_posix() == "results/runs"
-        assert {path.name for path in folder.glob("[!.]*")} == set(run_folder.RUN_FILES) - {
-            run_folder.OPPONENT_FILE
-        }
+        assert {path.name for path in folder.glob("[!.]*")} == set(run_folder.RUN_FILES)
 
 
 def test_the_curve_ends_at_the_result_with_scores_against_the_bots(solve):
