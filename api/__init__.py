@@ -1,4 +1,4 @@
-"""Fast CFR solvers for Liar's Dice and any OpenSpiel game.
+"""Fast CFR solvers for Liar's Dice, Skull and any OpenSpiel game.
 
 These names, and the registration done by importing `bluffkit.games`, are the public interface.
 Each is imported on first use, so that reading a table loads neither numba nor OpenSpiel.

@@ -26,7 +26,7 @@ from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
 from bluffkit.runtime.errors import InputError, listed, suggestion
 from bluffkit.runtime.imports import import_users_module
 
-# A name, a path or "module:name"; a Table, Policy or Bot; or a function (game, seat) -> Bot.
+# A name, a path or "module:name"; a Table or Policy; or a function (game, seat) -> Bot.
 PlayerSpec: TypeAlias = Any
 
 
@@ -58,8 +58,10 @@ def all_bots(rules: Rules | None) -> list[str]:
 
 
 def resolve_player(spec: PlayerSpec, game: pyspiel.Game) -> Player:
-    if isinstance(spec, str | os.PathLike):
-        return _from_text(os.fspath(spec), game)
+    if isinstance(spec, str):
+        return _from_text(spec, game)
+    if isinstance(spec, os.PathLike):  # never a bot's name, whatever the file is called
+        return replace(_from_text(str(Path(spec).absolute()), game), name=os.fspath(spec))
     if isinstance(spec, Table):
         return _from_table("table", spec, game)
     return _from_object(getattr(spec, "__name__", type(spec).__name__), spec, game)
@@ -148,7 +150,20 @@ def _from_object(name: str, own: Any, game: pyspiel.Game) -> Player:
     if isinstance(own, Policy | pyspiel.Policy):
         return Player(name, lambda seat, seed: PolicyBot(own, seed), own)
     if isinstance(own, pyspiel.Bot):
-        return Player(name, lambda seat, seed: own)
+        raise InputError(
+            f"a {name} keeps one seat, and seats rotate: give a class or function that takes "
+            "(game, seat) and makes the bot"
+        )
     if callable(own):
-        return Player(name, lambda seat, seed: own(game, seat))
-    raise InputError(f"{name} is not a table, a policy, a bot, or a function that makes a bot")
+        return Player(name, lambda seat, seed: _users_bot(name, own, game, seat))
+    raise InputError(f"{name} is not a table, a policy, or a function that makes a bot")
+
+
+def _users_bot(name: str, make: Callable[..., Any], game: pyspiel.Game, seat: int) -> pyspiel.Bot:
+    try:
+        bot = make(game, seat)
+    except TypeError as error:
+        raise InputError(f"cannot call {name} with (game, seat): {error}") from error
+    if not isinstance(bot, pyspiel.Bot):
+        raise InputError(f"{name} must give a pyspiel.Bot, not {type(bot).__name__}")
+    return bot

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bluffkit.cli.words import title
+from bluffkit.rules.parameters import parse_rules
 
 if TYPE_CHECKING:
     from bluffkit.evaluation.matches import MatchResult, RoundRobinResult
@@ -23,11 +24,21 @@ def print_match(result: "MatchResult") -> None:
         ["95% interval", *("{:.2%} to {:.2%}".format(*player.ci95) for player in players)],
         ["mean payoff", *(f"{player.mean_payoff:+.4f}" for player in players)],
     ]
+    is_ours = parse_rules(result.game) is not None
+    if not is_ours:  # its payoffs vary, so they say more than its wins do
+        rows.append(
+            ["95% interval", *("{:+.3f} to {:+.3f}".format(*p.payoff_ci95) for p in players)]
+        )
     for name in dict.fromkeys(name for player in players for name in player.conduct):
         figures = (_figure(name, player.conduct.get(name)) for player in players)
         rows.append([name.replace("_", " "), *figures])
     print(title(result.game))
-    print(f"{result.games:,} matches, seats rotated; {result.mean_rounds:.2f} rounds a match.")
+    length = (
+        f"{result.mean_rounds:.2f} rounds a match"
+        if is_ours
+        else "a win is a payoff above the mean"
+    )
+    print(f"{result.games:,} matches, seats rotated; {length}.")
     _print_table(["", *(_marked(player.name, player.cheats) for player in players)], rows)
 
 

@@ -42,9 +42,13 @@ def describe_solve(result: "SolveResult") -> list[str]:
             gain = f"wins {_percent(result.winnings)} of {_unit(result.game)}"
         label = "exact" if result.winnings.exact else "95% interval"
         lines.append(f"Against {result.against} it {gain}, seats alternated ({label}).")
+        lines.append(
+            f"The target is for its shortfall from the best, about {result.shortfall:.2g}."
+        )
     lines += [*_exploitability(result), f"Table: {result.table}", f"Plot:  {folder / 'curve.png'}"]
     if result.stopped_by in ("time", "iterations", "interrupt"):
-        lines.append(f"To go on: bluffkit resume {shlex.quote(str(folder))}")
+        limit = " --time 60" * (result.target is None)
+        lines.append(f"To go on: bluffkit resume {shlex.quote(str(folder))}{limit}")
     return lines
 
 

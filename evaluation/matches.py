@@ -13,7 +13,7 @@ from bluffkit.evaluation.openspiel_matches import play_through_openspiel
 from bluffkit.evaluation.score import Score
 from bluffkit.games.loading import load_game
 from bluffkit.lookup.openspiel import game_string
-from bluffkit.rules.parameters import DiceRules, SkullRules, parse_rules
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
 from bluffkit.runtime.errors import InputError, check_whole
 from bluffkit.runtime.jit import announce_compiling
 from bluffkit.runtime.progress import Progress, silent
@@ -32,6 +32,7 @@ class PlayerResult:
     win_rate: float
     ci95: tuple[float, float]
     mean_payoff: float
+    payoff_ci95: tuple[float, float]
     cheats: bool
     conduct: dict[str, float | None]  # how it plays; None where it never had the occasion
 
@@ -170,12 +171,22 @@ def play(
             total.wins(index) / games,
             total.interval(index, games),
             float(total.payoff[index]) / games,
+            _payoff_interval(rules, total, index, games),
             player.cheats,
             arena.describe(total.conduct[index], player.table is not None and compiled),
         )
         for index, player in enumerate(players)
     ]
     return MatchResult(name, games, max(int(total.rounds[0]) / games, 1.0), results)
+
+
+def _payoff_interval(
+    rules: Rules | None, total: Score, player: int, games: int
+) -> tuple[float, float]:
+    if rules is None:
+        return total.payoff_interval(player, games)
+    (lose, win), (low, high) = rules.payoffs, total.interval(player, games)
+    return lose + low * (win - lose), lose + high * (win - lose)
 
 
 def _are_compiled(players: Sequence[Player]) -> bool:

@@ -26,7 +26,7 @@ def play_through_openspiel(
     """A player wins by getting more than the mean payoff. `first` must begin a deal."""
     count = len(players)
     for start in range(first, end, count):
-        wins = np.zeros(count, np.int64)
+        wins, payoffs = np.zeros(count, np.int64), np.zeros(count)
         for rotation in range(min(count, end - start)):
             order = [(seat + rotation) % count for seat in range(count)]
             luck = random.Random(f"{seed} {start}")  # the same in every rotation
@@ -49,8 +49,10 @@ def play_through_openspiel(
                         bot.inform_action(state, seat, action)
                 state.apply_action(action)
             returns = np.array(state.returns())
-            score.payoff[order] += returns
+            payoffs[order] += returns
             wins[order] += returns > returns.mean() + 1e-12
+        score.payoff[:] += payoffs
+        score.payoff_squares[:] += payoffs**2
         close_deal(score, wins)
     return score
 

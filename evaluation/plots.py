@@ -42,6 +42,7 @@ _STYLE: Any = {
 class _Curve(NamedTuple):
     name: str
     rows: list[curve.Row]
+    game: str | None
     bot_bounds: dict[str, Bounds]
 
     def columns(self, *names: str) -> NDArray[np.float64]:
@@ -132,12 +133,12 @@ def _drawing(out: Path, size: tuple[float, float]) -> Iterator[Figure]:
 
 def _read(run: Path) -> _Curve:
     if run.is_file() and run.name != run_folder.CURVE_FILE:
-        return _Curve(run.stem, curve.read_curve(run), {})
+        return _Curve(run.stem, curve.read_curve(run), None, {})
     folder = run.parent if run.is_file() else run
     if not (folder / run_folder.CURVE_FILE).is_file():
         raise InputError(f"{run} is not a run's folder: it has no {run_folder.CURVE_FILE}")
     rows = curve.read_curve(folder / run_folder.CURVE_FILE)
-    return _Curve(folder.resolve().name, rows, run_folder.read_bot_bounds(folder))
+    return _Curve(folder.resolve().name, rows, *run_folder.read_bot_bounds(folder))
 
 
 def _draw_exploitability(axes: Axes, curves: list[_Curve], bots: list[str], column: str) -> None:
@@ -149,10 +150,11 @@ def _draw_exploitability(axes: Axes, curves: list[_Curve], bots: list[str], colu
         last = each.rows[-1]
         kind = "exact" if last.get(curve.LOWER) == last.get(curve.UPPER) else "upper bound"
         labels.append(f"{each.name}\n{y[-1]:.2g}, {kind}" if len(y) else each.name)
-    # Bots' figures belong to one game, so they are drawn only if every run agrees on them.
-    if all(each.bot_bounds == curves[0].bot_bounds for each in curves):
+    # Bots' figures belong to one game, so they are drawn only if every run is of it.
+    if len({each.game for each in curves}) == 1:
+        known = {bot: bounds for each in curves for bot, bounds in each.bot_bounds.items()}
         for index, bot in enumerate(bots):
-            if (bounds := curves[0].bot_bounds.get(bot)) and bounds.lower > 0:
+            if (bounds := known.get(bot)) and bounds.lower > 0:
                 dashes = (index, (2, 2))
                 lines.append(axes.axhline(bounds.lower, color=_bot_colour(index), lw=1, ls=dashes))
                 floor = f"at least {np.floor(bounds.lower * 1000) / 1000:.3f}"

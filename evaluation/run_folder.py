@@ -1,6 +1,7 @@
 """The folder that a solve writes."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,10 +34,14 @@ _RUNS = Path("results", "runs")
 
 
 def check_vacant(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file, and a run needs a folder")
-    if any((folder / name).exists() for name in RUN_FILES + _OPPONENT_FILES):
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(f"cannot write a run in {folder}: {nearest} is not a writable folder")
+    if (folder / CHECKPOINT_FILE).exists():
         raise InputError(f"{folder} already holds a run: resume it, or choose another folder")
+    for name in RUN_FILES + _OPPONENT_FILES:
+        if (folder / name).exists():
+            raise InputError(f"{folder} already holds a {name}: choose another folder")
 
 
 def create(folder: Path | None, game: str) -> Path:
@@ -93,13 +98,13 @@ def write_settings(folder: Path, settings: dict[str, Any]) -> None:
     write_text(folder / SETTINGS_FILE, json.dumps(SETTINGS_FORMAT.stamp(settings), indent=2) + "\n")
 
 
-def read_bot_bounds(folder: Path) -> dict[str, Bounds]:
-    """Each bot's exploitability, if the folder has settings that hold them."""
+def read_bot_bounds(folder: Path) -> tuple[str | None, dict[str, Bounds]]:
+    """The game and its bots' exploitability, if the folder has its settings."""
     path = folder / SETTINGS_FILE
     if not path.exists():
-        return {}
+        return None, {}
     with reading(path, SETTINGS_FORMAT):
         settings = json.loads(read_users_text(path))
         SETTINGS_FORMAT.check(settings, path)
-        bots = settings["bot_exploitability"]
-        return {bot: Bounds._from_json(bounds) for bot, bounds in bots.items()}
+        bots = settings["bot_exploitability"].items()
+        return str(settings["game"]), {bot: Bounds._from_json(bounds) for bot, bounds in bots}

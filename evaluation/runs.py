@@ -49,6 +49,7 @@ class SolveResult:
     against: str | None
     # A counter-strategy's mean payoff against its opponent: exact, or else a 95% interval.
     winnings: Bounds | None
+    shortfall: float | None  # what a counter-strategy's target applies to
 
 
 class Interrupted(KeyboardInterrupt):
@@ -126,6 +127,7 @@ def resume(
             resumed.seconds = float(header["solve_seconds"])
             require(resumed.engine.iterations >= 0, 0 <= resumed.seconds < math.inf)
         del arrays
+        resumed.last_target = last_limits.target
         if limits == Limits():
             limits = Limits(last_limits.target or resumed.engine.default_target)
         return resumed.finish(folder, limits)
@@ -148,6 +150,7 @@ class _Run:
         check_whole("seed", seed, 0, MAX_SEED)
         self.name, self.seconds = game_string(game), 0.0
         self.curve: list[Row] = []
+        self.last_target: float | None = None
         self._opponent, self._workers, self._progress = opponent, workers, progress
         self._scorer = Scorer(game, parse_rules(self.name), seed, workers)
         self._method = dataclasses.asdict(method) | {"against": opponent and opponent.name}
@@ -155,7 +158,7 @@ class _Run:
         with announce_compiling(progress):
             self.engine = make_engine(game, method, opponent, workers, progress)
             self.engine.warm_up()
-            self._scorer.warm_up()
+            self._scorer.warm_up(progress)
 
     def finish(self, folder: Path, limits: Limits) -> SolveResult:
         self._folder, self._limits = folder, limits
@@ -164,6 +167,7 @@ class _Run:
         self._first_gap = max(self._plotted.gap, 1e-300)
         self._checkpoint_due = monotonic() + _CHECKPOINT_EVERY
         self._settings |= dataclasses.asdict(limits) | {"threads": self._workers.count}
+        self._settings["target"] = limits.target or self.last_target
         if self._opponent is not None:
             run_folder.save_opponent(folder, self._opponent)
 
@@ -173,11 +177,11 @@ class _Run:
             )
             self._progress("Writing", str(folder), None)
             table.solved_with = self._method | {"iterations": point.iterations}
-            table.save(folder / TABLE_FILE)
             self.curve = [row for row in self.curve if row[ITERATIONS] != point.iterations]
             self.curve.append(row_of(point) | self._scorer.score(table))
             self.seconds = point.seconds
             self._save_checkpoint()
+            table.save(folder / TABLE_FILE)
             bots = self._scorer.references
             run_folder.write_settings(
                 folder,
@@ -200,6 +204,7 @@ class _Run:
                 reason,
                 None if self._opponent is None else self._opponent.name,
                 winnings,
+                measured.shortfall,
             )
             if interrupted():
                 raise Interrupted(result)

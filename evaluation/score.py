@@ -16,6 +16,7 @@ class Score(NamedTuple):
 
     deals_by_wins: NDArray[np.int64]  # [player, its wins in the deal]
     payoff: NDArray[np.float64]  # [player]
+    payoff_squares: NDArray[np.float64]  # [player] of each deal's sum, where payoffs vary
     conduct: NDArray[np.int64]  # [player, what the game counts]
     rounds: NDArray[np.int64]  # [1]
 
@@ -23,6 +24,7 @@ class Score(NamedTuple):
     def zero(cls, players: int, counts: int) -> "Score":
         return cls(
             np.zeros((players, players + 1), np.int64),
+            np.zeros(players),
             np.zeros(players),
             np.zeros((players, counts), np.int64),
             np.zeros(1, np.int64),
@@ -40,6 +42,13 @@ class Score(NamedTuple):
             self.payoff[player] = payoffs[0] * (games - self.wins(player)) + payoffs[1] * self.wins(
                 player
             )
+
+    def payoff_interval(self, player: int, games: int) -> tuple[float, float]:
+        """From the normal approximation over deals."""
+        deals, payoff = int(self.deals_by_wins[player].sum()), float(self.payoff[player])
+        spread = max(float(self.payoff_squares[player]) - payoff**2 / deals, 0.0)
+        margin = _Z * math.sqrt(spread * deals / max(deals - 1, 1))
+        return (payoff - margin) / games, (payoff + margin) / games
 
     def interval(self, player: int, games: int) -> tuple[float, float]:
         """Wilson's, at the number of independent matches that would vary as much as the deals do.

@@ -12,11 +12,13 @@ from bluffkit.evaluation.exploitability import exploit
 from bluffkit.evaluation.matches import play
 from bluffkit.lookup.table import Bounds, Table
 from bluffkit.rules.parameters import DiceRules, Rules
+from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
 
 _SHARE = 0.05  # of the solve's time; the last scoring comes on top
+_FIRST_SCORE = 0.25  # seconds
 _SPACING = 1.3  # scores are evenly spread on a log axis
-_COMPILED_GAMES, _PYTHON_GAMES = 2_000, 40
+_COMPILED_SAMPLE, _PYTHON_SAMPLE = 2_000, 40
 
 
 class Scorer:
@@ -25,20 +27,22 @@ class Scorer:
     ) -> None:
         self._game, self._seed, self._workers = game, seed, workers
         self._bots = [resolve_player(name, game) for name in honest_bots(rules)]
-        self._rules, self._due = rules, 0.0
+        self._rules, self._due = rules, _FIRST_SCORE
 
-    def warm_up(self) -> None:
-        self.references = self._bot_exploitability()
+    def warm_up(self, progress: Progress) -> None:
+        self.references = self._bot_exploitability(progress)
         for bot in self._bots[:1]:
             play(self._game, [bot] * self._game.num_players(), 1, self._seed, self._workers)
 
-    def _bot_exploitability(self) -> dict[str, Bounds]:
+    def _bot_exploitability(self, progress: Progress) -> dict[str, Bounds]:
         """A heads-up dice bot's takes a moment. A Skull bot's is known once `exploit` has run."""
         known = {}
         for bot in self._bots:
             bounds = references.recall(self._rules, bot.name)
             if bounds is None and isinstance(self._rules, DiceRules) and self._rules.players == 2:
-                bounds = exploit(self._game, bot.name, threads=self._workers.count).exploitability
+                bounds = exploit(
+                    self._game, bot.name, threads=self._workers.count, progress=progress
+                ).exploitability
             if bounds is not None:
                 known[bot.name] = bounds
         return known
@@ -46,8 +50,9 @@ class Scorer:
     def winnings(self, table: Table, opponent: Player) -> Bounds:
         """A 95% interval for the table's mean payoff, heads-up."""
         seated = [resolve_player(table, self._game), opponent]
-        low, high = play(self._game, seated, None, self._seed, self._workers).players[0].ci95
-        return Bounds(2 * low - 1, 2 * high - 1)
+        return Bounds(
+            *play(self._game, seated, None, self._seed, self._workers).players[0].payoff_ci95
+        )
 
     def if_due(self, seconds: float, table: Callable[[], Table]) -> Row:
         if not self._bots or seconds < self._due:
@@ -62,7 +67,7 @@ class Scorer:
         if not self._bots:
             return {}
         player, others = resolve_player(table, self._game), self._game.num_players() - 1
-        games = _PYTHON_GAMES if player.compiled is None else _COMPILED_GAMES
+        games = _PYTHON_SAMPLE if player.compiled is None else _COMPILED_SAMPLE
         scores: Row = {}
         for bot in self._bots:
             result = play(self._game, [player, *[bot] * others], games, self._seed, self._workers)

@@ -18,6 +18,12 @@ def load_game(game: "str | pyspiel.Game") -> pyspiel.Game:
         game = _load(game.strip())
     elif not isinstance(game, pyspiel.Game):
         raise InputError(f"a game is a string or a pyspiel.Game, not {type(game).__name__}")
+    if game.get_type().short_name == "cached_tree":
+        inner = pyspiel.game_parameters_to_string(game.get_parameters()["game"])
+        if parse_rules(inner) is not None:  # our engines and bots need our own states
+            return _load(inner)
+    if game.get_type().dynamics == pyspiel.GameType.Dynamics.MEAN_FIELD:
+        raise InputError(f"{game.get_type().short_name} is a mean-field game, which we cannot play")
     if game.get_type().dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS:
         try:
             with _quiet():

@@ -27,6 +27,7 @@ class Bounds:
 
     @classmethod
     def between(cls, lower: float, upper: float) -> Self:
+        assert lower < upper + 1e-4, (lower, upper)  # beyond even float32's rounding
         return cls(float(upper if upper - lower < _ROUNDING else lower), float(upper))
 
     @classmethod

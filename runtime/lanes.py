@@ -17,7 +17,6 @@ from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
 LANES = 16
-ALL_LANES = (1 << LANES) - 1
 Lanes: TypeAlias = Any  # exists only inside kernels
 Rows: TypeAlias = NDArray[np.float32]  # [row, column], a multiple of LANES wide
 

@@ -50,6 +50,10 @@ class Engine(ABC):
     default_target: float
     iterations: int
 
+    def is_spent(self, measurement: Measurement) -> bool:
+        """Whether more iterations are unlikely to be worth their time."""
+        return measurement.gap < self.precision
+
     @abstractmethod
     def warm_up(self) -> None:
         """Compile or load every kernel, so that the clock counts only solving."""

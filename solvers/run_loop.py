@@ -101,7 +101,7 @@ def run(
         elif clock.read() >= deadline:
             reason = "time"
         elif open_ended and (
-            measurement.gap < engine.precision
+            engine.is_spent(measurement)
             or engine.iterations > max(_STALL_FACTOR * best_at, _STALL_MINIMUM)
         ):
             reason = "stalled"

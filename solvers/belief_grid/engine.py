@@ -121,10 +121,15 @@ class BeliefGridEngine(Engine):
         self._sweep = Sweep(self._rules, _fineness(self.sweeps_done), self._rule, self._known)
 
     def measure(self) -> Measurement:
+        if self._opponent is None:
+            return self._measurement
         # Nothing bounds what the best counter-strategy wins, so the last sweep's gain stands in.
         return self._measurement._replace(
-            shortfall=None if self._opponent is None else self._last_gain
+            shortfall=self._last_gain if self._trust else self._measurement.gap
         )
+
+    def is_spent(self, measurement: Measurement) -> bool:
+        return super().is_spent(measurement) or self.sweeps_done >= len(_SWEEPS)
 
     def table(self) -> SkullTable:
         return SkullTable(self._rules, self._pages)

@@ -70,8 +70,6 @@ def _check_kind(game: pyspiel.Game) -> None:
         raise InputError(
             f"{name} has sampled chance: it does not list the outcomes that CFR sums over"
         )
-    if kind.dynamics == pyspiel.GameType.Dynamics.MEAN_FIELD:
-        raise InputError(f"{name} is a mean-field game, which CFR does not solve")
     if not kind.provides_information_state_string:
         raise InputError(
             f"{name} has no information states, which CFR needs to tell positions apart"
@@ -167,7 +165,7 @@ class _Walker:
         rules, advice = parse_rules(game_string(self._game)), "one of OpenSpiel's sampling solvers"
         if rules is not None:
             advice = "two players" if rules.players > 2 else "its usual engine"
-        size = f"{10 ** (log_states % 1):.0f}e{int(log_states)}"
+        size = f"{int(10 ** (log_states % 1))}e{int(log_states)}"
         raise InputError(
             f"{_short_name(self._game)} is too large: it has {qualifier} {size} states, and the "
             f"{self._room / 1e9:.1f} GB at hand hold about {self._room / _BYTES_A_STATE:.0e}; try "

@@ -39,7 +39,7 @@ class CounterEngine(SequenceFormEngine):
             [solution.average[seat.start : seat.end] for seat, (_, solution) in runs]
         )
 
-    def measure(self) -> Measurement:
+    def _measure(self) -> Measurement:
         plans = profile.strategy_and_plans(self._seats, self._weights())[1]
         winnings, shortfall = float(plans @ self._against_known) / 2, 0.0
         for counter, (seats, solution) in enumerate(self._runs):
@@ -50,6 +50,6 @@ class CounterEngine(SequenceFormEngine):
                 shortfall += (best - payoff) * (1 if seat == counter else 1 - self._trust) / 2
         return (
             super()
-            .measure()
+            ._measure()
             ._replace(winnings=Bounds(winnings, winnings), shortfall=max(shortfall, 0.0))
         )

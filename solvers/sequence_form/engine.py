@@ -12,7 +12,7 @@ from bluffkit.solvers.sequence_form.compile import SequenceForm
 from bluffkit.solvers.sequence_form.kernels import Seat, Solution, Vector
 
 # Measuring costs about two iterations, and on a tiny game Python's overhead counts for more.
-_LEAST_ITERATIONS, _LEAST_WORK = 32, 2_000_000
+_LEAST_ITERATIONS, _LEAST_WORK = 48, 2_000_000
 _WORK_A_CALL = 50_000_000  # keeps the kernel short enough for Ctrl-C and the clock
 _SAVED = ("regret", "strategy", "plan", "average")
 
@@ -26,6 +26,7 @@ class SequenceFormEngine(Engine):
 
     def __init__(self, form: SequenceForm, algorithm: str) -> None:
         self.iterations = 0
+        self._measured: tuple[int, Measurement] | None = None
         self._form, self._rule = form, RULES[algorithm]
         self._seats = profile.seats_of(form)
         self._work = int(form.offsets[-1]) + sum(len(payoffs.own) for payoffs in form.payoffs)
@@ -48,9 +49,9 @@ class SequenceFormEngine(Engine):
         self.measure()
 
     def advance(self, most: int, stop: Stop) -> None:
-        # Early on each step at most doubles the count, so that the curve has a beginning.
+        # Early on the steps are shorter, so that the curve has a beginning.
         usual = max(_LEAST_ITERATIONS, _LEAST_WORK // self._work, self.iterations // 25)
-        goal = self.iterations + min(most, usual, max(3 * self.iterations, 1))
+        goal = self.iterations + min(most, usual, max(7 * self.iterations, 1))
         while self.iterations < goal:
             last = min(goal, self.iterations + max(_WORK_A_CALL // self._work, 1))
             for seats, solution in self._runs:
@@ -60,6 +61,11 @@ class SequenceFormEngine(Engine):
                 return
 
     def measure(self) -> Measurement:
+        if self._measured is None or self._measured[0] != self.iterations:
+            self._measured = self.iterations, self._measure()
+        return self._measured[1]
+
+    def _measure(self) -> Measurement:
         return profile.measure(self._form, self._seats, self._weights())
 
     def table(self) -> SequenceTable:
@@ -75,7 +81,7 @@ class SequenceFormEngine(Engine):
         return arrays
 
     def restore(self, arrays: Arrays) -> None:
-        self.iterations = int(arrays["iterations"][0])
+        self.iterations, self._measured = int(arrays["iterations"][0]), None
         for index, (_, solution) in enumerate(self._runs):
             for name in _SAVED:
                 saved = vector(arrays, f"{name}{index}", np.float64)

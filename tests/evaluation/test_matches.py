@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import own_game
 import pyspiel
 import pytest
@@ -72,16 +74,39 @@ def test_conduct_is_counted_as_documented():
 def test_any_openspiel_game_can_be_played(solve):
     table = solve("leduc_poker").table
     result = bluffkit.match("leduc_poker", [table, own_game.Timid], games=400)
-    assert result.players[0].mean_payoff > 0.3
+    assert 0.2 < result.players[0].payoff_ci95[0] < result.players[0].mean_payoff
+
+
+def test_files_that_share_a_name_stay_apart(solve, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for folder, index in (("low", 0), ("high", -1)):
+        (tmp_path / folder).mkdir()
+        source = Path(own_game.__file__).read_text().replace("actions()[0]", f"actions()[{index}]")
+        (tmp_path / folder / "json.py").write_text(source.rpartition("pyspiel.register_game")[0])
+    low, high = bluffkit.match(
+        "dice", ["low/json.py:Timid", "high/json.py:Timid"], games=10
+    ).players
+    assert low.conduct["challenge_rate"] > 0.9
+    assert high.conduct != low.conduct
+
+    table = bluffkit.solve("dice(dice=1)", out="sailor").table
+    run, bot = bluffkit.match("dice(dice=1)", [table.parent, "sailor"], games=10).players
+    assert "off_tree_rate" in run.conduct
+    assert "off_tree_rate" not in bot.conduct
+
+
+def test_our_game_in_openspiels_cache_is_the_same_game():
+    cached = pyspiel.convert_to_cached_tree(load_game("dice(dice=1,sides=2)"))
+    assert bluffkit.match(cached, [own_game.Timid, "fool"], games=4).games == 4
 
 
 def test_a_users_bot_that_moves_illegally_is_named():
-    class Rogue(pyspiel.Bot):
+    class Rogue(own_game.Timid):
         def step(self, state):
             return 999
 
     with pytest.raises(InputError, match="Rogue chose the action 999"):
-        bluffkit.match("dice", [Rogue(), "fool"])
+        bluffkit.match("dice", [Rogue, "fool"])
 
 
 def test_wrong_players_get_a_line_that_names_the_cause(solve):
@@ -96,6 +121,10 @@ def test_wrong_players_get_a_line_that_names_the_cause(solve):
             "solved with wild=none, but this game has wild=ones",
         ),
         ("kuhn_poker", [table, "uniform"], "solved for bluffkit_liars_dice"),
+        ("kuhn_poker", [pyspiel.make_uniform_random_bot(0, 1), "uniform"], "keeps one seat"),
+        ("dice", [lambda: None, "fool"], "cannot call <lambda> with"),
+        ("dice", [lambda game, seat: None, "fool"], "must give a pyspiel.Bot"),
+        ("mfg_crowd_modelling", ["uniform"], "mean-field"),
         ("dice", ["solved", "fool"], "bluffkit solve"),
     ]:
         with pytest.raises(InputError, match=reason):

@@ -77,6 +77,12 @@ def test_numpy_numbers_are_as_good_as_pythons(solve):
     assert solve("dice(dice=1)", threads=np.int64(1), **options).iterations == 3
 
 
+def test_a_run_remembers_its_target_through_a_timed_resume(solve):
+    folder = solve("leduc_poker", target=1e-4, iterations=5).table.parent
+    bluffkit.resume(folder, iterations=5)
+    assert bluffkit.resume(folder).exploitability.upper <= 1e-4
+
+
 def test_the_first_limit_ends_a_solve(solve):
     assert solve("leduc_poker", target=1e-9, iterations=7).stopped_by == "iterations"
     assert solve("leduc_poker", target=0.1, iterations=10**6).stopped_by == "target"
@@ -86,7 +92,9 @@ def test_the_first_limit_ends_a_solve(solve):
     assert solve("dice(dice=1)").target == 0.01
 
 
-@pytest.mark.parametrize("name", ["dice(dice=1,sides=3)", "matrix_shapleys_game"])
+@pytest.mark.parametrize(
+    "name", ["dice(dice=1,sides=3)", "matrix_shapleys_game", "skull(players=2,flowers=1,wins=1)"]
+)
 def test_a_target_out_of_reach_still_ends(solve, name):
     assert solve(name, target=1e-300).stopped_by in ("stalled", "target")
 
@@ -145,7 +153,7 @@ def test_the_curve_ends_at_the_result_with_scores_against_the_bots(solve):
     assert rows[-1]["exploitability_upper"] == result.exploitability.upper
     assert rows[-1]["ci95_low_fool"] < rows[-1]["win_rate_fool"] < rows[-1]["ci95_high_fool"]
     assert (
-        run_folder.read_bot_bounds(result.table.parent)["sailor"]
+        run_folder.read_bot_bounds(result.table.parent)[1]["sailor"]
         == bluffkit.exploit(result.game, "sailor").exploitability
     )
 
