@@ -159,7 +159,7 @@ def _draw_exploitability(axes: Axes, curves: list[_Curve], bots: list[str], colu
                 lines.append(axes.axhline(bounds.lower, color=_bot_colour(index), lw=1, ls=dashes))
                 floor = f"at least {np.floor(bounds.lower * 1000) / 1000:.3f}"
                 labels.append(f"{bot}: {f'{bounds.lower:.3f}' if bounds.exact else floor}")
-    if not any(len(line.get_xydata()) for line in lines):  # every figure is exactly 0
+    if not any(np.size(line.get_ydata()) for line in lines):  # every figure is exactly 0
         axes.set(xlim=(0.1, 10), ylim=(1e-3, 1))
     axes.set_yscale("log")
     axes.yaxis.set_major_formatter("{x:g}")
