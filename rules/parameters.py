@@ -132,7 +132,7 @@ NICKNAMES: dict[str, type[Rules]] = {rules.nickname: rules for rules in (DiceRul
 _GAMES = NICKNAMES | {rules.name: rules for rules in NICKNAMES.values()}
 
 
-def parse_rules(game: str, **overrides: Any) -> Rules | None:
+def parse_rules(game: str, /, **overrides: Any) -> Rules | None:
     """The rules that a nickname or game string stands for; None if the game is not ours."""
     name, bracket, rest = (part.strip() for part in game.partition("("))
     if name not in _GAMES:

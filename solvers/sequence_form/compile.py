@@ -117,7 +117,7 @@ class _Walker:
                     waiting.append((state, action, chance, (*before, sequence, *after)))
             if not waiting:
                 return
-            if states % 64 == 0 and time.monotonic() > next_look:
+            if time.monotonic() > next_look:
                 self._look_ahead(states)
                 next_look = time.monotonic() + 0.1
             state, action, chance, sequences = waiting.pop()

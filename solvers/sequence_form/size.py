@@ -1,5 +1,6 @@
 """Estimate how large a game is without walking it."""
 
+import itertools
 import math
 import random
 import time
@@ -27,5 +28,6 @@ def estimate_states(game: pyspiel.Game) -> tuple[float, bool]:
         at_depth += math.log10(sum(counts) / len(sample))
         so_far = max(so_far, at_depth) + math.log10(1 + 10 ** -abs(so_far - at_depth))
         chosen = draws.choices(range(len(sample)), counts, k=_SAMPLE)
-        sample = [sample[index].child(draws.choice(actions[index])) for index in chosen]
+        in_time = itertools.takewhile(lambda _: time.monotonic() < deadline, chosen)
+        sample = [sample[index].child(draws.choice(actions[index])) for index in in_time]
     return so_far, False

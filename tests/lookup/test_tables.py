@@ -12,6 +12,7 @@ from oracles import random_states
 import bluffkit
 from bluffkit import InputError
 from bluffkit.games.loading import load_game
+from bluffkit.lookup.openspiel import game_string
 from bluffkit.lookup.table import TABLE_FORMAT
 from bluffkit.runtime.archive import read_archive, write_archive
 
@@ -131,3 +132,19 @@ def test_a_file_from_a_newer_version_is_refused_by_name(tmp_path, change):
     write_archive(tmp_path / "table", TABLE_FORMAT, header | change, arrays)
     with pytest.raises(InputError, match="upgrade"):
         bluffkit.load_table(tmp_path / "table")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "liars_dice(numdice=2)",
+        "lewis_signaling",
+        "matrix_rps",
+        "add_noise(epsilon=0.00001,seed=1,game=kuhn_poker(players=2))",
+        "skull(players=4)",
+    ],
+)
+def test_the_game_that_a_table_names_loads_again(name):
+    spelled = game_string(load_game(name))
+    assert game_string(load_game(spelled)) == spelled
+    assert load_game(spelled).num_distinct_actions() == load_game(name).num_distinct_actions()
