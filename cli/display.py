@@ -1,6 +1,7 @@
 """Progress on standard error: a live bar in a terminal, and occasional lines in a log."""
 
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,16 +38,19 @@ def _bar() -> Iterator[Progress]:
     )
     current, task = "Starting", bar.add_task("Starting", total=None, detail="")
 
+    one_at_a_time = threading.Lock()
+
     def progress(stage: str, detail: str, fraction: float | None) -> None:
         nonlocal current, task
-        if stage != current:
-            bar.remove_task(task)
-            current, task = (
-                stage,
-                bar.add_task(stage, total=None if fraction is None else 1, detail=""),
-            )
-        detail = "once; later runs start at once" if stage == COMPILING else detail
-        bar.update(task, completed=min(fraction or 0, 0.999), detail=detail)
+        with one_at_a_time:
+            if stage != current:
+                bar.remove_task(task)
+                current, task = (
+                    stage,
+                    bar.add_task(stage, total=None if fraction is None else 1, detail=""),
+                )
+            detail = "kernels for this machine; this happens once" if stage == COMPILING else detail
+            bar.update(task, completed=min(fraction or 0, 0.999), detail=detail)
 
     with bar:
         yield progress

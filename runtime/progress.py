@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-# Called with a stage, a line about it, and the fraction done if that is known.
+# Called, from any thread, with a stage, a line about it, and the fraction done if that is known.
 Progress: TypeAlias = Callable[[str, str, float | None], None]
 
 COMPILING, SOLVING = "Compiling", "Solving"
