@@ -5,12 +5,13 @@ to round, and draws the next one by lot. The lottery keeps the chance that whoev
 still holds the skull equal to that page's belief. docs/tables.md describes the arrays.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.rows import Buffer, find_row
+from bluffkit.abstractions.rows import Buffer, find_row, normalised
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position, Standing
 from bluffkit.runtime.portable import portable
@@ -40,6 +41,19 @@ def no_pages() -> Pages:
     )
 
 
+def join_pages(tables: Sequence[Pages]) -> tuple[Pages, NDArray[np.int32]]:
+    """One set of arrays for them all, and each one's `first_page` in it."""
+    distinct = {id(pages): pages for pages in tables}
+    first_pages, parts, page, entry = {}, [], 0, 0
+    for name, pages in distinct.items():
+        first_pages[name] = pages.first_page + page
+        parts.append(pages._replace(first_entry=pages.first_entry[:-1] + entry))
+        page, entry = page + len(pages.own_belief), entry + len(pages.entry_key)
+    joined = Pages(*map(np.concatenate, zip(*parts, strict=True)))
+    joined = joined._replace(first_entry=np.append(joined.first_entry, entry))
+    return joined, np.array([first_pages[id(pages)] for pages in tables])
+
+
 @portable
 def chapter_of(standing: Standing, seat: int) -> int:
     """The standing as the player at this seat sees it, with one opponent left."""
@@ -63,7 +77,16 @@ def key_of(position: Position, secret: int) -> int:
         about = SUCCEEDED
     elif position.phase == skull.FAILED:
         about = OWN_SKULL if position.seat == position.auction.bidder else OTHER_SKULL
-    return tally.total(position.stacks) << 12 | position.auction.bids << 4 | about
+    return key_from(tally.total(position.stacks), position.auction.bids, about)
+
+
+@portable
+def key_from(on_table: int, bids: int, about: int) -> int:
+    return on_table << 12 | bids << 4 | about
+
+
+def parts_of_key(key: int) -> tuple[int, int, int]:
+    return key >> 12, key >> 4 & 0xFF, key & 0xF
 
 
 @portable
@@ -96,14 +119,15 @@ def page_actions(
             actions[count], chances[count] = action, float(pages.entry_weight[entry])
             count += 1
     if count:
-        return _normalised(chances, count), False
+        return normalised(chances, count), False
     actions[0], chances[0] = fallback_action(position, secret), 1.0
     return 1, legal != 1 << actions[0]  # a forced move needs no row
 
 
 @portable
 def first_page_of(pages: Pages, start: Standing, seat: int) -> int:
-    return entry_page(pages, chapter_of(start, seat), 1.0, 1.0)
+    is_heads_up = tally.occupied(start.discs) == 2
+    return entry_page(pages, chapter_of(start, seat), 1.0, 1.0) if is_heads_up else NO_PAGE
 
 
 @portable
@@ -143,7 +167,7 @@ def list_next_pages(
             chances[count] = int(pages.entry_weight[entry]) * (belief if has_skull else 1 - belief)
             choices[count] = following
             count += chances[count] > 0
-    return _normalised(chances, count)
+    return normalised(chances, count)
 
 
 @portable
@@ -156,13 +180,3 @@ def entry_page(pages: Pages, chapter: int, own_belief: float, opposing_belief: f
         if distance < least:
             nearest, least = page, distance
     return nearest
-
-
-@portable
-def _normalised(chances: Buffer, count: int) -> int:
-    whole = 0.0
-    for index in range(count):
-        whole += chances[index]
-    for index in range(count):
-        chances[index] /= whole
-    return count

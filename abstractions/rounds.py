@@ -18,10 +18,10 @@ Blend = Callable[[Seat, float, float], float]
 
 
 def rounds_of(rules: DiceRules) -> list[Round]:
-    """Every pair of dice counts, with either player opening, from the fewest dice up."""
-    first, second = rules.starting_dice
+    """Every pair of dice counts that can meet, with either player opening, the fewest first."""
     if rules.single_round:
-        return [(first, second)]
+        return [first_seat(rules, OPENER)[0]] if rules.players == 2 else []
+    first, second = sorted(rules.starting_dice)[-2:]
     pairs = {(a, b) for a in range(1, first + 1) for b in range(1, second + 1)}
     return sorted(pairs | {(b, a) for a, b in pairs}, key=lambda pair: (sum(pair), pair))
 

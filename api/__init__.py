@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from bluffkit.evaluation.matches import match, round_robin
     from bluffkit.evaluation.plots import plot, plot_round_robin
     from bluffkit.evaluation.runs import Interrupted, resume, solve
+    from bluffkit.lookup.export.writing import export
     from bluffkit.lookup.loading import load_table
+    from bluffkit.lookup.solved import load_solved
     from bluffkit.lookup.table import Bounds, Table
     from bluffkit.runtime.errors import InputError
 
@@ -23,6 +25,8 @@ __all__ = [
     "Interrupted",
     "Table",
     "exploit",
+    "export",
+    "load_solved",
     "load_table",
     "make_bot",
     "make_policy",
@@ -40,7 +44,9 @@ _HOMES = {
     "evaluation.matches": ("match", "round_robin"),
     "evaluation.plots": ("plot", "plot_round_robin"),
     "evaluation.runs": ("Interrupted", "resume", "solve"),
+    "lookup.export.writing": ("export",),
     "lookup.loading": ("load_table",),
+    "lookup.solved": ("load_solved",),
     "lookup.table": ("Bounds", "Table"),
     "runtime.errors": ("InputError",),
 }

@@ -8,10 +8,9 @@ from bluffkit.bots.dice_bots import View
 from bluffkit.bots.dice_players import (
     DicePlayer,
     Persona,
-    first_memory,
+    memory_after,
     moves_at_table,
     persona_of,
-    remember,
 )
 from bluffkit.bots.sampling import SamplingBot
 from bluffkit.rules import dice
@@ -42,11 +41,9 @@ def dice_chances(
 
 
 def _chances(match: DiceMatch, player: DicePlayer, persona: Persona) -> dict[int, float]:
-    seat, position = match.turn, match.opening
-    memory = first_memory(player, position, seat)
-    for bid in map(match.move_of_action, match.bids):
-        memory = remember(player.trie, persona.kind, seat, memory, position, bid)
-        position = dice.after_bid(position, bid)
+    seat, position = match.turn, match.position
+    bids = map(match.move_of_action, match.bids)
+    memory = memory_after(player, persona.kind, match.opening, bids, seat)
     view = View(position.ladder, position.bid, match.hands[seat])
     moves, chances = [0] * dice.MAX_MOVES, [0.0] * dice.MAX_MOVES
     count = moves_at_table(player, persona, view, memory, sum(match.hands), moves, chances)

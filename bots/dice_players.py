@@ -64,7 +64,7 @@ def persona_of(kind: int, first_draw: float, second_draw: float) -> Persona:
 @portable
 def first_memory(player: DicePlayer, opening: dice.Position, seat: int) -> Memory:
     node = OFF_TREE
-    if player.kind == TABLE:
+    if player.kind == TABLE and tally.occupied(opening.dice) == 2:
         openers = tally.count(opening.dice, opening.seat)
         role = OPENER if seat == opening.seat else RESPONDER
         node = int(player.roots[openers, opening.ladder.dice - openers, role])
@@ -80,6 +80,17 @@ def remember(
         return Memory(bid_trie.child_of(trie, memory.node, bid), memory.guesses)
     if kind == GAMBLER and position.seat != seat:
         return Memory(memory.node, dice_bots.guesses_after(memory.guesses, position, bid))
+    return memory
+
+
+@portable
+def memory_after(
+    player: DicePlayer, kind: int, opening: dice.Position, bids: Buffer, seat: int
+) -> Memory:
+    position, memory = opening, first_memory(player, opening, seat)
+    for bid in bids:
+        memory = remember(player.trie, kind, seat, memory, position, bid)
+        position = dice.after_bid(position, bid)
     return memory
 
 

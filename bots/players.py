@@ -1,7 +1,7 @@
 """Turn what a user calls a PLAYER into something that can take a seat."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import pyspiel
 from open_spiel.python.policy import Policy
 
+from bluffkit.abstractions.layers import NO_BOOK, Shelf
 from bluffkit.bots import dice_players, skull_players
 from bluffkit.bots.dice_openspiel import DiceBot, dice_chances
 from bluffkit.bots.dice_players import DicePlayer
@@ -21,6 +22,7 @@ from bluffkit.lookup.dice_table import DiceTable
 from bluffkit.lookup.loading import load_table
 from bluffkit.lookup.openspiel import FunctionPolicy, game_string
 from bluffkit.lookup.skull_table import SkullTable
+from bluffkit.lookup.solved import SOLVED, load_solved
 from bluffkit.lookup.table import Table
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
 from bluffkit.runtime.errors import InputError, listed, suggestion
@@ -38,6 +40,7 @@ class Player:
     compiled: DicePlayer | SkullPlayer | None = None
     table: Table | None = None
     cheats: bool = False
+    shelf: Shelf = NO_BOOK  # with `compiled`, for the rounds that a book plays
 
     def required_policy(self) -> Policy:
         if self.policy is None:
@@ -67,6 +70,16 @@ def resolve_player(spec: PlayerSpec, game: pyspiel.Game) -> Player:
     return _from_object(getattr(spec, "__name__", type(spec).__name__), spec, game)
 
 
+def resolve_players(specs: Iterable[PlayerSpec], game: pyspiel.Game) -> list[Player]:
+    """A table that takes several seats is loaded once."""
+    specs, known = list(specs), {}
+    keys = [spec if isinstance(spec, str | os.PathLike) else id(spec) for spec in specs]
+    for key, spec in zip(keys, specs, strict=True):
+        if key not in known:
+            known[key] = resolve_player(spec, game)
+    return [known[key] for key in keys]
+
+
 def make_bot(
     game: "str | pyspiel.Game", player: PlayerSpec, seat: int, seed: int = 0
 ) -> pyspiel.Bot:
@@ -90,6 +103,8 @@ def _from_text(text: str, game: pyspiel.Game) -> Player:
         raise InputError(f"{text} would be a file of traits, which only Skull's bot has")
     if text == "uniform":
         return _from_object(text, FunctionPolicy(game, _even_chances), game)
+    if text == SOLVED:
+        return _from_table(text, load_solved(game_string(game)), game)
     if text and Path(text).exists():
         return _from_table(text, load_table(text), game)
     module, colon, attribute = text.rpartition(":")
@@ -98,12 +113,7 @@ def _from_text(text: str, game: pyspiel.Game) -> Player:
         if own is None:
             raise InputError(f"{module} defines no {attribute}")
         return _from_object(text, own, game)
-    if text == "solved":
-        raise InputError(
-            "no solved table ships for this game; make one with: "
-            f'bluffkit solve "{game_string(game)}"'
-        )
-    names = [*all_bots(rules), "uniform"]
+    names = [*all_bots(rules), "uniform", *[SOLVED] * (rules is not None)]
     raise InputError(
         f"{text!r} is not a bot of this game, a run's folder or a table file"
         + (suggestion(text, names) or f"; its bots are {listed(names, 'and')}")
@@ -138,12 +148,17 @@ def _skull_player(text: str) -> SkullPlayer | None:
 
 def _from_table(name: str, table: Table, game: pyspiel.Game) -> Player:
     policy = table.to_openspiel(game)
-    compiled: DicePlayer | SkullPlayer | None = None
+    player = Player(name, lambda seat, seed: PolicyBot(policy, seed), policy, table=table)
+    if not isinstance(table, DiceTable | SkullTable):
+        return player
+    shelf = NO_BOOK if table._book is None else table._book.shelf
+    return replace(player, compiled=heads_up_player(table), shelf=shelf)
+
+
+def heads_up_player(table: DiceTable | SkullTable) -> DicePlayer | SkullPlayer:
     if isinstance(table, DiceTable):
-        compiled = dice_players.table_player(table._tries)
-    elif isinstance(table, SkullTable):
-        compiled = SkullPlayer(skull_players.TABLE, pages=table._pages)
-    return Player(name, lambda seat, seed: PolicyBot(policy, seed), policy, compiled, table)
+        return dice_players.table_player(table._tries)
+    return SkullPlayer(skull_players.TABLE, pages=table._pages)
 
 
 def _from_object(name: str, own: Any, game: pyspiel.Game) -> Player:

@@ -101,7 +101,7 @@ def _lay(mind: Mind, position: Position, secret: int, chance: float, chances: Bu
 @portable
 def _lay_or_open(mind: Mind, position: Position, secret: int, chances: Buffer) -> None:
     traits, seat, on_table = mind.traits, position.seat, tally.total(position.stacks)
-    stack, sure = tally.count(position.stacks, seat), _sure_flowers(position, secret)
+    stack, sure = tally.count(position.stacks, seat), skull.sure_flowers(position, secret)
     lays = traits.lay_another
     if sure == 0:  # its skull is on top, so any bid would be a bluff
         lays = traits.cover_skull * (1 - max(traits.open_at_one, traits.bluff / 2))
@@ -126,11 +126,11 @@ def _raise_or_pass(mind: Mind, position: Position, secret: int, chances: Buffer)
     traits, bid, on_table = mind.traits, position.auction.bid, tally.total(position.stacks)
     highest = _highest_bid(mind, position, secret)
     if highest > bid:
-        is_low = 2 * bid <= on_table and _sure_flowers(position, secret) == tally.count(
+        is_low = 2 * bid <= on_table and skull.sure_flowers(position, secret) == tally.count(
             position.stacks, position.seat
         )
         raises = 1 - traits.feign * (is_low and not _is_threat(position))
-    elif _sure_flowers(position, secret) < tally.count(position.stacks, position.seat):
+    elif skull.sure_flowers(position, secret) < tally.count(position.stacks, position.seat):
         # A bluff needs room for someone to outbid it.
         raises = traits.bluff * (1 - (bid + 1) / on_table) * (1 - _wariness(mind, position))
     else:
@@ -139,13 +139,6 @@ def _raise_or_pass(mind: Mind, position: Position, secret: int, chances: Buffer)
         raises = 1.0
     chances[skull.BID + max(highest, bid + 1)] += raises
     chances[skull.PASS] += 1 - raises
-
-
-@portable
-def _sure_flowers(position: Position, secret: int) -> int:
-    """How many of its own discs it can turn safely."""
-    stack = tally.count(position.stacks, position.seat)
-    return stack if secret in (skull.IN_HAND, skull.NO_SKULL) else stack - secret
 
 
 @portable
@@ -164,23 +157,19 @@ def _must_stop(mind: Mind, position: Position, secret: int) -> bool:
         return False
     if bid <= tally.count(position.stacks, bidder):
         return True
-    return _sure_flowers(position, secret) >= bid - tally.count(position.stacks, bidder)
+    return skull.sure_flowers(position, secret) >= bid - tally.count(position.stacks, bidder)
 
 
 @portable
 def _wariness(mind: Mind, position: Position) -> float:
     """Caution lasts until some other player has fewer discs than this one."""
-    own = tally.count(position.standing.discs, position.seat)
-    for seat in range(skull.MAX_PLAYERS):
-        if 0 < tally.count(position.standing.discs, seat) < own:
-            return 0.0
-    return mind.traits.caution
+    return 0.0 if skull.has_poorer_rival(position) else mind.traits.caution
 
 
 @portable
 def _highest_bid(mind: Mind, position: Position, secret: int) -> int:
     """The most that the odds support."""
-    seat, bid = position.seat, _sure_flowers(position, secret)
+    seat, bid = position.seat, skull.sure_flowers(position, secret)
     if bid < tally.count(position.stacks, seat):
         return bid
     daring = mind.traits.daring * (1 - _wariness(mind, position))

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bluffkit.runtime.progress import COMPILING, SOLVING, Progress
+from bluffkit.runtime.progress import COMPILING, SIZE, SOLVING, Progress
 
 _COMPILING_NOTE = "the kernels for this machine; they are cached, so this happens once"
 _LINE_EVERY = 5.0  # seconds
@@ -42,6 +42,9 @@ def _bar() -> Iterator[Progress]:
 
     def progress(stage: str, detail: str, fraction: float | None) -> None:
         nonlocal current, task
+        if stage == SIZE:
+            bar.console.print(f"{stage}: {detail}", markup=False, highlight=False)
+            return
         with one_at_a_time:
             if stage != current:
                 bar.remove_task(task)
@@ -64,7 +67,7 @@ class _Log:
         self._announced: set[str] = set()
 
     def __call__(self, stage: str, detail: str, fraction: float | None) -> None:
-        is_news = stage in (COMPILING, SOLVING) and stage not in self._announced
+        is_news = stage in (COMPILING, SIZE, SOLVING) and stage not in self._announced
         if is_news or (stage != COMPILING and time.monotonic() >= self._due):
             self._announced.add(stage)
             self._due = time.monotonic() + _LINE_EVERY

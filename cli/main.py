@@ -53,7 +53,8 @@ def solve(
         str | None, Option(metavar="NAME", help="cfr, cfr+, linear, dcfr or pcfr+.")
     ] = None,
     abstraction: Annotated[
-        str | None, Option(metavar="NAME", help="What the solver sees; none is the whole game.")
+        str | None,
+        Option(metavar="NAME", help="At a full table, fine or coarse; none is the whole game."),
     ] = None,
     engine: options.Engine = None,
     against: Annotated[
@@ -67,6 +68,8 @@ def solve(
         ),
     ] = None,
     threads: options.Threads = None,
+    memory: options.Memory = None,
+    cluster: options.Cluster = None,
     seed: options.Seed = 0,
     out: Annotated[
         Path | None,
@@ -76,7 +79,8 @@ def solve(
 ) -> None:
     """Solve a game, and write its table, curve and checkpoint.
 
-    The first limit reached ends it. With none, it aims at 0.01 in our games and 0.001 in others.
+    The first limit reached ends it. With none, it aims at 0.01 in our heads-up games and 0.001 in
+    others, and gives a full table a few minutes.
     """
     _report_run(
         lambda progress: bluffkit.solve(
@@ -90,6 +94,8 @@ def solve(
             against=against,
             trust=trust,
             threads=threads,
+            memory=memory,
+            cluster=cluster,
             seed=seed,
             out=out,
             progress=progress,
@@ -105,6 +111,8 @@ def resume(
     time: options.Time = None,
     iterations: options.Iterations = None,
     threads: options.Threads = None,
+    memory: options.Memory = None,
+    cluster: options.Cluster = None,
     imports: options.Imports = None,
     as_json: options.Json = False,
 ) -> None:
@@ -112,7 +120,14 @@ def resume(
     options.import_all(imports)
     _report_run(
         lambda progress: bluffkit.resume(
-            run, target=target, time=time, iterations=iterations, threads=threads, progress=progress
+            run,
+            target=target,
+            time=time,
+            iterations=iterations,
+            threads=threads,
+            memory=memory,
+            cluster=cluster,
+            progress=progress,
         ),
         as_json,
     )
@@ -124,12 +139,17 @@ def exploit(
     game: options.Game,
     player: Annotated[str, Argument(metavar="PLAYER", help=f"One of: {options.PLAYER_HELP}.")],
     engine: options.Engine = None,
+    games: Annotated[
+        int | None, Option(metavar="N", help="At a full table: matches to train the deviator on.")
+    ] = None,
     threads: options.Threads = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure how much a perfect opponent gets from a table or a bot."""
     with showing_progress() as progress:
-        result = bluffkit.exploit(game, player, engine=engine, threads=threads, progress=progress)
+        result = bluffkit.exploit(
+            game, player, engine=engine, games=games, threads=threads, progress=progress
+        )
     print(_json(result) if as_json else "\n".join(words.describe_exploit(result)))
 
 
@@ -152,6 +172,7 @@ def match(
     ] = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
+    cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
     """Play matches, and give each player's win rate with its confidence interval."""
@@ -166,7 +187,13 @@ def match(
     with showing_progress() as progress:
         play = bluffkit.round_robin if round_robin else bluffkit.match
         result: Any = play(
-            game, seated or [], games=games, seed=seed, threads=threads, progress=progress
+            game,
+            seated or [],
+            games=games,
+            seed=seed,
+            threads=threads,
+            cluster=cluster,
+            progress=progress,
         )
     if as_json:
         print(_json(result))

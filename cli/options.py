@@ -12,7 +12,8 @@ from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.imports import import_users_module
 
 PLAYER_HELP = (
-    "a bot's name, uniform, a run's folder, a table or traits file, or MODULE:NAME for your own bot"
+    "solved, a bot's name, uniform, a run's folder, a table, export or traits file, "
+    "or MODULE:NAME for your own bot"
 )
 
 Game = Annotated[
@@ -24,10 +25,18 @@ Time = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this m
 Iterations = Annotated[int | None, Option(metavar="N", help="Stop after this many iterations.")]
 Engine = Annotated[
     str | None,
-    Option(metavar="NAME", help="sequence_form walks the whole of a small game of ours."),
+    Option(
+        metavar="NAME", help="For our games: sequence_form walks a small one, monte_carlo samples."
+    ),
 ]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use; by default all cores.")]
-Seed = Annotated[int, Option(metavar="N", help="The seed of the matches that are played.")]
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="A Dask scheduler, such as tcp://host:8786.")
+]
+Memory = Annotated[
+    float | None, Option(metavar="GB", help="Stop short of this; by default, of what is free.")
+]
+Seed = Annotated[int, Option(metavar="N", help="The seed of all that is drawn at random.")]
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 Imports = Annotated[
     list[str] | None,

@@ -54,7 +54,8 @@ def describe_solve(result: "SolveResult") -> list[str]:
 
 def describe_exploit(result: "ExploitResult") -> list[str]:
     note = ["The lower bound is what a counter-strategy won in matches, less a margin for luck."]
-    return [title(result.game), *_exploitability(result), *note * result.sampled]
+    is_attacked = result.sampled and result.deviator is None
+    return [title(result.game), *_exploitability(result), *note * is_attacked]
 
 
 def title(game: str) -> str:
@@ -88,6 +89,14 @@ def _exploitability(result: "SolveResult | ExploitResult") -> list[str]:
     if _is_duel(result.game):
         share = f"{_percent(bounds)} of {_unit(result.game)}"
         line += f"\nA perfect opponent wins {share}, seats alternated."
+    if result.deviator is not None:
+        rate, (low, high) = result.deviator.win_rate, result.deviator.ci95
+        return [
+            line,
+            f"A seat trained against it wins {rate:.1%} of {_unit(result.game)} ({low:.1%} to "
+            f"{high:.1%} at 95%), {rate / result.deviator.fair_share:.2f} times a fair share.",
+            "A better opponent may win more, and no equilibrium is claimed.",
+        ]
     if not result.gains:
         return [line]
     gains = ", ".join(f"{gain.lower:.3g}" for gain in result.gains)

@@ -1,13 +1,16 @@
 """Compiled matches of Liar's Dice, and what is counted about how each player plays."""
 
+import functools
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.bid_trie import OFF_TREE, BidTrie, join_tries
+from bluffkit.abstractions.dice_summary import NO_TRAIL, book_moves, trail_after
+from bluffkit.abstractions.layers import Scratch, Shelf, join_shelves, new_scratch
 from bluffkit.bots.dice_bots import Guesses, View
 from bluffkit.bots.dice_players import (
     TABLE,
@@ -19,23 +22,37 @@ from bluffkit.bots.dice_players import (
     persona_of,
     remember,
 )
+from bluffkit.bots.players import Player
+from bluffkit.bots.rolling import roll_hand
 from bluffkit.evaluation.score import Score, close_deal, ratio
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice_match import DiceMatch
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import CHANCE
-from bluffkit.runtime.jit import kernel, routine, step
+from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.portable import portable
 from bluffkit.runtime.random import draw, mix, pick
 
-BIDS, BLUFFS, RAISES, CHALLENGES, GOOD_CHALLENGES, OFF_TREE_MOVES, COUNTS = range(7)
+BIDS, BLUFFS, RAISES, CHALLENGES, GOOD_CHALLENGES, OFF_TREE_MOVES, FALLBACKS = range(7)
+WINS_AT = FALLBACKS + 1  # plus the seat
+COUNTS = WINS_AT + dice.MAX_PLAYERS
 _DICE, _PERSONAS, _MOVES = range(3)  # the streams of a deal
+_WRITTEN = (
+    "hands",
+    "personas",
+    "memories",
+    "wins",
+    "moves",
+    "chances",
+)  # so each batch has its own
 
 
 class _Room(NamedTuple):
     kinds: NDArray[np.int64]  # [player]
     trie: BidTrie  # every player's
     roots: NDArray[np.int64]  # [player], then as in DicePlayer
+    shelf: Shelf  # a book for each player
+    scratch: Scratch
     start: dice.Position
     single_round: bool
     hands: NDArray[np.int64]  # [seat]
@@ -47,33 +64,40 @@ class _Room(NamedTuple):
 
 
 def dice_batches(
-    rules: DiceRules, players: Sequence[DicePlayer], seed: int
-) -> Callable[[int, int], Score]:
-    """A function that plays the matches from one number, which begins a deal, up to another."""
+    rules: DiceRules, players: Sequence[Player], seed: int
+) -> Callable[[range], Score]:
+    """A function that plays the matches of some numbers, of which the first begins a deal."""
     count = len(players)
-    trie, starts = join_tries([player.trie for player in players])
-    roots = np.array([player.roots + start for player, start in zip(players, starts, strict=True)])
+    compiled = [cast(DicePlayer, player.compiled) for player in players]
+    distinct = {id(player): player.trie for player in compiled}
+    trie, starts = join_tries(list(distinct.values()))
+    roots = np.array([each.roots + starts[list(distinct).index(id(each))] for each in compiled])
+    shelf = join_shelves([player.shelf for player in players])
+    room = _Room(
+        np.array([player.kind for player in compiled]),
+        trie,
+        roots,
+        shelf,
+        new_scratch(compiled=True),
+        rules.start,
+        rules.single_round,
+        np.zeros(count, np.int64),
+        np.zeros((count, 2)),
+        np.zeros((count, 4), np.int64),
+        np.zeros(count, np.int64),
+        np.zeros(dice.MAX_MOVES, np.int64),
+        np.zeros(dice.MAX_MOVES),
+    )
+    return functools.partial(_play_batch, room, rules.payoffs, seed)
 
-    def play(first: int, end: int) -> Score:
-        room = _Room(
-            np.array([player.kind for player in players]),
-            trie,
-            roots,
-            rules.start,
-            rules.single_round,
-            np.zeros(count, np.int64),
-            np.zeros((count, 2)),
-            np.zeros((count, 4), np.int64),
-            np.zeros(count, np.int64),
-            np.zeros(dice.MAX_MOVES, np.int64),
-            np.zeros(dice.MAX_MOVES),
-        )
-        score = Score.zero(count, COUNTS)
-        _play_deals(room, score, seed, first, end)
-        score.pay(rules.payoffs, end - first)
-        return score
 
-    return play
+def _play_batch(room: _Room, payoffs: tuple[float, float], seed: int, numbers: range) -> Score:
+    own: dict[str, Any] = {name: getattr(room, name).copy() for name in _WRITTEN}
+    score = Score.zero(len(room.kinds), COUNTS)
+    room = room._replace(scratch=new_scratch(compiled=True), **own)
+    _play_deals(room, score, seed, numbers.start, numbers.stop)
+    score.pay(payoffs, len(numbers))
+    return score
 
 
 def count_action(score: Score, state: pyspiel.State, rotation: int, action: int) -> None:
@@ -94,9 +118,9 @@ def describe_conduct(conduct: NDArray[np.int64], is_table: bool) -> dict[str, fl
         "challenge_accuracy": ratio(conduct[GOOD_CHALLENGES], conduct[CHALLENGES]),
     }
     if is_table:
-        described["off_tree_rate"] = ratio(
-            conduct[OFF_TREE_MOVES], conduct[BIDS] + conduct[CHALLENGES]
-        )
+        moves = conduct[BIDS] + conduct[CHALLENGES]
+        described["off_tree_rate"] = ratio(conduct[OFF_TREE_MOVES], moves)
+        described["fallback_rate"] = ratio(conduct[FALLBACKS], moves)
     return described
 
 
@@ -132,6 +156,7 @@ def _play_deals(room: _Room, score: Score, seed: int, first: int, end: int) -> N
         for seat in range(seats):
             won = seat != loser if room.single_round else seat == position.seat
             room.wins[(seat + rotation) % seats] += won
+            score.conduct[(seat + rotation) % seats, WINS_AT + seat] += won
         if rotation == seats - 1 or number == end - 1:
             close_deal(score, room.wins)
 
@@ -155,39 +180,45 @@ def _roll(room: _Room, position: dice.Position, key: int) -> int:
     """A seat's n-th die of a round is the same in every rotation, however the match has gone."""
     all_dice = 0
     for seat in range(len(room.kinds)):
-        hand = 0
-        for die in range(tally.count(position.dice, seat)):
-            hand += tally.one(
-                1 + int(draw(key, seat * dice.MAX_DICE + die) * position.ladder.sides)
-            )
-        room.hands[seat] = hand
-        all_dice += hand
+        room.hands[seat] = roll_hand(position, seat, key)
+        all_dice += room.hands[seat]
     return all_dice
 
 
-@routine
+@step
 def _play_round(
     room: _Room, score: Score, position: dice.Position, rotation: int, all_dice: int, luck: int
 ) -> int:
     """Returns the seat that loses a die."""
-    seats = len(room.kinds)
+    seats, players_left, trail = len(room.kinds), tally.occupied(position.dice), NO_TRAIL
+    has_book = False
     for seat in range(seats):
+        has_book |= players_left >= room.shelf.fewest[seat]
         _store(room, seat, first_memory(_player(room, seat, rotation), position, seat))
     while True:
-        seat = position.seat
+        seat, moves, chances = position.seat, room.moves, room.chances
+        index = (seat + rotation) % seats
         player, memory = _player(room, seat, rotation), _load(room, seat)
         persona = Persona(int(room.personas[seat, 0]), room.personas[seat, 1])
         view = View(position.ladder, position.bid, room.hands[seat])
-        count = moves_at_table(player, persona, view, memory, all_dice, room.moves, room.chances)
-        move = room.moves[pick(room.chances, count, draw(luck, position.bid + 1))]
-        conduct = score.conduct[(seat + rotation) % seats]
+        conduct = score.conduct[index]
+        if players_left >= room.shelf.fewest[index]:
+            count, is_fallback = book_moves(
+                room.shelf, index, position, trail, view.hand, room.scratch, moves, chances
+            )
+            conduct[FALLBACKS] += is_fallback
+        else:
+            count = moves_at_table(player, persona, view, memory, all_dice, moves, chances)
+            conduct[OFF_TREE_MOVES] += persona.kind == TABLE and memory.node == OFF_TREE
+        move = moves[pick(chances, count, draw(luck, position.bid + 1))]
         _count_move(conduct, position, view.hand, all_dice, move)
-        conduct[OFF_TREE_MOVES] += persona.kind == TABLE and memory.node == OFF_TREE
         if move == dice.challenge(position.ladder):
             return dice.loser_of_challenge(position, all_dice)
         for seat in range(seats):
             kind = int(room.personas[seat, 0])
             _store(room, seat, remember(room.trie, kind, seat, _load(room, seat), position, move))
+        if has_book:
+            trail = trail_after(trail, position.ladder, position.bid, move)
         position = dice.after_bid(position, move)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pyspiel
 
-from bluffkit.bots.players import Player, PlayerSpec, all_bots, resolve_player
+from bluffkit.bots.players import Player, PlayerSpec, all_bots, resolve_players
 from bluffkit.evaluation import dice_matches, skull_matches
 from bluffkit.evaluation.openspiel_matches import play_through_openspiel
 from bluffkit.evaluation.score import Score
@@ -17,12 +17,13 @@ from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
 from bluffkit.runtime.errors import InputError, check_whole
 from bluffkit.runtime.jit import announce_compiling
 from bluffkit.runtime.progress import Progress, silent
-from bluffkit.runtime.threads import Workers
+from bluffkit.runtime.threads import Workers, open_workers
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 _COMPILED_GAMES, _PYTHON_GAMES = 100_000, 1_000  # by default
 _COMPILED_BATCH, _PYTHON_BATCH = 500, 20  # deals between reports
+_REMOTE_FACTOR = 10
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ def match(
     games: int | None = None,
     seed: int = 0,
     threads: int | None = None,
+    cluster: str | None = None,
     progress: Progress = silent,
 ) -> MatchResult:
     """Play one player a seat, rotating them through the seats with the same luck."""
@@ -73,9 +75,10 @@ def match(
         raise InputError(
             f"the game needs {loaded.num_players()} players, one a seat, not {len(players)}"
         )
-    seated = [resolve_player(player, loaded) for player in players]
-    with announce_compiling(progress):
-        return play(loaded, seated, games, seed, Workers(threads), progress)
+    seated = resolve_players(players, loaded)
+    _check_cluster(seated, cluster)
+    with announce_compiling(progress), open_workers(threads, cluster) as workers:
+        return play(loaded, seated, games, seed, workers, progress)
 
 
 def round_robin(
@@ -85,19 +88,21 @@ def round_robin(
     games: int | None = None,
     seed: int = 0,
     threads: int | None = None,
+    cluster: str | None = None,
     progress: Progress = silent,
 ) -> RoundRobinResult:
     """Play each player against a table of each other one. By default, all the game's bots."""
-    loaded, workers = load_game(game), Workers(threads)
+    loaded = load_game(game)
     name, seats = game_string(loaded), loaded.num_players()
-    entrants = [resolve_player(player, loaded) for player in players or all_bots(parse_rules(name))]
+    entrants = resolve_players(players or all_bots(parse_rules(name)), loaded)
     if len(entrants) < 2 or seats < 2:
         raise InputError("a round robin needs at least two players, and a game with two seats")
     games = _usual_games(entrants) if games is None else games
     cells: dict[tuple[int, int], PlayerResult] = {}
     everyone = range(len(entrants))
     pairs = [(row, column) for row in everyone for column in everyone if row != column]
-    with announce_compiling(progress):
+    _check_cluster(entrants, cluster)
+    with announce_compiling(progress), open_workers(threads, cluster) as workers:
         for row, column in pairs:
             if (row, column) not in cells:
                 table = [entrants[row], *[entrants[column]] * (seats - 1)]
@@ -129,6 +134,11 @@ def round_robin(
     )
 
 
+def _check_cluster(players: Sequence[Player], cluster: str | None) -> None:
+    if cluster is not None and not _are_compiled(players):
+        raise InputError("a cluster plays only our own games, between our bots and tables")
+
+
 def _showing(progress: Progress, detail: str, fraction: float) -> Progress:
     return lambda stage, _, __: progress(stage, detail, fraction)
 
@@ -148,22 +158,15 @@ def play(
     name, compiled = game_string(game), _are_compiled(players)
     rules = parse_rules(name)
     arena = _ARENAS.get(type(rules), _PLAIN)
-    total = Score.zero(len(players), arena.counts)
-    batch = len(players) * (_COMPILED_BATCH if compiled else _PYTHON_BATCH)
 
-    def play_in_python(first: int, end: int) -> Score:
-        score = Score.zero(len(players), arena.counts)
+    def play_in_python(numbers: range) -> Score:
+        score, first, end = Score.zero(len(players), arena.counts), numbers.start, numbers.stop
         return play_through_openspiel(game, players, seed, first, end, score, arena.watch)
 
-    play_batch: Callable[[int, int], Score] = play_in_python
+    play_batch: Callable[[range], Score] = play_in_python
     if compiled and arena.batches is not None:
-        play_batch = arena.batches(rules, [player.compiled for player in players], seed)
-    stride = batch * (32 * workers.count if compiled else 1)
-    for start in range(0, games, stride):
-        progress("Playing", f"{start:,} of {games:,} matches", start / games)
-        firsts = range(start, min(start + stride, games), batch)
-        scores = workers.map(lambda first: play_batch(first, min(first + batch, games)), firsts)
-        total = functools.reduce(Score.plus, scores, total)
+        play_batch = arena.batches(rules, players, seed)
+    total = play_batches(play_batch, len(players), games, workers, progress, compiled)
     results = [
         PlayerResult(
             player.name,
@@ -178,6 +181,26 @@ def play(
         for index, player in enumerate(players)
     ]
     return MatchResult(name, games, max(int(total.rounds[0]) / games, 1.0), results)
+
+
+def play_batches(
+    play_batch: Callable[[range], Score],
+    seats: int,
+    games: int,
+    workers: Workers,
+    progress: Progress = silent,
+    compiled: bool = True,
+) -> Score:
+    batch = seats * (_COMPILED_BATCH if compiled else _PYTHON_BATCH)
+    batch *= 1 if workers.is_local else _REMOTE_FACTOR
+    stride, scores = batch * (8 * workers.slots if compiled else 1), list[Score]()
+    for start in range(0, games, stride):
+        progress("Playing", f"{start:,} of {games:,} matches", start / games)
+        firsts = range(start, min(start + stride, games), batch)
+        batches = [range(first, min(first + batch, games)) for first in firsts]
+        scores += (workers.spread if compiled else workers.map)(play_batch, batches)
+        scores = [functools.reduce(Score.plus, scores)]
+    return scores[0]
 
 
 def _payoff_interval(
@@ -201,7 +224,7 @@ class _Arena(NamedTuple):
     """How one of our games is played in compiled code, and what is counted in it."""
 
     counts: int
-    batches: Callable[..., Callable[[int, int], Score]] | None
+    batches: Callable[..., Callable[[range], Score]] | None
     watch: Callable[[Score, pyspiel.State, int, int], None]
     describe: Callable[..., dict[str, float | None]]
 

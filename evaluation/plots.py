@@ -51,6 +51,10 @@ class _Curve(NamedTuple):
         return np.array([row for row in cells if None not in row], float).reshape(-1, len(names)).T
 
     @property
+    def is_sampled(self) -> bool:
+        return self.columns(*curve.DEVIATOR).size > 0
+
+    @property
     def bots(self) -> list[str]:
         names = dict.fromkeys(name for row in self.rows for name in row)
         return [
@@ -144,6 +148,10 @@ def _read(run: Path) -> _Curve:
 def _draw_exploitability(axes: Axes, curves: list[_Curve], bots: list[str], column: str) -> None:
     lines, labels = [], []
     for each in curves:
+        if each.is_sampled:
+            lines.append(_draw_deviator(axes, each, column))
+            labels.append(f"{each.name}\n{each.rows[-1].get(curve.LOWER) or 0:.2g}, lower bound")
+            continue
         x, y = each.columns(column, curve.UPPER)
         shown = (x > 0) & (y > 0)
         lines += axes.plot(x[shown], y[shown], marker="o", markevery=[-1] if shown.any() else [])
@@ -161,11 +169,24 @@ def _draw_exploitability(axes: Axes, curves: list[_Curve], bots: list[str], colu
                 labels.append(f"{bot}: {f'{bounds.lower:.3f}' if bounds.exact else floor}")
     if not any(np.size(line.get_ydata()) for line in lines):  # every figure is exactly 0
         axes.set(xlim=(0.1, 10), ylim=(1e-3, 1))
-    axes.set_yscale("log")
+    if all(each.is_sampled for each in curves):  # a deviator may well gain nothing
+        axes.axhline(0, color="grey", lw=0.8)
+        axes.set_title("What a trained deviator gains, with its 95% band", fontsize=10, loc="left")
+    else:
+        axes.set_yscale("log")
     axes.yaxis.set_major_formatter("{x:g}")
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.set_ylabel("Exploitability in the real game")
     axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _draw_deviator(axes: Axes, each: _Curve, column: str) -> Line2D:
+    x, *rates, share = each.columns(column, *curve.DEVIATOR)
+    # A win pays 1 more than a fair share does, or in a single round a loss 1 less.
+    gain, low, high = ((rate - share) / np.maximum(share, 1 - share) for rate in rates)
+    (line,) = axes.plot(x, gain, marker="o")
+    axes.fill_between(x, low, high, color=line.get_color(), alpha=0.2, lw=0)
+    return line
 
 
 def _draw_win_rates(axes: Axes, curves: list[_Curve], bots: list[str], column: str) -> None:
@@ -177,6 +198,8 @@ def _draw_win_rates(axes: Axes, curves: list[_Curve], bots: list[str], column: s
             band = each.columns(column, curve.WIN_LOW + bot, curve.WIN_HIGH + bot)
             axes.fill_between(*band, color=_bot_colour(index), alpha=0.15, lw=0)
     keys = [(Line2D([], [], color=_bot_colour(index)), bot) for index, bot in enumerate(bots)]
+    for share in {each.columns(curve.DEVIATOR[-1])[0, 0] for each in curves if each.is_sampled}:
+        keys.append((axes.axhline(share, color="black", lw=0.8, ls="--"), "a fair share"))
     if len(curves) > 1:
         keys += [
             (Line2D([], [], color="grey", linestyle=_DASHES[number % len(_DASHES)]), each.name)

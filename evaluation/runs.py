@@ -22,17 +22,19 @@ from bluffkit.lookup.openspiel import game_string
 from bluffkit.lookup.table import TABLE_FILE, Bounds
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.archive import read_archive, reading, require, write_archive
-from bluffkit.runtime.errors import InputError, check_whole
+from bluffkit.runtime.errors import InputError, check_positive, check_whole
 from bluffkit.runtime.interrupts import deferred_interrupts
 from bluffkit.runtime.jit import announce_compiling
 from bluffkit.runtime.progress import SOLVING, Progress, silent
-from bluffkit.runtime.threads import Workers
+from bluffkit.runtime.threads import Workers, open_workers
 from bluffkit.solvers import run_loop
 from bluffkit.solvers.choice import Method, choose_method, make_engine
+from bluffkit.solvers.engine import Deviation
 from bluffkit.solvers.run_loop import Limits, Point, Reason
 
 _CHECKPOINT_EVERY = 120.0  # seconds, or longer if that would be over a twentieth of the time
 _CURVE_SPACING = 1.02
+_LEAST_MEMORY = 0.3  # GB
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,8 @@ class SolveResult:
     against: str | None
     # A counter-strategy's mean payoff against its opponent: exact, or else a 95% interval.
     winnings: Bounds | None
-    shortfall: float | None  # what a counter-strategy's target applies to
+    shortfall: float | None  # what the target applies to, for a counter-strategy or a full table
+    deviator: Deviation | None  # the seat that was trained for a full table's lower bound
 
 
 class Interrupted(KeyboardInterrupt):
@@ -72,12 +75,15 @@ def solve(
     against: PlayerSpec | None = None,
     trust: float | None = None,
     threads: int | None = None,
+    memory: float | None = None,
+    cluster: str | None = None,
     seed: int = 0,
     out: str | os.PathLike[str] | None = None,
     progress: Progress = silent,
 ) -> SolveResult:
     """Solve until the first limit, or with none to the engine's usual target, and write a run."""
     limits, loaded = Limits(target, time, iterations), load_game(game)
+    _check_memory(memory)
     if trust is not None and against is None:
         raise InputError(
             "trust is the dial of a counter-strategy, so it needs a player to be against"
@@ -87,13 +93,12 @@ def solve(
     opponent = None if against is None else resolve_player(against, loaded)
     if out is not None:
         run_folder.check_vacant(Path(out))
-    run = _Run(loaded, method, opponent, seed, Workers(threads), progress)
-    folder = run_folder.create(None if out is None else Path(out), run.name)
-    with run_folder.locked(folder):
-        run_folder.check_vacant(folder)
-        return run.finish(
-            folder, limits if limits != Limits() else Limits(run.engine.default_target)
-        )
+    with open_workers(threads, cluster) as workers:
+        run = _Run(loaded, method, opponent, seed, workers, progress)
+        folder = run_folder.create(None if out is None else Path(out), run.name)
+        with run_folder.locked(folder):
+            run_folder.check_vacant(folder)
+            return run.finish(folder, limits if limits != Limits() else run.usual_limits(), memory)
 
 
 def resume(
@@ -103,14 +108,17 @@ def resume(
     time: float | None = None,
     iterations: int | None = None,
     threads: int | None = None,
+    memory: float | None = None,
+    cluster: str | None = None,
     progress: Progress = silent,
 ) -> SolveResult:
     """Continue a run for more time or iterations, or with no limit, toward its last target."""
-    limits, folder, workers = Limits(target, time, iterations), Path(run), Workers(threads)
+    limits, folder = Limits(target, time, iterations), Path(run)
+    _check_memory(memory)
     path = folder / CHECKPOINT_FILE
     if not path.is_file():
         raise InputError(f"{folder} is not a run's folder: it has no {CHECKPOINT_FILE}")
-    with run_folder.locked(folder):
+    with run_folder.locked(folder), open_workers(threads, cluster) as workers:
         header, arrays = read_archive(path, CHECKPOINT_FORMAT)
         with reading(path, CHECKPOINT_FORMAT):
             game = load_game(header["game"])
@@ -129,8 +137,18 @@ def resume(
         del arrays
         resumed.last_target = last_limits.target
         if limits == Limits():
-            limits = Limits(last_limits.target or resumed.engine.default_target)
-        return resumed.finish(folder, limits)
+            limits = last_limits if last_limits.target else resumed.usual_limits()
+        return resumed.finish(folder, limits, memory)
+
+
+def _check_memory(gigabytes: float | None) -> None:
+    if gigabytes is not None:
+        check_positive("memory", gigabytes)
+        if gigabytes < _LEAST_MEMORY:
+            raise InputError(
+                f"memory is in GB, and the compiler alone needs {_LEAST_MEMORY}, so {gigabytes!r} "
+                "is too little"
+            )
 
 
 def _figure(saved: Any) -> float | None:
@@ -152,15 +170,22 @@ class _Run:
         self.curve: list[Row] = []
         self.last_target: float | None = None
         self._opponent, self._workers, self._progress = opponent, workers, progress
-        self._scorer = Scorer(game, parse_rules(self.name), seed, workers)
+        self._scorer = Scorer(game, parse_rules(self.name), seed, Workers(workers.count))
         self._method = dataclasses.asdict(method) | {"against": opponent and opponent.name}
         self._settings = {"game": self.name, **self._method, "seed": int(seed)}
         with announce_compiling(progress):
-            self.engine = make_engine(game, method, opponent, workers, progress)
+            self.engine = make_engine(game, method, opponent, int(seed), workers, progress)
             self.engine.warm_up()
             self._scorer.warm_up(progress)
 
-    def finish(self, folder: Path, limits: Limits) -> SolveResult:
+    def usual_limits(self) -> Limits:
+        """An engine with no default target goes on to its default iterations, or that many more."""
+        usual = self.engine.default_iterations
+        return Limits(
+            self.engine.default_target, None, usual and usual - self.engine.iterations % usual
+        )
+
+    def finish(self, folder: Path, limits: Limits, memory: float | None) -> SolveResult:
         self._folder, self._limits = folder, limits
         self._start = self.engine.iterations, self.seconds
         self._plotted = self.engine.measure()
@@ -173,7 +198,12 @@ class _Run:
 
         with deferred_interrupts() as interrupted, announce_compiling(self._progress):
             reason, table, point = run_loop.run(
-                self.engine, limits, self.seconds, self._observe, interrupted
+                self.engine,
+                limits,
+                self.seconds,
+                self._observe,
+                interrupted,
+                memory and 1e9 * memory,
             )
             self._progress("Writing", str(folder), None)
             table.solved_with = self._method | {"iterations": point.iterations}
@@ -205,6 +235,7 @@ class _Run:
                 None if self._opponent is None else self._opponent.name,
                 winnings,
                 measured.shortfall,
+                measured.deviator,
             )
             if interrupted():
                 raise Interrupted(result)
@@ -222,8 +253,11 @@ class _Run:
             self._checkpoint_due = monotonic() + max(
                 _CHECKPOINT_EVERY, 20 * (monotonic() - started)
             )
+        bounds, figure = point.measurement.exploitability, f"{point.measurement.gap:.3g}"
         measure = "exploitability" if self._opponent is None else "shortfall"
-        detail = f"{measure} {point.measurement.gap:.3g} after {point.iterations:,} iterations"
+        if bounds.upper is None:
+            figure = f"at least {bounds.lower:.3g}"
+        detail = f"{measure} {figure} after {point.iterations:,} iterations"
         self._progress(SOLVING, detail, self._fraction(point))
 
     def _fraction(self, point: Point) -> float:
@@ -233,7 +267,7 @@ class _Run:
             (point.iterations - self._start[0]) / (limits.iterations or math.inf),
             (point.seconds - self._start[1]) / (limits.time or math.inf),
         ]
-        if limits.target and self._first_gap > limits.target:
+        if limits.target and limits.target < self._first_gap < math.inf:
             fractions.append(
                 math.log(self._first_gap / gap)
                 / (math.log(self._first_gap) - math.log(limits.target))

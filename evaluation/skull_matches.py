@@ -1,15 +1,32 @@
 """Compiled matches of Skull, and what is counted about how each player plays."""
 
+import functools
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.pages import MAX_CHOICES, Pages, first_page_of, pages_after
+from bluffkit.abstractions.layers import Scratch, Shelf, join_shelves, new_scratch
+from bluffkit.abstractions.pages import MAX_CHOICES, Pages, first_page_of, join_pages
+from bluffkit.abstractions.skull_summary import (
+    NO_READS,
+    Reads,
+    book_actions,
+    next_pages,
+    reads_after,
+)
+from bluffkit.bots.players import Player
 from bluffkit.bots.skull_bot import NO_HABIT, Impressions, impressions_after
-from bluffkit.bots.skull_players import TABLE, SkullPlayer, list_actions
+from bluffkit.bots.skull_players import FRESH, TABLE, SkullPlayer, list_actions
+from bluffkit.bots.skull_tactics import (
+    NO_OCCASION,
+    NO_STREAK,
+    NO_TACTIC,
+    apply_tactic,
+    streak_after,
+)
 from bluffkit.bots.skull_traits import Traits
 from bluffkit.evaluation.score import Score, close_deal, ratio
 from bluffkit.rules import skull, tally
@@ -21,44 +38,79 @@ from bluffkit.runtime.portable import portable
 from bluffkit.runtime.random import draw, mix, pick
 
 ROUNDS, DISCS, SKULLS, BIDS, BLUFFS, CHALLENGES, FINAL_BIDS, SUCCESSES = range(8)
-BY_SCORE, BY_SURVIVAL, MOVES, FALLBACKS, COUNTS = range(8, 13)
+BY_SCORE, BY_SURVIVAL, MOVES, FALLBACKS, OCCASIONS, AGREEMENTS = range(8, 14)
+WINS_AT = AGREEMENTS + 1  # plus the seat
+# Plus twice the kind of action, and 1 more if the mover's skull is down. A kind is a first flower,
+# a first skull, a later flower, a later skull, an opening, a raise or a pass.
+MOVES_OF_KIND = WINS_AT + skull.MAX_PLAYERS
+FIRST_FLOWER, FIRST_SKULL, LATER_FLOWER, LATER_SKULL, OPENING, RAISE, PASS, KINDS = range(8)
+COUNTS = MOVES_OF_KIND + 2 * KINDS
 _LOSSES, _MOVES = range(2)  # the streams of a deal
+_WRITTEN = ("carried", "streak", "wins", "choices", "chances")  # so each batch has its own
+
+
+class Trial(NamedTuple):
+    """A tactic for the first player: to keep to, or only to be compared with."""
+
+    tactic: int = NO_TACTIC
+    insists: bool = False
 
 
 class _Room(NamedTuple):
     kinds: NDArray[np.int64]  # [player]
     traits: tuple[Traits, ...]  # always MAX_PLAYERS, so that it compiles once
-    pages: tuple[Pages, Pages]  # tables play only heads-up
+    pages: Pages  # every player's
+    first_pages: NDArray[np.int32]  # [player, chapter + 1]
+    shelf: Shelf  # a book for each player
+    trial: Trial
     start: skull.Standing
     carried: NDArray[np.int64]  # [seat] a page or a habit
+    streak: NDArray[np.int64]  # [1] the first player's
     wins: NDArray[np.int64]  # [player] in this deal
+    scratch: Scratch
     choices: NDArray[np.int64]
     chances: NDArray[np.float64]
 
 
+class _Seen(NamedTuple):
+    """What the bots and the tables each make of the moves so far."""
+
+    impressions: Impressions
+    reads: Reads
+
+
 def skull_batches(
-    rules: SkullRules, players: Sequence[SkullPlayer], seed: int
-) -> Callable[[int, int], Score]:
-    """A function that plays the matches from one number, which begins a deal, up to another."""
-    count = len(players)
+    rules: SkullRules, players: Sequence[Player], seed: int, trial: Trial | None = None
+) -> Callable[[range], Score]:
+    """A function that plays the matches of some numbers, of which the first begins a deal."""
+    count, compiled = len(players), [cast(SkullPlayer, player.compiled) for player in players]
+    pages, first_pages = join_pages([player.pages for player in compiled])
+    shelf = join_shelves([player.shelf for player in players])
+    room = _Room(
+        np.array([player.kind for player in compiled]),
+        tuple(compiled[index % count].traits for index in range(skull.MAX_PLAYERS)),
+        pages,
+        first_pages,
+        shelf,
+        trial or Trial(),
+        rules.start,
+        np.zeros(count, np.int64),
+        np.zeros(1, np.int64),
+        np.zeros(count, np.int64),
+        new_scratch(compiled=True),
+        np.zeros(MAX_CHOICES, np.int64),
+        np.zeros(MAX_CHOICES),
+    )
+    return functools.partial(_play_batch, room, rules.payoffs, seed)
 
-    def play(first: int, end: int) -> Score:
-        room = _Room(
-            np.array([player.kind for player in players]),
-            tuple(players[index % count].traits for index in range(skull.MAX_PLAYERS)),
-            (players[0].pages, players[1].pages),
-            rules.start,
-            np.zeros(count, np.int64),
-            np.zeros(count, np.int64),
-            np.zeros(MAX_CHOICES, np.int64),
-            np.zeros(MAX_CHOICES),
-        )
-        score = Score.zero(count, COUNTS)
-        _play_deals(room, score, seed, first, end)
-        score.pay(rules.payoffs, end - first)
-        return score
 
-    return play
+def _play_batch(room: _Room, payoffs: tuple[float, float], seed: int, numbers: range) -> Score:
+    own: dict[str, Any] = {name: getattr(room, name).copy() for name in _WRITTEN}
+    score = Score.zero(len(room.kinds), COUNTS)
+    room = room._replace(scratch=new_scratch(compiled=True), **own)
+    _play_deals(room, score, seed, numbers.start, numbers.stop)
+    score.pay(payoffs, len(numbers))
+    return score
 
 
 def count_action(score: Score, state: pyspiel.State, rotation: int, action: int) -> None:
@@ -94,6 +146,9 @@ def _count_move(
     conduct[ROUNDS] += before.phase == skull.LAYING
     conduct[DISCS] += action in (skull.LAY_FLOWER, skull.LAY_SKULL)
     conduct[SKULLS] += action == skull.LAY_SKULL
+    if before.phase <= skull.BIDDING:
+        is_down = skull.IN_HAND < tally.count(secrets, before.seat) < skull.NO_SKULL
+        conduct[MOVES_OF_KIND + 2 * _kind_of(before.phase, action) + is_down] += 1
     if action > skull.BID:
         secret, untouched = (
             tally.count(secrets, before.seat),
@@ -111,6 +166,16 @@ def _count_move(
         if skull.is_won(standing):
             way = BY_SCORE if skull.is_won_by_score(standing) else BY_SURVIVAL
             score.conduct[(standing.starter + rotation) % seats, way] += 1
+            score.conduct[(standing.starter + rotation) % seats, WINS_AT + standing.starter] += 1
+
+
+@portable
+def _kind_of(phase: int, action: int) -> int:
+    if action <= skull.LAY_SKULL:
+        return action + (FIRST_FLOWER if phase == skull.LAYING else LATER_FLOWER)
+    if phase == skull.OPENING:
+        return OPENING
+    return PASS if action == skull.PASS else RAISE
 
 
 @kernel
@@ -118,45 +183,50 @@ def _play_deals(room: _Room, score: Score, seed: int, first: int, end: int) -> N
     seats = len(room.kinds)
     for number in range(first, end):
         rotation = number % seats
-        winner = _play_match(room, score, mix(mix(0, seed), number - rotation), rotation)
-        room.wins[(winner + rotation) % seats] += 1
+        deal = mix(mix(0, seed), number - rotation)
+        luck, has_table = mix(deal, _MOVES + rotation), _take_seats(room, rotation)
+        position, secrets, seen = skull.opening(room.start), 0, _Seen(FRESH, NO_READS)
+        while not skull.is_won(position.standing):
+            luck = mix(luck, 0)
+            if position.phase == skull.LOSING:
+                # The n-th disc that a seat loses is drawn alike in every rotation.
+                loser = position.auction.bidder
+                nth = tally.count(position.standing.discs, loser)
+                drawn = draw(mix(mix(deal, _LOSSES), loser), nth)
+                action = skull.disc_lost(position, secrets, drawn)
+            else:
+                secret = tally.count(secrets, position.seat)
+                action = _choose(room, score, rotation, position, secret, seen, luck)
+            after, secrets_after = skull.after(position, secrets, action)
+            _count_move(score, rotation, position, secrets, action, after)
+            reads = reads_after(seen.reads, position, after) if has_table else seen.reads
+            seen = _Seen(impressions_after(seen.impressions, position, after), reads)
+            position, secrets = after, secrets_after
+            if position.phase >= skull.SUCCEEDED:
+                standing = skull.standing_after(position)
+                if has_table and not skull.is_won(standing):
+                    _turn_pages(room, rotation, position, secrets, reads, luck)
+                position, secrets = skull.opening(standing), skull.picked_up(secrets)
+        room.wins[(position.standing.starter + rotation) % seats] += 1
         if rotation == seats - 1 or number == end - 1:
             close_deal(score, room.wins)
 
 
 @step
-def _play_match(room: _Room, score: Score, deal: int, rotation: int) -> int:
-    seats, luck = len(room.kinds), mix(deal, _MOVES + rotation)
-    for seat in range(seats):
-        player = (seat + rotation) % seats
-        is_table = room.kinds[player] == TABLE
-        room.carried[seat] = (
-            first_page_of(room.pages[player % 2], room.start, seat) if is_table else NO_HABIT
-        )
-    position, secrets, impressions = skull.opening(room.start), 0, Impressions(0, 0, 0, 0)
-    while True:
-        luck = mix(luck, 0)
-        if position.phase == skull.LOSING:
-            # The n-th disc that a seat loses is drawn alike in every rotation.
-            loser = position.auction.bidder
-            drawn = draw(
-                mix(mix(deal, _LOSSES), loser), tally.count(position.standing.discs, loser)
-            )
-            is_skull = drawn < skull.chance_of_losing_skull(position, tally.count(secrets, loser))
-            action = skull.GIVE_UP_SKULL if is_skull else skull.GIVE_UP_FLOWER
-        else:
-            secret = tally.count(secrets, position.seat)
-            action = _choose(room, score, rotation, position, secret, impressions, draw(luck, 1))
-        after, secrets_after = skull.after(position, secrets, action)
-        _count_move(score, rotation, position, secrets, action, after)
-        impressions = impressions_after(impressions, position, after)
-        position, secrets = after, secrets_after
-        if position.phase >= skull.SUCCEEDED:
-            standing = skull.standing_after(position)
-            if skull.is_won(standing):
-                return standing.starter
-            _turn_pages(room, rotation, position, secrets, luck)
-            position, secrets = skull.opening(standing), skull.picked_up(secrets)
+def _pages(room: _Room, player: int) -> Pages:
+    return Pages(room.first_pages[player], *room.pages[1:])
+
+
+@step
+def _take_seats(room: _Room, rotation: int) -> bool:
+    """Returns whether any is a table's."""
+    has_table, room.streak[0] = False, NO_STREAK
+    for seat in range(len(room.kinds)):
+        player, room.carried[seat] = (seat + rotation) % len(room.kinds), NO_HABIT
+        if room.kinds[player] == TABLE:
+            has_table = True
+            room.carried[seat] = first_page_of(_pages(room, player), room.start, seat)
+    return has_table
 
 
 @step
@@ -166,35 +236,46 @@ def _choose(
     rotation: int,
     position: Position,
     secret: int,
-    impressions: Impressions,
-    drawn: float,
+    seen: _Seen,
+    luck: int,
 ) -> int:
-    seat = position.seat
+    seat, actions, chances = position.seat, room.choices, room.chances
     index = (seat + rotation) % len(room.kinds)
-    player = SkullPlayer(room.kinds[index], room.traits[index], room.pages[index % 2])
-    count, is_fallback = list_actions(
-        player, position, secret, impressions, room.carried[seat], room.choices, room.chances
-    )
-    action = int(room.choices[pick(room.chances, count, drawn)])
+    player = SkullPlayer(room.kinds[index], room.traits[index], _pages(room, index))
+    if tally.occupied(position.standing.discs) >= room.shelf.fewest[index]:
+        count, is_fallback = book_actions(
+            room.shelf, index, position, seen.reads, secret, room.scratch, actions, chances
+        )
+    else:
+        count, is_fallback = list_actions(
+            player, position, secret, seen.impressions, room.carried[seat], actions, chances
+        )
     score.conduct[index, FALLBACKS] += is_fallback
+    action = int(actions[pick(chances, count, draw(luck, 1))])
+    if index == 0 and room.trial.tactic != NO_TACTIC:
+        count, agreed = apply_tactic(
+            room.trial.tactic, position, secret, room.streak[0], count, actions, chances
+        )
+        score.conduct[index, OCCASIONS] += agreed != NO_OCCASION
+        score.conduct[index, AGREEMENTS] += draw(luck, -1) < agreed
+        if room.trial.insists:
+            action = int(actions[pick(chances, count, draw(luck, 1))])
+        if position.phase == skull.LAYING:
+            room.streak[0] = streak_after(room.streak[0], action)
     if player.kind != TABLE and position.phase == skull.LAYING:
         room.carried[seat] = action
     return action
 
 
 @step
-def _turn_pages(room: _Room, rotation: int, end: Position, secrets: int, luck: int) -> None:
+def _turn_pages(
+    room: _Room, rotation: int, end: Position, secrets: int, reads: Reads, luck: int
+) -> None:
     for seat in range(len(room.kinds)):
-        player = (seat + rotation) % len(room.kinds)
+        player, choices, chances = (seat + rotation) % len(room.kinds), room.choices, room.chances
         if room.kinds[player] == TABLE:
-            has_skull = tally.count(secrets, seat) != skull.NO_SKULL
-            count = pages_after(
-                room.pages[player % 2],
-                room.carried[seat],
-                end,
-                seat,
-                has_skull,
-                room.choices,
-                room.chances,
+            page, has_skull = room.carried[seat], tally.count(secrets, seat) != skull.NO_SKULL
+            count = next_pages(
+                _pages(room, player), page, end, reads, seat, has_skull, choices, chances
             )
-            room.carried[seat] = room.choices[pick(room.chances, count, draw(luck, 2 + seat))]
+            room.carried[seat] = choices[pick(chances, count, draw(luck, 2 + seat))]

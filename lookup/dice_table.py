@@ -1,18 +1,23 @@
-"""A heads-up Liar's Dice table: one trie for each role in each round."""
+"""A Liar's Dice table: a trie for each role in each heads-up round, and a book for the others."""
 
-from collections.abc import Sequence
+import functools
+import itertools
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from bluffkit.abstractions import dice_summary
 from bluffkit.abstractions.bid_trie import OFF_TREE, BidTrie, child_of, empty_trie, list_moves
 from bluffkit.abstractions.hands import MAX_HANDS
+from bluffkit.abstractions.layers import new_scratch
 from bluffkit.abstractions.rounds import Seat, seats_of, start_of
 from bluffkit.abstractions.rows import FULL_WEIGHT
+from bluffkit.lookup.book import Book
 from bluffkit.lookup.table import Advice, Table
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice_match import DiceMatch, checked_raise
-from bluffkit.rules.parameters import DiceRules, parse_rules
+from bluffkit.rules.parameters import DiceRules, Rules, parse_rules
 from bluffkit.rules.referee import match_at
 from bluffkit.runtime.archive import Arrays, is_index, require, under, vector, within
 from bluffkit.runtime.errors import InputError, check_whole
@@ -20,38 +25,43 @@ from bluffkit.runtime.errors import InputError, check_whole
 if TYPE_CHECKING:
     import pyspiel
 
+_REMEMBERED = 4096  # openings
+
 
 class DiceTable(Table):
-    kind = "bid_trie"
-    abstraction = "bid_tree"
+    def __init__(
+        self, rules: DiceRules, tries: dict[Seat, BidTrie], book: Book | None = None
+    ) -> None:
+        super().__init__(str(rules), "bid_tree")
+        self._rules, self._first_match = rules, DiceMatch.begin(rules)
+        self._tries, self._book = tries, book
+        self._opening = functools.lru_cache(_REMEMBERED)(self._checked_opening)
 
-    def __init__(self, rules: DiceRules, tries: dict[Seat, BidTrie]) -> None:
-        super().__init__(str(rules))
-        self._rules = rules
-        self._first_match = DiceMatch.begin(rules)
-        self._tries = tries
+    @property
+    def kind(self) -> str:
+        return "bid_trie" if self._book is None else "layers"
 
     def lookup(
-        self, hand: Sequence[int], opposing_dice: int, bids: Sequence[tuple[int, int]] = ()
+        self,
+        hand: Sequence[int],
+        opposing_dice: int | Sequence[int],
+        bids: Sequence[tuple[int, int]] = (),
     ) -> Advice:
         """The moves for this hand of faces, after this round's (quantity, face) bids.
 
+        `opposing_dice` counts those of each player who is still in, from the next to move on.
         A move is a (quantity, face) pair or "challenge".
         """
         for face in hand:
             check_whole("a die", face, 1, self._rules.sides)
-        role = len(bids) % 2
-        round_ = (opposing_dice, len(hand)) if role else (len(hand), opposing_dice)
-        if (round_, role) not in self._tries:
-            raise InputError(
-                f"the table has no round in which {round_[0]} dice open against {round_[1]}"
-            )
-        position, made = start_of(self._rules, round_), []
+        others = opposing_dice if isinstance(opposing_dice, Iterable) else [opposing_dice]
+        counts = len(hand), *others
+        position = opening = self._opening(counts, -len(bids) % len(counts))
+        made, ladder = [], opening.ladder
         for quantity, face in bids:
             made.append(checked_raise(position, quantity, face))
             position = dice.after_bid(position, made[-1])
-        ladder = position.ladder
-        moves, fallback = self._answer((round_, role), ladder, dice.hand_of(map(int, hand)), made)
+        moves, fallback = self._answer(opening, made, position, dice.hand_of(map(int, hand)))
         spelled = {
             "challenge"
             if move == dice.challenge(ladder)
@@ -60,36 +70,71 @@ class DiceTable(Table):
         }
         return Advice(spelled, fallback)
 
-    def _answer(self, seat: Seat, ladder: dice.Ladder, hand: int, bids: list[int]) -> Advice:
-        trie, node = self._tries[seat], 0
-        for bid in bids:
-            node = child_of(trie, node, bid)
+    def _checked_opening(self, counts: tuple[int, ...], opener: int) -> dice.Position:
+        for count in counts:
+            check_whole("a player's number of dice", count, 1, dice.MAX_DICE)
+        start, in_order = self._rules.starting_dice, list(counts[opener:] + counts[:opener])
+        pairs = zip(sorted(counts)[::-1], sorted(start)[::-1], strict=False)
+        can_arise = 2 <= len(counts) <= len(start) and all(now <= first for now, first in pairs)
+        if not can_arise or (self._rules.single_round and in_order != start):
+            raise InputError(
+                f"the table has no round of {'v'.join(map(str, in_order))} dice, from the opener on"
+            )
+        return dice.opening(self._rules.start.ladder, tally.pack(map(int, counts)), opener)
+
+    def _answer(
+        self, opening: dice.Position, bids: list[int], position: dice.Position, hand: int
+    ) -> Advice:
         moves, chances = [0] * dice.MAX_MOVES, [0.0] * dice.MAX_MOVES
-        standing = bids[-1] if bids else dice.NO_BID
-        count = list_moves(trie, node, ladder, standing, hand, moves, chances)
-        return Advice(dict(zip(moves[:count], chances, strict=False)), node == OFF_TREE)
+        if self._book is not None and tally.occupied(opening.dice) >= self._book.fewest:
+            trail = dice_summary.NO_TRAIL
+            for standing, bid in itertools.pairwise([dice.NO_BID, *bids]):
+                trail = dice_summary.trail_after(trail, opening.ladder, standing, bid)
+            count, fallback = dice_summary.book_moves(
+                self._book.quick_shelf, 0, position, trail, hand, new_scratch(), moves, chances
+            )
+        else:
+            openers = tally.count(opening.dice, opening.seat)
+            trie = self._quick_tries[(openers, opening.ladder.dice - openers), len(bids) % 2]
+            node = 0
+            for bid in bids:
+                node = child_of(trie, node, bid)
+            count = list_moves(trie, node, position.ladder, position.bid, hand, moves, chances)
+            fallback = node == OFF_TREE
+        return Advice(dict(zip(moves[:count], chances, strict=False)), fallback)
+
+    @functools.cached_property
+    def _quick_tries(self) -> dict[Seat, BidTrie]:
+        """Python reads a memory view far faster than an array."""
+        return {seat: BidTrie._make(a.data for a in trie) for seat, trie in self._tries.items()}
 
     def _action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
         match = match_at(state, self._first_match)
-        opener, counts = match.opening.seat, match.position.dice
-        round_ = tally.count(counts, opener), tally.count(counts, 1 - opener)
         bids = [match.move_of_action(action) for action in match.bids]
-        seat = round_, len(bids) % 2
-        moves, _ = self._answer(seat, match.position.ladder, match.hands[player], bids)
+        moves, _ = self._answer(match.opening, bids, match.position, match.hands[player])
         return {match.action_of_move(move): chance for move, chance in moves.items()}
 
+    def _with_book(self, rules: Rules, book: Book) -> "DiceTable":
+        assert isinstance(rules, DiceRules)
+        seats = seats_of(rules) if book.fewest > 2 else []
+        return DiceTable(rules, {seat: self._tries[seat] for seat in seats}, book)
+
     def _to_arrays(self) -> Arrays:
-        arrays: Arrays = {}
+        arrays = under("book", self._book.to_arrays() if self._book else {})
         for seat, trie in self._tries.items():
             arrays |= under(_name(seat), trie._asdict())
         return arrays
 
     @classmethod
     def _from_arrays(cls, game: str, arrays: Arrays) -> Self:
-        rules = parse_rules(game)
-        if not isinstance(rules, DiceRules):
+        rules, own = parse_rules(game), within("book", arrays)
+        if not isinstance(rules, DiceRules) or (rules.players > 2 and not own):
             raise ValueError(game)
-        return cls(rules, {seat: _checked_trie(rules, seat, arrays) for seat in seats_of(rules)})
+        book = Book.from_arrays(own, dice_summary.FACTS) if own else None
+        if book is not None and book.abstraction.every_move:
+            require(dice.challenge(rules.start.ladder) <= dice_summary.MOST_BIDS)
+        seats = [] if book is not None and book.fewest == 2 else seats_of(rules)
+        return cls(rules, {seat: _checked_trie(rules, seat, arrays) for seat in seats}, book)
 
 
 def _name(seat: Seat) -> str:

@@ -1,34 +1,68 @@
 """Open a table of any kind."""
 
+import os
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from bluffkit.lookup.dice_table import DiceTable
 from bluffkit.lookup.sequence_table import SequenceTable
 from bluffkit.lookup.skull_table import SkullTable
-from bluffkit.lookup.table import TABLE_FILE, TABLE_FORMAT, Bounds, Table
-from bluffkit.rules.parameters import parse_rules
-from bluffkit.runtime.archive import read_archive, reading
+from bluffkit.lookup.table import TABLE_FILE, TABLE_FORMAT, Table
+from bluffkit.rules.parameters import DiceRules, parse_rules
+from bluffkit.runtime.archive import PACKED, Arrays, read_archive, reading
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.memory import check_room
 
-_KINDS: dict[str, type[Table]] = {
-    table.kind: table for table in (DiceTable, SkullTable, SequenceTable)
-}
+_KINDS = ("bid_trie", "pages", "layers", "information_states")
+_EXPORT_GROWTH = 25  # bytes of memory for each on disk, at worst
 
 
-def load_table(path: str | Path) -> Table:
-    """Read a table file, or the table in a run's folder. Neither numba nor OpenSpiel is needed."""
+def load_table(path: str | os.PathLike[str]) -> Table:
+    """Read a table file, a run's table or an export. Neither numba nor OpenSpiel is needed."""
     path = Path(path)
     if path.is_dir():
         path /= TABLE_FILE
+    if path.is_file() and path.suffix not in (Path(TABLE_FILE).suffix, PACKED):
+        exported = _load_export(path)
+        if exported is not None:
+            return exported
     header, arrays = read_archive(path, TABLE_FORMAT)
     with reading(path, TABLE_FORMAT):
-        rules = parse_rules(header["game"])
-        if header["kind"] not in _KINDS or (rules and header["rules_version"] > rules.version):
-            raise InputError(f"{path} was written by a newer bluffkit; upgrade to read it")
-        table = _KINDS[header["kind"]]._from_arrays(header["game"], arrays)
-        table.exploitability = header["exploitability"] and Bounds._from_json(
-            header["exploitability"]
-        )
-        table.value = header["value"] and Bounds._from_json(header["value"])
-        table.solved_with = dict(header["solved_with"])
+        _check_known(header, path)
+        return table_from(header, arrays)
+
+
+def table_from(header: Mapping[str, Any], arrays: Arrays) -> Table:
+    is_dice = isinstance(parse_rules(header["game"]), DiceRules)
+    ours: type[Table] = DiceTable if is_dice else SkullTable
+    kind = SequenceTable if header["kind"] == "information_states" else ours
+    table = kind._from_arrays(header["game"], arrays)
+    table._describe_as(header)
     return table
+
+
+def _check_known(header: Mapping[str, Any], path: Path) -> None:
+    rules = parse_rules(header["game"])
+    if header["kind"] not in _KINDS or (rules and header["rules_version"] > rules.version):
+        raise InputError(f"{path} was written by a newer bluffkit; upgrade to read it")
+
+
+def _load_export(path: Path) -> Table | None:
+    from bluffkit.lookup.export.files import FILE_KINDS, kind_by_content
+    from bluffkit.lookup.export.reading import EXPORT_FORMAT, table_of
+
+    with reading(path, EXPORT_FORMAT):
+        kind = kind_by_content(path)
+        if kind is None:
+            return None
+        check_room(path, _EXPORT_GROWTH)
+        about, records = FILE_KINDS[kind].read(path)
+        EXPORT_FORMAT.check(about, path)
+        _check_known(about, path)
+        try:
+            arrays = table_of(about, records)._to_arrays()
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        # An export can be edited, so nothing vouches for the figures in it.
+        return table_from(about | {"exploitability": None, "value": None}, arrays)

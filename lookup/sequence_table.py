@@ -27,10 +27,9 @@ class Rows(NamedTuple):
 
 class SequenceTable(Table):
     kind = "information_states"
-    abstraction = "none"
 
     def __init__(self, game: str, players: list[Rows]) -> None:
-        super().__init__(game)
+        super().__init__(game, "none")
         self._players = players
 
     @functools.cached_property

@@ -1,9 +1,11 @@
 """What every kind of table has in common."""
 
+import random
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.archive import Arrays, Format, write_archive
@@ -45,18 +47,24 @@ class Advice(NamedTuple):
     moves: dict[Any, float]
     fallback: bool  # the position is outside the table, so the answer comes from a fixed rule
 
+    def draw(self, source: random.Random | None = None) -> Any:
+        """One move, at random with these chances."""
+        return (source or random).choices(list(self.moves), list(self.moves.values()))[0]
+
 
 class Table(ABC):
     """A strategy for every seat of one game."""
 
-    kind: ClassVar[str]
-    abstraction: ClassVar[str]
-
-    def __init__(self, game: str) -> None:
-        self.game = game
+    def __init__(self, game: str, abstraction: str) -> None:
+        self.game, self.abstraction = game, abstraction
         self.exploitability: Bounds | None = None
         self.value: Bounds | None = None
         self.solved_with: dict[str, Any] = {}
+
+    @property
+    @abstractmethod
+    def kind(self) -> str:
+        """How its rows are laid out."""
 
     def to_openspiel(self, game: "pyspiel.Game") -> "Policy":
         """The table as an OpenSpiel policy for the game that it was solved for."""
@@ -79,8 +87,11 @@ class Table(ABC):
             raise InputError(f"the table was solved for {self.game}, not for {game}")
 
     def save(self, path: str | Path) -> None:
+        write_archive(Path(path), TABLE_FORMAT, self._header(), self._to_arrays())
+
+    def _header(self) -> dict[str, Any]:
         rules = parse_rules(self.game)
-        header = {
+        return {
             "kind": self.kind,
             "game": self.game,
             "rules_version": rules and rules.version,
@@ -89,7 +100,14 @@ class Table(ABC):
             "exploitability": self.exploitability and vars(self.exploitability),
             "value": self.value and vars(self.value),
         }
-        write_archive(Path(path), TABLE_FORMAT, header, self._to_arrays())
+
+    def _describe_as(self, header: Mapping[str, Any]) -> None:
+        """The reverse of `_header`."""
+        self.abstraction, self.solved_with = str(header["abstraction"]), dict(header["solved_with"])
+        self.exploitability, self.value = (
+            Bounds._from_json(header[name]) if header[name] else None
+            for name in ("exploitability", "value")
+        )
 
     @abstractmethod
     def _to_arrays(self) -> Arrays: ...

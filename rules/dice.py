@@ -4,6 +4,8 @@ A hand is a tally of dice by face, and faces run from 1. A move is a bid's rank 
 bids, from 0, or the challenge, which ranks just above the top bid.
 """
 
+import functools
+import itertools
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -99,8 +101,24 @@ def matches(ladder: Ladder, hand: int, face: int) -> int:
 
 
 @portable
+def faces_that_count(ladder: Ladder, face: int) -> int:
+    """How many of a die's sides count for a bid on this face."""
+    return 1 if ladder.wild in (NO_WILD, face) else 2
+
+
+@portable
 def proves(ladder: Ladder, hand: int, bid: int) -> bool:
     return matches(ladder, hand, face_of(ladder, bid)) >= quantity_of(ladder, bid)
+
+
+@functools.cache
+def tail_chances(hit: float) -> list[list[float]]:
+    """[n][k] the chance that at least k of n unseen dice count, if each does with this chance."""
+    most = MAX_PLAYERS * MAX_DICE
+    tails = [[1.0] + [0.0] * (most + 1)]
+    for _ in range(most):
+        tails.append([1.0] + [hit * a + (1 - hit) * b for a, b in itertools.pairwise(tails[-1])])
+    return tails
 
 
 @portable

@@ -61,6 +61,22 @@ def flowers_in_hand(position: Position, seat: int, secret: int) -> int:
 
 
 @portable
+def sure_flowers(position: Position, secret: int) -> int:
+    """How many of its own discs the seat to move can turn safely."""
+    stack = tally.count(position.stacks, position.seat)
+    return stack if secret in (IN_HAND, NO_SKULL) else stack - secret
+
+
+@portable
+def has_poorer_rival(position: Position) -> bool:
+    """Whether some player who is still in has fewer discs than the seat to move."""
+    own, found = tally.count(position.standing.discs, position.seat), False
+    for seat in range(MAX_PLAYERS):
+        found |= 0 < tally.count(position.standing.discs, seat) < own
+    return found
+
+
+@portable
 def legal_actions(position: Position, secret: int) -> int:
     """A bit for each action of the seat to move, whose secret this is."""
     phase, legal = position.phase, 0
@@ -86,6 +102,13 @@ def chance_of_losing_skull(position: Position, secret: int) -> float:
 
 
 @portable
+def disc_lost(position: Position, secrets: int, drawn: float) -> int:
+    """Chance's action, for a number drawn evenly from 0 up to 1."""
+    secret = tally.count(secrets, position.auction.bidder)
+    return GIVE_UP_SKULL if drawn < chance_of_losing_skull(position, secret) else GIVE_UP_FLOWER
+
+
+@portable
 def after(position: Position, secrets: int, action: int) -> tuple[Position, int]:
     """The position and the tally of secrets after a legal action."""
     standing, _, seat, stacks, auction, turned = position
@@ -101,12 +124,17 @@ def after(position: Position, secrets: int, action: int) -> tuple[Position, int]
             secrets = tally.with_count(secrets, auction.bidder, NO_SKULL)
         return Position(standing, FAILED, seat, stacks, auction, turned), secrets
     if TURN <= action <= BID:
-        return _after_turning(position, secrets, action - TURN), secrets
-    return _after_bid_or_pass(position, secrets, action), secrets
+        return after_turning(position, secrets, action - TURN), secrets
+    position = after_bid_or_pass(position, action)
+    for _ in range(tally.count(stacks, position.auction.bidder)):
+        if position.phase == TURNING:
+            position = after_turning(position, secrets, position.auction.bidder)
+    return position, secrets
 
 
 @portable
-def _after_bid_or_pass(position: Position, secrets: int, action: int) -> Position:
+def after_bid_or_pass(position: Position, action: int) -> Position:
+    """If that ends the bidding, the challenger has yet to turn its own discs."""
     standing, _, seat, stacks, (bid, bidder, bids, passed), turned = position
     if action == PASS:
         passed += tally.one(seat)
@@ -117,15 +145,11 @@ def _after_bid_or_pass(position: Position, secrets: int, action: int) -> Positio
     following = tally.next_seat(standing.discs & ~(passed * 0xFF), seat)
     if following != bidder and bid < tally.total(stacks):
         return Position(standing, BIDDING, following, stacks, auction, turned)
-    position = Position(standing, TURNING, bidder, stacks, auction, turned)
-    for _ in range(tally.count(stacks, bidder)):
-        if position.phase == TURNING:
-            position = _after_turning(position, secrets, bidder)
-    return position
+    return Position(standing, TURNING, bidder, stacks, auction, turned)
 
 
 @portable
-def _after_turning(position: Position, secrets: int, owner: int) -> Position:
+def after_turning(position: Position, secrets: int, owner: int) -> Position:
     standing, phase, seat, stacks, auction, turned = position
     is_skull = tally.count(secrets, owner) == tally.count(stacks - turned, owner)
     turned += tally.one(owner)

@@ -74,7 +74,7 @@ class SkullMatch(NamedTuple):
         if self.turn == TERMINAL:
             raise InputError("the match is over, so nobody can move")
         if action not in self.legal_actions():
-            raise InputError(self._objection(action))
+            raise InputError(objection(self.now.position, action))
         position, secrets = skull.after(self.now.position, self.now.secrets, action)
         moves = (*self.now.moves, (self.now.position, action))
         if position.phase < skull.SUCCEEDED:
@@ -85,27 +85,6 @@ class SkullMatch(NamedTuple):
         return self._replace(
             now=following, past=(*self.past, Round(position, self.now.secrets, moves))
         )
-
-    def _objection(self, action: int) -> str:
-        position = self.now.position
-        phase, on_table = position.phase, tally.total(position.stacks)
-        seat = position.auction.bidder if phase == skull.LOSING else position.seat
-        if not 0 <= action < skull.MAX_ACTIONS:
-            return f"there is no action {action}"
-        described = self.describe_action(seat, action)
-        kind = described["type"]
-        if kind == "lay" and phase in (skull.LAYING, skull.OPENING):
-            return f"seat {seat} has no {described['disc']} in hand to lay"
-        if kind == "give_up" and phase in (skull.GIVING_UP, skull.LOSING):
-            return f"seat {seat} has no {described['disc']} to give up"
-        if kind == "turn" and phase == skull.TURNING:
-            return f"seat {described['seat']} has no face-down disc to turn"
-        if kind == "bid" and phase in (skull.OPENING, skull.BIDDING):
-            return (
-                f"a bid must be above {position.auction.bid} and at most the {on_table} discs "
-                f"on the table, not {described['number']}"
-            )
-        return f"seat {seat} must {_DUTIES[phase]} now, and cannot {kind.replace('_', ' ')}"
 
     def returns(self) -> list[float]:
         if self.turn != TERMINAL:
@@ -153,11 +132,7 @@ class SkullMatch(NamedTuple):
         }
 
     def describe_action(self, player: int, action: int) -> dict[str, Any]:
-        if action > skull.BID:
-            return {"type": "bid", "number": action - skull.BID}
-        if action >= skull.TURN:
-            return {"type": "turn", "seat": action - skull.TURN}
-        return dict(_PLAIN_ACTIONS[action])
+        return describe(action)
 
     def action_of(self, description: dict[str, Any]) -> int:
         if description.get("type") == "bid":
@@ -173,3 +148,33 @@ class SkullMatch(NamedTuple):
     def name_action(self, player: int, action: int) -> str:
         words = " ".join(map(str, self.describe_action(player, action).values()))
         return words.replace("give_up", "lose" if player == CHANCE else "give up").capitalize()
+
+
+def describe(action: int) -> dict[str, Any]:
+    if action > skull.BID:
+        return {"type": "bid", "number": action - skull.BID}
+    if action >= skull.TURN:
+        return {"type": "turn", "seat": action - skull.TURN}
+    return dict(_PLAIN_ACTIONS[action])
+
+
+def objection(position: Position, action: int) -> str:
+    """Why this illegal action cannot be made."""
+    phase, on_table = position.phase, tally.total(position.stacks)
+    seat = position.auction.bidder if phase == skull.LOSING else position.seat
+    if not 0 <= action < skull.MAX_ACTIONS:
+        return f"there is no action {action}"
+    described = describe(action)
+    kind = described["type"]
+    if kind == "lay" and phase in (skull.LAYING, skull.OPENING):
+        return f"seat {seat} has no {described['disc']} in hand to lay"
+    if kind == "give_up" and phase in (skull.GIVING_UP, skull.LOSING):
+        return f"seat {seat} has no {described['disc']} to give up"
+    if kind == "turn" and phase == skull.TURNING:
+        return f"seat {described['seat']} has no face-down disc to turn"
+    if kind == "bid" and phase in (skull.OPENING, skull.BIDDING):
+        return (
+            f"a bid must be above {position.auction.bid} and at most the {on_table} discs "
+            f"on the table, not {described['number']}"
+        )
+    return f"seat {seat} must {_DUTIES[phase]} now, and cannot {kind.replace('_', ' ')}"

@@ -1,5 +1,7 @@
 """The container of tables and checkpoints: safetensors, with a JSON header and a checksum."""
 
+import gzip
+import zlib
 import hashlib
 import json
 import stat
@@ -11,13 +13,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import safetensors
 from numpy.typing import NDArray
-from safetensors.numpy import save_file
+from safetensors.numpy import load, save_file
 
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import replacing
+from bluffkit.runtime.memory import check_room, memory_at_hand
 
 Arrays = dict[str, NDArray[Any]]
 _HEADER, _CHECKSUM = "bluffkit", "sha256"
+PACKED = ".gz"
+_GROWTH = 2  # bytes of memory for each on disk
 
 
 class Format(NamedTuple):
@@ -48,6 +53,8 @@ def write_archive(path: Path, form: Format, header: Mapping[str, Any], arrays: A
             save_file(arrays | {_CHECKSUM: checksum}, draft, {_HEADER: text})
         except safetensors.SafetensorError as error:
             raise OSError(f"cannot write {path}: {error}") from error
+        if path.suffix == PACKED:
+            draft.write_bytes(gzip.compress(draft.read_bytes(), mtime=0))
         draft.chmod(usual_mode)
 
 
@@ -55,15 +62,27 @@ def read_archive(path: Path, form: Format) -> tuple[dict[str, Any], Arrays]:
     if not path.is_file():
         raise InputError(f"there is no {form.name} at {path}")
     with reading(path, form):
-        with safetensors.safe_open(path, "numpy") as file:
-            text = file.metadata()[_HEADER]
-            header = json.loads(text)
-            form.check(header, path)
-            names = file.keys()
-            arrays = {name: file.get_tensor(name) for name in names}
+        check_room(path, _GROWTH)
+        text, arrays = _read_packed(path) if path.suffix == PACKED else _read_plain(path)
+        header = json.loads(text)
+        form.check(header, path)
         if arrays.pop(_CHECKSUM).tobytes() != _digest(text, arrays):
             raise InputError(f"{path} is damaged: its checksum does not match")
     return header, arrays
+
+
+def _read_plain(path: Path) -> tuple[str, Arrays]:
+    with safetensors.safe_open(path, "numpy") as file:
+        names = file.keys()
+        return file.metadata()[_HEADER], {name: file.get_tensor(name) for name in names}
+
+
+def _read_packed(path: Path) -> tuple[str, Arrays]:
+    unpacker = zlib.decompressobj(wbits=31)  # gzip
+    data = unpacker.decompress(path.read_bytes(), memory_at_hand() // (2 * _GROWTH))
+    require(unpacker.eof)
+    layout = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
+    return layout["__metadata__"][_HEADER], load(data)
 
 
 @contextmanager
@@ -77,6 +96,7 @@ def reading(path: Path, form: Format) -> Iterator[None]:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from error
     except (
         safetensors.SafetensorError,
+        zlib.error,
         ArithmeticError,
         AttributeError,
         LookupError,

@@ -22,6 +22,8 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 
 
 def check_whole(name: str, value: object, low: int, high: int) -> None:
+    if type(value) is int and low <= value <= high:  # lookups call this often
+        return
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")
 

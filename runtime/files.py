@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.memory import check_room
+
+_TEXT_GROWTH = 10  # bytes of memory for each on disk
 
 
 @contextmanager
@@ -30,6 +33,7 @@ def write_text(path: Path, text: str) -> None:
 def read_users_text(path: Path) -> str:
     """Text as editors and spreadsheets save it: UTF-8 or UTF-16, else the Windows code page."""
     try:
+        check_room(path, _TEXT_GROWTH)
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error

@@ -23,6 +23,7 @@ from bluffkit.runtime.progress import COMPILING, Progress
 # Kernels work in arrays that Python hands them and allocate nothing. That lets them drop
 # reference counting, which otherwise costs more than the arithmetic in a recursive walk.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+INLINED = _OPTIONS | {"forceinline": True}
 _IMPORT = re.compile(r"^from (bluffkit[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 # Widens an index, or makes a literal an ordinary integer, so that a recursion keeps one signature.
@@ -109,4 +110,4 @@ def _gather_sources(module: str, sources: dict[str, str]) -> None:
             _gather_sources(parent, sources)
 
 
-connect_compiler(register_jitable(forceinline=True, **_OPTIONS))
+connect_compiler(register_jitable(**INLINED))

@@ -126,12 +126,17 @@ def _emit_take(context: Any, builder: Any, table: Any, lanes: Any) -> Any:
     return taken
 
 
+def _emit_lowest_bit(context: Any, builder: Any, mask: Any) -> Any:
+    return builder.cttz(context.cast(builder, *mask, types.int64), ir.IntType(1)(0))
+
+
 spread = _primitive(_lanes, _vector)  # spread(x): x in every lane
 load = _primitive(_lanes, _emit_load)  # load(rows, row, column)
 store = _primitive(types.none, _emit_store)  # store(rows, row, column, x)
 where = _primitive(_lanes, _emit_where)  # where(mask, yes, no)
 total = _primitive(types.float32, _emit_total)  # total(x): the sum of the lanes
 take = _primitive(_lanes, _emit_take)  # take(table, lanes): table[lanes[i]] in lane i
+lowest_bit = _primitive(types.int64, _emit_lowest_bit)  # lowest_bit(mask): its first lane
 
 
 def _define(function: Any, returns: Any, emit: Callable[[Any, Any, Any], Any]) -> None:

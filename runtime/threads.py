@@ -1,14 +1,17 @@
 """A pool of threads for kernels, which release the GIL."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from bluffkit.runtime.errors import check_whole
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Thing = TypeVar("Thing")
 
 MAX_THREADS = 1024
 
@@ -19,13 +22,26 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+@dataclass
+class Placed(Generic[Thing]):
+    """Something that stays with whichever worker has it. `local` falls behind on a cluster."""
+
+    local: Thing
+    remote: Any = None
+
+
 class Workers:
-    """Runs jobs on `count` threads, of which the caller's is one."""
+    """Runs jobs on `count` threads, of which the caller's is one.
+
+    `map` always runs here. `spread` and `visit` may run elsewhere, so their jobs must pickle.
+    """
+
+    is_local = True
 
     def __init__(self, count: int | None = None) -> None:
         count = available_cores() if count is None else count
         check_whole("threads", count, 1, MAX_THREADS)
-        self.count = int(count)
+        self.count = self.slots = int(count)  # slots run spread jobs at once
         self._pool = ThreadPoolExecutor(self.count, thread_name_prefix="bluffkit")
 
     def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
@@ -49,3 +65,33 @@ class Workers:
             for helper in helpers:
                 helper.result()
         return [results[index] for index in range(len(results))]
+
+    def spread(self, job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        """As `map`, for a job whose only effect is its result."""
+        return self.map(job, items)
+
+    def visit(
+        self,
+        job: Callable[[Thing, Item], Result],
+        placed: Sequence[Placed[Thing]],
+        items: Iterable[Item],
+    ) -> list[Result]:
+        """Run the job on each thing, with its item. Doing that twice must change nothing more."""
+        return self.map(lambda pair: job(pair[0].local, pair[1]), zip(placed, items, strict=True))
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False)
+
+
+@contextmanager
+def open_workers(threads: int | None, cluster: str | None) -> Iterator[Workers]:
+    if cluster is None:
+        workers = Workers(threads)
+    else:
+        from bluffkit.runtime.cluster import ClusterWorkers
+
+        workers = ClusterWorkers(cluster, threads)
+    try:
+        yield workers
+    finally:
+        workers.close()

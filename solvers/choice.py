@@ -15,6 +15,8 @@ from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
 from bluffkit.solvers.bid_tree import counter as dice_counter
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
 from bluffkit.solvers.engine import Engine
+from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
+from bluffkit.solvers.monte_carlo.kits import KITS
 from bluffkit.solvers.regret import RULES
 from bluffkit.solvers.sequence_form import counter as sequence_counter
 from bluffkit.solvers.sequence_form.compile import compile_game
@@ -22,7 +24,8 @@ from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
 from bluffkit.solvers.sequence_form.profile import compile_with_policy
 
 ENGINES: dict[str, type[Engine]] = {
-    engine.name: engine for engine in (BidTreeEngine, BeliefGridEngine, SequenceFormEngine)
+    engine.name: engine
+    for engine in (BidTreeEngine, BeliefGridEngine, MonteCarloEngine, SequenceFormEngine)
 }
 _HEADS_UP: dict[type[Rules], type[Engine]] = {
     DiceRules: BidTreeEngine,
@@ -42,9 +45,6 @@ class Method:
     def __post_init__(self) -> None:
         check_choice("engine", self.engine, ENGINES)
         check_choice("algorithm", self.algorithm, RULES)
-        check_choice(
-            f"abstraction, for {self.engine},", self.abstraction, [ENGINES[self.engine].abstraction]
-        )
         check_chance("trust", self.trust)
         object.__setattr__(self, "trust", float(self.trust))  # kernels are compiled for a float
 
@@ -57,27 +57,37 @@ def choose_method(
     trust: float,
 ) -> Method:
     """Fill in what the user left open."""
-    usual: type[Engine] = SequenceFormEngine
-    if rules is not None and rules.players == 2:
-        usual = _HEADS_UP[type(rules)]
+    options = _abstractions(rules)
     if engine is None:
-        engine = (
-            SequenceFormEngine if abstraction == SequenceFormEngine.abstraction else usual
-        ).name
-    check_choice(
-        "engine, for this game,", engine, dict.fromkeys([usual.name, SequenceFormEngine.name])
-    )
-    chosen = ENGINES[engine]
-    return Method(
-        engine,
-        chosen.default_algorithm if algorithm is None else algorithm,
-        chosen.abstraction if abstraction is None else abstraction,
-        trust,
-    )
+        having = (name for name, own in options.items() if abstraction in (None, *own))
+        engine = next(having, next(iter(options)))
+        allowed = [name for own in options.values() for name in own]
+    else:
+        check_choice("engine, for this game,", engine, options)
+        allowed = options[engine]
+    abstraction = options[engine][0] if abstraction is None else abstraction
+    check_choice("abstraction", abstraction, allowed)
+    algorithm = ENGINES[engine].default_algorithm if algorithm is None else algorithm
+    return Method(engine, algorithm, abstraction, trust)
+
+
+def _abstractions(rules: Rules | None) -> dict[str, list[str]]:
+    """Those of each engine that can solve the game, with the defaults first."""
+    options = {}
+    if rules is not None:
+        if rules.players == 2:
+            options[_HEADS_UP[type(rules)].name] = [_HEADS_UP[type(rules)].abstraction]
+        options[MonteCarloEngine.name] = list(KITS[type(rules)].abstractions)
+    return options | {SequenceFormEngine.name: [SequenceFormEngine.abstraction]}
 
 
 def make_engine(
-    game: pyspiel.Game, method: Method, against: Player | None, workers: Workers, progress: Progress
+    game: pyspiel.Game,
+    method: Method,
+    against: Player | None,
+    seed: int,
+    workers: Workers,
+    progress: Progress,
 ) -> Engine:
     if against is not None and game.num_players() != 2:
         raise InputError(
@@ -87,9 +97,25 @@ def make_engine(
         raise InputError(
             f"{against.name} may see your dice, so it has no counter-strategy to solve for"
         )
+    if not workers.is_local and method.engine not in [each.name for each in _HEADS_UP.values()]:
+        raise InputError(f"{method.engine} works in one shared memory, so it cannot use a cluster")
     rules = parse_rules(game_string(game))
+    choose_method(rules, method.engine, None, method.abstraction, 1.0)  # a checkpoint may name any
+    if method.engine == MonteCarloEngine.name and rules is not None:
+        if against is not None:
+            raise InputError(
+                f"{method.engine} solves for no counter-strategy; leave the engine out"
+            )
+        return MonteCarloEngine(
+            rules,
+            method.algorithm,
+            method.abstraction,
+            seed,
+            lambda duel: _heads_up_engine(duel, workers),
+            workers,
+            progress,
+        )
     if method.engine != SequenceFormEngine.name:
-        choose_method(rules, method.engine, None, None, method.trust)  # a checkpoint may name any
         compiled = None if against is None else against.compiled
         if against is not None and compiled is None:
             raise InputError(
@@ -107,3 +133,10 @@ def make_engine(
         return SequenceFormEngine(compile_game(game, progress), method.algorithm)
     form, known = compile_with_policy(game, against.required_policy(), progress)
     return sequence_counter.CounterEngine(form, method.algorithm, known, method.trust)
+
+
+def _heads_up_engine(rules: Rules, workers: Workers) -> Engine:
+    if isinstance(rules, SkullRules):
+        return BeliefGridEngine(rules, BeliefGridEngine.default_algorithm, workers)
+    assert isinstance(rules, DiceRules)
+    return BidTreeEngine(rules, BidTreeEngine.default_algorithm, workers)

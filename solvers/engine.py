@@ -2,12 +2,33 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from bluffkit.lookup.table import Bounds, Table
 from bluffkit.runtime.archive import Arrays
 
 Stop = Callable[[], bool]
+
+MAX_ITERATIONS = 10**15
+# A solve with nothing else to end it has stalled once its iterations have grown this many times
+# over without cutting the gap by a tenth.
+_STALL_FACTOR, _STALL_MINIMUM = 4, 100_000
+
+
+def never() -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class Deviation:
+    """How one seat fared that had been trained against a table of some player."""
+
+    win_rate: float
+    ci95: tuple[float, float]
+    fair_share: float
+    training_games: int
+    games: int  # fresh ones, on which it was scored
 
 
 class Measurement(NamedTuple):
@@ -16,9 +37,11 @@ class Measurement(NamedTuple):
     exploitability: Bounds
     value: Bounds | None  # of the game to seat 0, if it has two players and a constant sum
     gains: tuple[Bounds, ...] = ()  # what each seat could gain by deviating, where measured
-    # For a counter-strategy:
-    winnings: Bounds | None = None  # its mean payoff against its opponent, seats alternated
-    shortfall: float | None = None  # how far it is from the best for its dial
+    winnings: Bounds | None = None  # a counter-strategy's mean payoff, seats alternated
+    # An estimate for a target to apply to: how far a counter-strategy is from the best for its
+    # dial, or the top of the interval for what a deviator gains.
+    shortfall: float | None = None
+    deviator: Deviation | None = None
 
     @property
     def gap(self) -> float:
@@ -40,19 +63,22 @@ def measurement_of_duel(first: Bounds, second: Bounds) -> Measurement:
 
 
 class Engine(ABC):
-    """A solve in progress. Its results depend on neither the threads nor the clock."""
+    """A solve in progress. Results never depend on the clock, nor unless sampled on threads."""
 
     name: ClassVar[str]
     abstraction: ClassVar[str]
     default_algorithm: ClassVar[str]
     precision: ClassVar[float]  # below this, rounding outweighs more iterations
+    closing_share: ClassVar[float] = 0.0  # of a time limit, to be left for `certify`
 
-    default_target: float
+    default_target: float | None
+    default_iterations: int | None = None
     iterations: int
 
-    def is_spent(self, measurement: Measurement) -> bool:
+    def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
         """Whether more iterations are unlikely to be worth their time."""
-        return measurement.gap < self.precision
+        has_stalled = self.iterations > max(_STALL_FACTOR * improved_at, _STALL_MINIMUM)
+        return has_stalled or measurement.gap < self.precision
 
     @abstractmethod
     def warm_up(self) -> None:
@@ -70,7 +96,7 @@ class Engine(ABC):
     def table(self) -> Table: ...
 
     @abstractmethod
-    def certify(self, table: Table) -> Measurement:
+    def certify(self, table: Table, interrupted: Stop) -> Measurement:
         """The tightest bounds that we can prove for the table as it is written."""
 
     @abstractmethod

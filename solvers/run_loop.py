@@ -10,14 +10,10 @@ from typing import Literal, NamedTuple
 from bluffkit.lookup.table import Table
 from bluffkit.runtime.errors import check_positive, check_whole
 from bluffkit.runtime.memory import memory_at_hand, memory_in_use
-from bluffkit.solvers.engine import Engine, Measurement, Stop
+from bluffkit.solvers.engine import MAX_ITERATIONS, Engine, Measurement, Stop
 
 Reason = Literal["target", "time", "iterations", "stalled", "memory", "interrupt"]
 
-MAX_ITERATIONS = 10**15
-# A solve with nothing else to end it has stalled once its iterations have grown this many times
-# over without cutting the gap by a tenth.
-_STALL_FACTOR, _STALL_MINIMUM = 4, 100_000
 _MEMORY_SHARE = 0.6  # the rest is for one more growth, the table and the checkpoint
 _MEMORY_INTERVAL = 0.1  # seconds
 
@@ -70,15 +66,17 @@ def run(
     seconds: float,
     observe: Callable[[Point], None],
     interrupted: Stop,
+    memory: float | None = None,
 ) -> Ending:
     """Solve until the first limit. Time and iterations count from `seconds` and the engine's own.
 
-    The time that `observe` takes is not counted.
+    The time that `observe` takes is not counted. `memory` is in bytes, for the whole process.
     """
-    deadline = seconds + (limits.time or math.inf)
+    deadline = seconds + (limits.time or math.inf) * (1 - engine.closing_share)
     last_iteration = engine.iterations + (limits.iterations or MAX_ITERATIONS)
     open_ended = limits.time is None and limits.iterations is None
-    memory_limit = memory_in_use() + _MEMORY_SHARE * memory_at_hand()
+    room = min(memory_at_hand(), (memory or math.inf) - memory_in_use())
+    memory_limit = memory_in_use() + _MEMORY_SHARE * room
     next_memory_check = 0.0
     worth_certifying = limits.target or -math.inf
     best_gap, best_at = math.inf, engine.iterations
@@ -100,10 +98,7 @@ def run(
             reason = "iterations"
         elif clock.read() >= deadline:
             reason = "time"
-        elif open_ended and (
-            engine.is_spent(measurement)
-            or engine.iterations > max(_STALL_FACTOR * best_at, _STALL_MINIMUM)
-        ):
+        elif open_ended and engine.is_spent(measurement, best_at):
             reason = "stalled"
         elif clock.read() >= next_memory_check:
             next_memory_check = clock.read() + _MEMORY_INTERVAL
@@ -111,7 +106,7 @@ def run(
 
         if reason is not None or (engine.iterations and measurement.gap <= worth_certifying):
             table = engine.table()
-            certified = engine.certify(table)
+            certified = engine.certify(table, interrupted)
             if reason != "interrupt" and limits.target and certified.gap <= limits.target:
                 reason = "target"
             if reason is not None:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.bid_trie import BidTrie
+from bluffkit.abstractions.rows import starts_of
 from bluffkit.runtime.jit import step
 
 _NODES, _ENTRIES = range(2)
@@ -50,16 +51,12 @@ def draft_trie(fill: Callable[[Draft], object], nodes: int, entries: int) -> Bid
     by_node = np.argsort(draft.depth[owner], kind="stable")
     return BidTrie(
         draft.node_bid[breadth_first],
-        1 + _starts(renamed[draft.parent[1:nodes]], nodes),
-        _starts(renamed[owner], nodes),
+        1 + starts_of(renamed[draft.parent[1:nodes]], nodes),
+        starts_of(renamed[owner], nodes),
         draft.entry_hand[by_node],
         draft.entry_bid[by_node],
         draft.entry_weight[by_node],
     )
-
-
-def _starts(owners: NDArray[np.int64], nodes: int) -> NDArray[np.int32]:
-    return np.bincount(owners + 1, minlength=nodes + 1).cumsum(dtype=np.int32)
 
 
 @step

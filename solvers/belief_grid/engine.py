@@ -57,7 +57,7 @@ class BeliefGridEngine(Engine):
     """
 
     name = "belief_grid"
-    abstraction = SkullTable.abstraction
+    abstraction = "belief_grid"
     default_algorithm = "dcfr"
     default_target = 0.01
     precision = 1e-4
@@ -128,13 +128,13 @@ class BeliefGridEngine(Engine):
             shortfall=self._last_gain if self._trust else self._measurement.gap
         )
 
-    def is_spent(self, measurement: Measurement) -> bool:
-        return super().is_spent(measurement) or self.sweeps_done >= len(_SWEEPS)
+    def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
+        return super().is_spent(measurement, improved_at) or self.sweeps_done >= len(_SWEEPS)
 
     def table(self) -> SkullTable:
         return SkullTable(self._rules, self._pages)
 
-    def certify(self, table: Table) -> Measurement:
+    def certify(self, table: Table, interrupted: Stop) -> Measurement:
         return self.measure()  # each sweep's table is bounded as written
 
     def save(self) -> Arrays:

@@ -1,5 +1,6 @@
 """One sweep: every page of a grid, solved from the end of the match backwards."""
 
+import functools
 import itertools
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,9 +17,9 @@ from bluffkit.runtime.lanes import LANES, zero_rows
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.belief_grid import cfr
 from bluffkit.solvers.belief_grid.bound import Known, fill_conceded
-from bluffkit.solvers.belief_grid.grid import MENU_STEPS, fill_menu, new_grid
+from bluffkit.solvers.belief_grid.grid import MENU_STEPS, Grid, fill_menu, new_grid
 from bluffkit.solvers.belief_grid.writing import Entries, write_page
-from bluffkit.solvers.engine import Stop
+from bluffkit.solvers.engine import Stop, never
 from bluffkit.solvers.regret import Rule
 
 _WORK_A_CALL = 1_000_000  # edges times iterations; keeps a kernel short enough for Ctrl-C
@@ -29,6 +30,15 @@ class Fineness(NamedTuple):
     steps: int  # of the grid
     iterations: int  # for each page
     tolerance: float  # in chances to win: what may be given away to keep the table small
+
+
+class _Job(NamedTuple):
+    standing: Standing
+    pages: list[int]
+    known: Known
+
+
+_Solved = dict[int, tuple[Entries, NDArray[np.float64]]]  # by page, with what it concedes
 
 
 class Sweep:
@@ -50,15 +60,23 @@ class Sweep:
 
     def advance(self, most: int, stop: Stop, workers: Workers) -> int:
         """Solve up to `most` pages of the current level. Returns how many it solved."""
-        jobs: list[tuple[Standing, list[int]]] = []
+        jobs: list[_Job] = []
         for standing in self._levels[0]:
             waiting = [page for page in self._pages_of(standing) if page not in self._entries][
                 :most
             ]
             most -= len(waiting)
-            jobs += [(standing, waiting[at : at + LANES]) for at in range(0, len(waiting), LANES)]
+            jobs += [
+                _Job(standing, waiting[at : at + LANES], self._known(standing))
+                for at in range(0, len(waiting), LANES)
+            ]
         before = len(self._entries)
-        workers.map(lambda job: self._solve(*job, stop), jobs[: _BATCHES_A_THREAD * workers.count])
+        solve = functools.partial(
+            _solve, self.grid, self.fineness, self._rule, stop if workers.is_local else never
+        )
+        for solved in workers.spread(solve, jobs[: _BATCHES_A_THREAD * workers.slots]):
+            for page, (entries, conceded) in solved.items():
+                self._entries[page], self.grid.conceded[page] = entries, conceded
         self._close_levels()
         return len(self._entries) - before
 
@@ -70,46 +88,6 @@ class Sweep:
         ):
             for standing in self._levels.pop(0):
                 fill_menu(self.grid, chapter_of(standing, OWNER), self.fineness.tolerance)
-
-    def _solve(self, standing: Standing, pages: list[int], stop: Stop) -> None:
-        """Lanes do not touch, so a page comes out the same in any batch."""
-        graphs, grid, known = round_graphs(standing), self.grid, self._known(standing)
-        own, opposing = np.zeros((2, 2, LANES))
-        for start, belief in ((own, grid.own_belief), (opposing, grid.opposing_belief)):
-            start[:, : len(pages)] = belief[pages], 1 - belief[pages]
-        known_reach = zero_rows(graphs.opposing.slots, LANES)
-        if known.trust:
-            known_reach[:] = known.trust * known.reach @ opposing
-        following = np.diff(grid.first_page)[graphs.leaf_chapter[graphs.leaf_chapter >= 0]]
-        batch = cfr.Batch(
-            cfr.new_side(graphs.own, own),
-            cfr.new_side(graphs.opposing, (1 - known.trust) * opposing),
-            graphs.leaf_chapter,
-            known_reach,
-            zero_rows(len(graphs.own.target), LANES),
-            np.zeros((len(graphs.leaf_key), LANES, following.max(initial=1)), np.float32),
-        )
-        planned, stride = self.fineness.iterations, _WORK_A_CALL // len(graphs.own.target)
-        for first in range(1, planned + 1, stride):
-            if stop():
-                return
-            cfr.iterate(batch, grid, self._rule, first, min(first + stride - 1, planned), planned)
-        written = {
-            page: write_page(batch, grid, graphs.leaf_key, lane, self.fineness.tolerance)
-            for lane, page in enumerate(pages)
-        }
-        table = self._pages(written)
-        for page in pages:
-            fill_conceded(graphs, table, range(page, page + 1), grid.conceded, known)
-        self._entries.update(written)
-
-    def _pages(self, entries: dict[int, Entries]) -> Pages:
-        counts = np.zeros(len(self.grid.own_belief) + 1, np.int64)
-        counts[np.array(list(entries), int) + 1] = list(map(len, entries.values()))
-        joined = np.concatenate(
-            [np.zeros((0, 3), np.uint16), *(entries[page] for page in sorted(entries))]
-        )
-        return Pages(*self.grid[:3], counts.cumsum(), *joined.T.copy())
 
     def table(self, rules: SkullRules) -> Pages:
         """The entry pages of every chapter, and the pages that they lead to."""
@@ -136,7 +114,7 @@ class Sweep:
             entries[page][is_link, 1] = (
                 renamed[firsts + entries[page][is_link, 1]] - renamed[firsts]
             )
-        whole = self._pages(entries)
+        whole = _join(self.grid, entries)
         return whole._replace(
             first_page=renamed[grid.first_page].astype(np.int32),
             own_belief=grid.own_belief[kept],
@@ -146,7 +124,7 @@ class Sweep:
 
     def save(self) -> Arrays:
         solved = np.array(sorted(self._entries), np.int64)
-        return under("pages", self._pages(self._entries)._asdict()) | {
+        return under("pages", _join(self.grid, self._entries)._asdict()) | {
             "solved": solved,
             "conceded": self.grid.conceded,
         }
@@ -163,3 +141,46 @@ class Sweep:
         for page in vector(arrays, "solved", np.int64).tolist():
             self._entries[page] = joined[pages.first_entry[page] : pages.first_entry[page + 1]]
         self._close_levels()
+
+
+def _solve(grid: Grid, fineness: Fineness, rule: Rule, stop: Stop, job: _Job) -> _Solved:
+    """Lanes do not touch, so a page comes out the same in any batch."""
+    standing, pages, known = job
+    graphs = round_graphs(standing)
+    own, opposing = np.zeros((2, 2, LANES))
+    for start, belief in ((own, grid.own_belief), (opposing, grid.opposing_belief)):
+        start[:, : len(pages)] = belief[pages], 1 - belief[pages]
+    known_reach = zero_rows(graphs.opposing.slots, LANES)
+    if known.trust:
+        known_reach[:] = known.trust * known.reach @ opposing
+    following = np.diff(grid.first_page)[graphs.leaf_chapter[graphs.leaf_chapter >= 0]]
+    batch = cfr.Batch(
+        cfr.new_side(graphs.own, own),
+        cfr.new_side(graphs.opposing, (1 - known.trust) * opposing),
+        graphs.leaf_chapter,
+        known_reach,
+        zero_rows(len(graphs.own.target), LANES),
+        np.zeros((len(graphs.leaf_key), LANES, following.max(initial=1)), np.float32),
+    )
+    planned, stride = fineness.iterations, _WORK_A_CALL // len(graphs.own.target)
+    for first in range(1, planned + 1, stride):
+        if stop():
+            return {}
+        cfr.iterate(batch, grid, rule, first, min(first + stride - 1, planned), planned)
+    written = {
+        page: write_page(batch, grid, graphs.leaf_key, lane, fineness.tolerance)
+        for lane, page in enumerate(pages)
+    }
+    table = _join(grid, written)
+    for page in pages:
+        fill_conceded(graphs, table, range(page, page + 1), grid.conceded, known)
+    return {page: (written[page], grid.conceded[page]) for page in pages}
+
+
+def _join(grid: Grid, entries: dict[int, Entries]) -> Pages:
+    counts = np.zeros(len(grid.own_belief) + 1, np.int64)
+    counts[np.array(list(entries), int) + 1] = list(map(len, entries.values()))
+    joined = np.concatenate(
+        [np.zeros((0, 3), np.uint16), *(entries[page] for page in sorted(entries))]
+    )
+    return Pages(*grid[:3], counts.cumsum(), *joined.T.copy())

@@ -6,7 +6,7 @@ are written in rather than learned. Each seat of the counter-strategy has a tree
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -49,6 +49,8 @@ _RAREST_REPLY = 1e-5  # a rarer reply of the known player's is taken for a chall
 
 class CounterRound(RoundSolver):
     """`conceded` is 1 less the counter-strategy's result, and the most that any could get."""
+
+    REPORTED: ClassVar = (*RoundSolver.REPORTED, "risk")
 
     def __init__(
         self, rules: DiceRules, seat: Seat, opponent: DicePlayer, trust: float, rule: Rule
@@ -155,14 +157,14 @@ class CounterEngine(BidTreeEngine):
     def measure(self) -> Measurement:
         return super().measure()._replace(shortfall=self._shortfall())
 
-    def certify(self, table: Table) -> Measurement:
+    def certify(self, table: Table, interrupted: Stop) -> Measurement:
         def in_round(seat: Seat, known: Thresholds) -> float:
             return self._counters[seat].chance(self._counters[seat].tries[seat[1]], known)
 
         winnings = sum(match_chances(self._rules, self._opponent, in_round)) - 1
         return (
             super()
-            .certify(table)
+            .certify(table, interrupted)
             ._replace(winnings=Bounds(winnings, winnings), shortfall=self._shortfall())
         )
 

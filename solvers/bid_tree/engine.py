@@ -1,7 +1,9 @@
 """Solve a heads-up dice match by giving each round the work that the match needs from it."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,19 +15,20 @@ from bluffkit.abstractions.rounds import (
     first_seat,
     rounds_of,
     seat_after,
-    seats_of,
     start_of,
 )
 from bluffkit.bots.dice_players import table_player
 from bluffkit.lookup.dice_table import DiceTable
 from bluffkit.lookup.table import Bounds, Table
+from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, require, under, within
-from bluffkit.runtime.threads import Workers
+from bluffkit.runtime.threads import Placed, Workers
+from bluffkit.solvers.bid_tree.lone import LoneSolver
 from bluffkit.solvers.bid_tree.round import CHECK_EVERY, RoundSolver
 from bluffkit.solvers.bid_tree.tree import make_deal
 from bluffkit.solvers.dice_response.exploit import exploit_dice
-from bluffkit.solvers.engine import Engine, Measurement, Stop, measurement_of_duel
+from bluffkit.solvers.engine import Engine, Measurement, Stop, measurement_of_duel, never
 from bluffkit.solvers.regret import RULES, Rule
 
 # A growing tree must forget its early self much faster than a fixed one.
@@ -33,6 +36,9 @@ _AVERAGE_EXPONENT = 14.0
 _DCFR_ALPHA, _DCFR_BETA = 1.07, 0.15
 # A round that the match never reaches is still solved, for front-ends that start elsewhere.
 _LEAST_IMPORTANCE = 0.01
+_ROLES = (OPENER, RESPONDER)
+_MOST_SHARED_BIDS = 18  # under quantity_first, a round with more has a tree for each role
+_CRAMPED = 0.8  # the two trees' own gaps, as a share of their round's
 _WAVE = 0.5  # rounds at least this urgent, relative to the most urgent, are worked on together
 
 
@@ -43,11 +49,31 @@ def _tuned_rule(algorithm: str) -> Rule:
     return rule
 
 
+class _Order(NamedTuple):
+    until: int  # iterations
+    loosen_at: int | None
+
+
+def _work_on(
+    solver: RoundSolver, order: _Order, stop: Stop, workers: Workers | None = None
+) -> dict[str, Any]:
+    """Returns what has changed, for the engine's own copy if that is another."""
+    if solver.iterations == order.loosen_at and not stop():
+        solver.loosen()
+        solver.iterate(solver.iterations + 1, never, workers)  # so that it loosens only once
+    solver.iterate(order.until, stop, workers)
+    return {name: getattr(solver, name) for name in solver.REPORTED}
+
+
+def _save(solver: RoundSolver, _: object) -> Arrays:
+    return solver.save()
+
+
 class BidTreeEngine(Engine):
     """An iteration is one of CFR in each round of the current wave."""
 
     name = "bid_tree"
-    abstraction = DiceTable.abstraction
+    abstraction = "bid_tree"
     default_algorithm = "dcfr"
     default_target = 0.01
     precision = 2e-6
@@ -57,14 +83,20 @@ class BidTreeEngine(Engine):
         self._rules, self._rule, self._workers = rules, _tuned_rule(algorithm), workers
         self._solver_of = self._make_solvers()
         self._solvers = list(dict.fromkeys(self._solver_of.values()))
+        self._placed = {solver: Placed(solver) for solver in self._solvers}
+        self._loosening = np.zeros(len(self._solvers), np.bool_)  # [solver] as its wave begins
         self._wave_start = np.full(len(self._solvers), -1)  # [solver] its iterations; -1 if idle
 
     def _make_solvers(self) -> Mapping[Seat, RoundSolver]:
-        solvers = {
-            round_: RoundSolver(make_deal(start_of(self._rules, round_)), self._rule)
-            for round_ in rounds_of(self._rules)
-        }
-        return {seat: solvers[seat[0]] for seat in seats_of(self._rules)}
+        solvers: dict[Seat, RoundSolver] = {}
+        for round_ in rounds_of(self._rules):
+            start = start_of(self._rules, round_)
+            if start.ladder.face_first or dice.challenge(start.ladder) <= _MOST_SHARED_BIDS:
+                shared = RoundSolver(make_deal(start), self._rule)
+                solvers |= {(round_, role): shared for role in _ROLES}
+            else:
+                solvers |= {(round_, role): LoneSolver(start, role, self._rule) for role in _ROLES}
+        return solvers
 
     def warm_up(self) -> None:
         tiny = DiceRules(dice=1, sides=3)
@@ -81,16 +113,28 @@ class BidTreeEngine(Engine):
             for solver, start in zip(self._solvers, self._wave_start, strict=True)
             if start >= 0
         }
+        orders = {
+            solver: _Order(goals[solver], int(start) if loosens else None)
+            for solver, start, loosens in zip(
+                self._solvers, self._wave_start, self._loosening, strict=True
+            )
+            if start >= 0
+        }
         wave = sorted(goals, key=lambda solver: -solver.size)
         # A tree that outweighs its share of the rest gets every thread to itself.
         while (
             wave
+            and self._workers.is_local
             and wave[0].can_share
             and (wave[0].size * self._workers.count > sum(solver.size for solver in wave))
         ):
-            wave[0].iterate(goals[wave[0]], stop, self._workers)
+            _work_on(wave[0], orders[wave[0]], stop, self._workers)
             del wave[0]
-        self._workers.map(lambda solver: solver.iterate(goals[solver], stop, None), wave)
+        job = functools.partial(_work_on, stop=stop if self._workers.is_local else never)
+        placed = [self._placed[solver] for solver in wave]
+        reports = self._workers.visit(job, placed, [orders[solver] for solver in wave])
+        for solver, report in zip(wave, reports, strict=True):
+            vars(solver).update(report)
 
         behind = max(goals[solver] - solver.iterations for solver in goals)
         self.iterations += goal - done - max(behind, 0)
@@ -104,16 +148,28 @@ class BidTreeEngine(Engine):
         importance: dict[RoundSolver, float] = defaultdict(float)
         for seat, share in self._importance().items():
             importance[self._solver_of[seat]] += share
+        cramps = self._cramps()
         urgency = np.array(
             [
                 max(importance[solver], _LEAST_IMPORTANCE)
-                * max(solver.gap, 1e-12)
+                * max(solver.gap, cramp, 1e-12)
                 / (solver.work + 1e4)
-                for solver in self._solvers
+                for solver, cramp in zip(self._solvers, cramps, strict=True)
             ]
         )
+        self._loosening = np.array(cramps) > 0
         starts = [solver.iterations for solver in self._solvers]
         self._wave_start = np.where(urgency >= _WAVE * urgency.max(), starts, -1)
+
+    def _cramps(self) -> list[float]:
+        """[solver] its round's gap, if most of that comes from the bids that are barred."""
+        cramps = dict.fromkeys(self._solvers, 0.0)
+        for round_ in rounds_of(self._rules):
+            first, second = (self._solver_of[round_, role] for role in _ROLES)
+            gap = first.conceded[OPENER] + second.conceded[RESPONDER] - 1
+            if first is not second and first.gap + second.gap < _CRAMPED * gap:
+                cramps[first] = cramps[second] = gap
+        return list(cramps.values())
 
     def _importance(self) -> dict[Seat, float]:
         """How much a seat's chance in its round moves the match, averaged over the first seats."""
@@ -153,19 +209,25 @@ class BidTreeEngine(Engine):
         tries = {seat: solver.tries[seat[1]] for seat, solver in self._solver_of.items()}
         return DiceTable(self._rules, tries)
 
-    def certify(self, table: Table) -> Measurement:
+    def certify(self, table: Table, interrupted: Stop) -> Measurement:
         assert isinstance(table, DiceTable)
         return exploit_dice(self._rules, table_player(table._tries), self._workers)
 
     def save(self) -> Arrays:
-        arrays: Arrays = {"iterations": np.array([self.iterations]), "wave": self._wave_start}
-        for index, solver in enumerate(self._solvers):
-            arrays |= under(f"tree{index}", solver.save())
+        arrays: Arrays = {
+            "iterations": np.array([self.iterations]),
+            "wave": self._wave_start,
+            "loosening": self._loosening,
+        }
+        placed = list(self._placed.values())
+        for index, saved in enumerate(self._workers.visit(_save, placed, self._loosening)):
+            arrays |= under(f"tree{index}", saved)
         return arrays | under("table", self.table()._to_arrays())
 
     def restore(self, arrays: Arrays) -> None:
         self.iterations, self._wave_start = int(arrays["iterations"][0]), arrays["wave"]
-        require(self._wave_start.shape == (len(self._solvers),))
+        self._loosening = arrays.get("loosening", self._loosening).astype(np.bool_)
+        require(self._wave_start.shape == self._loosening.shape == (len(self._solvers),))
         for index, solver in enumerate(self._solvers):
             solver.restore(within(f"tree{index}", arrays))
         table = DiceTable._from_arrays(str(self._rules), within("table", arrays))

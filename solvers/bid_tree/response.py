@@ -182,7 +182,7 @@ def _choose(walk: Walk, response: Response, node: int, reach: int, stake: int, o
     """
     tree, stack, ladder = walk.tree, walk.stack, walk.deal.ladder
     children = children_of(tree, node)
-    present = 0
+    present = walk.deal.barred[walk.player]
     for child in children:
         present |= 1 << tree.move[child]
         values = out + 3 + 2 * (child - children.start)

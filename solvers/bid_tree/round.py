@@ -1,7 +1,7 @@
 """Solve one round: iterate, take best responses, and reshape the tree where they point."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -48,6 +48,9 @@ _RESPOND = _Kernels(
 
 
 class RoundSolver:
+    # What its engine reads.
+    REPORTED: ClassVar[tuple[str, ...]] = ("iterations", "work", "size", "conceded", "tries")
+
     def __init__(self, deal: Deal, rule: Rule) -> None:
         self.iterations = 0
         self.work = 0  # in vector operations, roughly
@@ -57,16 +60,26 @@ class RoundSolver:
         self._deal, self._rule = deal, rule
         self._unit = CHECK_EVERY  # the iteration whose weight is 1
         self._growing = GrowingTree(deal, rule.predictive)
-        self._split = split_tree(self._growing)
         self._stacks = [new_stack(deal)]
+        self._recut()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Its arrays are views of each other, which pickling would not keep."""
+        return vars(self) | {"_growing": self._growing.save(), "_split": None, "_stacks": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._growing = GrowingTree(self._deal, self._rule.predictive)
+        self._growing.restore(state["_growing"])
+        self._stacks = [new_stack(self._deal)]
+        self._recut()
+
+    def _recut(self) -> None:
+        self._split, self.size = split_tree(self._growing), self._growing.tree.regret.size
 
     @property
     def gap(self) -> float:
         return sum(self.conceded) - 1
-
-    @property
-    def size(self) -> int:
-        return self._growing.tree.regret.size
 
     @property
     def can_share(self) -> bool:
@@ -89,6 +102,9 @@ class RoundSolver:
             self.work += visits * (max(self._deal.width) // LANES + 2)
             if self.iterations % CHECK_EVERY == 0:
                 self._check(workers)
+
+    def loosen(self) -> None:
+        """Allow more of the bids, if any are barred."""
 
     def warm_up(self) -> None:
         """Call every kernel once. A solver that has done this is spoiled for solving."""
@@ -172,7 +188,7 @@ class RoundSolver:
         self._after_reshape()
 
     def _after_reshape(self) -> None:
-        self._split = split_tree(self._growing)
+        self._recut()
 
     def save(self) -> Arrays:
         """All but the tries, which the engine saves as a table's."""
@@ -189,4 +205,4 @@ class RoundSolver:
             self.iterations >= 0, self.work >= 0, self._unit > 0, len(self.conceded) == len(_ROLES)
         )
         self._growing.restore(arrays)
-        self._split = split_tree(self._growing)
+        self._recut()

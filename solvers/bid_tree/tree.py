@@ -5,7 +5,6 @@ Children are consecutive nodes, from the highest move down, so the first is the 
 with no preference: the challenge, or at the root the top bid. A bid with no children is challenged.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +27,7 @@ class Deal(NamedTuple):
     prior: Rows  # [player, hand]
     matches: Rows  # [player * FACE_ROWS + face, hand]
     hardness: NDArray[np.int32]  # the bids, hardest first
+    barred: tuple[int, int] = (0, 0)  # [player] a bit for each raise that the tree must not gain
 
 
 class Tree(NamedTuple):
@@ -70,16 +70,12 @@ def _hardness(ladder: dice.Ladder) -> NDArray[np.int32]:
     bids = range(dice.challenge(ladder))
     if not ladder.face_first:
         return np.array(bids[::-1], np.int32)
+    return np.array(sorted(bids, key=lambda bid: (chance_of_bid(ladder, bid), -bid)), np.int32)
 
-    def chance(bid: int) -> float:
-        counts_wilds = ladder.wild not in (dice.NO_WILD, dice.face_of(ladder, bid))
-        hit = (1 + counts_wilds) / ladder.sides
-        return sum(
-            math.comb(ladder.dice, hits) * hit**hits * (1 - hit) ** (ladder.dice - hits)
-            for hits in range(dice.quantity_of(ladder, bid), ladder.dice + 1)
-        )
 
-    return np.array(sorted(bids, key=lambda bid: (chance(bid), -bid)), np.int32)
+def chance_of_bid(ladder: dice.Ladder, bid: int) -> float:
+    hit = dice.faces_that_count(ladder, dice.face_of(ladder, bid)) / ladder.sides
+    return dice.tail_chances(hit)[ladder.dice][dice.quantity_of(ladder, bid)]
 
 
 def new_stack(deal: Deal) -> Rows:

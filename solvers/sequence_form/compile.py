@@ -164,7 +164,7 @@ class _Walker:
     def _refuse(self, qualifier: str, log_states: float) -> NoReturn:
         rules, advice = parse_rules(game_string(self._game)), "one of OpenSpiel's sampling solvers"
         if rules is not None:
-            advice = "two players" if rules.players > 2 else "its usual engine"
+            advice = "its usual engine"
         size = f"{int(10 ** (log_states % 1))}e{int(log_states)}"
         raise InputError(
             f"{_short_name(self._game)} is too large: it has {qualifier} {size} states, and the "

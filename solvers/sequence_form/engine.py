@@ -19,7 +19,7 @@ _SAVED = ("regret", "strategy", "plan", "average")
 
 class SequenceFormEngine(Engine):
     name = "sequence_form"
-    abstraction = SequenceTable.abstraction
+    abstraction = "none"
     default_algorithm = "dcfr"
     default_target = 0.001
     precision = 1e-14
@@ -71,7 +71,7 @@ class SequenceFormEngine(Engine):
     def table(self) -> SequenceTable:
         return profile.to_table(self._form, self._seats, self._weights())
 
-    def certify(self, table: Table) -> Measurement:
+    def certify(self, table: Table, interrupted: Stop) -> Measurement:
         return self.measure()  # the table holds these very float64 chances
 
     def save(self) -> Arrays:

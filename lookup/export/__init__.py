@@ -1,0 +1,1 @@
+"""Tables as JSON, CSV and SQLite, in words, and back again."""

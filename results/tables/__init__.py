@@ -1,0 +1,1 @@
+"""The tables that ship as the player `solved`. `scripts/make_tables.py` makes them."""

@@ -1,0 +1,83 @@
+"""Solve the tables that ship as `solved`, and write them to results/tables.
+
+With no arguments it makes those that are missing; otherwise those whose names hold any argument.
+A full table is solved on one thread, so that its seed gives it again exactly.
+"""
+
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+import bluffkit
+from bluffkit.abstractions.bid_trie import BidTrie
+from bluffkit.abstractions.hands import MAX_HANDS
+from bluffkit.abstractions.rows import FULL_WEIGHT, starts_of
+from bluffkit.cli.display import showing_progress
+from bluffkit.evaluation.run_folder import CURVE_FILE
+from bluffkit.lookup.dice_table import DiceTable
+from bluffkit.lookup.solved import shipped_path
+from bluffkit.lookup.table import TABLE_FORMAT
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
+from bluffkit.runtime.archive import write_archive
+
+CURVES = Path(__file__).resolve().parent.parent / "results" / "curves"
+WILDS = ("none", "ones")
+# Heads-up tables come first, since the others hand over to them.
+TARGETS: dict[Rules, float | None] = {
+    **{DiceRules(wild=wild): 0.002 for wild in WILDS},
+    SkullRules(players=2): 0.005,
+    **{DiceRules(bidding="quantity_first", wild=wild): 0.025 for wild in WILDS},
+    **{SkullRules(players=players): None for players in range(3, 7)},
+    **{DiceRules(players=players, wild=wild): None for players in range(3, 9) for wild in WILDS},
+}
+UNIT = FULL_WEIGHT // 255  # weights that are multiples of this pack into a quarter of the room
+
+
+def rounded(trie: BidTrie) -> BidTrie:
+    """Round each row's running total, so that none can overflow, and drop what rounds to 0."""
+    nodes = len(trie.node_bid)
+    node = np.repeat(np.arange(nodes), np.diff(trie.first_entry))
+    is_first = np.diff(node * MAX_HANDS + trie.entry_hand, prepend=-1) > 0
+    running = np.cumsum(trie.entry_weight, dtype=np.int64)
+    running -= np.maximum.accumulate(np.where(is_first, running - trie.entry_weight, 0))
+    units = (running + UNIT // 2) // UNIT
+    weight = UNIT * np.where(is_first, units, np.diff(units, prepend=0))
+    kept = weight > 0
+    return trie._replace(
+        first_entry=starts_of(node[kept], nodes),
+        entry_hand=trie.entry_hand[kept],
+        entry_bid=trie.entry_bid[kept],
+        entry_weight=weight[kept].astype(np.uint16),
+    )
+
+
+def make(rules: Rules, target: float | None) -> None:
+    path, game = shipped_path(rules), str(rules)
+    with tempfile.TemporaryDirectory() as folder, showing_progress() as progress:
+        threads = 1 if target is None else None
+        run = bluffkit.solve(game, target=target, threads=threads, out=folder, progress=progress)
+        table = bluffkit.load_table(folder)
+        CURVES.mkdir(exist_ok=True)
+        shutil.copy(Path(folder, CURVE_FILE), CURVES / f"{path.name.partition('.')[0]}.csv")
+    if isinstance(table, DiceTable) and rules.players == 2:
+        header, tries = table._header(), table._tries
+        table = DiceTable(table._rules, {seat: rounded(trie) for seat, trie in tries.items()})
+        table._describe_as(header)
+        measured = bluffkit.exploit(game, table)
+        table.exploitability, table.value = measured.exploitability, measured.value
+    arrays = table._to_arrays()
+    if rules.players > 2:
+        arrays = {name: array for name, array in arrays.items() if name.startswith("book/")}
+    write_archive(path, TABLE_FORMAT, table._header(), arrays)
+    size = path.stat().st_size / 1e6
+    print(path.name, f"{size:.1f} MB {run.solve_seconds:.0f} s", table.exploitability, run.deviator)
+
+
+if __name__ == "__main__":
+    for rules, target in TARGETS.items():
+        path, wanted = shipped_path(rules), sys.argv[1:]
+        if any(part in path.name for part in wanted) if wanted else not path.exists():
+            make(rules, target)

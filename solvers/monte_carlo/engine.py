@@ -1,0 +1,195 @@
+"""Solve a full table by self-play, once the heads-up table that it hands over to is ready."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from bluffkit.abstractions import dice_summary
+from bluffkit.abstractions.layers import NO_BOOK
+from bluffkit.abstractions.pages import no_pages
+from bluffkit.bots.players import heads_up_player
+from bluffkit.lookup.book import Book
+from bluffkit.lookup.dice_table import DiceTable
+from bluffkit.lookup.skull_table import SkullTable
+from bluffkit.lookup.solved import heads_up, is_shipped, load_solved
+from bluffkit.lookup.table import Table
+from bluffkit.rules import dice
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
+from bluffkit.runtime.archive import Arrays, under, within
+from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.progress import SIZE, Progress
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.engine import MAX_ITERATIONS, Engine, Measurement, Stop
+from bluffkit.solvers.monte_carlo import deviator
+from bluffkit.solvers.monte_carlo.kits import KITS
+from bluffkit.solvers.monte_carlo.learner import Learner
+from bluffkit.solvers.monte_carlo.memory import CAPACITY
+from bluffkit.solvers.monte_carlo.sampling import Lesson
+from bluffkit.solvers.regret import RULES
+
+_FIRST_MEASURE, _MEASURE_FACTOR = 4_000, 4
+_STEP = 2_000  # matches between reports
+_MOST_DUEL_ITERATIONS = {DiceRules: 3_000, SkullRules: 40_000}
+_LONGEST = 4  # times the usual matches, for a solve with only a target
+
+
+class MonteCarloEngine(Engine):
+    """An iteration is a match, in each round of which every player has a turn as the hero."""
+
+    name = "monte_carlo"
+    abstraction = "fine"
+    default_algorithm = "dcfr"
+    default_target = None
+    closing_share = 0.2
+
+    def __init__(
+        self,
+        rules: Rules,
+        algorithm: str,
+        abstraction: str,
+        seed: int,
+        new_duel: Callable[[Rules], Engine],
+        workers: Workers,
+        progress: Progress,
+    ) -> None:
+        self._rules, self._kit, self._name = rules, KITS[type(rules)], abstraction
+        self._abstraction, self._rule = self._kit.abstractions[abstraction], RULES[algorithm]
+        self._workers, self._progress, self._seed = workers, progress, seed
+        _check_fit(rules, algorithm, self._abstraction.every_move)
+        self.iterations, self.default_iterations = 0, self._kit.usual_matches(rules)
+        self._measured, self._measured_at = deviator.UNMEASURED, 0
+        self._fewest = 2 if rules.players == 2 or getattr(rules, "single_round", False) else 3
+        self._duel_engine: Engine | None = None
+        self._duel = DiceTable(rules, {}) if isinstance(rules, DiceRules) else _no_duel(rules)
+        if self._fewest > 2 and is_shipped(heads_up(rules)):
+            self._duel = load_solved(heads_up(rules))
+        elif self._fewest > 2:
+            self._duel_engine = new_duel(heads_up(rules))
+            self._take_duel(self._duel_engine.table())
+        self._learner = self._new_learner()
+
+    def _take_duel(self, table: Table) -> None:
+        assert isinstance(table, DiceTable | SkullTable)
+        self._duel = table
+
+    def _new_learner(self) -> Learner:
+        player, every_move = heads_up_player(self._duel), self._abstraction.every_move
+        lesson = Lesson(self._seed, False, self._fewest, *self._kit.pace)
+        if every_move:  # nothing is forgotten, so plain external sampling is sound
+            lesson = lesson._replace(patience=1, inheritance=0.0, least_interest=1.0, stray=0.0)
+        return Learner(
+            lambda: self._kit.new_game(self._rules, player, NO_BOOK, every_move),
+            self._abstraction,
+            self._kit.facts,
+            lesson,
+            self._rule,
+            self._workers,
+        )
+
+    def warm_up(self) -> None:
+        size = sum(array.nbytes for array in self._learner.memory)
+        self._progress(
+            SIZE,
+            f"the {self._name} abstraction has {len(self._abstraction.layers)} layers, and grows "
+            f"to at most {CAPACITY:,} rows in {size / 1e9:.2f} GB; "
+            "the deviator may take as much again",
+            None,
+        )
+        self._new_learner().warm_up()
+        if self._duel_engine is not None:
+            self._duel_engine.warm_up()
+
+    def advance(self, most: int, stop: Stop) -> None:
+        if self._duel_engine is not None:
+            self._advance_duel(self._duel_engine, stop)
+            return
+        due = _FIRST_MEASURE
+        while due <= self.iterations:
+            due *= _MEASURE_FACTOR
+        goal = min(self.iterations + min(most, max(_STEP, self.iterations // 100)), due)
+        is_last = goal == self.iterations + most
+        self._learner.train(goal, stop)
+        self.iterations = self._learner.iterations
+        if self.iterations == due and not is_last:
+            self._deviate(self.table(), stop)
+
+    def _advance_duel(self, engine: Engine, stop: Stop) -> None:
+        engine.advance(MAX_ITERATIONS, stop)
+        gap = engine.measure().gap
+        self._progress("Solving the heads-up game", f"exploitability {gap:.3g}", None)
+        self._take_duel(engine.table())
+        is_long = engine.iterations >= _MOST_DUEL_ITERATIONS[type(self._rules)]
+        if gap <= (engine.default_target or 0) or is_long:
+            self._duel_engine, self._learner = None, self._new_learner()
+
+    def _deviate(self, table: Table, stop: Stop) -> None:
+        assert isinstance(table, DiceTable | SkullTable)
+        assert table._book is not None
+        usual = deviator.usual_training(self._rules)
+        matches = min(math.ceil(deviator.TRAINING_SHARE * self.iterations), _LONGEST * usual)
+        player, shelf = heads_up_player(table), table._book.shelf
+        measured = deviator.deviate(
+            self._rules, player, shelf, matches, self._workers, self._progress, stop
+        )
+        if measured.deviator is None:
+            return
+        # A deviator with little training finds little in any table, so it cannot meet a target.
+        if matches >= usual / _MEASURE_FACTOR:
+            lose, win = self._rules.payoffs
+            shortfall = max(lose + measured.deviator.ci95[1] * (win - lose), 0.0)
+            measured = measured._replace(shortfall=shortfall)
+        self._measured, self._measured_at = measured, self.iterations
+
+    def measure(self) -> Measurement:
+        return self._measured
+
+    def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
+        return self.iterations >= _LONGEST * self._kit.usual_matches(self._rules)
+
+    def table(self) -> DiceTable | SkullTable:
+        rows, use = self._learner.rows()
+        reach = (Book.REACH_UNIT * use).astype(np.float16)
+        book = Book(self._abstraction, self._kit.facts, self._fewest, rows, reach)
+        table = self._duel._with_book(self._rules, book)
+        table.abstraction = self._name
+        return table
+
+    def certify(self, table: Table, interrupted: Stop) -> Measurement:
+        if self._measured_at != self.iterations:
+            self._deviate(table, interrupted)
+        return self._measured if self._measured_at == self.iterations else deviator.UNMEASURED
+
+    def save(self) -> Arrays:
+        if self._duel_engine is not None:
+            return under("duel_engine", self._duel_engine.save())
+        return under("duel", self._duel._to_arrays()) | under("learner", self._learner.save())
+
+    def restore(self, arrays: Arrays) -> None:
+        if within("duel_engine", arrays):
+            if self._duel_engine is not None:  # unless a heads-up table has shipped since
+                self._duel_engine.restore(within("duel_engine", arrays))
+                self._take_duel(self._duel_engine.table())
+            return
+        if self._fewest > 2:
+            self._duel = self._duel._from_arrays(str(heads_up(self._rules)), within("duel", arrays))
+        self._duel_engine, self._learner = None, self._new_learner()
+        self._learner.restore(within("learner", arrays))
+        self.iterations = self._learner.iterations
+
+
+def _no_duel(rules: Rules) -> SkullTable:
+    assert isinstance(rules, SkullRules)
+    return SkullTable(rules, no_pages())
+
+
+def _check_fit(rules: Rules, algorithm: str, every_move: bool) -> None:
+    if RULES[algorithm].predictive:
+        raise InputError(f"{algorithm} predicts from exact regrets, so it cannot be sampled")
+    if every_move and isinstance(rules, DiceRules):
+        bids = dice.challenge(rules.start.ladder)
+        if bids > dice_summary.MOST_BIDS:
+            raise InputError(
+                f"the exact abstraction is for at most {dice_summary.MOST_BIDS} bids, and this "
+                f"game has {bids}; try fewer dice or sides"
+            )

@@ -1,0 +1,60 @@
+"""What the Monte Carlo kernels need from a game."""
+
+from typing import Any, Protocol, TypeAlias
+
+from bluffkit.abstractions.layers import Scratch
+
+State: TypeAlias = Any  # a tuple of integers: a moment in a round, hidden parts included
+Keys: TypeAlias = tuple[int, int, int, int]
+FINENESSES = 4
+ENDINGS = 128
+UNDECIDED = -1.0
+
+
+class SampledGame(Protocol):
+    """A named tuple under `compiled_methods`. It holds scratch arrays, so each thread has its own.
+
+    Besides the learner, it has a fixed player: the heads-up table that takes over, or the one that
+    a deviator plays against. `luck` is the key of a random stream.
+    """
+
+    @property
+    def seats(self) -> int: ...
+
+    @property
+    def scratch(self) -> Scratch: ...
+
+    def begin_match(self, luck: int) -> State: ...
+
+    def next_round(self, end: State, luck: int) -> State: ...
+
+    def turn(self, state: State) -> int:
+        """A seat, CHANCE, or TERMINAL at the end of the round."""
+
+    def after(self, state: State, move: int) -> State: ...
+
+    def players_left(self, state: State) -> int: ...
+
+    def summarise(self, state: State) -> int:
+        """Fill the scratch with the mover's facts and menu. Returns a bit for each slot used."""
+
+    def fixed_move(self, state: State, drawn: float) -> int:
+        """The move of chance or of the fixed player."""
+
+    def stray_move(self, state: State, luck: int) -> int:
+        """A legal move that some opponent might make, whether or not it is on the menu."""
+
+    def is_in(self, state: State, seat: int) -> bool:
+        """Whether the seat is in the match, at the start of a round."""
+
+    def ending(self, end: State) -> int:
+        """A number below ENDINGS, the same for ends of a round that lead to the same standing."""
+
+    def other_ending(self, end: State) -> tuple[float, State]:
+        """Another end, and its chance, over the luck that nobody's move has depended on."""
+
+    def outcome(self, end: State, seat: int) -> float:
+        """After a round: 1 if the seat has won, 0 if it has lost, and otherwise UNDECIDED."""
+
+    def standing_keys(self, state: State, seat: int) -> Keys:
+        """Ever finer keys for the seat's prospects, at the start of a round or at its end."""

@@ -1,0 +1,130 @@
+"""Train a memory in epochs, with a discount after each, and write its strategy out as rows."""
+
+import math
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions.layers import Abstraction, Rows
+from bluffkit.abstractions.rows import starts_of
+from bluffkit.lookup.book import HEAVIEST
+from bluffkit.runtime.archive import Arrays, require, vector
+from bluffkit.runtime.threads import Workers
+from bluffkit.runtime.tickets import new_tickets
+from bluffkit.solvers.engine import Stop, never
+from bluffkit.solvers.monte_carlo import memory, sampling
+from bluffkit.solvers.monte_carlo.game import SampledGame
+from bluffkit.solvers.monte_carlo.memory import ROOT
+from bluffkit.solvers.monte_carlo.sampling import Lesson
+from bluffkit.solvers.regret import Discount, Rule, discount_at
+
+_RAREST_MOVE = 0.01  # a row leaves out the moves that it makes less often than this
+_EPOCH = 64  # epoch k ends after this times k squared iterations
+_A_CALL = 512  # matches for each thread; it keeps a kernel short enough for Ctrl-C and the clock
+_ROW_ARRAYS = ("origin", "mass", "regret", "average")
+
+
+class Learner:
+    def __init__(
+        self,
+        new_game: Callable[[], SampledGame],
+        abstraction: Abstraction,
+        facts: Mapping[str, int],
+        lesson: Lesson,
+        rule: Rule,
+        workers: Workers,
+    ) -> None:
+        self.iterations, steps = 0, sum(map(len, abstraction.layers))
+        self.memory = memory.new_memory(abstraction.plan(facts)[:steps].copy())
+        self.lesson, self._rule, self._workers = lesson, rule, workers
+        self._desks = [(new_game(), sampling.new_work()) for _ in range(workers.count)]
+
+    def warm_up(self) -> None:
+        """Call every kernel once. A learner that has done this is spoiled for solving."""
+        memory.enter_rows(self.memory, ROOT)
+        self.train(_EPOCH, never)
+
+    def train(self, until: int, stop: Stop) -> None:
+        while self.iterations < until and not stop():
+            epoch = math.isqrt(self.iterations // _EPOCH) + 1
+            end = min(until, _EPOCH * epoch**2, self.iterations + _A_CALL * len(self._desks))
+            self._play(self.lesson, self.iterations, end)
+            self.iterations = end
+            if end == _EPOCH * epoch**2:
+                self._discount(epoch)
+
+    def _discount(self, epoch: int) -> None:
+        kept = (epoch / (epoch + 1)) ** self._rule.average_exponent
+        regrets = discount_at(self._rule, epoch)
+        mass = regrets.positive
+        if self.lesson.deviates:  # its sums and their counts must fade alike
+            regrets, mass = Discount(kept, kept), 1.0
+        memory.discount(self.memory, memory.rows_in(self.memory), regrets, mass, kept)
+
+    def count_wins(self, seed: int, first: int, end: int) -> int:
+        """A deviator's, in these matches of another seed."""
+        return self._play(self.lesson._replace(seed=seed, is_exam=True), first, end)
+
+    def _play(self, lesson: Lesson, first: int, end: int) -> int:
+        tickets = new_tickets()
+        desks = (sampling.Desk(game, work, self.memory, lesson) for game, work in self._desks)
+        return sum(
+            self._workers.map(lambda desk: sampling.play_matches(desk, first, end, tickets), desks)
+        )
+
+    def rows(self) -> tuple[Rows, NDArray[np.float32]]:
+        """The average strategy less its rarest moves, and each row's share of all decisions."""
+        order, parents = self._breadth_first()
+        average = self.memory.average[order, 1:].astype(np.float64)
+        use = average.sum(axis=1)
+        # A row that only the hero has met has regrets, but no average yet.
+        average[use == 0] = np.maximum(self.memory.regret[order[use == 0], 1:], 0)
+        largest = average.max(axis=1, keepdims=True)
+        weights = np.rint(HEAVIEST * average / np.where(largest > 0, largest, 1))
+        weights[weights < _RAREST_MOVE * weights.sum(axis=1, keepdims=True)] = 0
+        owner, slot = np.nonzero(weights)
+        rows = Rows(
+            (self.memory.origin[order] & 0xFFFFFFFF).astype(np.uint32),
+            1 + starts_of(parents, len(order)),
+            starts_of(owner, len(order)),
+            slot.astype(np.uint8),
+            weights[owner, slot].astype(np.uint8),
+        )
+        return rows, (use / max(use.sum(), 1e-300)).astype(np.float32)
+
+    def _breadth_first(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The rows in a table's order, and for all but the root, its parent's place in that."""
+        waiting = memory.entered_rows(self.memory)
+        place = np.full(len(self.memory.origin), -1)
+        place[ROOT], levels = 0, [np.array([ROOT])]
+        while len(levels[-1]):
+            origin = self.memory.origin[waiting]
+            is_next = place[origin >> 32] >= 0
+            keys = (place[origin >> 32] << 32 | origin & 0xFFFFFFFF)[is_next]
+            level = waiting[is_next][np.unique(keys, return_index=True)[1]]
+            place[level] = sum(map(len, levels)) + np.arange(len(level))
+            levels.append(level)
+            waiting = waiting[~is_next]
+        order = np.concatenate(levels)
+        return order, place[self.memory.origin[order[1:]] >> 32]
+
+    def save(self) -> Arrays:
+        rows = memory.rows_in(self.memory)
+        return {
+            "iterations": np.array([self.iterations]),
+            "visits": self.memory.visits,
+            "worth": self.memory.worth,
+            **{name: getattr(self.memory, name)[:rows] for name in _ROW_ARRAYS},
+        }
+
+    def restore(self, arrays: Arrays) -> None:
+        rows = len(vector(arrays, "origin", np.int64))
+        require(1 <= rows <= len(self.memory.origin), arrays["origin"] >> 32 < max(rows, 1))
+        for name in ("visits", "worth", *_ROW_ARRAYS):
+            own = getattr(self.memory, name)[: rows if name in _ROW_ARRAYS else None]
+            require(arrays[name].shape == own.shape, np.isfinite(arrays[name]))
+            own[:] = arrays[name]
+        require(self.memory.origin[:rows] >= 0, self.memory.average[:rows] >= 0)
+        self.iterations, self.memory.used[0] = int(arrays["iterations"][0]), rows
+        memory.enter_rows(self.memory, rows)

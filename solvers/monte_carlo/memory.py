@@ -1,0 +1,151 @@
+"""A learner's memory: rows that split as they are used, and the worth of standings.
+
+Threads share it with no locks. A lost update is only a little more noise.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions.layers import MAX_SLOTS, NO_ROW
+from bluffkit.runtime.jit import kernel, step
+from bluffkit.runtime.lanes import Rows, zero_rows
+from bluffkit.runtime.random import mix
+from bluffkit.runtime.tickets import next_ticket
+from bluffkit.solvers.monte_carlo.game import FINENESSES, Keys
+from bluffkit.solvers.regret import Discount, updated
+
+ROOT = 0
+FOLLOW = 0  # a deviator's column for playing as the fixed player would; the menu's come after it
+WIDTH = MAX_SLOTS + 1
+CAPACITY = 2**19  # rows
+_STANDINGS = 2**17  # at each fineness
+_AMOUNT, _SAMPLES = range(2)
+_DOUBT = 25  # samples, for each step of fineness
+_SAMPLES_KEPT = 0.85  # after an epoch
+_ROW_BITS = 24
+_ROW_MASK = (1 << _ROW_BITS) - 1
+_TINY = 1e-20  # anything smaller counts as zero, for denormal numbers are slow
+
+
+class Memory(NamedTuple):
+    plan: NDArray[np.int64]  # as in Abstraction.plan, with no padding
+    used: NDArray[np.int64]  # [1] rows
+    lookup: NDArray[np.int64]  # a hash table of rows, each under the high bits of its hash
+    visits: NDArray[np.uint16]  # by hash, to the rows that do not exist yet
+    origin: NDArray[np.int64]  # [row] its parent, and in the low 32 bits its code
+    mass: NDArray[np.float32]  # [row] the weight of its updates
+    regret: Rows  # [row, column]
+    average: Rows  # [row, column]
+    worth: NDArray[np.float32]  # [fineness, hash, 2] a standing's amounts add up to its worth
+
+
+def new_memory(plan: NDArray[np.int64]) -> Memory:
+    """Rows take up room only once they are used."""
+    return Memory(
+        plan,
+        np.ones(1, np.int64),
+        np.zeros(2 * CAPACITY, np.int64),
+        np.zeros(8 * CAPACITY, np.uint16),
+        np.zeros(CAPACITY, np.int64),
+        np.zeros(CAPACITY, np.float32),
+        zero_rows(CAPACITY, WIDTH),
+        zero_rows(CAPACITY, WIDTH),
+        np.zeros((FINENESSES, _STANDINGS, 2), np.float32),
+    )
+
+
+def rows_in(memory: Memory) -> int:
+    return min(int(memory.used[0]), CAPACITY)
+
+
+@step
+def find(memory: Memory, facts: NDArray[np.int64]) -> tuple[int, int]:
+    """The deepest row for these facts, and the origin of the next deeper; NO_ROW if none can be."""
+    row = code = ROOT
+    for place in range(len(memory.plan)):
+        code = code * memory.plan[place, 1] + facts[memory.plan[place, 0]]
+        if memory.plan[place, 2]:
+            child = memory.lookup[_place_of(memory, row << 32 | code)] & _ROW_MASK
+            if child == ROOT:
+                return row, row << 32 | code
+            row, code = child, 0
+    return row, NO_ROW
+
+
+@step
+def _place_of(memory: Memory, origin: int) -> int:
+    """Where in the hash table the row is, or would go."""
+    key, last = mix(0, origin), len(memory.lookup) - 1
+    place = key & last
+    while memory.lookup[place] and (memory.lookup[place] ^ key) >> _ROW_BITS:
+        place = place + 1 & last
+    return int(place)
+
+
+@step
+def row_if_due(memory: Memory, origin: int, patience: int) -> int:
+    """Count a visit to a missing row. After enough of them, returns a new row to be entered."""
+    place = mix(1, origin) & len(memory.visits) - 1
+    memory.visits[place] += 1
+    is_first_layer = origin >> 32 == ROOT
+    if not is_first_layer and memory.visits[place] < patience:
+        return NO_ROW
+    memory.visits[place] = 0
+    row = next_ticket(memory.used)
+    if row >= CAPACITY:
+        return NO_ROW
+    memory.origin[row] = origin
+    return int(row)
+
+
+@step
+def enter(memory: Memory, row: int) -> None:
+    origin = memory.origin[row]
+    place = _place_of(memory, origin)
+    if not memory.lookup[place]:  # two threads may have made the same row
+        memory.lookup[place] = mix(0, origin) & ~_ROW_MASK | row
+
+
+@kernel
+def enter_rows(memory: Memory, rows: int) -> None:
+    for row in range(ROOT + 1, rows):
+        enter(memory, row)
+
+
+def entered_rows(memory: Memory) -> NDArray[np.int64]:
+    return np.sort(memory.lookup[memory.lookup != 0] & _ROW_MASK)
+
+
+@kernel
+def discount(memory: Memory, rows: int, regrets: Discount, mass: float, average: float) -> None:
+    for fineness in range(FINENESSES):
+        for place in range(_STANDINGS):
+            samples = memory.worth[fineness, place, _SAMPLES] * _SAMPLES_KEPT
+            memory.worth[fineness, place, _SAMPLES] = samples if samples > _TINY else 0.0
+    for row in range(rows):
+        memory.mass[row] *= mass
+        for column in range(WIDTH):
+            regret = updated(memory.regret[row, column], 0.0, regrets)
+            kept = memory.average[row, column] * average
+            memory.regret[row, column] = regret if abs(regret) > _TINY else 0.0
+            memory.average[row, column] = kept if kept > _TINY else 0.0
+
+
+@step
+def worth_of(memory: Memory, keys: Keys) -> float:
+    worth = 0.0
+    for fineness, key in enumerate(keys):
+        worth += memory.worth[fineness, mix(0, key) % _STANDINGS, _AMOUNT]
+    return worth
+
+
+@step
+def learn_worth(memory: Memory, keys: Keys, found: float) -> None:
+    """The coarsest key follows the running mean. The finer ones need evidence to depart from it."""
+    error = found - worth_of(memory, keys)
+    for fineness, key in enumerate(keys):
+        entry = memory.worth[fineness, mix(0, key) % _STANDINGS]
+        entry[_SAMPLES] += 1
+        entry[_AMOUNT] += error / (entry[_SAMPLES] + 0.1 + _DOUBT * fineness)
