@@ -13,17 +13,21 @@ if TYPE_CHECKING:
     from bluffkit.evaluation.matches import match, round_robin
     from bluffkit.evaluation.plots import plot, plot_round_robin
     from bluffkit.evaluation.runs import Interrupted, resume, solve
+    from bluffkit.hosting.advice import advise
+    from bluffkit.hosting.seating import sit_down
     from bluffkit.lookup.export.writing import export
     from bluffkit.lookup.loading import load_table
     from bluffkit.lookup.solved import load_solved
     from bluffkit.lookup.table import Bounds, Table
     from bluffkit.runtime.errors import InputError
+    from bluffkit.web.server import serve
 
 __all__ = [
     "Bounds",
     "InputError",
     "Interrupted",
     "Table",
+    "advise",
     "exploit",
     "export",
     "load_solved",
@@ -35,6 +39,8 @@ __all__ = [
     "plot_round_robin",
     "resume",
     "round_robin",
+    "serve",
+    "sit_down",
     "solve",
 ]
 
@@ -44,11 +50,14 @@ _HOMES = {
     "evaluation.matches": ("match", "round_robin"),
     "evaluation.plots": ("plot", "plot_round_robin"),
     "evaluation.runs": ("Interrupted", "resume", "solve"),
+    "hosting.advice": ("advise",),
+    "hosting.seating": ("sit_down",),
     "lookup.export.writing": ("export",),
     "lookup.loading": ("load_table",),
     "lookup.solved": ("load_solved",),
     "lookup.table": ("Bounds", "Table"),
     "runtime.errors": ("InputError",),
+    "web.server": ("serve",),
 }
 
 

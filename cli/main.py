@@ -1,7 +1,5 @@
 """The `bluffkit` command. Anything slow to import waits until a command needs it."""
 
-import dataclasses
-import json
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 import bluffkit
-from bluffkit.cli import options, words
+from bluffkit.cli import options, people, words
 from bluffkit.cli.display import showing_progress
 from bluffkit.cli.options import with_game_flags
 from bluffkit.runtime.errors import InputError
@@ -150,7 +148,7 @@ def exploit(
         result = bluffkit.exploit(
             game, player, engine=engine, games=games, threads=threads, progress=progress
         )
-    print(_json(result) if as_json else "\n".join(words.describe_exploit(result)))
+    print(words.as_json(result) if as_json else "\n".join(words.describe_exploit(result)))
 
 
 @app.command()
@@ -196,7 +194,7 @@ def match(
             progress=progress,
         )
     if as_json:
-        print(_json(result))
+        print(words.as_json(result))
     else:
         (tables.print_round_robin if round_robin else tables.print_match)(result)
     if out is not None:
@@ -231,6 +229,9 @@ def benchmark(
     print(report)
 
 
+app.add_typer(people.commands)
+
+
 def _report_run(run: Callable[[Any], Any], as_json: bool) -> None:
     status = 0
     try:
@@ -242,12 +243,8 @@ def _report_run(run: Callable[[Any], Any], as_json: bool) -> None:
         result, status = interrupt.result, INTERRUPTED
     print("\n".join(words.describe_solve(result)), file=sys.stderr if as_json else sys.stdout)
     if as_json:
-        print(_json(result))
+        print(words.as_json(result))
     raise typer.Exit(status)
-
-
-def _json(result: Any) -> str:
-    return json.dumps(dataclasses.asdict(result), default=str, allow_nan=False)
 
 
 def main() -> None:

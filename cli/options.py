@@ -87,7 +87,9 @@ def with_game_flags(command: Callable[..., None]) -> Callable[..., None]:
                 f'in its game string, as in "{game.partition("(")[0]}({name}={value})"'
             )
         import_all(imports)
-        command(game if rules is None else str(rules), **arguments)
+        name, _, given = game.strip().removesuffix(")").partition("(")
+        spelled = ",".join(filter(None, [given, *(f"{flag}={flags[flag]}" for flag in flags)]))
+        command(f"{name}({spelled})" if flags else game, **arguments)
 
     added = {"imports": Imports, **_GAME_FLAGS}
     signature = inspect.signature(command)

@@ -1,15 +1,19 @@
 """Solves and exploitabilities in plain words."""
 
+import dataclasses
+import json
 import math
 import shlex
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from bluffkit.rules.dice_words import read_bids, say_bid
 from bluffkit.rules.parameters import DiceRules, SkullRules, parse_rules
 
 if TYPE_CHECKING:
     from bluffkit.evaluation.exploitability import ExploitResult
     from bluffkit.evaluation.runs import SolveResult
+    from bluffkit.hosting.advice import AdviceResult
     from bluffkit.lookup.table import Bounds
 
 _ENDINGS = {
@@ -56,6 +60,31 @@ def describe_exploit(result: "ExploitResult") -> list[str]:
     note = ["The lower bound is what a counter-strategy won in matches, less a margin for luck."]
     is_attacked = result.sampled and result.deviator is None
     return [title(result.game), *_exploitability(result), *note * is_attacked]
+
+
+def describe_advice(result: "AdviceResult") -> list[str]:
+    lines = [
+        f"{chance:6.1%}  {move}{f' ({say_bid(*read_bids(move)[0])})' if 'x' in move else ''}"
+        for move, chance in result.moves.items()
+        if chance >= 0.0005
+    ]
+    if result.fallback:
+        lines.append("The table has no row for this position, so that is its fixed rule.")
+    if result.odds is not None:
+        lines.append(
+            f"If the others play this table, the bid stands {result.odds:.0%} of the time."
+        )
+    if result.odds_by_dice is not None:
+        lines.append(f"By your dice alone, it stands {result.odds_by_dice:.0%} of the time.")
+    return lines
+
+
+def describe_mix(mix: dict[str, float]) -> str:
+    return ", ".join(f"{move} {chance:.0%}" for move, chance in list(mix.items())[:3])
+
+
+def as_json(result: Any) -> str:
+    return json.dumps(dataclasses.asdict(result), default=str, allow_nan=False)
 
 
 def title(game: str) -> str:

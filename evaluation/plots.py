@@ -78,7 +78,7 @@ def plot(
         ]
     bots = list(dict.fromkeys(bot for each in curves for bot in each.bots))
     column, label = _AXES[x]
-    with _drawing(Path(out), (8.5, 7 if bots else 4.6)) as figure:
+    with drawing(Path(out), (8.5, 7 if bots else 4.6)) as figure:
         panels = figure.subplots(
             2 if bots else 1, sharex=True, squeeze=False, height_ratios=(3, 2) if bots else None
         )[:, 0]
@@ -102,7 +102,7 @@ def plot_round_robin(result: "RoundRobinResult", out: str | os.PathLike[str]) ->
         for name, cheats in zip(result.names, result.cheats, strict=True)
     ]
     side = 2.5 + 0.7 * len(names)
-    with _drawing(Path(out), (side + 1, side)) as figure:
+    with drawing(Path(out), (side + 1, side)) as figure:
         axes = figure.subplots()
         colours = TwoSlopeNorm(result.fair_share, 0, 1)
         axes.imshow(rates, cmap="RdBu", norm=colours)
@@ -126,7 +126,7 @@ def check_picture_path(out: Path) -> None:
 
 
 @contextmanager
-def _drawing(out: Path, size: tuple[float, float]) -> Iterator[Figure]:
+def drawing(out: Path, size: tuple[float, float]) -> Iterator[Figure]:
     check_picture_path(out)
     with matplotlib.rc_context(_STYLE):
         figure = Figure(size, layout="constrained")

@@ -20,10 +20,15 @@ def load_solved(game: object) -> DiceTable | SkullTable:
     """The shipped table for a game string, such as "dice(players=4,wild=ones)"."""
     rules = parse_rules(str(game))
     if rules is None or not is_shipped(rules):
-        raise InputError(
-            f'no solved table ships for this game; make one with: bluffkit solve "{game}"'
-        )
+        raise not_shipped(rules or game)
     return _load(rules)
+
+
+def not_shipped(game: object) -> InputError:
+    command = game.command if isinstance(game, Rules) else f'"{game}"'
+    return InputError(
+        f"no solved table ships for this game; make one with: bluffkit solve {command}"
+    )
 
 
 def is_shipped(rules: Rules) -> bool:

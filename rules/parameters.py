@@ -45,6 +45,15 @@ class Rules:
         """Equal for two sets of parameters that spell the same game."""
         return self.parameters
 
+    @property
+    def command(self) -> str:
+        """As the command line takes it, with only what is not the default."""
+        words, usual = [self.nickname], self.from_parameters({}).parameters
+        for key, value in self.parameters.items():
+            if value != usual[key]:
+                words += [f"--{key.replace('_', '-')}", *[str(value)] * (value is not True)]
+        return " ".join(words)
+
     def __str__(self) -> str:
         """The game string, with every parameter, as OpenSpiel writes it."""
         spelled = ",".join(f"{key}={value}" for key, value in sorted(self.parameters.items()))

@@ -10,6 +10,11 @@ from bluffkit.runtime.errors import InputError
 
 HIDDEN_LAY, HIDDEN_LOSS = "disc", "lose"
 _PLAIN = ("flower", "skull", "pass", "lose flower", "lose skull")
+SECRET_WORDS = (
+    "skull in hand",
+    *(f"skull at {height}" for height in range(1, skull.MAX_DISCS + 1)),
+    "no skull",
+)
 _SYNONYMS = {"lay": HIDDEN_LAY, "lay disc": HIDDEN_LAY, "lose disc": HIDDEN_LOSS}
 
 

@@ -1,10 +1,10 @@
 """The container of tables and checkpoints: safetensors, with a JSON header and a checksum."""
 
 import gzip
-import zlib
 import hashlib
 import json
 import stat
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path

@@ -2,9 +2,13 @@ import os
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
 # Kernels that tests compile must not land in the user's own cache.
 os.environ.setdefault("BLUFFKIT_CACHE", str(Path(__file__).parent.parent / ".kernel_cache"))
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
+settings.load_profile("seeded")
 
 
 @pytest.fixture

@@ -22,14 +22,12 @@ from bluffkit.abstractions.skull_round import (
 from bluffkit.lookup.export.records import Batch, Filter, Record, batch_of, shares, unreadable
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
-from bluffkit.rules.skull_words import ACTIONS, spell_action
+from bluffkit.rules.skull_words import ACTIONS, SECRET_WORDS, spell_action
 from bluffkit.runtime.errors import InputError
 
 _OWN, _OPPOSING = "you hold your skull", "they hold theirs"
 _ABOUT = (
-    "skull in hand",
-    *(f"skull at {height}" for height in range(1, skull.MAX_DISCS + 1)),
-    "no skull",
+    *SECRET_WORDS,
     "giving up",
     "after a score",
     "after the challenger's skull",

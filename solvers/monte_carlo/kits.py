@@ -19,6 +19,7 @@ class Pace(NamedTuple):
     least_interest: float
     stray: float
     stray_weight: float
+    is_counterfactual: bool
 
 
 class Kit(NamedTuple):
@@ -40,7 +41,7 @@ KITS: dict[type[Rules], Kit] = {
         dice_summary.ABSTRACTIONS,
         dice_summary.DEVIATOR,
         sampled_dice,
-        Pace(600, 3000.0, 0.1, 0.25, 0.1),
+        Pace(600, 3000.0, 0.1, 0.25, 0.1, False),
         1_800_000,
     ),
     SkullRules: Kit(
@@ -48,7 +49,7 @@ KITS: dict[type[Rules], Kit] = {
         skull_summary.ABSTRACTIONS,
         skull_summary.DEVIATOR,
         sampled_skull,
-        Pace(300, 1500.0, 0.3, 0.4, 0.3),
-        3_600_000,
+        Pace(100, 500.0, 0.5, 0.5, 0.6, True),
+        2_400_000,
     ),
 }

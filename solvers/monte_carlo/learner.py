@@ -23,6 +23,7 @@ _RAREST_MOVE = 0.01  # a row leaves out the moves that it makes less often than 
 _EPOCH = 64  # epoch k ends after this times k squared iterations
 _A_CALL = 512  # matches for each thread; it keeps a kernel short enough for Ctrl-C and the clock
 _ROW_ARRAYS = ("origin", "mass", "regret", "average")
+_HASHED_ARRAYS = ("visits", "worth")
 
 
 class Learner:
@@ -111,20 +112,25 @@ class Learner:
 
     def save(self) -> Arrays:
         rows = memory.rows_in(self.memory)
-        return {
-            "iterations": np.array([self.iterations]),
-            "visits": self.memory.visits,
-            "worth": self.memory.worth,
-            **{name: getattr(self.memory, name)[:rows] for name in _ROW_ARRAYS},
-        }
+        arrays = {name: getattr(self.memory, name)[:rows] for name in _ROW_ARRAYS}
+        for name in _HASHED_ARRAYS:  # which are mostly zeros in a small game
+            flat = getattr(self.memory, name).reshape(-1)
+            places = np.flatnonzero(flat).astype(np.uint32)
+            arrays |= {name: flat[places], f"{name}_places": places}
+        return arrays | {"iterations": np.array([self.iterations])}
 
     def restore(self, arrays: Arrays) -> None:
-        rows = len(vector(arrays, "origin", np.int64))
-        require(1 <= rows <= len(self.memory.origin), arrays["origin"] >> 32 < max(rows, 1))
-        for name in ("visits", "worth", *_ROW_ARRAYS):
-            own = getattr(self.memory, name)[: rows if name in _ROW_ARRAYS else None]
+        origin = vector(arrays, "origin", np.int64)
+        rows = len(origin)
+        require(1 <= rows <= memory.CAPACITY, origin >= 0, origin >> 32 < rows)
+        for name in _ROW_ARRAYS:
+            own = getattr(self.memory, name)[:rows]
             require(arrays[name].shape == own.shape, np.isfinite(arrays[name]))
             own[:] = arrays[name]
-        require(self.memory.origin[:rows] >= 0, self.memory.average[:rows] >= 0)
+        for name in _HASHED_ARRAYS:
+            require(np.isfinite(arrays[name]))
+            places = vector(arrays, f"{name}_places", np.uint32)
+            getattr(self.memory, name).reshape(-1)[places] = arrays[name]
+        require(self.memory.average[:rows] >= 0, self.memory.mass[:rows] >= 0)
         self.iterations, self.memory.used[0] = int(arrays["iterations"][0]), rows
         memory.enter_rows(self.memory, rows)

@@ -50,6 +50,9 @@ class Lesson(NamedTuple):
     least_interest: float  # the hero explores on after a move at least this often
     stray: float = 0.0  # the chance that a round begins with some random moves
     stray_weight: float = 0.0  # of such a round; more makes a table safer off its usual lines
+    # Whether the updates below a rare move are scaled up for it, as CFR has them. If not, a row
+    # that stands for many histories suits those that the hero's own moves lead to.
+    is_counterfactual: bool = False
     caution: float = 0.0  # standard errors by which a deviator's move must gain
     is_exam: bool = False  # nothing is learned
 
@@ -139,13 +142,12 @@ def play_matches(desk: Desk, first: int, end: int, tickets: NDArray[np.int64]) -
 def _walk(
     at: Borrowed[Desk], trip: _Trip, state: State, interest: float, depth: int, luck: int
 ) -> float:
-    """The hero's chance to win from here. It goes on exploring with the chance `interest`.
-
-    A row stands for many histories, and should suit those that the hero's own moves lead to.
-    """
+    """The hero's chance to win from here. It goes on exploring with the chance `interest`."""
     game, work, memory, lesson = value_at(at)
     if depth == _MAX_DEPTH or draw(luck, 2) >= interest:
         trip = _Trip(trip.learner, trip.hero, False, False, False, 0.0)
+    elif lesson.is_counterfactual:
+        trip = _Trip(trip.learner, trip.hero, True, False, trip.prunes, trip.weight / interest)
     state = _play(at, trip, state, depth, as_index(_TO_THE_END), luck)
     if game.turn(state) == TERMINAL:
         chance, other = game.other_ending(state)

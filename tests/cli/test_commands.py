@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -15,9 +16,13 @@ COMMAND = [sys.executable, "-m", "bluffkit"]
 
 @pytest.fixture
 def run(tmp_path):
-    def run(line, *more, status=0):
+    def run(line, *more, status=0, typed=""):
         done = subprocess.run(
-            [*COMMAND, *line.split(), *more], cwd=tmp_path, capture_output=True, text=True
+            [*COMMAND, *line.split(), *more],
+            cwd=tmp_path,
+            input=typed,
+            capture_output=True,
+            text=True,
         )
         assert done.returncode == status, done.stderr
         return done
@@ -74,6 +79,35 @@ def test_a_round_robin_prints_and_draws_its_matrix(run, tmp_path):
     assert (tmp_path / "league.png").is_file()
 
 
+def test_a_full_table_is_solved_with_a_lower_bound_and_no_claim(run):
+    done = run("solve skull --iterations 5000 --json --out a")
+    assert "Size: the fine abstraction" in done.stderr
+    assert "no equilibrium is claimed" in done.stderr
+    result = json.loads(done.stdout)
+    assert (result["exploitability"]["upper"], result["value"]) == (None, None)
+    assert "Compiling" not in run("exploit skull a --games 500").stderr
+
+
+def test_advice_an_export_and_a_match_against_it(run):
+    advice = run("advise dice --wild ones 12446 2x3", "3 fours").stdout
+    assert "By your dice alone, it stands 100%" in advice
+    assert json.loads(run("advise skull --json disc").stdout)["moves"].keys() == {"flower", "skull"}
+    run("export solved --game dice(dice=1) --format csv --out mine.csv")
+    assert "win rate" in run("match dice --dice 1 mine.csv fool --games 10").stdout
+
+
+@pytest.mark.parametrize(
+    ("game", "typed"),
+    [("dice --dice 2 sailor solved", "liar\n1 six\n"), ("skull counter", "skull\npass\n1\n")],
+)
+def test_a_match_in_the_terminal(run, game, typed):
+    typed += "flower\nturn 1\nlose skull\n"
+    shown = run(f"play {game} --seed 1", typed="hint\nnonsense\n" + typed * 99).stdout
+    for phrase in ("Round 1:", "%", "'nonsense' is not a", "the match.", "table also makes"):
+        assert phrase in shown
+    assert "You left the table" in run(f"play {game}").stdout
+
+
 def test_a_users_own_game_and_bot(run):
     own = str(SUPPORT / "own_game.py")
     result = json.loads(run("solve centipede(length=3) --json --out a --import", own).stdout)
@@ -98,6 +132,16 @@ def test_a_users_own_game_and_bot(run):
         ("exploit dice captain", "may see your dice"),
         ("match skull counter mine.toml blind", "cannot read mine.toml"),
         ("resume nowhere", "not a run's folder"),
+        ("advise dice", "give your hand"),
+        ("advise dice 12446 3x4 2x4", "does not raise"),
+        ("advise dice 12446 lots", "is not a bid"),
+        ("advise dice 12446 --others 9", "from 1 to 5, not 9"),
+        ("advise skull --hand 123", "are for dice"),
+        ("advise kuhn_poker", "for dice and skull"),
+        ("export sailor --out a.csv", "no table at sailor"),
+        ("export solved --game dice(sides=4) --out a.csv", "bluffkit solve dice --sides 4"),
+        ("play dice --players 4 fool fool", "needs 3 opponents"),
+        ("serve --port 99999", "port must be"),
         ("benchmark everything", "dice, skull, games or matches"),
         ("", "name a command"),
     ],
@@ -108,6 +152,15 @@ def test_bad_input_gets_one_line_and_status_2(run, tmp_path, line, words):
     assert len(done.stderr.splitlines()) == 1
     assert words in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_a_run_resumes_after_being_killed_while_it_writes(run, tmp_path):
+    run("solve dice --iterations 700 --out a")
+    with subprocess.Popen([*COMMAND, "resume", "a", "--iterations", "9"], cwd=tmp_path) as solving:
+        while solving.poll() is None and not list(tmp_path.glob("a/.checkpoint*")):
+            time.sleep(0.001)
+        solving.kill()
+    assert json.loads(run("resume a --iterations 1 --json").stdout)["iterations"] in (701, 710)
 
 
 def test_help_imports_nothing_heavy():

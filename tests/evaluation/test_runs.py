@@ -1,3 +1,4 @@
+import errno
 import math
 import signal
 
@@ -8,12 +9,17 @@ import bluffkit
 from bluffkit import InputError
 from bluffkit.evaluation import run_folder, runs
 from bluffkit.evaluation.curve import read_curve
+from bluffkit.runtime import archive
 from bluffkit.runtime.archive import read_archive, write_archive
+from bluffkit.runtime.memory import memory_in_use
 from bluffkit.solvers import run_loop
 
 EVERY_ENGINE = [
     ("dice(dice=2)", {}),
     ("dice(dice=2,sides=4)", {"against": "teacher", "trust": 0.5, "algorithm": "pcfr+"}),
+    ("dice(dice=2,bidding=quantity_first)", {}),
+    ("dice(players=3,dice=1,sides=3)", {"threads": 1}),
+    ("skull(players=4)", {"threads": 1}),
     ("leduc_poker", {}),
     ("kuhn_poker", {"against": "uniform", "trust": 0.5}),
     ("skull(players=2,flowers=1)", {}),
@@ -35,7 +41,7 @@ def test_resuming_is_the_same_as_never_stopping(solve, name, options):
         solve(name, iterations=197, **options),
     )
     assert halted.iterations == 197
-    resumed = bluffkit.resume(halted.table.parent, iterations=197)
+    resumed = bluffkit.resume(halted.table.parent, iterations=197, threads=1)
     assert resumed.iterations == 394
     assert resumed.solve_seconds > halted.solve_seconds
     assert resumed.table.read_bytes() == straight.table.read_bytes()
@@ -72,6 +78,21 @@ def test_a_crash_leaves_the_last_periodic_checkpoint(tmp_path, monkeypatch):
     assert (resumed.stopped_by, resumed.target) == ("target", 0.005)
 
 
+@each_engine
+def test_a_full_disk_leaves_the_last_checkpoint(solve, monkeypatch, name, options):
+    def fill_up(arrays, path, *_):
+        path.write_bytes(b"half a file")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    folder = solve(name, iterations=20, **options).table.parent
+    with monkeypatch.context() as patch:
+        patch.setattr(archive, "save_file", fill_up)
+        with pytest.raises(OSError, match="No space"):
+            bluffkit.resume(folder, iterations=20)
+    assert not list(folder.glob("*.draft"))
+    assert bluffkit.resume(folder, iterations=1).iterations == 21
+
+
 def test_numpy_numbers_are_as_good_as_pythons(solve):
     options = {"iterations": np.int64(3), "time": np.float32(9), "seed": np.int32(1)}
     assert solve("dice(dice=1)", threads=np.int64(1), **options).iterations == 3
@@ -99,9 +120,12 @@ def test_a_target_out_of_reach_still_ends(solve, name):
     assert solve(name, target=1e-300).stopped_by in ("stalled", "target")
 
 
-def test_a_solve_stops_before_memory_runs_out(solve, monkeypatch):
-    monkeypatch.setattr(run_loop, "memory_at_hand", lambda: 20_000_000)
-    result = solve("dice(wild=ones,bidding=quantity_first)")
+@pytest.mark.parametrize("is_asked", [False, True])
+def test_a_solve_stops_before_memory_runs_out(solve, monkeypatch, is_asked):
+    if not is_asked:
+        monkeypatch.setattr(run_loop, "memory_at_hand", lambda: 20_000_000)
+    limit = max(memory_in_use() / 1e9 + 0.02, 0.3) if is_asked else None
+    result = solve("dice(wild=ones,bidding=quantity_first)", memory=limit)
     assert result.stopped_by == "memory"
     assert bluffkit.load_table(result.table).exploitability.upper <= 1
 
@@ -117,7 +141,9 @@ def test_a_solve_stops_before_memory_runs_out(solve, monkeypatch):
         {"threads": 0},
         {"seed": -1},
         {"algorithm": "mcts"},
-        {"abstraction": "coarse"},
+        {"abstraction": "blurry"},
+        {"memory": 0.001},
+        {"memory": math.nan},
         {"engine": "belief_grid"},
     ],
 )

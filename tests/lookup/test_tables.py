@@ -24,6 +24,11 @@ each_stored = pytest.mark.parametrize("run", STORED, ids=lambda run: run.name)
 @each_stored
 def test_a_stored_table_opens_and_is_as_good_as_it_says(run):
     table = bluffkit.load_table(run)
+    if table.kind == "layers":
+        others = ["uniform"] * (load_game(table.game).num_players() - 1)
+        played = bluffkit.match(table.game, [table, *others], games=3000).players[0]
+        assert played.ci95[0] > 1 / (1 + len(others))
+        return
     measured = bluffkit.exploit(table.game, table).exploitability
     assert measured.upper == pytest.approx(table.exploitability.upper, abs=1e-9)
 
@@ -34,7 +39,11 @@ def test_a_stored_run_resumes(run, tmp_path):
     before = bluffkit.load_table(run)
     result = bluffkit.resume(tmp_path / "run", iterations=400)
     assert result.iterations == before.solved_with["iterations"] + 400
-    assert result.exploitability.upper < before.exploitability.upper
+    if before.kind == "layers":
+        rows = [len(bluffkit.load_table(each)._book.reach) for each in (run, result.table)]
+        assert rows[0] <= rows[1] < 2 * rows[0]
+    else:
+        assert result.exploitability.upper < before.exploitability.upper
 
 
 @each_stored
@@ -120,7 +129,8 @@ def test_a_forged_file_is_refused_or_still_plays_legally(run, tmp_path):
         )
         write_archive(tmp_path / "table", TABLE_FORMAT, header, arrays)
         with contextlib.suppress(InputError):
-            result = bluffkit.match(header["game"], [tmp_path / "table", "uniform"], games=20)
+            others = ["uniform"] * (load_game(header["game"]).num_players() - 1)
+            result = bluffkit.match(header["game"], [tmp_path / "table", *others], games=20)
             assert result.games == 20
             accepted += 1
     assert 0 < accepted < 60

@@ -22,6 +22,8 @@ LAYERS = [
     "bots",
     "solvers",
     "evaluation",
+    "hosting",
+    "web",
     "cli",
 ]
 

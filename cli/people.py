@@ -1,0 +1,149 @@
+"""The commands that bring a table to people and to other programs."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import bluffkit
+from bluffkit.cli import options, words
+from bluffkit.cli.display import showing_progress
+from bluffkit.cli.options import with_game_flags
+from bluffkit.runtime.errors import InputError
+
+commands = typer.Typer()
+_OurGame = Annotated[str, Argument(metavar="GAME", help="dice or skull.")]
+_Table = Annotated[str, Option(metavar="PLAYER", help="The table to ask: solved, a run or a file.")]
+
+
+@commands.command()
+def export(
+    player: Annotated[str, Argument(metavar="PLAYER", help="solved, a run's folder or a table.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The file to write.")],
+    format_: Annotated[
+        str | None,
+        Option("--format", metavar="NAME", help="json, csv or sqlite; by default as FILE ends."),
+    ] = None,
+    game: Annotated[
+        str | None,
+        Option(
+            metavar="GAME", help='Which solved table, as in "skull(players=4)"; by default dice.'
+        ),
+    ] = None,
+    round_: Annotated[
+        str | None, Option("--round", metavar="NAME", help="Only the rounds that begin so, as 5v4.")
+    ] = None,
+    min_reach: Annotated[float, Option(metavar="P", help="Drop the rows that are rarer.")] = 0.0,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace FILE if it exists.")] = False,
+    imports: options.Imports = None,
+) -> None:
+    """Write a table as JSON, CSV or SQLite, in words."""
+    options.import_all(imports)
+    if game is not None and player != "solved":
+        raise InputError("--game picks one of the solved tables; a run or a file names its own")
+    table = bluffkit.load_solved(game or "dice") if player == "solved" else player
+    with showing_progress() as progress:
+        result = bluffkit.export(
+            table,
+            out,
+            format=format_,
+            round=round_,
+            min_reach=min_reach,
+            overwrite=overwrite,
+            progress=progress,
+        )
+    print(f"Wrote {result.rows:,} rows to {out} ({result.size / 1e6:,.2f} MB)", file=sys.stderr)
+
+
+@commands.command()
+@with_game_flags
+def advise(
+    game: _OurGame,
+    moves: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[HAND] MOVE...",
+            help='Dice: your hand and this round\'s bids, as 12446 2x3 "3 fours". '
+            'Skull: the moves that you saw, as flower disc disc "bid 1".',
+        ),
+    ] = None,
+    hand: Annotated[
+        str | None, Option(metavar="FACES", help="Dice: your hand, if not first.")
+    ] = None,
+    others: Annotated[
+        str | None, Option(metavar="5,3", help="Dice: the others' dice, from the next to move on.")
+    ] = None,
+    seat: Annotated[int | None, Option(metavar="N", help="Skull: your seat, from 0.")] = None,
+    discs: Annotated[
+        str | None, Option(metavar="4,3,2", help="Skull: each seat's, before the first move given.")
+    ] = None,
+    scores: Annotated[str | None, Option(metavar="0,1,0", help="Skull: likewise.")] = None,
+    starter: Annotated[int, Option(metavar="N", help="Skull: who made the first move given.")] = 0,
+    no_skull: Annotated[bool, Option("--no-skull", help="Skull: you had lost it by then.")] = False,
+    table: _Table = "solved",
+    heat_map: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw every hand's moves to this picture.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Give the solved mix of moves for your position, and the odds that the bid stands."""
+    said, is_dice = moves or [], "dice" in game.partition("(")[0]
+    if is_dice and hand is None and said:
+        hand, *said = said
+    result = bluffkit.advise(
+        game,
+        " ".join(said) if is_dice else said,
+        table=table,
+        hand=hand,
+        others=_numbers("--others", others),
+        seat=seat,
+        discs=_numbers("--discs", discs),
+        scores=_numbers("--scores", scores),
+        starter=starter,
+        has_skull=not no_skull,
+        heat_map=heat_map,
+    )
+    print(words.as_json(result) if as_json else "\n".join(words.describe_advice(result)))
+    if heat_map is not None:
+        print(f"Wrote {heat_map}", file=sys.stderr)
+
+
+def _numbers(flag: str, text: str | None) -> list[int] | None:
+    if text is not None and not re.fullmatch(r"\s*[0-9]{1,3}([\s,;v]+[0-9]{1,3})*\s*", text):
+        raise InputError(f"{flag} takes counts with commas between them, not {text!r:.40}")
+    return None if text is None else [int(number) for number in re.findall("[0-9]+", text)]
+
+
+@commands.command()
+@with_game_flags
+def play(
+    game: _OurGame,
+    opponents: Annotated[
+        list[str] | None,
+        Argument(metavar="PLAYER...", help="Your opponents; by default solved at every seat."),
+    ] = None,
+    hints: _Table = "solved",
+    seed: Annotated[int | None, Option(metavar="N", help="The same seed deals the same.")] = None,
+) -> None:
+    """Play a match in the terminal."""
+    from bluffkit.cli.terminal_game import play_in_terminal
+
+    play_in_terminal(bluffkit.sit_down(game, opponents or [], hints=hints, seed=seed))
+
+
+@commands.command()
+def serve(
+    port: Annotated[int, Option(metavar="N", help="0 takes any that is free.")] = 8000,
+    host: Annotated[
+        str, Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1",
+) -> None:
+    """Play either game in the browser."""
+    bluffkit.serve(
+        port,
+        host,
+        ready=lambda url: print(f"Play at {url} (Ctrl-C to stop)", file=sys.stderr, flush=True),
+    )

@@ -1,0 +1,124 @@
+import pytest
+from positions import played_states
+
+import bluffkit
+from bluffkit import InputError
+from bluffkit.abstractions import dice_summary
+from bluffkit.abstractions.layers import Abstraction
+from bluffkit.games.loading import load_game
+from bluffkit.runtime.progress import SIZE
+
+SMALL_ROUND = "dice(players=3,dice=1,sides=3,single_round=true)"
+SMALL_MATCH = "dice(players=3,dice=1,sides=2)"
+SMALL_SKULL = "skull(players=2,flowers=1,wins=1)"
+
+
+def exact(game, player):
+    return bluffkit.exploit(game, player, engine="sequence_form")
+
+
+def test_with_no_abstraction_it_closes_in_on_the_published_value(solve):
+    few, many = (
+        exact("dice(dice=1,sides=4,bidding=quantity_first,single_round=true)", run.table)
+        for run in (
+            solve(
+                "dice(dice=1,sides=4,bidding=quantity_first,single_round=true)",
+                abstraction="exact",
+                iterations=count,
+                threads=1,
+            )
+            for count in (4_000, 400_000)
+        )
+    )
+    assert many.exploitability.upper < min(few.exploitability.upper / 4, 0.02)
+    assert many.value.lower <= -1 / 8 <= many.value.upper
+
+
+@pytest.mark.parametrize("game", [SMALL_ROUND, SMALL_SKULL])
+def test_self_play_is_hard_to_exploit_in_the_real_game(solve, game):
+    run = solve(game, abstraction="fine", iterations=100_000, threads=1)
+    found = exact(game, run.table).exploitability.upper
+    assert run.exploitability.upper is None
+    assert run.exploitability.lower <= found < exact(game, "uniform").exploitability.upper / 8
+
+
+@pytest.mark.parametrize(
+    ("game", "bot"), [(SMALL_ROUND, "fool"), (SMALL_MATCH, "sailor"), (SMALL_SKULL, "trapper")]
+)
+def test_the_deviator_finds_most_of_the_exact_gain_and_no_more(game, bot):
+    found = bluffkit.exploit(game, bot, engine="monte_carlo", games=200_000, threads=1)
+    gain = exact(game, bot).exploitability.upper
+    assert 0.8 * gain < found.exploitability.lower < gain + 0.002
+    assert (found.exploitability.upper, found.sampled) == (None, True)
+
+
+@pytest.mark.parametrize(("game", "bot"), [("dice(players=4)", "teacher"), ("skull", "counter")])
+def test_the_deviator_has_teeth_at_full_size(game, bot):
+    found = bluffkit.exploit(game, bot, games=30_000).deviator
+    assert found.ci95[0] > 1.5 * found.fair_share
+
+
+def test_a_seed_repeats_on_one_thread_and_another_differs(solve):
+    first, again, other = (
+        solve("skull", iterations=1500, threads=1, seed=seed).table.read_bytes()
+        for seed in (7, 7, 8)
+    )
+    assert first == again != other
+
+
+def test_with_no_shipped_heads_up_table_it_solves_one_first(tmp_path):
+    stages = []
+    run = bluffkit.solve(
+        "dice(dice_by_seat=2v1v2,sides=4)",
+        iterations=3000,
+        out=tmp_path,
+        progress=lambda stage, *_: stages.append(stage),
+    )
+    order = [stages.index(stage) for stage in (SIZE, "Solving the heads-up game", "Solving")]
+    assert order == sorted(order)
+    played = bluffkit.match(run.game, [run.table, "fool", "fool"], games=3000).players[0]
+    assert played.ci95[0] > 1 / 3
+    assert played.conduct["fallback_rate"] < 0.01 < played.conduct["off_tree_rate"]
+
+
+@pytest.mark.parametrize("game", ["dice(players=3,dice=2,wild=ones)", "skull(players=3)"])
+def test_compiled_matches_and_openspiel_agree_on_a_full_table(game):
+    policy = bluffkit.make_policy(game, "solved")
+    compiled = bluffkit.match(game, ["solved", "uniform", "solved"], games=30_000).players
+    slow = bluffkit.match(game, [policy, "uniform", policy], games=300).players
+    for fast, plain in zip(compiled, slow, strict=True):
+        assert abs(fast.win_rate - plain.win_rate) < plain.ci95[1] - plain.ci95[0]
+        assert fast.conduct["bluff_rate"] == pytest.approx(plain.conduct["bluff_rate"], abs=0.05)
+
+
+@pytest.mark.parametrize("game", ["dice(players=5,wild=ones)", "skull(players=4)"])
+def test_a_full_table_sees_only_its_own_secrets(game):
+    table = bluffkit.load_solved(game)
+    policy = table.to_openspiel(load_game(game))
+    for state in played_states(table, 60):
+        twin = state.resample_from_infostate(state.current_player(), lambda: 0.37)
+        assert policy(twin) == policy(state)
+
+
+def test_an_abstraction_of_ones_own_is_solved_stored_and_played(solve, monkeypatch):
+    mine = Abstraction((("face", "odds"), ("own_dice",)))
+    monkeypatch.setitem(dice_summary.ABSTRACTIONS, "mine", mine)
+    run = solve("dice(players=3)", abstraction="mine", iterations=3000)
+    monkeypatch.undo()
+    table = bluffkit.load_table(run.table)
+    assert (table.abstraction, table._book.abstraction) == ("mine", mine)
+    assert bluffkit.match(run.game, [table, "fool", "fool"], games=999).players[0].win_rate > 0.5
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"abstraction": "exact"}, "at most 24 bids"),
+        ({"abstraction": "bid_tree"}, "fine, coarse, exact or none"),
+        ({"algorithm": "pcfr+"}, "cannot be sampled"),
+        ({"against": "fool"}, "two players"),
+    ],
+)
+def test_what_cannot_be_sampled_is_refused(solve, options, words):
+    with pytest.raises(InputError, match=words):
+        solve("dice(players=3)", **options)

@@ -1,0 +1,57 @@
+"""The JavaScript reader, against Python."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from positions import in_words, plain, played_states
+from tools import needed
+
+import bluffkit
+import bluffkit.web
+
+READER = Path(bluffkit.web.__file__).parent / "static" / "bluffkit.js"
+
+
+def ask_node(table, positions, folder):
+    path = bluffkit.export(table, folder / "table.json").path
+    command = [needed("node"), Path(__file__).with_name("answer.mjs"), READER, path]
+    return json.loads(subprocess.check_output(command, input=json.dumps(positions), text=True))
+
+
+def check_against_python(table, folder, stray):
+    positions = list(map(plain, played_states(table, 1000, stray)))
+    for position, answer in zip(positions, ask_node(table, positions, folder), strict=True):
+        expected = in_words(table.lookup(**position).moves)
+        assert answer.get("moves") == pytest.approx(expected, abs=1e-6), position
+        assert answer["drawn"] in expected
+
+
+@pytest.mark.parametrize("game", ["dice(dice=2)", "dice(players=6,dice=2,wild=ones)", "skull"])
+def test_it_answers_as_python_does_on_a_thousand_positions(game, tmp_path):
+    # An export has no rows for what a heads-up dice table's own moves cannot lead to.
+    check_against_python(bluffkit.load_solved(game), tmp_path, stray=0.1 * ("skull" in game))
+
+
+@pytest.mark.parametrize(
+    ("game", "abstraction"),
+    [
+        ("dice(players=4,bidding=quantity_first,wild=highest,single_round=true)", "fine"),
+        ("dice(players=3,dice=1,sides=3,single_round=true)", "exact"),
+        ("skull(players=6,flowers=1,wins=1)", "fine"),
+    ],
+)
+def test_it_reads_other_rules_and_abstractions_too(solve, game, abstraction, tmp_path):
+    run = solve(game, abstraction=abstraction, iterations=6000)
+    check_against_python(bluffkit.load_table(run.table), tmp_path, stray=0.2)
+
+
+def test_it_refuses_what_cannot_be(tmp_path):
+    table = bluffkit.load_solved("dice(dice=1)")
+    positions = [
+        {"hand": [7], "opposing_dice": 1},
+        {"hand": [1], "opposing_dice": 1, "bids": [[2, 2], [1, 2]]},
+        {"hand": [1], "opposing_dice": [1, 1]},
+    ]
+    assert all("error" in answer for answer in ask_node(table, positions, tmp_path))

@@ -1,0 +1,1 @@
+"""The browser front-end, and the JavaScript reader of exported tables."""
