@@ -62,7 +62,7 @@ LABELS = {
 SLOTS = (
     "challenge",
     *(
-        f"face {place}, {f'step {step}' if step else 'least'}"
+        f"choice {place}, {f'step {step}' if step else 'least'}"
         for place in range(PLACES)
         for step in range(QUANTITIES)
     ),
@@ -220,9 +220,10 @@ def _fill_menu(ladder: Ladder, bid: int, faces: int, menu: Buffer) -> int:
         if face == 0:
             continue
         least, usual = dice.least_quantity(ladder, bid, face), _usual(ladder, face)
+        base, most = max(least, usual - 4), min(max(least + 1, usual + 3), ladder.dice)
         for step in range(QUANTITIES):
-            quantity = max(least, usual - 4) + step if step else least
-            if quantity > min(max(least + 1, usual + 3), ladder.dice):
+            quantity = base + step if step else least
+            if quantity > most:
                 break
             menu[1 + place * QUANTITIES + step] = dice.bid_of(ladder, quantity, face)
             offered |= 2 << place * QUANTITIES + step

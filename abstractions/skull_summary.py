@@ -77,24 +77,32 @@ SLOTS = (
 )
 _FIRST_TURN = SLOTS.index("turn choice 0")
 
-_COARSE = Abstraction(
-    (
-        ("phase", "skull", "need", "room"),
-        ("discs", "stack", "score", "bidder_score", "choice_0"),
-        ("waiting", "players", "choice_1"),
-    )
+_FIRST = ("phase", "skull", "need", "room")
+_OWN = ("discs", "stack", "score", "bidder_score", "choice_0")
+_TABLE_SIZE = ("waiting", "players", "choice_1")
+_READS = (
+    "harmless",
+    "doubt",
+    "vouched",
+    "bidder_need",
+    "has_bid",
+    "choice_2",
+    "doubtful",
+    "on_table",
 )
 ABSTRACTIONS = {
-    "fine": _COARSE.plus(
-        ("harmless", "threats", "doubt"),
-        ("vouched", "bidder_need", "has_bid", "choice_2"),
-        ("doubtful", "on_table"),
-        ("seat_1", "seat_2"),
-    ),
-    "coarse": _COARSE,
+    "fine": Abstraction((_FIRST, (*_OWN, *_TABLE_SIZE, "threats"), _READS, ("seat_1", "seat_2"))),
+    "coarse": Abstraction((_FIRST, _OWN, _TABLE_SIZE)),
 }
-# What a deviator sees beyond the finest table.
-DEVIATOR = ABSTRACTIONS["fine"].plus(("seat_3", "seat_4", "seat_5"), ("bid", "bids"))
+# A deviator has fewer matches to learn from, so it splits in smaller steps, and then sees more.
+DEVIATOR = ABSTRACTIONS["coarse"].plus(
+    ("harmless", "threats", "doubt"),
+    ("vouched", "bidder_need", "has_bid", "choice_2"),
+    _READS,
+    ("seat_1", "seat_2"),
+    ("seat_3", "seat_4", "seat_5"),
+    ("bid", "bids"),
+)
 
 
 class Reads(NamedTuple):

@@ -67,7 +67,7 @@ class _Log:
         self._announced: set[str] = set()
 
     def __call__(self, stage: str, detail: str, fraction: float | None) -> None:
-        is_news = stage in (COMPILING, SIZE, SOLVING) and stage not in self._announced
+        is_news = stage == SIZE or (stage in (COMPILING, SOLVING) and stage not in self._announced)
         if is_news or (stage != COMPILING and time.monotonic() >= self._due):
             self._announced.add(stage)
             self._due = time.monotonic() + _LINE_EVERY

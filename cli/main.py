@@ -217,7 +217,10 @@ def plot(
 def benchmark(
     parts: Annotated[
         list[str] | None,
-        Argument(metavar="PART...", help="dice, skull, games or matches; by default all."),
+        Argument(
+            metavar="PART...",
+            help="dice, skull, records, games, sampling, matches, lookups or hardware.",
+        ),
     ] = None,
     threads: options.Threads = None,
 ) -> None:

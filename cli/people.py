@@ -1,5 +1,6 @@
 """The commands that bring a table to people and to other programs."""
 
+import itertools
 import re
 import sys
 from pathlib import Path
@@ -92,7 +93,11 @@ def advise(
     """Give the solved mix of moves for your position, and the odds that the bid stands."""
     said, is_dice = moves or [], "dice" in game.partition("(")[0]
     if is_dice and hand is None and said:
-        hand, *said = said
+        # Lone digits are the dice of one hand, never the two halves of a bid.
+        faces = (
+            len(list(itertools.takewhile(lambda word: re.fullmatch("[0-9],?", word), said))) or 1
+        )
+        hand, said = " ".join(said[:faces]), said[faces:]
     result = bluffkit.advise(
         game,
         " ".join(said) if is_dice else said,

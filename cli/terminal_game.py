@@ -60,7 +60,7 @@ def _take_turn(console: Console, sitting: "Sitting", view: "View") -> bool:
     console.print(_prompt(view), style="cyan")
     while True:
         console.print("> ", end="")
-        line = sys.stdin.readline()
+        line = sys.stdin.buffer.readline().decode(errors="replace")
         command = line.strip().lower()
         if not line or command in ("q", "quit", "exit"):
             return False

@@ -63,13 +63,14 @@ def describe_exploit(result: "ExploitResult") -> list[str]:
 
 
 def describe_advice(result: "AdviceResult") -> list[str]:
-    lines = [
+    lines = [f"{result.position[0].upper()}{result.position[1:]}:"]
+    lines += [
         f"{chance:6.1%}  {move}{f' ({say_bid(*read_bids(move)[0])})' if 'x' in move else ''}"
         for move, chance in result.moves.items()
         if chance >= 0.0005
     ]
     if result.fallback:
-        lines.append("The table has no row for this position, so that is its fixed rule.")
+        lines.append("The moves have left the table's own lines, so that is only a rough guide.")
     if result.odds is not None:
         lines.append(
             f"If the others play this table, the bid stands {result.odds:.0%} of the time."

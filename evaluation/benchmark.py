@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from bluffkit.evaluation import peers
+from bluffkit.evaluation import hardware, peers
 from bluffkit.runtime.errors import check_choice
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
@@ -28,6 +28,7 @@ class _Solve(NamedTuple):
     arguments: str
     target: float
     reference: tuple[float, float] | None = None  # a bracket on the value, from another solver
+    scales: bool = False  # it is also timed on one thread
 
 
 _SOLVES = {
@@ -38,16 +39,21 @@ _SOLVES = {
             1e-4,
             (-7 / 258, -7 / 258),
         ),
-        _Solve("5v5 round, ones wild", f"dice --wild ones {_ROUND}", 1e-3),
+        _Solve("5v5 round, ones wild", f"dice --wild ones {_ROUND}", 1e-3, scales=True),
         _Solve("5v5 round, ones wild", f"dice --wild ones {_ROUND}", 2e-4, (0.03382, 0.03401)),
         _Solve("5v5 round", f"dice {_ROUND}", 2e-4, (0.06114, 0.06129)),
         _Solve("Five-dice match", "dice", 1e-2),
-        _Solve("Five-dice match", "dice", 1e-3),
+        _Solve("Five-dice match", "dice", 1e-3, scales=True),
         _Solve("Five-dice match, ones wild", "dice --wild ones", 1e-3),
     ),
-    "skull": (
-        _Solve("Heads-up Skull match", "skull --players 2", 1e-2, (0.029, 0.057)),
-        _Solve("Heads-up Skull match", "skull --players 2", 5e-3, (0.029, 0.057)),
+    "skull": (_Solve("Heads-up Skull match", "skull --players 2", 1e-2, (0.029, 0.057), True),),
+    "records": (
+        _Solve(
+            "5v5 round, `quantity_first`, ones wild",
+            f"dice --bidding quantity_first --wild ones {_ROUND}",
+            1e-2,
+        ),
+        _Solve("Heads-up Skull match", "skull --players 2", 3e-3, (0.029, 0.057)),
     ),
 }
 _REFERENCE_MARGIN = 1e-5
@@ -57,7 +63,14 @@ _MATCHES = (
     ("dice(players=4,wild=ones)", ["fool", "sailor", "gambler", "teacher"]),
     ("skull(players=4)", ["counter", "trapper", "bluffer", "turtle"]),
 )
-PARTS = (*_SOLVES, "games", "matches")
+_LOOKUPS = (
+    "dice(wild=ones)",
+    "dice(bidding=quantity_first,wild=ones)",
+    "dice(players=8,wild=ones)",
+    "skull(players=2)",
+    "skull(players=6)",
+)
+PARTS = (*_SOLVES, "games", "sampling", "matches", "lookups", "hardware")
 
 _time_openspiel = functools.cache(peers.time_openspiel)
 
@@ -79,8 +92,16 @@ def run_benchmark(parts: Sequence[str], threads: int | None, progress: Progress)
         lines += _time_solves(solves, count, progress)
     if "games" in parts:
         lines += _time_games(progress)
+    if "sampling" in parts:
+        lines += _time_sampling(progress)
     if "matches" in parts:
         lines += _time_matches(progress)
+    if "lookups" in parts:
+        lines += _time_lookups(progress)
+    if "hardware" in parts:
+        progress("Timing", "memory", None)
+        lines += ["", "## Hardware", "", "One thread, on the 5v5 round with wild ones.", ""]
+        lines += markdown_table(["Measure", "Figure"], map(list, hardware.memory_traffic()))
     return "\n".join(lines)
 
 
@@ -112,6 +133,9 @@ def _time_solves(solves: list[_Solve], threads: int, progress: Progress) -> Iter
                 f"{peak / 1e9:.2f}",
                 f"{value['lower']:.5f} to {value['upper']:.5f}",
                 agreement,
+                f"{_run_solve(solve, 1, progress)[0]['solve_seconds'] / seconds:.2f}"
+                if solve.scales and threads > 1
+                else "",
             ]
         )
     yield from (
@@ -122,7 +146,7 @@ def _time_solves(solves: list[_Solve], threads: int, progress: Progress) -> Iter
         f"{peers.YARDSTICK_ITERATIONS:,} iterations to reach 1e-4 on",
         f"`liars_dice`, and its first {peer.iterations} were timed.",
         "Our seconds are `solve_seconds`, and memory is the peak of the whole command.",
-        "Bidding is `face_first`, but for `liars_dice`.",
+        "Bidding is `face_first` unless stated; `liars_dice` is `quantity_first`.",
         "",
     )
     header = [
@@ -134,6 +158,7 @@ def _time_solves(solves: list[_Solve], threads: int, progress: Progress) -> Iter
         "GB",
         "Value to the opener",
         "Reference value",
+        "Times faster than one thread",
     ]
     yield from markdown_table(header, rows)
 
@@ -190,6 +215,34 @@ def _time_games(progress: Progress) -> Iterator[str]:
     yield from markdown_table(
         ["Game", "Work", "Peer", "Ours (µs)", "Peer's (µs)", "Times faster"], rows
     )
+
+
+def _time_sampling(progress: Progress) -> Iterator[str]:
+    progress("Timing", "Monte Carlo CFR", None)
+    ours, theirs, iterations, found = peers.time_sampling()
+    assert found.value is not None
+    yield from ("", "## Monte Carlo CFR", "")
+    yield "One thread, on `liars_dice` with no abstraction. The peer is OpenSpiel's C++ external"
+    yield "sampling; in both, an iteration is one traversal for each player.\n"
+    yield from markdown_table(
+        ["Ours (µs)", "Peer's (µs)", "Times faster"], [_compare(ours, theirs)]
+    )
+    yield f"\nAfter {iterations:,} iterations the table's exploitability is"
+    yield f"{found.exploitability.lower:.4f} (exact), which puts the value between"
+    yield f"{found.value.lower:.4f} and {found.value.upper:.4f}."
+    yield "The published value is -7/258, or -0.0271."
+
+
+def _time_lookups(progress: Progress) -> Iterator[str]:
+    rows = []
+    for game in _LOOKUPS:
+        progress("Timing", f"lookups in {game}", None)
+        load, answer = peers.time_lookups(game)
+        rows.append([f"`{game}`", f"{load:.2f}", f"{answer * 1e6:.0f}"])
+    yield from ("", "## Lookups", "")
+    yield "A new process imports bluffkit and loads a shipped table. An answer's time is"
+    yield "the mean over the positions of matches that it plays against itself.\n"
+    yield from markdown_table(["Game", "Start to loaded (s)", "An answer (µs)"], rows)
 
 
 def _time_matches(progress: Progress) -> Iterator[str]:

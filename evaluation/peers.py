@@ -4,21 +4,35 @@ import contextlib
 import importlib.util
 import io
 import itertools
+import random
+import subprocess
+import sys
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyspiel
 
 from bluffkit.bots.players import resolve_player
+from bluffkit.evaluation.exploitability import ExploitResult, exploit
 from bluffkit.evaluation.matches import play
 from bluffkit.games.loading import load_game
+from bluffkit.lookup.loading import load_table
+from bluffkit.lookup.solved import SOLVED, shipped_path
+from bluffkit.rules.dice_match import DiceMatch
+from bluffkit.rules.parameters import DiceRules
+from bluffkit.rules.skull_match import SkullMatch
+from bluffkit.rules.skull_words import match_seen
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.choice import choose_method, make_engine
+from bluffkit.solvers.engine import never
+from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
 from bluffkit.solvers.sequence_form.compile import compile_game
 from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
 
 YARDSTICK_ITERATIONS = 1170  # OpenSpiel's CFR+ needs these to reach 1e-4 on liars_dice
+_SAMPLED_ITERATIONS, _POSITIONS = 3_000_000, 3_000
 _SPAN = 3.0  # seconds for each timing
 
 
@@ -88,3 +102,53 @@ def time_matches(name: str, bots: list[str]) -> tuple[float, float]:
         lambda: pyspiel.evaluate_bots(game.new_initial_state(), seated, next(seeds))
     )
     return ours / games, theirs
+
+
+def time_sampling() -> tuple[float, float, int, ExploitResult]:
+    """Seconds an iteration, ours and OpenSpiel's; and how many of ours gave what result."""
+    solver = pyspiel.ExternalSamplingMCCFRSolver(pyspiel.load_game("liars_dice"))
+    theirs, _ = seconds_each(solver.run_iteration)
+    rules = DiceRules(dice=1, bidding="quantity_first", wild="highest", single_round=True)
+    method = choose_method(rules, None, None, "exact", 1.0)
+    engine = make_engine(load_game(str(rules)), method, None, 0, Workers(1), silent)
+    assert isinstance(engine, MonteCarloEngine)
+    engine.warm_up()
+    start = time.perf_counter()
+    engine._learner.train(_SAMPLED_ITERATIONS, never)
+    ours = (time.perf_counter() - start) / _SAMPLED_ITERATIONS
+    found = exploit(str(rules), engine.table(), engine=SequenceFormEngine.name)
+    return ours, theirs, _SAMPLED_ITERATIONS, found
+
+
+def time_lookups(name: str) -> tuple[float, float]:
+    """Seconds from starting Python to a loaded table, and for an answer."""
+    start = time.perf_counter()
+    subprocess.run(
+        [sys.executable, "-c", f"import bluffkit; bluffkit.load_solved({name!r})"], check=True
+    )
+    load = time.perf_counter() - start
+    game, draws, positions = load_game(name), random.Random(0), list[dict[str, Any]]()
+    bot = resolve_player(SOLVED, game).new_bot(0, 0)
+    while len(positions) < _POSITIONS:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            if state.is_chance_node():
+                state.apply_action(draws.choices(*zip(*state.chance_outcomes(), strict=True))[0])
+            else:
+                positions.append(plain_position(state.match))
+                state.apply_action(bot.step(state))
+    table: Any = load_table(shipped_path(game.rules))  # one that has remembered nothing
+    start = time.perf_counter()
+    for position in positions:
+        table.lookup(**position)
+    return load, (time.perf_counter() - start) / len(positions)
+
+
+def plain_position(match: DiceMatch | SkullMatch) -> dict[str, Any]:
+    """What a table's `lookup` takes, for the seat to move."""
+    seat = match.turn
+    if isinstance(match, SkullMatch):
+        return {"seat": seat, "moves": match_seen(match, seat)}
+    seen = match.seen([seat], True, False)
+    others = [count for count in seen["dice"][seat + 1 :] + seen["dice"][:seat] if count]
+    return {"hand": seen["hands"][seat], "opposing_dice": others, "bids": seen["bids"]}

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bluffkit.runtime.intervals import Z95, wilson
 from bluffkit.runtime.portable import portable
-
-_Z = 1.959964  # for 95%
 
 
 class Score(NamedTuple):
@@ -47,7 +46,7 @@ class Score(NamedTuple):
         """From the normal approximation over deals."""
         deals, payoff = int(self.deals_by_wins[player].sum()), float(self.payoff[player])
         spread = max(float(self.payoff_squares[player]) - payoff**2 / deals, 0.0)
-        margin = _Z * math.sqrt(spread * deals / max(deals - 1, 1))
+        margin = Z95 * math.sqrt(spread * deals / max(deals - 1, 1))
         return (payoff - margin) / games, (payoff + margin) / games
 
     def interval(self, player: int, games: int) -> tuple[float, float]:
@@ -61,10 +60,7 @@ class Score(NamedTuple):
         # One more deal, off by a win, keeps a run of equal deals from claiming certainty.
         variance = (spread + 1) / games**2
         size = rate * (1 - rate) / variance if 0 < rate < 1 else deals
-        centre = rate + _Z**2 / (2 * size)
-        margin = _Z * math.sqrt(rate * (1 - rate) / size + _Z**2 / (4 * size**2))
-        low, high = ((centre + side * margin) / (1 + _Z**2 / size) for side in (-1, 1))
-        return max(min(low, rate), 0.0), min(max(high, rate), 1.0)
+        return wilson(rate, size)
 
 
 @portable

@@ -14,7 +14,7 @@ from bluffkit.lookup.loading import load_table
 from bluffkit.lookup.skull_table import SkullTable
 from bluffkit.lookup.solved import SOLVED, load_solved
 from bluffkit.lookup.table import Advice, Table
-from bluffkit.rules import dice, dice_words
+from bluffkit.rules import dice, dice_words, tally
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.rules.skull_words import SECRET_WORDS, read_move, spell_action
 from bluffkit.runtime.errors import InputError
@@ -26,6 +26,7 @@ _Mixes = dict[str, dict[str, float]]  # by hand
 @dataclass(frozen=True)
 class AdviceResult:
     game: str
+    position: str  # as it was understood
     moves: dict[str, float]  # the likeliest first
     fallback: bool
     odds: float | None  # that the standing bid holds, if the others play this table
@@ -98,15 +99,32 @@ def load_adviser(game: str, table: TableSpec) -> DiceTable | SkullTable:
 def dice_advice(
     table: DiceTable, hand: Sequence[int], others: Sequence[int], bids: Sequence[tuple[int, int]]
 ) -> AdviceResult:
-    moves, fallback = _in_words(table.lookup(hand, others, bids))
+    moves, fallback = _dice_mix(table, hand, others, bids)
     odds = [dice_odds(table, hand, others, bids, told) if bids else None for told in (True, False)]
-    return AdviceResult(table.game, moves, fallback, *odds)
+    facing = f"facing {dice_words.say_bid(*bids[-1])}" if bids else "opening"
+    held, total = dice_words.spell_hand(dice.hand_of(hand)), len(hand) + sum(others)
+    return AdviceResult(
+        table.game, f"holding {held} of {total} dice, {facing}", moves, fallback, *odds
+    )
+
+
+def _dice_mix(
+    table: DiceTable, hand: Sequence[int], others: Sequence[int], bids: Sequence[tuple[int, int]]
+) -> Advice:
+    """Off the table's lines, its answer to the last bid alone is better advice than its rule."""
+    advice = table.lookup(hand, others, bids)
+    if advice.fallback and not table._rules.single_round:
+        advice = table.lookup(hand, others, bids[-1:])._replace(fallback=True)
+    return _in_words(advice)
 
 
 def skull_advice(table: SkullTable, seat: int, moves: Sequence[str], **start: Any) -> AdviceResult:
     mix, fallback = _in_words(table.lookup(seat, moves, **start))
     odds = skull_odds(table, table._follow(seat, (), **start), moves)
-    return AdviceResult(table.game, mix, fallback, odds, None)
+    _, position, secret, *_ = table._follow(seat, moves, **start)
+    bid = f", bid {position.auction.bid}" * (position.auction.bid > 0)
+    told = f"{SECRET_WORDS[secret]}, {tally.total(position.stacks)} down{bid}"
+    return AdviceResult(table.game, told, mix, fallback, odds, None)
 
 
 def _in_words(advice: Advice) -> Advice:
@@ -137,8 +155,8 @@ def _dice_mixes(
         key=lambda own: dice.matches(ladder, own, face),
     )
     return {
-        dice_words.spell_hand(own) + " ◀" * (own == dice.hand_of(hand)): _in_words(
-            table.lookup(dice.faces_of(own), others, bids)
+        dice_words.spell_hand(own) + " ◀" * (own == dice.hand_of(hand)): _dice_mix(
+            table, dice.faces_of(own), others, bids
         ).moves
         for own in hands
     }

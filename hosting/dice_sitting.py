@@ -10,7 +10,7 @@ from bluffkit.lookup.dice_table import DiceTable
 from bluffkit.lookup.table import Table
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice_match import DiceMatch, checked_raise
-from bluffkit.rules.dice_words import is_challenge, read_bids, say_bid, spell_hand, spell_move
+from bluffkit.rules.dice_words import is_challenge, read_bids, say_bid, spell_move
 from bluffkit.rules.parameters import Rules
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError
@@ -126,11 +126,6 @@ class DiceSitting(Sitting):
             move = checked_raise(match.position, *bids[0])
         match.after(match.action_of_move(move))  # which says why not, if it is illegal
         return match.action_of_move(move), spell_move(match.position.ladder, move)
-
-    def _situation(self) -> str:
-        facing = f"facing {say_bid(*self._bids()[-1])}" if self._bids() else "opening"
-        hand, total = spell_hand(self._match.hands[YOU]), self._match.position.ladder.dice
-        return f"holding {hand} of {total} dice, {facing}"
 
     def _advice(self) -> Callable[[], AdviceResult]:
         counts = tally.unpack(self._match.position.dice, self._rules.players)

@@ -38,7 +38,7 @@ class Sitting(ABC):
         }
         self.steps = 0
         self.log: list[str] = []
-        self._made: list[tuple[int, str, str, Callable[[], AdviceResult]]] = []
+        self._made: list[tuple[int, str, Callable[[], AdviceResult]]] = []
 
     def view(self) -> View:
         styles = STYLES[self._rules.nickname]
@@ -61,7 +61,8 @@ class Sitting(ABC):
         if not self.is_your_turn:
             raise InputError("it is not your turn")
         action, spelled = self._read(text)
-        self._made.append((self._round, self._situation(), spelled, self._advice()))
+        if len(self._state.legal_actions()) > 1:
+            self._made.append((self._round, spelled, self._advice()))
         self._apply(action)
         self.steps += 1
 
@@ -85,13 +86,15 @@ class Sitting(ABC):
         return self._advice()()
 
     def review(self) -> list[dict[str, Any]]:
-        """Each of the person's moves that had an alternative, beside the table's mix."""
+        """The person's moves beside the table's mix, wherever they had a choice and it has one."""
         self._check_adviser()
         if self.winner is None:
             raise InputError("the review comes after the match")
+        advised = ((*made, advice()) for *made, advice in self._made)
         return [
-            {"round": round_, "situation": situation, "move": move, "mix": advice().moves}
-            for round_, situation, move, advice in self._made
+            {"round": round_, "situation": advice.position, "move": move, "mix": advice.moves}
+            for round_, move, advice in advised
+            if not advice.fallback
         ]
 
     def _check_adviser(self) -> None:
@@ -141,9 +144,6 @@ class Sitting(ABC):
 
     @abstractmethod
     def _step(self) -> None: ...
-
-    @abstractmethod
-    def _situation(self) -> str: ...
 
     @abstractmethod
     def _advice(self) -> Callable[[], AdviceResult]:

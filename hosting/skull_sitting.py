@@ -12,7 +12,8 @@ from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull_match import PHASES
 from bluffkit.rules.skull_sight import after_seen
-from bluffkit.rules.skull_words import ACTIONS, SECRET_WORDS, match_seen, read_move, spell_action
+from bluffkit.rules.skull_words import ACTIONS, match_seen, read_move, spell_action
+from bluffkit.runtime.errors import InputError
 
 
 class SkullSitting(Sitting):
@@ -25,6 +26,7 @@ class SkullSitting(Sitting):
         seed: int | None = None,
     ) -> None:
         super().__init__(rules, opponents, adviser, name, seed)
+        self._skull_rules = rules
         self._seen: list[str] = []
         self._waiting: list[str] = []  # made, but not yet shown
         self._secret, self._rounds = skull.IN_HAND, 0
@@ -75,7 +77,9 @@ class SkullSitting(Sitting):
     def _show_next(self) -> None:
         move, before = self._waiting.pop(0), self._position
         seen, seat = read_move(move), before.seat
-        self._position, self._secret = after_seen(before, YOU, self._secret, seen)
+        self._position, self._secret = after_seen(
+            self._skull_rules, before, YOU, self._secret, seen
+        )
         self._seen.append(move)
         if seen.action <= skull.LAY_SKULL:
             self._laid += [move] * (seat == YOU)
@@ -133,13 +137,11 @@ class SkullSitting(Sitting):
 
     def _read(self, text: str) -> tuple[int, str]:
         words = " ".join(text.lower().split())
+        if words not in ACTIONS and read_move(text).is_hidden:
+            raise InputError("say which disc: the flower or the skull")
         action = ACTIONS[words] if words in ACTIONS else read_move(text).action
         self._state.match.after(action)  # which says why not, if it is illegal
         return action, spell_action(action)
-
-    def _situation(self) -> str:
-        bid, down = self._position.auction.bid, tally.total(self._position.stacks)
-        return f"{SECRET_WORDS[self._secret]}, {down} down" + f", bid {bid}" * (bid > 0)
 
     def _advice(self) -> Callable[[], AdviceResult]:
         return functools.partial(skull_advice, cast(SkullTable, self._adviser), YOU, self._seen[:])

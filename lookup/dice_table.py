@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -58,8 +58,10 @@ class DiceTable(Table):
         counts = len(hand), *others
         position = opening = self._opening(counts, -len(bids) % len(counts))
         made, ladder = [], opening.ladder
-        for quantity, face in bids:
-            made.append(checked_raise(position, quantity, face))
+        for bid in bids:
+            if isinstance(bid, str) or not isinstance(bid, Sized) or len(bid) != 2:
+                raise InputError(f"a bid is a pair such as (3, 4), not {bid!r:.40}")
+            made.append(checked_raise(position, *bid))
             position = dice.after_bid(position, made[-1])
         moves, fallback = self._answer(opening, made, position, dice.hand_of(map(int, hand)))
         spelled = {
@@ -80,7 +82,7 @@ class DiceTable(Table):
             raise InputError(
                 f"the table has no round of {'v'.join(map(str, in_order))} dice, from the opener on"
             )
-        return dice.opening(self._rules.start.ladder, tally.pack(map(int, counts)), opener)
+        return dice.opening(self._first_match.first_ladder, tally.pack(map(int, counts)), opener)
 
     def _answer(
         self, opening: dice.Position, bids: list[int], position: dice.Position, hand: int
@@ -96,9 +98,13 @@ class DiceTable(Table):
         else:
             openers = tally.count(opening.dice, opening.seat)
             trie = self._quick_tries[(openers, opening.ladder.dice - openers), len(bids) % 2]
-            node = 0
-            for bid in bids:
+            node, is_own_line = 0, True
+            for turn, (standing, bid) in enumerate(itertools.pairwise([dice.NO_BID, *bids])):
+                if (len(bids) - turn) % 2 == 0:
+                    count = list_moves(trie, node, position.ladder, standing, hand, moves, chances)
+                    is_own_line &= bid in moves[:count]
                 node = child_of(trie, node, bid)
+            node = node if is_own_line else OFF_TREE  # it has no row for what it would never do
             count = list_moves(trie, node, position.ladder, position.bid, hand, moves, chances)
             fallback = node == OFF_TREE
         return Advice(dict(zip(moves[:count], chances, strict=False)), fallback)
@@ -114,9 +120,9 @@ class DiceTable(Table):
         moves, _ = self._answer(match.opening, bids, match.position, match.hands[player])
         return {match.action_of_move(move): chance for move, chance in moves.items()}
 
-    def _with_book(self, rules: Rules, book: Book) -> "DiceTable":
+    def _with_book(self, rules: Rules, book: Book | None) -> "DiceTable":
         assert isinstance(rules, DiceRules)
-        seats = seats_of(rules) if book.fewest > 2 else []
+        seats = seats_of(rules) if book is None or book.fewest > 2 else []
         return DiceTable(rules, {seat: self._tries[seat] for seat in seats}, book)
 
     def _to_arrays(self) -> Arrays:

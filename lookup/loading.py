@@ -9,7 +9,7 @@ from bluffkit.lookup.dice_table import DiceTable
 from bluffkit.lookup.sequence_table import SequenceTable
 from bluffkit.lookup.skull_table import SkullTable
 from bluffkit.lookup.table import TABLE_FILE, TABLE_FORMAT, Table
-from bluffkit.rules.parameters import DiceRules, parse_rules
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, heads_up, parse_rules
 from bluffkit.runtime.archive import PACKED, Arrays, read_archive, reading
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.memory import check_room
@@ -30,7 +30,26 @@ def load_table(path: str | os.PathLike[str]) -> Table:
     header, arrays = read_archive(path, TABLE_FORMAT)
     with reading(path, TABLE_FORMAT):
         _check_known(header, path)
+        rules = parse_rules(header["game"])
+        if rules and _lacks_heads_up_part(rules, arrays):
+            arrays |= read_archive(path.with_name(shipped_name(heads_up(rules))), TABLE_FORMAT)[1]
         return table_from(header, arrays)
+
+
+def _lacks_heads_up_part(rules: Rules, arrays: Arrays) -> bool:
+    """The shipped full tables share theirs, which is in a file beside them."""
+    is_book_alone = all(name.startswith("book/") for name in arrays)
+    return is_book_alone and rules.players > 2 and not getattr(rules, "single_round", False)
+
+
+def shipped_name(rules: Rules) -> str:
+    """A table for five dice each also plays any smaller start."""
+    if isinstance(rules, DiceRules):
+        details = [rules.bidding, rules.wild, *[f"{rules.sides}-sides"] * (rules.sides != 6)]
+    else:
+        assert isinstance(rules, SkullRules)
+        details = [f"{rules.flowers}-flowers", f"{rules.wins}-wins"]
+    return "-".join([rules.nickname, str(rules.players), *details]) + f".safetensors{PACKED}"
 
 
 def table_from(header: Mapping[str, Any], arrays: Arrays) -> Table:

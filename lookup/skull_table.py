@@ -98,9 +98,10 @@ class SkullTable(Table):
         has_skull: bool = True,
     ) -> Sight:
         """A game loop asks again a few moves later, so this goes on from the last that it can."""
-        if isinstance(moves, str) or not all(isinstance(move, str) for move in moves[-_RECENT:]):
+        if isinstance(moves, str) or not set(map(type, moves)) <= {str, np.str_}:
             raise InputError('moves must be a list of texts, such as ["flower", "disc", "bid 1"]')
-        start = seat, discs and tuple(discs), scores and tuple(scores), starter, has_skull
+        counts = (None if each is None else tuple(each) for each in (discs, scores))
+        start = seat, *counts, starter, has_skull
         known, sight = len(moves) + 1, None
         while sight is None and known > max(len(moves) - _RECENT, 0):
             known -= 1
@@ -131,7 +132,7 @@ class SkullTable(Table):
     def _after(self, sight: Sight, move: str) -> Sight:
         seat, before, secret, reads, pages = sight
         seen = read_move(move)
-        position, secret = after_seen(before, seat, secret, seen)
+        position, secret = after_seen(self._rules, before, seat, secret, seen)
         if len(pages) > 1 and before.seat == seat and before.phase not in _NO_CHOICE:
             pages = self._given_action(sight, seen.action)
         reads = skull_summary.reads_after(reads, before, position)
@@ -182,7 +183,7 @@ class SkullTable(Table):
         moves = match_seen(match_at(state, self._first_match), player)
         return self._answer(self._follow(player, moves)).moves
 
-    def _with_book(self, rules: Rules, book: Book) -> "SkullTable":
+    def _with_book(self, rules: Rules, book: Book | None) -> "SkullTable":
         assert isinstance(rules, SkullRules)
         return SkullTable(rules, self._pages, book)
 

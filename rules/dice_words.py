@@ -34,7 +34,7 @@ def spell_move(ladder: dice.Ladder, move: int) -> str:
 
 def say_bid(quantity: int, face: int) -> str:
     name = FACE_NAMES[face - 1]
-    return f"{quantity} {name if quantity > 1 else _UNITS.split()[face - 1]}"
+    return f"{quantity} {name if quantity != 1 else _UNITS.split()[face - 1]}"
 
 
 def is_challenge(text: str) -> bool:

@@ -137,6 +137,14 @@ class SkullRules(Rules):
         return skull.Standing(tally.pack([self.flowers + 1] * self.players), 0, 0, self.wins)
 
 
+def heads_up(rules: Rules) -> Rules:
+    """The game that is left to the last two players."""
+    if isinstance(rules, DiceRules) and rules.dice_by_seat != "even":
+        largest = sorted(rules.starting_dice)[-2:]
+        return dataclasses.replace(rules, dice_by_seat="{}v{}".format(*largest))
+    return dataclasses.replace(rules, players=2)
+
+
 NICKNAMES: dict[str, type[Rules]] = {rules.nickname: rules for rules in (DiceRules, SkullRules)}
 _GAMES = NICKNAMES | {rules.name: rules for rules in NICKNAMES.values()}
 

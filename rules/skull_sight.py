@@ -34,7 +34,9 @@ def must_turn_own(position: Position) -> bool:
     return position.phase == skull.TURNING and own_left > 0
 
 
-def after_seen(position: Position, seat: int, secret: int, seen: Seen) -> tuple[Position, int]:
+def after_seen(
+    rules: SkullRules, position: Position, seat: int, secret: int, seen: Seen
+) -> tuple[Position, int]:
     """The position and the seat's own secret, or an InputError if the move cannot have been."""
     if skull.is_won(position.standing):
         raise InputError("the match is over, so nobody can move")
@@ -52,7 +54,7 @@ def after_seen(position: Position, seat: int, secret: int, seen: Seen) -> tuple[
         what = "say which disc it is" if seen.is_hidden else "you cannot see which disc it is"
         raise InputError(f"seat {mover} is to move and you are seat {seat}, so {what}")
     if position.phase == skull.TURNING:
-        return _after_turn_seen(position, seat, secret, seen), secret
+        return _after_turn_seen(position, seat, secret, seen, rules.flowers), secret
     if not is_private:
         return skull.after_bid_or_pass(position, action), secret
     after, secrets = skull.after(position, secret * tally.one(seat), action)
@@ -66,11 +68,15 @@ def _possible_actions(position: Position, secret: int) -> int:
     return (chance < 1) << skull.GIVE_UP_FLOWER | (chance > 0) << skull.GIVE_UP_SKULL
 
 
-def _after_turn_seen(position: Position, seat: int, secret: int, seen: Seen) -> Position:
+def _after_turn_seen(
+    position: Position, seat: int, secret: int, seen: Seen, flowers: int
+) -> Position:
     owner = seen.action - skull.TURN
     height = tally.count(position.stacks - position.turned, owner)
     if must_turn_own(position) and owner != position.seat:
         raise InputError(f"seat {position.seat} must turn its own discs first")
     if owner == seat and seen.shows_skull != (secret == height):
         raise InputError(f"the disc that you laid there is {'not ' * seen.shows_skull}your skull")
+    if not seen.shows_skull and tally.count(position.turned, owner) == flowers:
+        raise InputError(f"seat {owner} cannot have more than {flowers} flowers")
     return skull.after_turning(position, seen.shows_skull * height * tally.one(owner), owner)

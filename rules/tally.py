@@ -36,18 +36,18 @@ def total(tally: int) -> int:
 @portable
 def occupied(tally: int) -> int:
     """How many of the counts are not zero."""
-    slots = 0
-    for slot in range(SLOTS):
-        slots += count(tally, slot) > 0
-    return slots
+    tally |= tally >> 4
+    tally |= tally >> 2
+    return total((tally | tally >> 1) & 0x0101010101010101)
 
 
 @portable
 def next_seat(tally: int, seat: int) -> int:
     """The first seat after this one whose count is not zero, going round the table."""
     for distance in range(1, SLOTS):
-        if count(tally, (seat + distance) % SLOTS):
-            return (seat + distance) % SLOTS
+        other = (seat + distance) % SLOTS
+        if tally >> 8 * other & 0xFF:
+            return other
     return seat
 
 

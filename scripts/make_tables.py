@@ -33,6 +33,7 @@ TARGETS: dict[Rules, float | None] = {
     **{SkullRules(players=players): None for players in range(3, 7)},
     **{DiceRules(players=players, wild=wild): None for players in range(3, 9) for wild in WILDS},
 }
+PATIENCE = 330  # seconds, for a heads-up table
 UNIT = FULL_WEIGHT // 255  # weights that are multiples of this pack into a quarter of the room
 
 
@@ -58,7 +59,14 @@ def make(rules: Rules, target: float | None) -> None:
     path, game = shipped_path(rules), str(rules)
     with tempfile.TemporaryDirectory() as folder, showing_progress() as progress:
         threads = 1 if target is None else None
-        run = bluffkit.solve(game, target=target, threads=threads, out=folder, progress=progress)
+        run = bluffkit.solve(
+            game,
+            target=target,
+            time=target and PATIENCE,
+            threads=threads,
+            out=folder,
+            progress=progress,
+        )
         table = bluffkit.load_table(folder)
         CURVES.mkdir(exist_ok=True)
         shutil.copy(Path(folder, CURVE_FILE), CURVES / f"{path.name.partition('.')[0]}.csv")

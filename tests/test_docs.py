@@ -1,4 +1,8 @@
 import re
+import runpy
+import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -17,7 +21,31 @@ def blocks(page, language):
 def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec("\n".join(blocks("docs/python.md", "python")), {})
-    assert len(capsys.readouterr().out.splitlines()) == 4
+    assert len(capsys.readouterr().out.splitlines()) == 5
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/playing.md", "docs/exports.md"])
+def test_the_commands_shown_run(page, tmp_path):
+    lines = [line for block in blocks(page, "console") for line in block.splitlines()]
+    assert lines
+    for line in lines:
+        command = [sys.executable, "-m", *shlex.split(line, comments=True)]
+        done = subprocess.run(command, cwd=tmp_path, input="", capture_output=True, text=True)
+        assert done.returncode == 0, (line, done.stderr)
+
+
+def test_the_readmes_python_runs():
+    names = {}
+    exec(blocks("README.md", "python")[0], names)
+    assert names["move"] == "challenge" or names["move"] > (3, 4) or names["move"][1] > 4
+
+
+@pytest.mark.parametrize(
+    ("name", "words"), [("game_loop", "loses a die"), ("openspiel_bot", "of 50 matches")]
+)
+def test_an_example_runs(name, words, capsys):
+    runpy.run_path(ROOT / "examples" / f"{name}.py")
+    assert words in capsys.readouterr().out
 
 
 def test_the_traits_are_documented_with_their_defaults(tmp_path):

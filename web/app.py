@@ -15,6 +15,7 @@ from werkzeug.exceptions import HTTPException
 from bluffkit.hosting.cast import STYLES, title_of
 from bluffkit.hosting.seating import sit_down
 from bluffkit.hosting.sitting import Sitting, View
+from bluffkit.lookup.solved import SOLVED, is_shipped
 from bluffkit.rules.parameters import NICKNAMES
 from bluffkit.runtime.errors import InputError, check_choice
 
@@ -146,5 +147,7 @@ def _new_sitting(body: dict[str, Any]) -> Sitting:
     for option in options:
         check_choice("a rule", option, _OPTIONS[str(game)] or ["none"])
     rules = NICKNAMES[str(game)].from_parameters(options | {"players": len(opponents) + 1})
+    if SOLVED in opponents and not is_shipped(rules):
+        raise InputError("with these rules the Solver plays only one against one; pick another")
     name = "".join(filter(str.isprintable, str(body.get("name") or ""))).strip()[:_LONGEST_NAME]
     return sit_down(str(rules), opponents, name=name or "You")

@@ -33,7 +33,7 @@ _ABOUT = (
     "after the challenger's skull",
     "after the other's skull",
 )
-_POSITION = re.compile(r"page (\d{1,4})(?:; (\d) down; bids ((?:\d ?)+|none))?")
+_POSITION = re.compile(r"page (\d{1,4})(?:; ([0-8]) down; bids ([1-8](?: [1-8]){0,7}|none))?")
 _Rows = dict[int, dict[int, float]]  # chances by key and choice
 
 
@@ -112,7 +112,7 @@ def read_pages(rules: SkullRules, records: Iterable[Record]) -> Pages:
             if found[2] is None:
                 beliefs[page] = record.moves[_OWN], record.moves[_OPPOSING]
                 continue
-            made = sum(1 << int(bid) - 1 for bid in found[3].removeprefix("none").split())
+            made = sum({1 << int(bid) - 1 for bid in found[3].removeprefix("none").split()})
             about = _ABOUT.index(record.hand)
             key = layout.key_from(int(found[2]), made, about)
             entries += [

@@ -25,27 +25,27 @@ from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, require, under, within
 from bluffkit.runtime.threads import Placed, Workers
 from bluffkit.solvers.bid_tree.lone import LoneSolver
-from bluffkit.solvers.bid_tree.round import CHECK_EVERY, RoundSolver
+from bluffkit.solvers.bid_tree.round import CHECK_EVERY, EAGER, RoundSolver
 from bluffkit.solvers.bid_tree.tree import make_deal
 from bluffkit.solvers.dice_response.exploit import exploit_dice
 from bluffkit.solvers.engine import Engine, Measurement, Stop, measurement_of_duel, never
 from bluffkit.solvers.regret import RULES, Rule
 
 # A growing tree must forget its early self much faster than a fixed one.
-_AVERAGE_EXPONENT = 14.0
-_DCFR_ALPHA, _DCFR_BETA = 1.07, 0.15
+_AVERAGE_EXPONENT, _SMALL_AVERAGE_EXPONENT = 14.0, 4.0
+_DCFR_ALPHA, _SMALL_DCFR_ALPHA, _DCFR_BETA = 1.07, 1.2, 0.15
 # A round that the match never reaches is still solved, for front-ends that start elsewhere.
 _LEAST_IMPORTANCE = 0.01
 _ROLES = (OPENER, RESPONDER)
-_MOST_SHARED_BIDS = 18  # under quantity_first, a round with more has a tree for each role
+_MOST_SHARED_BIDS = 12  # under quantity_first, a round with more has a tree for each role
 _CRAMPED = 0.8  # the two trees' own gaps, as a share of their round's
 _WAVE = 0.5  # rounds at least this urgent, relative to the most urgent, are worked on together
 
 
-def _tuned_rule(algorithm: str) -> Rule:
-    rule = RULES[algorithm]._replace(average_exponent=_AVERAGE_EXPONENT)
+def _tuned_rule(algorithm: str, average: float, alpha: float) -> Rule:
+    rule = RULES[algorithm]._replace(average_exponent=average)
     if algorithm == "dcfr":
-        return rule._replace(positive_exponent=_DCFR_ALPHA, negative_exponent=_DCFR_BETA)
+        return rule._replace(positive_exponent=alpha, negative_exponent=_DCFR_BETA)
     return rule
 
 
@@ -80,7 +80,9 @@ class BidTreeEngine(Engine):
 
     def __init__(self, rules: DiceRules, algorithm: str, workers: Workers) -> None:
         self.iterations = 0
-        self._rules, self._rule, self._workers = rules, _tuned_rule(algorithm), workers
+        self._rules, self._workers = rules, workers
+        self._rule = _tuned_rule(algorithm, _AVERAGE_EXPONENT, _DCFR_ALPHA)
+        self._small_rule = _tuned_rule(algorithm, _SMALL_AVERAGE_EXPONENT, _SMALL_DCFR_ALPHA)
         self._solver_of = self._make_solvers()
         self._solvers = list(dict.fromkeys(self._solver_of.values()))
         self._placed = {solver: Placed(solver) for solver in self._solvers}
@@ -91,11 +93,13 @@ class BidTreeEngine(Engine):
         solvers: dict[Seat, RoundSolver] = {}
         for round_ in rounds_of(self._rules):
             start = start_of(self._rules, round_)
-            if start.ladder.face_first or dice.challenge(start.ladder) <= _MOST_SHARED_BIDS:
-                shared = RoundSolver(make_deal(start), self._rule)
-                solvers |= {(round_, role): shared for role in _ROLES}
+            if start.ladder.face_first:
+                pair = [RoundSolver(make_deal(start), self._rule)] * 2
+            elif dice.challenge(start.ladder) <= _MOST_SHARED_BIDS:
+                pair = [RoundSolver(make_deal(start), self._small_rule, EAGER)] * 2
             else:
-                solvers |= {(round_, role): LoneSolver(start, role, self._rule) for role in _ROLES}
+                pair = [LoneSolver(start, role, self._rule) for role in _ROLES]
+            solvers |= {(round_, role): pair[role] for role in _ROLES}
         return solvers
 
     def warm_up(self) -> None:

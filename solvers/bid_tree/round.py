@@ -23,9 +23,8 @@ from bluffkit.solvers.regret import Rule
 
 # These were tuned together, on rounds of one to five dice under both bid orders.
 CHECK_EVERY = 15  # iterations between best responses
-_GROW_WHEN = 0.55  # the gap outside the tree is at least this times the gap inside
 _VOTES_TO_HONOUR = 0.9
-_MOST_GROWTH, _LEAST_GROWTH = 0.08, 20  # as a share of the tree, and in nodes
+_MOST_GROWTH = 0.08  # as a share of the tree
 _CUTOFF_PER_GAP, _MOST_CUTOFF = 0.15, 0.004  # lines played less often than this are left out
 _DROP_WORTH = 0.03  # times the votes of the least raise that is added
 _DROP_USE = 0.03  # times the cutoff
@@ -33,6 +32,15 @@ _DROP_AGE = 56  # iterations
 
 _HEAVIEST_WEIGHT = 1e15  # beyond it the averages are scaled down, to stay within float32
 _ROLES = (OPENER, RESPONDER)
+
+
+class Growth(NamedTuple):
+    when: float  # the gap outside the tree is at least this times the gap inside
+    least: int  # nodes that may always be added
+
+
+_THRIFTY = Growth(0.55, 20)
+EAGER = Growth(0.05, 50)  # for a round so small that most of it is needed
 
 
 class _Kernels(NamedTuple):
@@ -51,13 +59,13 @@ class RoundSolver:
     # What its engine reads.
     REPORTED: ClassVar[tuple[str, ...]] = ("iterations", "work", "size", "conceded", "tries")
 
-    def __init__(self, deal: Deal, rule: Rule) -> None:
+    def __init__(self, deal: Deal, rule: Rule, growth: Growth = _THRIFTY) -> None:
         self.iterations = 0
         self.work = 0  # in vector operations, roughly
         # Growing sets a strategy back for a while, so each role keeps its best so far.
         self.tries: list[BidTrie] = [empty_trie(), empty_trie()]
         self.conceded = [1.0, 1.0]  # the most that a best response wins against each
-        self._deal, self._rule = deal, rule
+        self._deal, self._rule, self._growth = deal, rule, growth
         self._unit = CHECK_EVERY  # the iteration whose weight is 1
         self._growing = GrowingTree(deal, rule.predictive)
         self._stacks = [new_stack(deal)]
@@ -150,7 +158,7 @@ class RoundSolver:
             *(self._walk(_RESPOND, role, task, workers)[1] for role in _ROLES), strict=True
         )
         gap, inside_gap = self._judge(whole, inside, cutoff)
-        if gap - inside_gap > _GROW_WHEN * inside_gap:
+        if gap - inside_gap > self._growth.when * inside_gap:
             task = response.with_ballot(self._walker(OPENER), task)
             for role in _ROLES:
                 self._walk(_RESPOND, role, task, workers)
@@ -174,7 +182,7 @@ class RoundSolver:
         ranked = ranked[np.argsort(-votes[ranked], kind="stable")]
         running = np.cumsum(votes[ranked], dtype=np.float64)
         wanted = int(np.searchsorted(running, _VOTES_TO_HONOUR * running[-1])) + 1
-        added = ranked[: min(wanted, max(_LEAST_GROWTH, int(_MOST_GROWTH * len(growing))))]
+        added = ranked[: min(wanted, max(self._growth.least, int(_MOST_GROWTH * len(growing))))]
 
         unused = (ballot.worth < _DROP_WORTH * votes[added[-1]]) & (
             growing.born < self.iterations - _DROP_AGE

@@ -7,6 +7,7 @@ from bluffkit.bots.dice_players import DicePlayer
 from bluffkit.bots.skull_players import SkullPlayer
 from bluffkit.lookup.table import Bounds
 from bluffkit.rules.parameters import Rules
+from bluffkit.runtime.intervals import wilson
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Deviation, Measurement, Stop
@@ -23,7 +24,6 @@ _SHORT_TRAINING = 100_000  # matches; with fewer, most of what looks like a gain
 _FADING = 4.0  # epoch k weighs k to this power
 _STAGE = "Training a deviator"
 _STEP = 2_000  # matches between reports
-_Z = 1.959964  # for 95%
 # Its streams are apart from those of a solve, whose seed is never negative.
 _TRAINING, _EXAM = -1, -(2**62)
 
@@ -76,9 +76,6 @@ def deviate(
         progress("Scoring the deviator", f"{first:,} of {games:,} matches", first / games)
         wins += learner.count_wins(_EXAM, first, min(first + 5 * _STEP, games))
     rate, (lose, win) = wins / games, rules.payoffs
-    centre, spread = rate + _Z**2 / (2 * games), rate * (1 - rate) + _Z**2 / (4 * games)
-    low, high = (
-        (centre + side * _Z * math.sqrt(spread / games)) / (1 + _Z**2 / games) for side in (-1, 1)
-    )
+    low, high = wilson(rate, games)
     deviation = Deviation(rate, (low, high), -lose / (win - lose), matches, games)
     return Measurement(Bounds(max(lose + low * (win - lose), 0.0), None), None, deviator=deviation)

@@ -12,10 +12,10 @@ from bluffkit.bots.players import heads_up_player
 from bluffkit.lookup.book import Book
 from bluffkit.lookup.dice_table import DiceTable
 from bluffkit.lookup.skull_table import SkullTable
-from bluffkit.lookup.solved import heads_up, is_shipped, load_solved
+from bluffkit.lookup.solved import is_shipped, load_solved
 from bluffkit.lookup.table import Table
 from bluffkit.rules import dice
-from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, heads_up
 from bluffkit.runtime.archive import Arrays, under, within
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import SIZE, Progress
@@ -24,7 +24,7 @@ from bluffkit.solvers.engine import MAX_ITERATIONS, Engine, Measurement, Stop
 from bluffkit.solvers.monte_carlo import deviator
 from bluffkit.solvers.monte_carlo.kits import KITS
 from bluffkit.solvers.monte_carlo.learner import Learner
-from bluffkit.solvers.monte_carlo.memory import CAPACITY
+from bluffkit.solvers.monte_carlo.memory import CAPACITY, rows_in
 from bluffkit.solvers.monte_carlo.sampling import Lesson
 from bluffkit.solvers.regret import RULES
 
@@ -54,7 +54,8 @@ class MonteCarloEngine(Engine):
         progress: Progress,
     ) -> None:
         self._rules, self._kit, self._name = rules, KITS[type(rules)], abstraction
-        self._abstraction, self._rule = self._kit.abstractions[abstraction], RULES[algorithm]
+        self._abstraction, rule = self._kit.abstractions[abstraction], RULES[algorithm]
+        self._rule = rule._replace(average_exponent=rule.average_exponent + self._kit.forgetting)
         self._workers, self._progress, self._seed = workers, progress, seed
         _check_fit(rules, algorithm, self._abstraction.every_move)
         self.iterations, self.default_iterations = 0, self._kit.usual_matches(rules)
@@ -109,8 +110,11 @@ class MonteCarloEngine(Engine):
             due *= _MEASURE_FACTOR
         goal = min(self.iterations + min(most, max(_STEP, self.iterations // 100)), due)
         is_last = goal == self.iterations + most
+        was_full = rows_in(self._learner.memory) == CAPACITY
         self._learner.train(goal, stop)
         self.iterations = self._learner.iterations
+        if not was_full and rows_in(self._learner.memory) == CAPACITY:
+            self._progress(SIZE, f"all {CAPACITY:,} rows are in use, so no more will split", None)
         if self.iterations == due and not is_last:
             self._deviate(self.table(), stop)
 

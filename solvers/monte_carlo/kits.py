@@ -29,6 +29,7 @@ class Kit(NamedTuple):
     # From the rules, the fixed player and its shelf, and whether every move is on the menu.
     new_game: Callable[[Any, Any, Shelf, bool], SampledGame]
     pace: Pace
+    forgetting: float  # added to the exponent of the average's weights
     usual_work: int  # matches times players, in a solve with no limit
 
     def usual_matches(self, rules: Rules) -> int:
@@ -42,6 +43,7 @@ KITS: dict[type[Rules], Kit] = {
         dice_summary.DEVIATOR,
         sampled_dice,
         Pace(600, 3000.0, 0.1, 0.25, 0.1, False),
+        0.0,
         1_800_000,
     ),
     SkullRules: Kit(
@@ -49,7 +51,8 @@ KITS: dict[type[Rules], Kit] = {
         skull_summary.ABSTRACTIONS,
         skull_summary.DEVIATOR,
         sampled_skull,
-        Pace(100, 500.0, 0.5, 0.5, 0.6, True),
-        2_400_000,
+        Pace(30, 60.0, 0.5, 0.4, 0.4, True),
+        2.0,
+        1_920_000,
     ),
 }

@@ -90,6 +90,8 @@ def test_a_full_table_is_solved_with_a_lower_bound_and_no_claim(run):
 
 def test_advice_an_export_and_a_match_against_it(run):
     advice = run("advise dice --wild ones 12446 2x3", "3 fours").stdout
+    assert run("advise dice --wild ones 1 2 4 4 6 2x3 3 fours").stdout == advice
+    assert advice.startswith("Holding 1 2 4 4 6 of 10 dice, facing 3 fours:")
     assert "By your dice alone, it stands 100%" in advice
     assert json.loads(run("advise skull --json disc").stdout)["moves"].keys() == {"flower", "skull"}
     run("export solved --game dice(dice=1) --format csv --out mine.csv")
@@ -142,7 +144,7 @@ def test_a_users_own_game_and_bot(run):
         ("export solved --game dice(sides=4) --out a.csv", "bluffkit solve dice --sides 4"),
         ("play dice --players 4 fool fool", "needs 3 opponents"),
         ("serve --port 99999", "port must be"),
-        ("benchmark everything", "dice, skull, games or matches"),
+        ("benchmark everything", "dice, skull, records, games"),
         ("", "name a command"),
     ],
 )

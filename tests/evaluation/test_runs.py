@@ -142,7 +142,7 @@ def test_a_solve_stops_before_memory_runs_out(solve, monkeypatch, is_asked):
         {"seed": -1},
         {"algorithm": "mcts"},
         {"abstraction": "blurry"},
-        {"memory": 0.001},
+        {"memory": 0.01},
         {"memory": math.nan},
         {"engine": "belief_grid"},
     ],

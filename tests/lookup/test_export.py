@@ -24,7 +24,7 @@ each_run = pytest.mark.parametrize("run", RUNS, ids=lambda run: run.name)
 
 def assert_plays_alike(table, other):
     policies = [each.to_openspiel(load_game(table.game)) for each in (table, other)]
-    for state in played_states(table, 150, stray=0):
+    for state in played_states(table, 150):
         assert policies[1](state) == pytest.approx(policies[0](state), abs=1e-4)
 
 
@@ -67,7 +67,9 @@ def test_reach_is_how_often_a_row_is_used_in_self_play(tmp_path):
     assert {row["round"] for row in rows} == {"2v2"}
     openings = [row for row in rows if row["position"] == "opening"]
     assert sum(row["reach"] for row in openings) == pytest.approx(1, abs=0.01)
-    bid = max((row for row in rows if row not in openings), key=lambda row: row["reach"])["position"]
+    bid = max((row for row in rows if row not in openings), key=lambda row: row["reach"])[
+        "position"
+    ]
     made = sum(row["reach"] * row["moves"].get(bid, 0) for row in openings)
     assert sum(row["reach"] for row in rows if row["position"] == bid) == pytest.approx(made, 0.01)
 

@@ -74,6 +74,17 @@ def test_a_smaller_start_is_played_but_has_no_stated_figure():
         table.lookup([1, 2, 3], [2, 2])
 
 
+def test_a_shipped_file_opens_by_its_path_too():
+    table = bluffkit.load_table(shipped_path(parse_rules("dice(players=3)")))
+    assert table.lookup([6, 6], [3]) == bluffkit.load_solved("dice").lookup([6, 6], 3)
+
+
+def test_a_hand_that_left_the_tables_own_line_is_told_so():
+    table = bluffkit.load_solved("dice")
+    assert (1, 4) not in table.lookup([1, 1, 2, 2, 3], 5).moves
+    assert table.lookup([1, 1, 2, 2, 3], 5, [(1, 4), (1, 5)]).fallback
+
+
 def test_where_no_table_ships_it_names_the_command():
     with pytest.raises(InputError, match=r"bluffkit solve dice --players 3 --sides 4$"):
         bluffkit.match("dice(players=3,sides=4)", ["solved"] * 3)

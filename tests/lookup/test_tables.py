@@ -90,6 +90,7 @@ def test_a_dice_lookup_is_the_openspiel_policy_in_plain_data():
     [
         (([9], 1), "a die must be"),
         (([1] * 5, 1), "no round"),
+        (([1], 1, ["1x2"]), "a bid is a pair"),
         (([1], 1, [(2, 2), (1, 2)]), "does not raise"),
     ],
 )

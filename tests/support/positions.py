@@ -3,17 +3,12 @@
 import random
 
 import bluffkit
+from bluffkit.evaluation.peers import plain_position
 from bluffkit.games.loading import load_game
-from bluffkit.rules.skull_words import match_seen
 
 
 def plain(state):
-    seat = state.current_player()
-    if "dice" not in state.get_game().get_type().short_name:
-        return {"seat": seat, "moves": match_seen(state.match, seat)}
-    seen = state.to_dict()
-    others = [count for count in seen["dice"][seat + 1 :] + seen["dice"][:seat] if count]
-    return {"hand": seen["hands"][seat], "opposing_dice": others, "bids": seen["bids"]}
+    return plain_position(state.match)
 
 
 def played_states(table, count, stray=0.1, seed=0):

@@ -23,15 +23,16 @@ def ask_node(table, positions, folder):
 def check_against_python(table, folder, stray):
     positions = list(map(plain, played_states(table, 1000, stray)))
     for position, answer in zip(positions, ask_node(table, positions, folder), strict=True):
-        expected = in_words(table.lookup(**position).moves)
+        advice = table.lookup(**position)
+        expected = in_words(advice.moves)
+        assert answer["fallback"] == advice.fallback or expected == {"challenge": 1}, position
         assert answer.get("moves") == pytest.approx(expected, abs=1e-6), position
         assert answer["drawn"] in expected
 
 
 @pytest.mark.parametrize("game", ["dice(dice=2)", "dice(players=6,dice=2,wild=ones)", "skull"])
 def test_it_answers_as_python_does_on_a_thousand_positions(game, tmp_path):
-    # An export has no rows for what a heads-up dice table's own moves cannot lead to.
-    check_against_python(bluffkit.load_solved(game), tmp_path, stray=0.1 * ("skull" in game))
+    check_against_python(bluffkit.load_solved(game), tmp_path, stray=0.15)
 
 
 @pytest.mark.parametrize(

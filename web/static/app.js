@@ -6,6 +6,7 @@ import { playSound } from "./sounds.js";
 
 const STEP_MS = 1000;
 const ROUND_END_MS = 3200;
+const RETRY_MS = 3000;
 const RARE = 0.05;
 
 const byId = (id) => document.getElementById(id);
@@ -30,7 +31,7 @@ let isBusy = false;
 async function ask(path, body) {
   const options = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(`/api/${path}`, options).catch(() => {
-    throw new Error("the server does not answer; start it again with bluffkit serve, and reload");
+    throw new Error("the server does not answer; is bluffkit serve still running?");
   });
   const answer = await response.json();
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
@@ -44,8 +45,11 @@ async function attempt(work) {
   } catch (error) {
     if (error.status === 409) return attempt(refresh); // another tab has moved
     if (error.status === 404) leave();
-    byId("error").textContent = `${error.message[0].toUpperCase()}${error.message.slice(1)}.`;
+    byId("error").textContent = `${error.message[0].toUpperCase()}${error.message.slice(1)}`;
     byId("error").hidden = false;
+    showScreen();
+    // A lost step would leave the table waiting for ever.
+    if (view && !error.status) timer = setTimeout(() => attempt(refresh), RETRY_MS);
   }
 }
 
@@ -157,7 +161,7 @@ async function showHint() {
   const mix = Object.entries(hint.moves).filter(([, chance]) => chance >= 0.005);
   const alone = hint.odds_by_dice === null ? "" : ` By your dice alone it is ${percent(hint.odds_by_dice)}.`;
   byId("hint").replaceChildren(
-    el("h2", {}, hint.fallback ? "Off the solved table, its fixed rule plays" : "The solved table plays"),
+    el("h2", {}, hint.fallback ? "Off the solved table's lines, as a rough guide" : "The solved table plays"),
     el("ol", {}, mix.map(([move, chance]) => el("li", {},
       el("span", {}, GAMES[view.game].sayMove(move, view)), el("meter", { value: chance }), el("span", {}, percent(chance))))),
     hint.odds === null ? "" : el("p", { class: "dim" }, `If the others play the same way, the bid has a ${percent(hint.odds)} chance.${alone}`));
@@ -173,7 +177,7 @@ async function showReview() {
   const agrees = ({ move, mix }) => mix[move] >= RARE;
   byId("review").replaceChildren(
     el("h2", {}, "Your moves"),
-    el("p", { class: "dim" }, `The solved table also makes ${moves.filter(agrees).length} of your ${moves.length} moves, at least one time in twenty. A move that it does not make need not be a bad one.`),
+    el("p", { class: "dim" }, `The solved table also makes ${moves.filter(agrees).length} of your ${moves.length} moves, at least one time in twenty. Those off its lines are left out. A move that it does not make need not be a bad one.`),
     el("table", {},
       el("tr", {}, ["Round", "Position", "You", "The table"].map((name) => el("th", {}, name))),
       moves.map((made) => el("tr", {},

@@ -58,10 +58,13 @@ class DiceTable {
   lookup({ hand, opposingDice, bids = [] }) {
     const counts = [hand.length, opposingDice].flat();
     const turn = { hand, counts, bids, dice: sum(counts), bid: bids.at(-1) };
-    check(counts.length > 1 && counts.every((count) => range(1, 6).includes(count)), "each player has 1 to 5 dice");
+    const { players, dice, dice_by_seat: uneven } = this.about.rules;
+    const start = (uneven === "even" ? Array(players).fill(dice) : uneven.split("v")).sort().reverse();
+    const canArise = [...counts].sort().reverse().every((count, rank) => Number.isInteger(count) && count > 0 && count <= start[rank]);
+    check(counts.length > 1 && canArise, `this table has no round of ${counts.join("v")} dice`);
     check([...hand, ...bids.map(([, face]) => face)].every((face) => range(1, this.sides + 1).includes(face)), "no die has that face");
     bids.forEach(([quantity, face], index) => check(
-      quantity >= this.#least({ ...turn, bid: bids[index - 1] }, face) && quantity <= turn.dice,
+      range(this.#least({ ...turn, bid: bids[index - 1] }, face), turn.dice + 1).includes(quantity),
       `${quantity}x${face} is not a legal raise`));
     const isBook = counts.length >= (this.about.book?.fewest_players ?? Infinity);
     const moves = isBook ? bookMoves(this.about.book, this.find, ...this.#summarise(turn)) : this.#headsUp(turn);
@@ -69,7 +72,6 @@ class DiceTable {
   }
 
   #headsUp({ hand, counts, bids }) {
-    check(counts.length === 2, "this table is for two players");
     const round = (bids.length % 2 ? [counts[1], counts[0]] : counts).join("v");
     return this.find(round, bids.map((bid) => bid.join("x")).join(" ") || "opening", [...hand].sort().join(" "));
   }
@@ -290,7 +292,8 @@ class SkullTable {
   }
 
   #place = (sight) => `${sight.onTable} down; bids ${sight.bids.join(" ") || "none"}`;
-  #beliefs = (chapter, page) => Object.values(this.find(chapter, page) ?? {});
+  #beliefs = (chapter, page) =>
+    ["you hold your skull", "they hold theirs"].map((belief) => this.find(chapter, page)?.[belief]);
   #storedRow = (sight, page) => this.find(
     this.#chapter(sight), `${page}; ${this.#place(sight)}`, sight.phase === GIVING_UP ? "giving up" : SECRETS[sight.secret]);
   #row = (sight, page) => Object.entries(this.#storedRow(sight, page) ?? { [sight.legalMoves()[0]]: 1 });

@@ -1,0 +1,66 @@
+"""What the pages of results/ share."""
+
+import functools
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import bluffkit
+from bluffkit.bots.players import resolve_players
+from bluffkit.evaluation.dice_matches import dice_batches
+from bluffkit.evaluation.matches import play_batches
+from bluffkit.evaluation.score import Score
+from bluffkit.evaluation.skull_matches import Trial, skull_batches
+from bluffkit.games.loading import load_game
+from bluffkit.rules.parameters import DiceRules, SkullRules
+from bluffkit.runtime.threads import Workers
+
+RESULTS = Path(__file__).resolve().parent.parent.parent / "results"
+SEED = 2026  # used in no tuning
+WILDS = {"none": "nothing wild", "ones": "ones wild"}
+_SCRATCH = tempfile.TemporaryDirectory()
+
+
+def solve(game: str, **options: Any) -> Any:
+    print("Solving", game, options, file=sys.stderr)
+    return bluffkit.solve(game, out=tempfile.mkdtemp(dir=_SCRATCH.name), **options)
+
+
+def rate(result: Any) -> str:
+    """A win rate, and half of its 95% interval."""
+    return f"{result.win_rate:.1%} ± {50 * (result.ci95[1] - result.ci95[0]):.1f}"
+
+
+def win_rate(game: str, players: list[Any]) -> str:
+    return rate(bluffkit.match(game, players, seed=SEED).players[0])
+
+
+def span(bounds: bluffkit.Bounds) -> str:
+    """Rounded outwards."""
+    if bounds.exact:
+        return f"{bounds.lower:.4f}"
+    lower = f"{bounds.lower * 1e4 // 1 / 1e4:.4f}"
+    if bounds.upper is None:
+        return f"at least {lower}"
+    upper = f"{-(-bounds.upper * 1e4 // 1) / 1e4:.4f}"
+    return f"{lower} to {upper}" if bounds.lower else f"at most {upper}"
+
+
+@functools.cache
+def self_play(rules: DiceRules | SkullRules, games: int, trial: Trial | None = None) -> Score:
+    """With `solved` at every seat."""
+    seated = resolve_players(["solved"] * rules.players, load_game(str(rules)))
+    if isinstance(rules, SkullRules):
+        batch = skull_batches(rules, seated, SEED, trial)
+    else:
+        batch = dice_batches(rules, seated, SEED)
+    return play_batches(batch, rules.players, games, Workers())
+
+
+def chances_by_seat(score: Score, first_column: int) -> NDArray[np.float64]:
+    wins = score.conduct.sum(axis=0)[first_column : first_column + len(score.conduct)]
+    return wins / wins.sum()

@@ -1,0 +1,83 @@
+"""The tables that ship: their figures, their curves, and the value of every heads-up round."""
+
+import csv
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+
+import bluffkit
+from bluffkit.abstractions.rounds import rounds_of
+from bluffkit.evaluation.benchmark import markdown_table
+from bluffkit.lookup.solved import shipped_path
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
+from pages.common import RESULTS, WILDS, span
+
+DICE = [
+    DiceRules(bidding=bidding, wild=wild)
+    for bidding, wild in itertools.product(("face_first", "quantity_first"), WILDS)
+]
+_PAGES = {
+    "[Skull](skull.md)": "how the solution plays, the ten human tactics, and a page of advice",
+    "[Liar's Dice](dice.md)": "openings, when to challenge, the worth of a die, the league table",
+    "[Full tables](full-tables.md)": "win rates, the deviator, and what each abstraction costs",
+    "[Bots](bots.md)": "each bot's exploitability heads-up, and its counter-strategy",
+    "[Benchmark](benchmark.md)": "speed and memory beside OpenSpiel",
+    "[Algorithms](algorithms.md)": "the variants of CFR in each engine",
+}
+
+
+def curve_of(rules: Rules) -> Path:
+    return RESULTS / "curves" / f"{shipped_path(rules).name.partition('.')[0]}.csv"
+
+
+def lines() -> Iterator[str]:
+    yield "# Results\n"
+    yield from markdown_table(["Page", "Topic"], map(list, _PAGES.items()))
+    yield "\n## The heads-up tables that ship\n"
+    yield "`python scripts/make_tables.py` solves every file in `tables/`, and keeps its curve in"
+    yield "`curves/`. `bluffkit exploit GAME solved` measures these figures again, on the file as"
+    yield "shipped. A single figure is exact.\n"
+    rows = []
+    for rules in (*DICE, SkullRules(players=2)):
+        table, size = bluffkit.load_solved(rules), shipped_path(rules).stat().st_size
+        assert table.exploitability and table.value  # noqa: PT018
+        figures = span(table.exploitability), span(table.value), f"{size / 1e6:.1f}"
+        rows.append([f"`{rules.command}`", *figures])
+    yield from markdown_table(["Game", "Exploitability", "Value to the opener", "MB"], rows)
+    bluffkit.plot(list(map(curve_of, DICE[:2])), RESULTS / "dice.png")
+    bluffkit.plot(list(map(curve_of, DICE[2:])), RESULTS / "quantity-first.png")
+    bluffkit.plot([curve_of(SkullRules(players=2))], RESULTS / "skull.png")
+    yield "\nThese solves shared their machine, so take times from the benchmark instead.\n"
+    for picture in ("dice", "quantity-first", "skull"):
+        yield f"![Exploitability and win rates along the solve]({picture}.png)\n"
+    yield from _rounds()
+
+
+def _rounds() -> Iterator[str]:
+    yield "## The value of every round\n"
+    yield "The opener's chance to win the round, in percent, is within the ± of what is shown."
+    yield "Rows are the opener's dice, and columns the other player's."
+    yield "[rounds.csv](rounds.csv) has the bounds themselves."
+    written = [["bidding", "wild", "opener_dice", "other_dice", "value_lower", "value_upper"]]
+    for rules in DICE:
+        cells = {}
+        for round_ in rounds_of(rules):
+            alone = DiceRules(
+                dice_by_seat="{}v{}".format(*round_),
+                bidding=rules.bidding,
+                wild=rules.wild,
+                single_round=True,
+            )
+            value = bluffkit.exploit(str(alone), "solved").value
+            assert value and value.upper is not None  # noqa: PT018
+            middle, half = 50 + 25 * (value.lower + value.upper), 25 * (value.upper - value.lower)
+            cells[round_] = f"{middle:.1f} ± {half + 0.1:.1f}"
+            bounds = (f"{bound:.6f}" for bound in (value.lower, value.upper))
+            written.append([rules.bidding, rules.wild, *map(str, round_), *bounds])
+        counts = range(1, rules.dice + 1)
+        yield f"\n`{rules.bidding}`, {WILDS[rules.wild]}:\n"
+        yield from markdown_table(
+            ["", *map(str, counts)], ([str(a), *(cells[a, b] for b in counts)] for a in counts)
+        )
+    with (RESULTS / "rounds.csv").open("w", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(written)
