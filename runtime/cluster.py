@@ -82,7 +82,8 @@ class ClusterWorkers(Workers):
         last_seen = time.monotonic()
         while True:
             try:
-                self._dask.wait(futures, timeout=_PATIENCE)
+                with self._client.as_current():
+                    self._dask.wait(futures, timeout=_PATIENCE)
                 return
             except TimeoutError:
                 if self._client.nthreads():

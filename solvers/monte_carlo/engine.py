@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from bluffkit.abstractions import dice_summary
-from bluffkit.abstractions.layers import NO_BOOK
+from bluffkit.abstractions.layers import NO_BOOK, no_rows
 from bluffkit.abstractions.pages import no_pages
 from bluffkit.bots.players import heads_up_player
 from bluffkit.lookup.book import Book
@@ -26,7 +26,7 @@ from bluffkit.solvers.monte_carlo.kits import KITS
 from bluffkit.solvers.monte_carlo.learner import Learner
 from bluffkit.solvers.monte_carlo.memory import CAPACITY, rows_in
 from bluffkit.solvers.monte_carlo.sampling import Lesson
-from bluffkit.solvers.regret import RULES
+from bluffkit.solvers.regret import RULES, Rule
 
 _FIRST_MEASURE, _MEASURE_FACTOR = 4_000, 4
 _STEP = 2_000  # matches between reports
@@ -57,7 +57,7 @@ class MonteCarloEngine(Engine):
         self._abstraction, rule = self._kit.abstractions[abstraction], RULES[algorithm]
         self._rule = rule._replace(average_exponent=rule.average_exponent + self._kit.forgetting)
         self._workers, self._progress, self._seed = workers, progress, seed
-        _check_fit(rules, algorithm, self._abstraction.every_move)
+        _check_fit(rules, rule, self._abstraction.every_move)
         self.iterations, self.default_iterations = 0, self._kit.usual_matches(rules)
         self._measured, self._measured_at = deviator.UNMEASURED, 0
         self._fewest = 2 if rules.players == 2 or getattr(rules, "single_round", False) else 3
@@ -167,7 +167,12 @@ class MonteCarloEngine(Engine):
     def save(self) -> Arrays:
         if self._duel_engine is not None:
             return under("duel_engine", self._duel_engine.save())
-        return under("duel", self._duel._to_arrays()) | under("learner", self._learner.save())
+        # The rows keep their layers, even if a later version gives the name to others.
+        empty = Book(
+            self._abstraction, self._kit.facts, self._fewest, no_rows(), np.zeros(1, np.float16)
+        )
+        arrays = under("duel", self._duel._to_arrays()) | under("layers", empty.to_arrays())
+        return arrays | under("learner", self._learner.save())
 
     def restore(self, arrays: Arrays) -> None:
         if within("duel_engine", arrays):
@@ -175,6 +180,8 @@ class MonteCarloEngine(Engine):
                 self._duel_engine.restore(within("duel_engine", arrays))
                 self._take_duel(self._duel_engine.table())
             return
+        self._abstraction = Book.from_arrays(within("layers", arrays), self._kit.facts).abstraction
+        _check_fit(self._rules, self._rule, self._abstraction.every_move)
         if self._fewest > 2:
             self._duel = self._duel._from_arrays(str(heads_up(self._rules)), within("duel", arrays))
         self._duel_engine, self._learner = None, self._new_learner()
@@ -187,9 +194,9 @@ def _no_duel(rules: Rules) -> SkullTable:
     return SkullTable(rules, no_pages())
 
 
-def _check_fit(rules: Rules, algorithm: str, every_move: bool) -> None:
-    if RULES[algorithm].predictive:
-        raise InputError(f"{algorithm} predicts from exact regrets, so it cannot be sampled")
+def _check_fit(rules: Rules, rule: Rule, every_move: bool) -> None:
+    if rule.predictive:
+        raise InputError("a predictive algorithm needs exact regrets, so it cannot be sampled")
     if every_move and isinstance(rules, DiceRules):
         bids = dice.challenge(rules.start.ladder)
         if bids > dice_summary.MOST_BIDS:

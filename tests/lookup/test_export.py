@@ -67,9 +67,8 @@ def test_reach_is_how_often_a_row_is_used_in_self_play(tmp_path):
     assert {row["round"] for row in rows} == {"2v2"}
     openings = [row for row in rows if row["position"] == "opening"]
     assert sum(row["reach"] for row in openings) == pytest.approx(1, abs=0.01)
-    bid = max((row for row in rows if row not in openings), key=lambda row: row["reach"])[
-        "position"
-    ]
+    replies = [row for row in rows if row not in openings and " " not in row["position"]]
+    bid = max(replies, key=lambda row: row["reach"])["position"]
     made = sum(row["reach"] * row["moves"].get(bid, 0) for row in openings)
     assert sum(row["reach"] for row in rows if row["position"] == bid) == pytest.approx(made, 0.01)
 

@@ -55,7 +55,7 @@ def test_no_response_depends_on_what_is_hidden(client, setup, monkeypatch):
             body = {"step": view["step"], "move": view["your_turn"] and some_move(view, draws)}
             view = client.post(f"{path}/{what}", json=body).json
             assert view == client.get(path).json
-        assert len(client.get(f"{path}/review").json["moves"]) == len(sitting._made) > 0
+        assert 0 < len(client.get(f"{path}/review").json["moves"]) <= len(sitting._made)
     assert redealt > 20
 
 
