@@ -56,6 +56,7 @@ _SOLVES = {
         _Solve("Heads-up Skull match", "skull --players 2", 3e-3, (0.029, 0.057)),
     ),
 }
+_PATIENCE = 2400  # seconds for a solve, which is about 10 Y
 _REFERENCE_MARGIN = 1e-5
 _GAMES = ("leduc_poker", "liars_dice")
 _MATCHES = (
@@ -167,7 +168,16 @@ def _run_solve(solve: _Solve, threads: int, progress: Progress) -> tuple[dict[st
     """In a process of its own, so that its memory is its own. Returns its JSON and peak bytes."""
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "bluffkit", "solve", *solve.arguments.split(), "--json"]
-        command += ["--target", str(solve.target), "--threads", str(threads), "--out", folder]
+        command += [
+            "--time",
+            str(_PATIENCE),
+            "--target",
+            str(solve.target),
+            "--threads",
+            str(threads),
+            "--out",
+            folder,
+        ]
         log, peak = Path(folder, "log"), 0
         with (
             log.open("w") as errors,

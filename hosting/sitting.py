@@ -90,7 +90,7 @@ class Sitting(ABC):
         self._check_adviser()
         if self.winner is None:
             raise InputError("the review comes after the match")
-        advised = ((*made, advice()) for *made, advice in self._made)
+        advised = ((round_, move, advice()) for round_, move, advice in self._made)
         return [
             {"round": round_, "situation": advice.position, "move": move, "mix": advice.moves}
             for round_, move, advice in advised

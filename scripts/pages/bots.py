@@ -15,7 +15,7 @@ def lines() -> Iterator[str]:
     yield "# The bots, heads-up\n"
     yield f"A win rate with a ± is from 100,000 matches with the seed {SEED}; ± is its 95% interval.\n"
     yield "## Liar's Dice, five dice each, `face_first`\n"
-    yield "`bluffkit exploit dice BOT`, `bluffkit match dice solved BOT` and"
+    yield "`bluffkit exploit dice BOT` and"
     yield "`bluffkit solve dice --against BOT`. A single figure for exploitability is exact.\n"
     rows = []
     for wild, name in WILDS.items():
@@ -23,9 +23,8 @@ def lines() -> Iterator[str]:
         for bot in HONEST_BOTS:
             counter = solve(game, against=bot)
             bounds = bluffkit.exploit(game, bot).exploitability
-            wins = win_rate(game, ["solved", bot])
-            rows.append([name, bot, span(bounds), wins, f"{0.5 + counter.winnings.lower / 2:.2%}"])
-    header = ["Rules", "Bot", "Its exploitability", "`solved` wins", "A counter wins (exact)"]
+            rows.append([name, bot, span(bounds), f"{0.5 + counter.winnings.lower / 2:.2%}"])
+    header = ["Rules", "Bot", "Its exploitability", "A counter wins (exact)"]
     yield from markdown_table(header, rows)
 
     yield "\n### The dial\n"
@@ -38,11 +37,8 @@ def lines() -> Iterator[str]:
     yield from markdown_table(["Trust", "It beats the sailor", "A perfect opponent beats it"], rows)
 
     yield "\n## Skull\n"
-    rows = [
-        [bot, span(bluffkit.exploit(SKULL, bot).exploitability), win_rate(SKULL, ["solved", bot])]
-        for bot in PRESETS
-    ]
-    yield from markdown_table(["Preset", "Its exploitability", "`solved` wins"], rows)
+    rows = [[bot, span(bluffkit.exploit(SKULL, bot).exploitability)] for bot in PRESETS]
+    yield from markdown_table(["Preset", "Its exploitability"], rows)
 
     yield "\n### `counter` at a table of `uniform`\n"
     sizes = range(2, 7)

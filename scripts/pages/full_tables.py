@@ -13,14 +13,14 @@ from pages.overview import curve_of
 
 SIZES = [DiceRules(players=players, wild=wild) for wild in WILDS for players in range(3, 9)]
 SKULL = [SkullRules(players=players) for players in range(3, 7)]
-GAMES = 16_800  # it divides by every table size
+GAMES = 8_400  # it divides by every table size
 SMALL = {
     "dice(players=3,dice=1,sides=3,single_round=true)": ("fine", "coarse", "exact"),
     "dice(players=3,dice=1,sides=2)": ("fine", "coarse", "exact"),
     "dice(dice=1,wild=ones,single_round=true)": ("fine", "coarse", "exact"),
     "skull(players=2,flowers=1,wins=1)": ("fine", "coarse"),
 }
-SMALL_SOLVE, SMALL_TRAINING, BOT_TRAINING = 200_000, 400_000, 20_000
+SMALL_SOLVE, SMALL_TRAINING, BOT_TRAINING = 100_000, 300_000, 10_000
 
 
 def times_share(rate: float, low: float, high: float, players: int) -> str:
@@ -33,10 +33,16 @@ def lines() -> Iterator[str]:
     yield "fair share, so 1.00 is one match in n, and ± is the 95% interval.\n"
     yield "## The tables that ship\n"
     yield f"Each figure against the bots is from {GAMES:,} matches with the seed {SEED}. The deviator"
-    yield "trained on half as many matches as the table, and was scored on fresh ones. Fallbacks are"
-    yield "the most that any one kind of bot caused.\n"
+    yield "trained on half as many matches as a dice table, or as many as a Skull one, and was"
+    yield "scored on fresh ones. Fallbacks are the most that any one kind of bot caused. The dice tables"
+    yield "never met a bot in training; [the Skull tables did](../docs/full-tables.md#the-method).\n"
     header = ["Game", "Matches solved", "Deviator", "Exploitability", "At the hardest bot's table"]
-    header += ["At a mixed table", "Best bot at `solved`'s table", "Fallbacks"]
+    header += [
+        "Tables that it fails to beat",
+        "At a mixed table",
+        "Best bot at `solved`'s table",
+        "Fallbacks",
+    ]
     yield from markdown_table(header, map(_shipped, [*SIZES, *SKULL]))
     bluffkit.plot([curve_of(SKULL[1])], RESULTS / "skull-4.png", x="iterations")
     yield "\n![The deviator and the win rates along a solve of Skull for four](skull-4.png)\n"
@@ -67,6 +73,7 @@ def _shipped(rules: Rules) -> list[str]:
         times_share(*(last[column] for column in DEVIATOR[:3]), rules.players),
         span(bluffkit.load_solved(game).exploitability).replace("0.0000", "0"),
         f"{shown(against[hardest])}, {hardest}",
+        ", ".join(bot for bot in bots if against[bot].ci95[0] <= 1 / rules.players) or "none",
         shown(mixed),
         f"{shown(best)}, {best.name}",
         f"{max(result.conduct['fallback_rate'] for result in against.values()):.3%}",
@@ -77,7 +84,7 @@ def _teeth() -> Iterator[str]:
     yield "## The deviator against the bots\n"
     yield f"`bluffkit exploit GAME BOT --games {BOT_TRAINING}`, a small part of its usual training.\n"
     rows = []
-    for rules in (SIZES[0], SIZES[-1], SKULL[0], SKULL[-1]):
+    for rules in (SIZES[1], SIZES[7], SKULL[1]):
         found = {
             bot: bluffkit.exploit(str(rules), bot, games=BOT_TRAINING).deviator
             for bot in honest_bots(rules)

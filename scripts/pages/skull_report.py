@@ -6,15 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.bots.skull_tactics import TACTICS
+from bluffkit.bots.skull_traits import PRESETS
 from bluffkit.evaluation import skull_matches as counted
 from bluffkit.evaluation.benchmark import markdown_table
 from bluffkit.evaluation.plots import drawing
 from bluffkit.evaluation.skull_matches import Trial
 from bluffkit.rules.parameters import SkullRules
-from pages.common import RESULTS, SEED, chances_by_seat, self_play
+from pages.common import RESULTS, SEED, chances_by_seat, self_play, win_rate
 
 SIZES = range(2, 7)
-GAMES, TRIAL_GAMES = 240_000, 48_000
+GAMES, TRIAL_GAMES = 120_000, 24_000
 Habits = dict[str, list[float]]  # by name, for each size
 
 
@@ -25,7 +26,7 @@ def lines() -> Iterator[str]:
     yield "[its exploitability](README.md). It cannot be played without chance: every fixed habit that"
     yield "we wrote down [loses nearly every match](bots.md) to a player who knows it.\n"
     yield "**With three or more, no strategy can promise a fair share,** since the others can act"
-    yield "together. What follows for those sizes is only measured. The tables beat every bot, and"
+    yield "together. What follows for those sizes is only measured. The tables were also trained against the bots, and"
     yield "[a seat that trains against them](full-tables.md) still finds an edge, so they are good"
     yield "strategies rather than equilibria.\n"
     yield from _advice(habits, kept)
@@ -38,6 +39,10 @@ def lines() -> Iterator[str]:
     _draw_habits(habits)
     yield "\n![The solution's habits at each table size](skull-habits.png)\n"
     yield from _tactics(use, kept, margins)
+    yield "\n## Heads-up against the presets\n"
+    yield "`bluffkit match skull --players 2 solved PRESET`, with the 95% interval of 100,000 matches.\n"
+    rows = ([bot, win_rate("skull(players=2)", ["solved", bot])] for bot in PRESETS)
+    yield from markdown_table(["Preset", "`solved` wins"], rows)
 
 
 def _habits() -> Habits:
@@ -107,7 +112,7 @@ def _advice(habits: Habits, kept: NDArray[np.float64]) -> Iterator[str]:
 
 def _seats() -> Iterator[str]:
     yield "## Each seat's chances\n"
-    yield f"Seat 0 starts. From {GAMES:,} matches of self-play, each within 0.2 points at 95%.\n"
+    yield f"Seat 0 starts. From {GAMES:,} matches of self-play, each within 0.3 points at 95%.\n"
     rows = []
     for players in SIZES:
         chances = chances_by_seat(self_play(SkullRules(players=players), GAMES), counted.WINS_AT)

@@ -17,7 +17,6 @@ from bluffkit.solvers.monte_carlo.sampling import Lesson
 from bluffkit.solvers.regret import RULES
 
 UNMEASURED = Measurement(Bounds(0.0, None), None)
-TRAINING_SHARE = 0.5  # of the matches that the table had
 _EXAM_SHARE = 0.4  # of the deviator's
 _APPRENTICESHIP = 0.1  # of its training
 _SHORT_TRAINING = 100_000  # matches; with fewer, most of what looks like a gain is noise
@@ -29,7 +28,8 @@ _TRAINING, _EXAM = -1, -(2**62)
 
 
 def usual_training(rules: Rules) -> int:
-    return int(TRAINING_SHARE * KITS[type(rules)].usual_matches(rules))
+    kit = KITS[type(rules)]
+    return int(kit.deviator_share * kit.usual_matches(rules))
 
 
 def _caution(done: int, matches: int) -> float:
@@ -63,6 +63,7 @@ def deviate(
         RULES["linear"]._replace(average_exponent=_FADING),
         workers,
     )
+    learner.lesson = learner.lesson._replace(curious_depth=2 * kit.pace.curious_depth)
     games = rules.players * math.ceil(_EXAM_SHARE * matches / rules.players)
     while learner.iterations < matches and not stop():
         done = learner.iterations

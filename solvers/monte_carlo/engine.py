@@ -1,5 +1,6 @@
 """Solve a full table by self-play, once the heads-up table that it hands over to is ready."""
 
+import functools
 import math
 from collections.abc import Callable
 
@@ -23,7 +24,7 @@ from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import MAX_ITERATIONS, Engine, Measurement, Stop
 from bluffkit.solvers.monte_carlo import deviator
 from bluffkit.solvers.monte_carlo.kits import KITS
-from bluffkit.solvers.monte_carlo.learner import Learner
+from bluffkit.solvers.monte_carlo.learner import Learner, Sparring
 from bluffkit.solvers.monte_carlo.memory import CAPACITY, rows_in
 from bluffkit.solvers.monte_carlo.sampling import Lesson
 from bluffkit.solvers.regret import RULES, Rule
@@ -31,6 +32,8 @@ from bluffkit.solvers.regret import RULES, Rule
 _FIRST_MEASURE, _MEASURE_FACTOR = 4_000, 4
 _STEP = 2_000  # matches between reports
 _MOST_DUEL_ITERATIONS = {DiceRules: 3_000, SkullRules: 40_000}
+# Matches for each one of self-play. More beats the bots by more, but is far more exploitable.
+_SPARRING = 0.125
 _LONGEST = 4  # times the usual matches, for a solve with only a target
 
 
@@ -79,13 +82,18 @@ class MonteCarloEngine(Engine):
         lesson = Lesson(self._seed, False, self._fewest, *self._kit.pace)
         if every_move:  # nothing is forgotten, so plain external sampling is sound
             lesson = lesson._replace(patience=1, inheritance=0.0, least_interest=1.0, stray=0.0)
+        own_game, *others = (
+            functools.partial(self._kit.new_game, self._rules, fixed, NO_BOOK, every_move)
+            for fixed in (player, *self._kit.partners)
+        )
         return Learner(
-            lambda: self._kit.new_game(self._rules, player, NO_BOOK, every_move),
+            own_game,
             self._abstraction,
             self._kit.facts,
             lesson,
             self._rule,
             self._workers,
+            Sparring(others, _SPARRING) if self._rules.players > 2 else None,
         )
 
     def warm_up(self) -> None:
@@ -131,7 +139,7 @@ class MonteCarloEngine(Engine):
         assert isinstance(table, DiceTable | SkullTable)
         assert table._book is not None
         usual = deviator.usual_training(self._rules)
-        matches = min(math.ceil(deviator.TRAINING_SHARE * self.iterations), _LONGEST * usual)
+        matches = min(math.ceil(self._kit.deviator_share * self.iterations), _LONGEST * usual)
         player, shelf = heads_up_player(table), table._book.shelf
         measured = deviator.deviate(
             self._rules, player, shelf, matches, self._workers, self._progress, stop

@@ -1,7 +1,8 @@
 """Train a memory in epochs, with a discount after each, and write its strategy out as rows."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,9 +22,19 @@ from bluffkit.solvers.regret import Discount, Rule, discount_at
 
 _RAREST_MOVE = 0.01  # a row leaves out the moves that it makes less often than this
 _EPOCH = 64  # epoch k ends after this times k squared iterations
+_BOUT = 128  # iterations between changes of sparring partner
 _A_CALL = 512  # matches for each thread; it keeps a kernel short enough for Ctrl-C and the clock
 _ROW_ARRAYS = ("origin", "mass", "regret", "average")
-_HASHED_ARRAYS = ("visits", "worth")
+
+
+_Desks = list[tuple[SampledGame, sampling.Work]]  # one for each thread
+
+
+class Sparring(NamedTuple):
+    """Tables of other players, at which one seat also trains."""
+
+    new_games: Sequence[Callable[[], SampledGame]]
+    ratio: float  # its matches, for each one of self-play
 
 
 class Learner:
@@ -35,11 +46,18 @@ class Learner:
         lesson: Lesson,
         rule: Rule,
         workers: Workers,
+        sparring: Sparring | None = None,
     ) -> None:
         self.iterations, steps = 0, sum(map(len, abstraction.layers))
         self.memory = memory.new_memory(abstraction.plan(facts)[:steps].copy())
         self.lesson, self._rule, self._workers = lesson, rule, workers
-        self._desks = [(new_game(), sampling.new_work()) for _ in range(workers.count)]
+        self._sparring = sparring or Sparring((), 0)
+        # What a standing is worth depends on who sits at the table.
+        self._sparring_worth = np.zeros_like(self.memory.worth)
+        self._desks, *self._sparring_desks = (
+            [(new(), sampling.new_work()) for _ in range(workers.count)]
+            for new in (new_game, *self._sparring.new_games)
+        )
 
     def warm_up(self) -> None:
         """Call every kernel once. A learner that has done this is spoiled for solving."""
@@ -50,10 +68,23 @@ class Learner:
         while self.iterations < until and not stop():
             epoch = math.isqrt(self.iterations // _EPOCH) + 1
             end = min(until, _EPOCH * epoch**2, self.iterations + _A_CALL * len(self._desks))
-            self._play(self.lesson, self.iterations, end)
+            if self._sparring_desks:
+                end = min(end, self.iterations + _BOUT - self.iterations % _BOUT)
+            self._play(self._desks, self.memory, self.lesson, self.iterations, end)
             self.iterations = end
+            if self._sparring_desks and end % _BOUT == 0:
+                self._spar(end // _BOUT)
             if end == _EPOCH * epoch**2:
                 self._discount(epoch)
+
+    def _spar(self, bout: int) -> None:
+        desks = self._sparring_desks[bout % len(self._sparring_desks)]
+        lesson, matches = (
+            self.lesson._replace(spars=True, stray=0.0),
+            int(_BOUT * self._sparring.ratio),
+        )
+        own = self.memory._replace(worth=self._sparring_worth)
+        self._play(desks, own, lesson, -bout * matches, (1 - bout) * matches)
 
     def _discount(self, epoch: int) -> None:
         kept = (epoch / (epoch + 1)) ** self._rule.average_exponent
@@ -62,14 +93,16 @@ class Learner:
         if self.lesson.deviates:  # its sums and their counts must fade alike
             regrets, mass = Discount(kept, kept), 1.0
         memory.discount(self.memory, memory.rows_in(self.memory), regrets, mass, kept)
+        memory.discount(self.memory._replace(worth=self._sparring_worth), 0, regrets, mass, kept)
 
     def count_wins(self, seed: int, first: int, end: int) -> int:
         """A deviator's, in these matches of another seed."""
-        return self._play(self.lesson._replace(seed=seed, is_exam=True), first, end)
+        lesson = self.lesson._replace(seed=seed, is_exam=True)
+        return self._play(self._desks, self.memory, lesson, first, end)
 
-    def _play(self, lesson: Lesson, first: int, end: int) -> int:
+    def _play(self, seats: _Desks, own: memory.Memory, lesson: Lesson, first: int, end: int) -> int:
         tickets = new_tickets()
-        desks = (sampling.Desk(game, work, self.memory, lesson) for game, work in self._desks)
+        desks = (sampling.Desk(game, work, own, lesson) for game, work in seats)
         return sum(
             self._workers.map(lambda desk: sampling.play_matches(desk, first, end, tickets), desks)
         )
@@ -110,11 +143,17 @@ class Learner:
         order = np.concatenate(levels)
         return order, place[self.memory.origin[order[1:]] >> 32]
 
+    def _hashed(self) -> Arrays:
+        return {
+            "visits": self.memory.visits,
+            "worth": self.memory.worth.reshape(-1),
+            "sparring_worth": self._sparring_worth.reshape(-1),
+        }
+
     def save(self) -> Arrays:
         rows = memory.rows_in(self.memory)
         arrays = {name: getattr(self.memory, name)[:rows] for name in _ROW_ARRAYS}
-        for name in _HASHED_ARRAYS:  # which are mostly zeros in a small game
-            flat = getattr(self.memory, name).reshape(-1)
+        for name, flat in self._hashed().items():  # which are mostly zeros in a small game
             places = np.flatnonzero(flat).astype(np.uint32)
             arrays |= {name: flat[places], f"{name}_places": places}
         return arrays | {"iterations": np.array([self.iterations])}
@@ -127,10 +166,10 @@ class Learner:
             own = getattr(self.memory, name)[:rows]
             require(arrays[name].shape == own.shape, np.isfinite(arrays[name]))
             own[:] = arrays[name]
-        for name in _HASHED_ARRAYS:
+        for name, flat in self._hashed().items():
             require(np.isfinite(arrays[name]))
             places = vector(arrays, f"{name}_places", np.uint32)
-            getattr(self.memory, name).reshape(-1)[places] = arrays[name]
+            flat[places] = arrays[name]
         require(self.memory.average[:rows] >= 0, self.memory.mass[:rows] >= 0)
         self.iterations, self.memory.used[0] = int(arrays["iterations"][0]), rows
         memory.enter_rows(self.memory, rows)

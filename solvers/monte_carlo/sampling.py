@@ -53,7 +53,10 @@ class Lesson(NamedTuple):
     # Whether the updates below a rare move are scaled up for it, as CFR has them. If not, a row
     # that stands for many histories suits those that the hero's own moves lead to.
     is_counterfactual: bool = False
+    # After this many of its own moves the hero follows only its strategy, which bounds the work.
+    curious_depth: int = _MAX_DEPTH
     caution: float = 0.0  # standard errors by which a deviator's move must gain
+    spars: bool = False  # one seat learns as in self-play, but against the fixed player
     is_exam: bool = False  # nothing is learned
 
 
@@ -111,7 +114,7 @@ def play_matches(desk: Desk, first: int, end: int, tickets: NDArray[np.int64]) -
         if match >= end:
             return wins
         luck, is_over = mix(lesson.seed, match), False
-        learner = match % game.seats if lesson.deviates else EVERYONE
+        learner = match % game.seats if lesson.deviates or lesson.spars else EVERYONE
         opening = game.begin_match(mix(luck, 0))
         while not is_over:
             luck = mix(luck, 1)
@@ -147,7 +150,8 @@ def _walk(
     if depth == _MAX_DEPTH or draw(luck, 2) >= interest:
         trip = _Trip(trip.learner, trip.hero, False, False, False, 0.0)
     elif lesson.is_counterfactual:
-        trip = _Trip(trip.learner, trip.hero, True, False, trip.prunes, trip.weight / interest)
+        weight = trip.weight / max(interest, lesson.least_interest)
+        trip = _Trip(trip.learner, trip.hero, True, False, trip.prunes, weight)
     state = _play(at, trip, state, depth, as_index(_TO_THE_END), luck)
     if game.turn(state) == TERMINAL:
         chance, other = game.other_ending(state)
@@ -161,6 +165,7 @@ def _walk(
         tried &= _played(work, depth) | matching.hopeful(memory, row)
     for column in range(1, WIDTH):
         work.moves[depth, column] = game.scratch.menu[column - 1]
+    floor = lesson.least_interest if depth < lesson.curious_depth else 0.0
     value, waiting, luck = 0.0, tried, mix(luck, 4)
     while waiting:
         column, waiting = lowest_bit(waiting), waiting & waiting - 1
@@ -169,7 +174,7 @@ def _walk(
             work.chances[depth, column],
         )
         # The same luck for every move makes their differences less noisy.
-        found = _walk(at, trip, child, max(chance, lesson.least_interest), depth + 1, luck)
+        found = _walk(at, trip, child, max(chance, floor), depth + 1, luck)
         work.values[depth, column], value = found, value + chance * found
 
     if row != ROOT and lesson.deviates:
