@@ -44,6 +44,10 @@ def lines() -> Iterator[str]:
         "Fallbacks",
     ]
     yield from markdown_table(header, map(_shipped, [*SIZES, *SKULL]))
+    yield ""
+    yield "A deviator below 1.00 has chased noise, as at the largest dice tables, and its bound then says nothing."
+    yield "The mixed table seats the bots in one order, and rotation keeps each player's neighbours, which can"
+    yield "outweigh its play. Over random seatings every table wins more than its share, and a test holds that."
     bluffkit.plot([curve_of(SKULL[1])], RESULTS / "skull-4.png", x="iterations")
     yield "\n![The deviator and the win rates along a solve of Skull for four](skull-4.png)\n"
     yield "A deviator is trained in step with the table, so an early one finds less of what is there.\n"
@@ -103,7 +107,8 @@ def _small_games() -> Iterator[str]:
     yield f"Each abstraction is solved for {SMALL_SOLVE:,} matches, and measured exactly by"
     yield f"`bluffkit exploit GAME RUN --engine sequence_form`. The deviator trains on {SMALL_TRAINING:,}"
     yield "matches. Its ± shows why it cannot find a gain of a few thousandths. The smallest Skull for"
-    yield "three is too large to walk.\n"
+    yield "three is too large to walk. The deviator keeps to the menu, so where the menu is what a table"
+    yield "lacks, as with six faces and one die each, it finds only part of the gain.\n"
     rows = []
     for game, abstractions in SMALL.items():
         players = {

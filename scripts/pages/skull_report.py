@@ -26,8 +26,8 @@ def lines() -> Iterator[str]:
     yield "[its exploitability](README.md). It cannot be played without chance: every fixed habit that"
     yield "we wrote down [loses nearly every match](bots.md) to a player who knows it.\n"
     yield "**With three or more, no strategy can promise a fair share,** since the others can act"
-    yield "together. What follows for those sizes is only measured. The tables were also trained against the bots, and"
-    yield "[a seat that trains against them](full-tables.md) still finds an edge, so they are good"
+    yield "together. What follows for those sizes is only measured. The tables also sparred with the bots."
+    yield "[A trained opponent](full-tables.md) finds a clear edge on them, so they are reasonable"
     yield "strategies rather than equilibria.\n"
     yield from _advice(habits, kept)
     yield from _seats()
@@ -107,7 +107,7 @@ def _advice(habits: Habits, kept: NDArray[np.float64]) -> Iterator[str]:
     yield "6. **Count the skulls.** Whoever has lost a disc may have lost the skull, and a player"
     yield "   whose every disc has been turned as a flower surely has. Turn their discs first."
     yield f"7. **Keep no habit.** Even unnoticed, always playing the {ranked[0]} costs {worth[ranked[0]]} of"
-    yield f"   your wins, and the {ranked[1]} {worth[ranked[1]]}. The {ranked[-1]} costs least, until somebody sees it.\n"
+    yield f"   your wins, and the {ranked[1]} {worth[ranked[1]]}. The {ranked[-2]} and the {ranked[-1]} do best, until somebody notices.\n"
 
 
 def _seats() -> Iterator[str]:

@@ -60,7 +60,7 @@ def test_the_three_formats_hold_the_same_rows(tmp_path):
 
 
 def test_reach_is_how_often_a_row_is_used_in_self_play(tmp_path):
-    run = STORED / "v1-bid-trie"
+    run = bluffkit.load_solved("dice(dice=2)")
     rows = json.loads(bluffkit.export(run, tmp_path / "t.json", round="2v2").path.read_text())[
         "rows"
     ]
