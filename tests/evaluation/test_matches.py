@@ -125,7 +125,7 @@ def test_wrong_players_get_a_line_that_names_the_cause(solve):
         ("dice", [lambda: None, "fool"], "cannot call <lambda> with"),
         ("dice", [lambda game, seat: None, "fool"], "must give a pyspiel.Bot"),
         ("mfg_crowd_modelling", ["uniform"], "mean-field"),
-        ("dice", ["solved", "fool"], "bluffkit solve"),
+        ("dice(sides=4)", ["solved", "fool"], "bluffkit solve"),
     ]:
         with pytest.raises(InputError, match=reason):
             bluffkit.match(game, players)

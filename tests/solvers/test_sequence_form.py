@@ -38,7 +38,7 @@ def test_iterates_exactly_as_openspiel_does(solve, name, algorithm, theirs):
     ],
 )
 def test_nash_conv_of_the_written_table_is_openspiels(solve, name):
-    result, game = solve(name, iterations=20), load_game(name)
+    result, game = solve(name, iterations=20, engine="sequence_form"), load_game(name)
     policy = bluffkit.load_table(result.table).to_openspiel(game)
     assert result.exploitability.upper == pytest.approx(
         openspiel_exploitability(game, policy), abs=1e-9
@@ -100,7 +100,7 @@ def test_a_policy_whose_chances_do_not_add_up_is_refused():
             "numBoardCards=0 3 1 1,firstPlayer=2 1 1 1)",
             "too large",
         ),
-        ("dice(players=6)", "too large.*two players"),
+        ("dice(players=6)", "too large.*usual engine"),
         ("liars_dice_ir", "imperfect recall"),
         ("negotiation", "sampled chance"),
         ("pig", "no information states"),
@@ -110,7 +110,7 @@ def test_a_policy_whose_chances_do_not_add_up_is_refused():
 )
 def test_refuses_by_name_what_it_cannot_solve(tmp_path, capfd, name, reason):
     with pytest.raises(InputError, match=reason):
-        bluffkit.solve(name, out=tmp_path / "run")
+        bluffkit.solve(name, engine="sequence_form", out=tmp_path / "run")
     assert not (tmp_path / "run").exists()
     assert capfd.readouterr().err == ""
 
