@@ -1,31 +1,21 @@
 """A person's match of Liar's Dice."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import cast
 
 from bluffkit.hosting.advice import AdviceResult, dice_advice
 from bluffkit.hosting.sitting import YOU, Sitting, View
 from bluffkit.lookup.dice_table import DiceTable
-from bluffkit.lookup.table import Table
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice_match import DiceMatch, checked_raise
 from bluffkit.rules.dice_words import is_challenge, read_bids, say_bid, spell_move
-from bluffkit.rules.parameters import Rules
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError
 
 
 class DiceSitting(Sitting):
-    def __init__(
-        self,
-        rules: Rules,
-        opponents: Sequence[str],
-        adviser: Table | None,
-        name: str = "You",
-        seed: int | None = None,
-    ) -> None:
-        super().__init__(rules, opponents, adviser, name, seed)
+    def _begin(self) -> None:
         self._step()
 
     @property

@@ -39,6 +39,7 @@ class Sitting(ABC):
         self.steps = 0
         self.log: list[str] = []
         self._made: list[tuple[int, str, Callable[[], AdviceResult]]] = []
+        self._begin()
 
     def view(self) -> View:
         styles = STYLES[self._rules.nickname]
@@ -134,6 +135,9 @@ class Sitting(ABC):
     @property
     @abstractmethod
     def _round(self) -> int: ...
+
+    @abstractmethod
+    def _begin(self) -> None: ...
 
     @abstractmethod
     def _details(self) -> View: ...

@@ -1,13 +1,12 @@
 """A person's match of Skull. What they are shown is rebuilt from the moves that they have seen."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import cast
 
 from bluffkit.hosting.advice import AdviceResult, skull_advice
 from bluffkit.hosting.sitting import YOU, Sitting, View
 from bluffkit.lookup.skull_table import SkullTable
-from bluffkit.lookup.table import Table
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull_match import PHASES
@@ -17,20 +16,13 @@ from bluffkit.runtime.errors import InputError
 
 
 class SkullSitting(Sitting):
-    def __init__(
-        self,
-        rules: SkullRules,
-        opponents: Sequence[str],
-        adviser: Table | None,
-        name: str = "You",
-        seed: int | None = None,
-    ) -> None:
-        super().__init__(rules, opponents, adviser, name, seed)
-        self._skull_rules = rules
+    _rules: SkullRules
+
+    def _begin(self) -> None:
         self._seen: list[str] = []
         self._waiting: list[str] = []  # made, but not yet shown
         self._secret, self._rounds = skull.IN_HAND, 0
-        self._begin_round(rules.start)
+        self._begin_round(self._rules.start)
 
     def _begin_round(self, standing: skull.Standing) -> None:
         self._position, self._secret = skull.opening(standing), skull.picked_up(self._secret)
@@ -77,9 +69,7 @@ class SkullSitting(Sitting):
     def _show_next(self) -> None:
         move, before = self._waiting.pop(0), self._position
         seen, seat = read_move(move), before.seat
-        self._position, self._secret = after_seen(
-            self._skull_rules, before, YOU, self._secret, seen
-        )
+        self._position, self._secret = after_seen(self._rules, before, YOU, self._secret, seen)
         self._seen.append(move)
         if seen.action <= skull.LAY_SKULL:
             self._laid += [move] * (seat == YOU)
