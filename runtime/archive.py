@@ -71,6 +71,17 @@ def read_archive(path: Path, form: Format) -> tuple[dict[str, Any], Arrays]:
     return header, arrays
 
 
+def format_of(path: Path) -> str | None:
+    """The name of the format that an unpacked archive claims, if this is one."""
+    if not path.is_file():
+        return None
+    try:
+        with reading(path, Format("file", 0)), safetensors.safe_open(path, "numpy") as file:
+            return str(json.loads(file.metadata()[_HEADER])["format"])
+    except InputError:
+        return None
+
+
 def _read_plain(path: Path) -> tuple[str, Arrays]:
     with safetensors.safe_open(path, "numpy") as file:
         names = file.keys()

@@ -17,13 +17,15 @@ import platformdirs
 from numba.core import event
 from numba.extending import register_jitable
 
+from bluffkit.runtime.parts import PartCompiler
 from bluffkit.runtime.portable import Function, connect_compiler
 from bluffkit.runtime.progress import COMPILING, Progress
 
 # Kernels work in arrays that Python hands them and allocate nothing. That lets them drop
 # reference counting, which otherwise costs more than the arithmetic in a recursive walk.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-INLINED = _OPTIONS | {"forceinline": True}
+_PART = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": PartCompiler}
+INLINED = _PART | {"forceinline": True}
 _IMPORT = re.compile(r"^from (bluffkit[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 # Widens an index, or makes a literal an ordinary integer, so that a recursion keeps one signature.
@@ -46,9 +48,7 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Compile a part of a kernel, to be inlined wherever it is called."""
-    return cast(
-        Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
-    )
+    return cast(Function, numba.njit(**INLINED)(function))
 
 
 def routine(function: Function) -> Function:
@@ -57,7 +57,7 @@ def routine(function: Function) -> Function:
     One that calls itself must do so with the argument types it was given: numba's cache
     crashes on a recursion between two signatures.
     """
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(**_PART)(function))
 
 
 @contextmanager

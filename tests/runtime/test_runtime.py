@@ -22,6 +22,7 @@ LAYERS = [
     "bots",
     "solvers",
     "evaluation",
+    "training",
     "hosting",
     "web",
     "cli",
