@@ -25,7 +25,7 @@ PLACES, QUANTITIES = 4, 6  # the faces on the menu, and the bids of each
 _RISES = 5
 _COUNTS = dice.MAX_DICE + 1
 
-# Each with the number of its values. docs/tables.md defines them.
+# Each with the number of its values. docs/full-tables.md defines them.
 FACTS = {
     "face": dice.MAX_SIDES + 1,
     "height": 11,
@@ -124,7 +124,7 @@ def summarise(
         facts[HELD + place] = dice.matches(ladder, hand, shown) if shown else 0
     _fill_seating(position, facts)
     facts[FACE], facts[DICE] = face, ladder.dice
-    facts[HEIGHT] = clipped(quantity - _usual(ladder, face), -6, 4)
+    facts[HEIGHT] = clipped(quantity - dice.usual_count(ladder, ladder.dice, face), -6, 4)
     unseen = ladder.dice - facts[OWN_DICE]
     facts[ODDS] = _odds(ladder, face, unseen, quantity - facts[HELD]) if face else 0
     for back in range(3):
@@ -174,12 +174,6 @@ def _fill_seating(position: Position, facts: Buffer) -> None:
 
 
 @portable
-def _usual(ladder: Ladder, face: int) -> int:
-    """How many dice on the table are expected to count for the face, rounded down."""
-    return ladder.dice * dice.faces_that_count(ladder, face) // ladder.sides
-
-
-@portable
 def _odds(ladder: Ladder, face: int, unseen: int, needed: int) -> int:
     """How far the unseen dice are expected to exceed the need, in quarters of a deviation."""
     hits = dice.faces_that_count(ladder, face)
@@ -219,7 +213,8 @@ def _fill_menu(ladder: Ladder, bid: int, faces: int, menu: Buffer) -> int:
         face = tally.count(faces, place)
         if face == 0:
             continue
-        least, usual = dice.least_quantity(ladder, bid, face), _usual(ladder, face)
+        least = dice.least_quantity(ladder, bid, face)
+        usual = dice.usual_count(ladder, ladder.dice, face)
         base, most = max(least, usual - 4), min(max(least + 1, usual + 3), ladder.dice)
         for step in range(QUANTITIES):
             quantity = base + step if step else least

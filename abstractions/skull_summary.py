@@ -33,7 +33,7 @@ _STACKS = DOUBTS * 3 * skull.MAX_DISCS * 2  # the kinds of stack that can be tur
 _SEATS = 1 + DOUBTS * 3 * (skull.MAX_DISCS + 1) * skull.MAX_DISCS * skull.MAX_WINS
 _TABLE = skull.MAX_PLAYERS * skull.MAX_DISCS + 1
 
-# Each with the number of its values. docs/tables.md defines them.
+# Each with the number of its values. docs/full-tables.md defines them.
 FACTS = {
     "phase": skull.GIVING_UP + 1,
     "skull": skull.SECRETS,

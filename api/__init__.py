@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from bluffkit.lookup.solved import load_solved
     from bluffkit.lookup.table import Bounds, Table
     from bluffkit.runtime.errors import InputError
+    from bluffkit.training.runs import train
     from bluffkit.web.server import serve
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "serve",
     "sit_down",
     "solve",
+    "train",
 ]
 
 _HOMES = {
@@ -57,6 +59,7 @@ _HOMES = {
     "lookup.solved": ("load_solved",),
     "lookup.table": ("Bounds", "Table"),
     "runtime.errors": ("InputError",),
+    "training.runs": ("train",),
     "web.server": ("serve",),
 }
 

@@ -6,6 +6,7 @@ import pyspiel
 
 from bluffkit.bots.dice_bots import View
 from bluffkit.bots.dice_players import (
+    STUDENT,
     DicePlayer,
     Persona,
     memory_after,
@@ -41,6 +42,11 @@ def dice_chances(
 
 
 def _chances(match: DiceMatch, player: DicePlayer, persona: Persona) -> dict[int, float]:
+    if persona.kind == STUDENT:
+        from bluffkit.bots.student.replay import student_moves  # only it needs the compiler
+
+        own = student_moves(match, player.network)
+        return {match.action_of_move(move): chance for move, chance in own.items()}
     seat, position = match.turn, match.position
     bids = map(match.move_of_action, match.bids)
     memory = memory_after(player, persona.kind, match.opening, bids, seat)

@@ -11,20 +11,22 @@ from bluffkit.abstractions.rounds import Seat
 from bluffkit.abstractions.rows import Buffer
 from bluffkit.bots import dice_bots
 from bluffkit.bots.dice_bots import Guesses, View
+from bluffkit.bots.student.network import NO_NETWORK, Network, Panels, shipped_network
 from bluffkit.rules import dice, tally
 from bluffkit.runtime.portable import portable
 
 # The stranger is one of those that come before it.
-FOOL, SAILOR, GAMBLER, TEACHER, CAPTAIN, STRANGER, UNIFORM, TABLE = range(8)
+FOOL, SAILOR, GAMBLER, TEACHER, CAPTAIN, STUDENT, STRANGER, UNIFORM, TABLE = range(9)
 HONEST_BOTS = {"fool": FOOL, "sailor": SAILOR, "gambler": GAMBLER, "teacher": TEACHER}
 CHEATS = {"captain": CAPTAIN, "stranger": STRANGER}
-KINDS = HONEST_BOTS | CHEATS | {"uniform": UNIFORM}
+KINDS = HONEST_BOTS | {"student": STUDENT} | CHEATS | {"uniform": UNIFORM}
 
 
 class DicePlayer(NamedTuple):
     kind: int
     trie: BidTrie  # all of a table's tries, one after another
     roots: NDArray[np.int64]  # [opener's dice, other's dice, role]
+    network: Panels = NO_NETWORK  # the student's
 
 
 class Persona(NamedTuple):
@@ -41,8 +43,11 @@ class Memory(NamedTuple):
     guesses: Guesses
 
 
-def bot_player(kind: int) -> DicePlayer:
-    return table_player({})._replace(kind=kind)
+def bot_player(kind: int, network: Network | None = None) -> DicePlayer:
+    player = table_player({})._replace(kind=kind)
+    if kind in (STUDENT, STRANGER):
+        return player._replace(network=(network or shipped_network()).panels())
+    return player
 
 
 def table_player(tries: dict[Seat, BidTrie]) -> DicePlayer:
@@ -98,7 +103,7 @@ def memory_after(
 def honest_moves(
     player: DicePlayer, persona: Persona, view: View, memory: Memory, moves: Buffer, chances: Buffer
 ) -> int:
-    """Fill in the player's moves and their chances. Returns how many there are."""
+    """Fill in the moves and chances of any player but a student. Returns how many there are."""
     ladder, bid, hand = view
     if persona.kind == TABLE:
         return bid_trie.list_moves(player.trie, memory.node, ladder, bid, hand, moves, chances)
@@ -129,7 +134,7 @@ def moves_at_table(
     moves: Buffer,
     chances: Buffer,
 ) -> int:
-    """As `honest_moves`, for any player. The other players' dice go to the captain alone."""
+    """As `honest_moves`, with the captain too. The other players' dice go to it alone."""
     if persona.kind == CAPTAIN:
         return dice_bots.captain(view.ladder, view.bid, all_dice, moves, chances)
     return honest_moves(player, persona, view, memory, moves, chances)

@@ -17,6 +17,7 @@ from bluffkit.bots.sampling import PolicyBot
 from bluffkit.bots.skull_openspiel import skull_chances
 from bluffkit.bots.skull_players import SkullPlayer
 from bluffkit.bots.skull_traits import PRESETS, read_traits
+from bluffkit.bots.student.network import Network, read_network, student_in
 from bluffkit.games.loading import load_game
 from bluffkit.lookup.dice_table import DiceTable
 from bluffkit.lookup.loading import load_table
@@ -42,6 +43,11 @@ class Player:
     cheats: bool = False
     shelf: Shelf = NO_BOOK  # with `compiled`, for the rounds that a book plays
 
+    @property
+    def adapts(self) -> bool:
+        """Whether it is a student, whose play in one round depends on the earlier ones."""
+        return isinstance(self.compiled, DicePlayer) and self.compiled.kind == dice_players.STUDENT
+
     def required_policy(self) -> Policy:
         if self.policy is None:
             raise InputError(
@@ -51,13 +57,15 @@ class Player:
 
 
 def honest_bots(rules: Rules | None) -> list[str]:
+    """The hand-written ones."""
     if isinstance(rules, SkullRules):
         return list(PRESETS)
     return list(dice_players.HONEST_BOTS) if isinstance(rules, DiceRules) else []
 
 
 def all_bots(rules: Rules | None) -> list[str]:
-    return honest_bots(rules) + (list(dice_players.CHEATS) if isinstance(rules, DiceRules) else [])
+    others = ["student", *dice_players.CHEATS] if isinstance(rules, DiceRules) else []
+    return honest_bots(rules) + others
 
 
 def resolve_player(spec: PlayerSpec, game: pyspiel.Game) -> Player:
@@ -67,6 +75,8 @@ def resolve_player(spec: PlayerSpec, game: pyspiel.Game) -> Player:
         return replace(_from_text(str(Path(spec).absolute()), game), name=os.fspath(spec))
     if isinstance(spec, Table):
         return _from_table("table", spec, game)
+    if isinstance(spec, Network):
+        return _student("student", spec, game)
     return _from_object(getattr(spec, "__name__", type(spec).__name__), spec, game)
 
 
@@ -95,7 +105,7 @@ def make_policy(game: "str | pyspiel.Game", player: PlayerSpec) -> Policy:
 def _from_text(text: str, game: pyspiel.Game) -> Player:
     rules = parse_rules(game_string(game))
     if isinstance(rules, DiceRules) and text in dice_players.KINDS:
-        return _dice_bot(text, rules, game)
+        return _dice_bot(text, dice_players.bot_player(dice_players.KINDS[text]), rules, game)
     if isinstance(rules, SkullRules) and (skull_player := _skull_player(text)) is not None:
         policy = FunctionPolicy(game, skull_chances(rules, skull_player))
         return replace(_from_object(text, policy, game), compiled=skull_player)
@@ -105,6 +115,8 @@ def _from_text(text: str, game: pyspiel.Game) -> Player:
         return _from_object(text, FunctionPolicy(game, _even_chances), game)
     if text == SOLVED:
         return _from_table(text, load_solved(game_string(game)), game)
+    if text and (path := student_in(Path(text))):
+        return _student(text, read_network(path), game)
     if text and Path(text).exists():
         return _from_table(text, load_table(text), game)
     module, colon, attribute = text.rpartition(":")
@@ -125,9 +137,8 @@ def _even_chances(state: pyspiel.State, player: int) -> dict[int, float]:
     return dict.fromkeys(actions, 1 / len(actions))
 
 
-def _dice_bot(name: str, rules: DiceRules, game: pyspiel.Game) -> Player:
-    compiled = dice_players.bot_player(dice_players.KINDS[name])
-    cheats = name in dice_players.CHEATS
+def _dice_bot(name: str, compiled: DicePlayer, rules: DiceRules, game: pyspiel.Game) -> Player:
+    cheats = compiled.kind in dice_players.CHEATS.values()
     has_policy = not cheats and compiled.kind != dice_players.TEACHER
     return Player(
         name,
@@ -136,6 +147,13 @@ def _dice_bot(name: str, rules: DiceRules, game: pyspiel.Game) -> Player:
         compiled,
         cheats=cheats,
     )
+
+
+def _student(name: str, network: Network, game: pyspiel.Game) -> Player:
+    rules = parse_rules(game_string(game))
+    if not isinstance(rules, DiceRules):
+        raise InputError(f"{name} is a student, which plays only Liar's Dice")
+    return _dice_bot(name, dice_players.bot_player(dice_players.STUDENT, network), rules, game)
 
 
 def _skull_player(text: str) -> SkullPlayer | None:

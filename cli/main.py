@@ -69,10 +69,7 @@ def solve(
     memory: options.Memory = None,
     cluster: options.Cluster = None,
     seed: options.Seed = 0,
-    out: Annotated[
-        Path | None,
-        Option(metavar="DIR", help="The run's folder; by default a new one in results/runs."),
-    ] = None,
+    out: options.RunFolder = None,
     as_json: options.Json = False,
 ) -> None:
     """Solve a game, and write its table, curve and checkpoint.
@@ -199,6 +196,44 @@ def match(
         (tables.print_round_robin if round_robin else tables.print_match)(result)
     if out is not None:
         print(f"Wrote {bluffkit.plot_round_robin(result, out)}", file=sys.stderr)
+
+
+@app.command()
+def train(
+    time: Annotated[
+        float | None, Option(metavar="SECONDS", help="Stop after this much training.")
+    ] = None,
+    iterations: Annotated[
+        int | None, Option(metavar="N", help="Stop after this many updates of the weights.")
+    ] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="The seed of all that is drawn; by default 0.")
+    ] = None,
+    threads: Annotated[
+        int | None, Option(metavar="N", help="Threads for the matches; JAX takes every core.")
+    ] = None,
+    out: options.RunFolder = None,
+    resume: Annotated[
+        Path | None, Option(metavar="RUN", help="Go on with this run; the limits are additional.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Train a student, a network that plays Liar's Dice. Its folder is then a PLAYER.
+
+    With no limit it trains as long as the one that ships did, which takes about twenty minutes.
+    """
+    with showing_progress() as progress:
+        result = bluffkit.train(
+            time=time,
+            iterations=iterations,
+            seed=seed,
+            threads=threads,
+            out=out,
+            resume=resume,
+            progress=progress,
+        )
+    print(words.as_json(result) if as_json else "\n".join(words.describe_training(result)))
+    raise typer.Exit(INTERRUPTED if result.stopped_by == "interrupt" else 0)
 
 
 @app.command()

@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -12,7 +13,7 @@ from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.imports import import_users_module
 
 PLAYER_HELP = (
-    "solved, a bot's name, uniform, a run's folder, a table, export or traits file, "
+    "solved, a bot's name, uniform, a run's folder, a table, export, student or traits file, "
     "or MODULE:NAME for your own bot"
 )
 
@@ -37,6 +38,10 @@ Memory = Annotated[
     float | None, Option(metavar="GB", help="Stop short of this; by default, of what is free.")
 ]
 Seed = Annotated[int, Option(metavar="N", help="The seed of all that is drawn at random.")]
+RunFolder = Annotated[
+    Path | None,
+    Option(metavar="DIR", help="The run's folder; by default a new one in results/runs."),
+]
 Json = Annotated[bool, Option("--json", help="Print the result as one JSON object.")]
 Imports = Annotated[
     list[str] | None,

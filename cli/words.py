@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from bluffkit.evaluation.runs import SolveResult
     from bluffkit.hosting.advice import AdviceResult
     from bluffkit.lookup.table import Bounds
+    from bluffkit.training.runs import TrainResult
 
 _ENDINGS = {
     "target": "Reached the target",
@@ -54,6 +55,23 @@ def describe_solve(result: "SolveResult") -> list[str]:
         limit = " --time 60" * (result.target is None)
         lines.append(f"To go on: bluffkit resume {shlex.quote(str(folder))}{limit}")
     return lines
+
+
+def describe_training(result: "TrainResult") -> list[str]:
+    folder = result.student.parent
+    quoted = shlex.quote(str(folder))
+    return [
+        f"{_ENDINGS[result.stopped_by]} after {result.iterations:,} updates, "
+        f"{result.matches:,} matches and {result.seconds:,.0f} s.",
+        "Heads-up with five dice and nothing wild, it wins (95% intervals):",
+        *(
+            f"{result.win_rates[name]:7.1%} against {name} ({low:.1%} to {high:.1%})"
+            for name, (low, high) in result.ci95.items()
+        ),
+        f"Plot: {folder / 'curve.png'}",
+        f"To play it: bluffkit play dice {quoted}",
+        f"To go on: bluffkit train --resume {quoted}",
+    ]
 
 
 def describe_exploit(result: "ExploitResult") -> list[str]:

@@ -2,30 +2,16 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.bid_trie import OFF_TREE, BidTrie, join_tries
-from bluffkit.abstractions.dice_summary import NO_TRAIL, book_moves, trail_after
-from bluffkit.abstractions.layers import Scratch, Shelf, join_shelves, new_scratch
-from bluffkit.bots.dice_bots import Guesses, View
-from bluffkit.bots.dice_players import (
-    TABLE,
-    DicePlayer,
-    Memory,
-    Persona,
-    first_memory,
-    moves_at_table,
-    persona_of,
-    remember,
-)
+from bluffkit.bots import dice_room
+from bluffkit.bots.dice_room import Company, Room, Round
 from bluffkit.bots.players import Player
-from bluffkit.bots.rolling import roll_hand
 from bluffkit.evaluation.score import Score, close_deal, ratio
-from bluffkit.rules import dice, tally
+from bluffkit.rules import dice
 from bluffkit.rules.dice_match import DiceMatch
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import CHANCE
@@ -37,66 +23,22 @@ BIDS, BLUFFS, RAISES, CHALLENGES, GOOD_CHALLENGES, OFF_TREE_MOVES, FALLBACKS = r
 WINS_AT = FALLBACKS + 1  # plus the seat
 COUNTS = WINS_AT + dice.MAX_PLAYERS
 _DICE, _PERSONAS, _MOVES = range(3)  # the streams of a deal
-_WRITTEN = (
-    "hands",
-    "personas",
-    "memories",
-    "wins",
-    "moves",
-    "chances",
-)  # so each batch has its own
-
-
-class _Room(NamedTuple):
-    kinds: NDArray[np.int64]  # [player]
-    trie: BidTrie  # every player's
-    roots: NDArray[np.int64]  # [player], then as in DicePlayer
-    shelf: Shelf  # a book for each player
-    scratch: Scratch
-    start: dice.Position
-    single_round: bool
-    hands: NDArray[np.int64]  # [seat]
-    personas: NDArray[np.float64]  # [seat, field]
-    memories: NDArray[np.int64]  # [seat, field]
-    wins: NDArray[np.int64]  # [player] in this deal
-    moves: NDArray[np.int64]
-    chances: NDArray[np.float64]
 
 
 def dice_batches(
     rules: DiceRules, players: Sequence[Player], seed: int
 ) -> Callable[[range], Score]:
     """A function that plays the matches of some numbers, of which the first begins a deal."""
-    count = len(players)
-    compiled = [cast(DicePlayer, player.compiled) for player in players]
-    distinct = {id(player): player.trie for player in compiled}
-    trie, starts = join_tries(list(distinct.values()))
-    roots = np.array([each.roots + starts[list(distinct).index(id(each))] for each in compiled])
-    shelf = join_shelves([player.shelf for player in players])
-    room = _Room(
-        np.array([player.kind for player in compiled]),
-        trie,
-        roots,
-        shelf,
-        new_scratch(compiled=True),
-        rules.start,
-        rules.single_round,
-        np.zeros(count, np.int64),
-        np.zeros((count, 2)),
-        np.zeros((count, 4), np.int64),
-        np.zeros(count, np.int64),
-        np.zeros(dice.MAX_MOVES, np.int64),
-        np.zeros(dice.MAX_MOVES),
+    return functools.partial(_play_batch, dice_room.company_of(players), rules, seed)
+
+
+def _play_batch(company: Company, rules: DiceRules, seed: int, numbers: range) -> Score:
+    room, score = dice_room.new_room(company, rules.players), Score.zero(rules.players, COUNTS)
+    wins = np.zeros(rules.players, np.int64)
+    _play_deals(
+        room, rules.start, rules.single_round, score, wins, seed, numbers.start, numbers.stop
     )
-    return functools.partial(_play_batch, room, rules.payoffs, seed)
-
-
-def _play_batch(room: _Room, payoffs: tuple[float, float], seed: int, numbers: range) -> Score:
-    own: dict[str, Any] = {name: getattr(room, name).copy() for name in _WRITTEN}
-    score = Score.zero(len(room.kinds), COUNTS)
-    room = room._replace(scratch=new_scratch(compiled=True), **own)
-    _play_deals(room, score, seed, numbers.start, numbers.stop)
-    score.pay(payoffs, len(numbers))
+    score.pay(rules.payoffs, len(numbers))
     return score
 
 
@@ -139,96 +81,54 @@ def _count_move(
 
 
 @kernel
-def _play_deals(room: _Room, score: Score, seed: int, first: int, end: int) -> None:
-    seats = len(room.kinds)
+def _play_deals(
+    room: Room,
+    start: dice.Position,
+    single_round: bool,
+    score: Score,
+    wins: NDArray[np.int64],
+    seed: int,
+    first: int,
+    end: int,
+) -> None:
+    """A seat's n-th die of a round is the same in every rotation, however the match has gone."""
+    seats = len(room.seated)
     for number in range(first, end):
         rotation = number % seats
-        deal, position = mix(mix(0, seed), number - rotation), room.start
-        _take_seats(room, mix(deal, _PERSONAS), rotation)
+        deal, position = mix(mix(0, seed), number - rotation), start
+        for seat in range(seats):
+            room.seated[seat] = (seat + rotation) % seats
+        dice_room.begin_match(room, mix(deal, _PERSONAS))
         while True:
             score.rounds[0] += 1
-            all_dice = _roll(room, position, mix(mix(deal, _DICE), position.ladder.dice))
+            round_ = dice_room.begin_round(
+                room, position, mix(mix(deal, _DICE), position.ladder.dice)
+            )
             luck = mix(mix(deal, _MOVES + rotation), position.ladder.dice)
-            loser = _play_round(room, score, position, rotation, all_dice, luck)
+            loser = _play_round(room, score, round_, luck)
             position = dice.after_loss(position, loser)
-            if room.single_round or dice.is_won(position):
+            if single_round or dice.is_won(position):
                 break
         for seat in range(seats):
-            won = seat != loser if room.single_round else seat == position.seat
-            room.wins[(seat + rotation) % seats] += won
-            score.conduct[(seat + rotation) % seats, WINS_AT + seat] += won
+            won = seat != loser if single_round else seat == position.seat
+            wins[room.seated[seat]] += won
+            score.conduct[room.seated[seat], WINS_AT + seat] += won
         if rotation == seats - 1 or number == end - 1:
-            close_deal(score, room.wins)
+            close_deal(score, wins)
 
 
 @step
-def _player(room: _Room, seat: int, rotation: int) -> DicePlayer:
-    player = (seat + rotation) % len(room.kinds)
-    return DicePlayer(room.kinds[player], room.trie, room.roots[player])
-
-
-@step
-def _take_seats(room: _Room, key: int, rotation: int) -> None:
-    for seat in range(len(room.kinds)):
-        kind = room.kinds[(seat + rotation) % len(room.kinds)]
-        persona = persona_of(kind, draw(key, 2 * seat), draw(key, 2 * seat + 1))
-        room.personas[seat, 0], room.personas[seat, 1] = persona
-
-
-@step
-def _roll(room: _Room, position: dice.Position, key: int) -> int:
-    """A seat's n-th die of a round is the same in every rotation, however the match has gone."""
-    all_dice = 0
-    for seat in range(len(room.kinds)):
-        room.hands[seat] = roll_hand(position, seat, key)
-        all_dice += room.hands[seat]
-    return all_dice
-
-
-@step
-def _play_round(
-    room: _Room, score: Score, position: dice.Position, rotation: int, all_dice: int, luck: int
-) -> int:
+def _play_round(room: Room, score: Score, round_: Round, luck: int) -> int:
     """Returns the seat that loses a die."""
-    seats, players_left, trail = len(room.kinds), tally.occupied(position.dice), NO_TRAIL
-    has_book = False
-    for seat in range(seats):
-        has_book |= players_left >= room.shelf.fewest[seat]
-        _store(room, seat, first_memory(_player(room, seat, rotation), position, seat))
     while True:
-        seat, moves, chances = position.seat, room.moves, room.chances
-        index = (seat + rotation) % seats
-        player, memory = _player(room, seat, rotation), _load(room, seat)
-        persona = Persona(int(room.personas[seat, 0]), room.personas[seat, 1])
-        view = View(position.ladder, position.bid, room.hands[seat])
-        conduct = score.conduct[index]
-        if players_left >= room.shelf.fewest[index]:
-            count, is_fallback = book_moves(
-                room.shelf, index, position, trail, view.hand, room.scratch, moves, chances
-            )
-            conduct[FALLBACKS] += is_fallback
-        else:
-            count = moves_at_table(player, persona, view, memory, all_dice, moves, chances)
-            conduct[OFF_TREE_MOVES] += persona.kind == TABLE and memory.node == OFF_TREE
-        move = moves[pick(chances, count, draw(luck, position.bid + 1))]
-        _count_move(conduct, position, view.hand, all_dice, move)
+        position = round_.position
+        conduct = score.conduct[room.seated[position.seat]]
+        count, is_off_tree, is_fallback = dice_room.list_moves(room, round_)
+        conduct[OFF_TREE_MOVES] += is_off_tree
+        conduct[FALLBACKS] += is_fallback
+        move = room.moves[pick(room.chances, count, draw(luck, position.bid + 1))]
+        _count_move(conduct, position, room.hands[position.seat], room.hands[-1], move)
         if move == dice.challenge(position.ladder):
-            return dice.loser_of_challenge(position, all_dice)
-        for seat in range(seats):
-            kind = int(room.personas[seat, 0])
-            _store(room, seat, remember(room.trie, kind, seat, _load(room, seat), position, move))
-        if has_book:
-            trail = trail_after(trail, position.ladder, position.bid, move)
-        position = dice.after_bid(position, move)
-
-
-@step
-def _load(room: _Room, seat: int) -> Memory:
-    row = room.memories[seat]
-    return Memory(row[0], Guesses(row[1], row[2], row[3]))
-
-
-@step
-def _store(room: _Room, seat: int, memory: Memory) -> None:
-    row = room.memories[seat]
-    row[0], (row[1], row[2], row[3]) = memory
+            dice_room.show_dice(room, round_)
+            return dice.loser_of_challenge(position, room.hands[-1])
+        round_ = dice_room.after_bid(room, round_, move)

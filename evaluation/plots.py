@@ -15,6 +15,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import NullFormatter, PercentFormatter
 from numpy.typing import NDArray
 
+from bluffkit.bots.student.network import STUDENT_FILE
 from bluffkit.evaluation import curve, run_folder
 from bluffkit.lookup.table import Bounds
 from bluffkit.runtime.errors import InputError, check_choice
@@ -141,6 +142,8 @@ def _read(run: Path) -> _Curve:
     folder = run.parent if run.is_file() else run
     if not (folder / run_folder.CURVE_FILE).is_file():
         raise InputError(f"{run} is not a run's folder: it has no {run_folder.CURVE_FILE}")
+    if (folder / STUDENT_FILE).is_file():
+        raise InputError(f"{run} holds a student, whose curve is {folder / run_folder.PLOT_FILE}")
     rows = curve.read_curve(folder / run_folder.CURVE_FILE)
     return _Curve(folder.resolve().name, rows, *run_folder.read_bot_bounds(folder))
 

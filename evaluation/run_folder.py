@@ -17,6 +17,7 @@ import pyspiel
 from bluffkit.bots.players import Player, all_bots, resolve_player
 from bluffkit.bots.skull_players import BOT, SkullPlayer
 from bluffkit.bots.skull_traits import write_traits
+from bluffkit.bots.student.network import STUDENT_FILE
 from bluffkit.lookup.openspiel import game_string
 from bluffkit.lookup.table import TABLE_FILE, Bounds
 from bluffkit.rules.parameters import parse_rules
@@ -39,7 +40,7 @@ def check_vacant(folder: Path) -> None:
         raise InputError(f"cannot write a run in {folder}: {nearest} is not a writable folder")
     if (folder / CHECKPOINT_FILE).exists():
         raise InputError(f"{folder} already holds a run: resume it, or choose another folder")
-    for name in RUN_FILES + _OPPONENT_FILES:
+    for name in (*RUN_FILES, *_OPPONENT_FILES, STUDENT_FILE):
         if (folder / name).exists():
             raise InputError(f"{folder} already holds a {name}: choose another folder")
 
@@ -66,7 +67,7 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except filelock.Timeout:
-        raise InputError(f"another solve is using {folder}") from None
+        raise InputError(f"another run is using {folder}") from None
     except OSError as error:
         raise InputError(f"cannot write in {folder}: {error.strerror}") from error
     try:

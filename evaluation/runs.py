@@ -11,6 +11,7 @@ from typing import Any
 import pyspiel
 
 from bluffkit.bots.players import Player, PlayerSpec, resolve_player
+from bluffkit.bots.student.network import STUDENT_FILE
 from bluffkit.evaluation import run_folder
 from bluffkit.evaluation.curve import ITERATIONS, SECONDS, Row, row_of, write_curve
 from bluffkit.evaluation.matches import MAX_SEED
@@ -118,6 +119,8 @@ def resume(
     path = folder / CHECKPOINT_FILE
     if not path.is_file():
         raise InputError(f"{folder} is not a run's folder: it has no {CHECKPOINT_FILE}")
+    if (folder / STUDENT_FILE).is_file():
+        raise InputError(f"{folder} holds a student: go on with bluffkit train --resume")
     with run_folder.locked(folder), open_workers(threads, cluster) as workers:
         header, arrays = read_archive(path, CHECKPOINT_FORMAT)
         with reading(path, CHECKPOINT_FORMAT):

@@ -12,6 +12,7 @@ STYLES = {
         "sailor": "Creeps up one die at a time, and trusts the odds.",
         "gambler": "Believes what you bid, and builds on it.",
         "teacher": "Works out the odds, and bids exactly what it expects.",
+        "student": "A network that learned by playing. It studies you at every showdown.",
         "captain": "Cheats: it sees every die on the table.",
         "stranger": "One of the other bots in disguise, and perhaps the cheat.",
     },

@@ -107,6 +107,12 @@ def faces_that_count(ladder: Ladder, face: int) -> int:
 
 
 @portable
+def usual_count(ladder: Ladder, among: int, face: int) -> int:
+    """How many of that many dice are expected to count for the face, rounded down."""
+    return among * faces_that_count(ladder, face) // ladder.sides
+
+
+@portable
 def proves(ladder: Ladder, hand: int, bid: int) -> bool:
     return matches(ladder, hand, face_of(ladder, bid)) >= quantity_of(ladder, bid)
 

@@ -117,7 +117,7 @@ def make_engine(
         )
     if method.engine != SequenceFormEngine.name:
         compiled = None if against is None else against.compiled
-        if against is not None and compiled is None:
+        if against is not None and (compiled is None or against.adapts):
             raise InputError(
                 f"a counter-strategy to {against.name} needs the engine {SequenceFormEngine.name}"
             )

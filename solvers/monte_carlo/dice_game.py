@@ -9,8 +9,9 @@ from bluffkit.abstractions import dice_summary
 from bluffkit.abstractions.dice_summary import NO_TRAIL, Trail
 from bluffkit.abstractions.layers import Scratch, Shelf, new_scratch
 from bluffkit.bots.dice_bots import View
-from bluffkit.bots.dice_players import DicePlayer, honest_moves, memory_after, persona_of
+from bluffkit.bots.dice_players import STUDENT, DicePlayer, honest_moves, memory_after, persona_of
 from bluffkit.bots.rolling import roll_hand
+from bluffkit.bots.student import mind
 from bluffkit.rules import dice, tally
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import TERMINAL
@@ -34,6 +35,8 @@ class _Fixed(NamedTuple):
     player: DicePlayer
     shelf: Shelf
     thresholds: NDArray[np.float64]  # [seat] as drawn for this match
+    mind: mind.Mind
+    impressions: mind.Memories  # they come from showdowns, so every student has the same
     moves: NDArray[np.int64]
     chances: NDArray[np.float64]
 
@@ -53,9 +56,16 @@ class SampledDice(NamedTuple):
     def begin_match(self, luck: int) -> DiceState:
         for seat in range(self.seats):
             self.fixed.thresholds[seat] = draw(luck, -1 - seat)
+        mind.forget(self.fixed.impressions)
         return self.roll(self.start, luck)
 
     def next_round(self, end: DiceState, luck: int) -> DiceState:
+        fixed, bids = self.fixed, self.bids[: end.bids]
+        if fixed.player.kind == STUDENT:
+            network, opening, nobody = fixed.player.network, _opening(end), as_index(_NOBODY)
+            mind.note_showdown(
+                fixed.mind, network, fixed.impressions, opening, bids, self.hands, nobody
+            )
         return self.roll(_standing(end), luck)
 
     def roll(self, opening: dice.Position, luck: int) -> DiceState:
@@ -158,6 +168,11 @@ def _standing(state: DiceState) -> dice.Position:
 
 
 @step
+def _opening(state: DiceState) -> dice.Position:
+    return dice.opening(state.position.ladder, state.position.dice, state.opener)
+
+
+@step
 def _fixed_move(
     fixed: _Fixed,
     scratch: Scratch,
@@ -171,11 +186,15 @@ def _fixed_move(
         count, _ = dice_summary.book_moves(
             fixed.shelf, 0, position, state.trail, hand, scratch, moves, chances
         )
+    elif fixed.player.kind == STUDENT:
+        network, made = fixed.player.network, bids[: state.bids]
+        count = mind.list_moves(
+            fixed.mind, network, fixed.impressions, _opening(state), made, hand, moves, chances
+        )
     else:
         persona = persona_of(fixed.player.kind, 0.0, fixed.thresholds[position.seat])
-        opening = dice.opening(position.ladder, position.dice, state.opener)
         memory = memory_after(
-            fixed.player, persona.kind, opening, bids[: state.bids], position.seat
+            fixed.player, persona.kind, _opening(state), bids[: state.bids], position.seat
         )
         view = View(position.ladder, position.bid, hand)
         count = honest_moves(fixed.player, persona, view, memory, moves, chances)
@@ -195,5 +214,13 @@ def sampled_dice(
         np.zeros(rules.players + 1, np.int64),
         np.zeros(dice.MAX_MOVES, np.int64),
         np.array([dice.tail_chances(hits / rules.sides) for hits in range(3)]),
-        _Fixed(player, shelf, np.zeros(rules.players), moves, chances),
+        _Fixed(
+            player,
+            shelf,
+            np.zeros(rules.players),
+            mind.new_mind(),
+            mind.blank_memories(),
+            moves,
+            chances,
+        ),
     )

@@ -31,18 +31,18 @@ ORIGINAL = {
 
 
 def test_the_bots_play_as_the_originals_do():
-    result = bluffkit.round_robin("dice", games=100_000)
+    result = bluffkit.round_robin("dice", [*HONEST_BOTS, "captain"], games=100_000)
     for (row, column), percent in ORIGINAL.items():
         rate = result.win_rates[result.names.index(row)][result.names.index(column)]
         assert 100 * rate == pytest.approx(percent, abs=0.6), (row, column)
     assert [name for name, _ in result.ranking] == ["sailor", "gambler", "teacher", "fool"]
 
 
-def test_the_stranger_is_each_of_the_others_a_fifth_of_the_time():
+def test_the_stranger_is_each_of_the_others_a_sixth_of_the_time():
     def win_rate(opponent):
         return bluffkit.match("dice", ["sailor", opponent]).players[0].win_rate
 
-    mean = np.mean([win_rate(bot) for bot in (*HONEST_BOTS, "captain")])
+    mean = np.mean([win_rate(bot) for bot in (*HONEST_BOTS, "student", "captain")])
     assert win_rate("stranger") == pytest.approx(mean, abs=0.007)
 
 
@@ -67,7 +67,7 @@ def test_only_the_cheats_react_to_dice_that_they_cannot_see():
     for state in random_states(name, 4):
         if state.is_player_node():
             other = state.resample_from_infostate(state.current_player(), draws.random)
-            for bot in (*HONEST_BOTS, "captain"):
+            for bot in (*HONEST_BOTS, "student", "captain"):
                 if (
                     len(
                         {

@@ -1,0 +1,1 @@
+"""Teach the student. Only `model.py` needs JAX."""
