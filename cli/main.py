@@ -220,7 +220,7 @@ def train(
 ) -> None:
     """Train a student, a network that plays Liar's Dice. Its folder is then a PLAYER.
 
-    With no limit it trains as long as the one that ships did, which takes about twenty minutes.
+    With no limit it trains as long as the one that ships did, which takes about half an hour.
     """
     with showing_progress() as progress:
         result = bluffkit.train(

@@ -23,7 +23,7 @@ chmod -R a-w "$place/env"
 bluffkit() { env -u BLUFFKIT_CACHE -u XDG_CACHE_HOME -u XDG_CONFIG_HOME HOME=/dev/null "$place/env/bin/bluffkit" "$@"; }
 bluffkit solve kuhn_poker --out "my run" | grep "Reached the target"
 for _ in $(seq 60); do printf 'liar\n1 six\n'; done > moves
-bluffkit play dice solved solved --dice 1 < moves | grep "the match"
+bluffkit play dice solved student --dice 1 < moves | grep "the match"
 bluffkit advise skull disc | grep flower
 test -f "$place"/env/lib/*/site-packages/bluffkit/web/static/index.html
 echo "The $1 install works on $("$2" --version)"

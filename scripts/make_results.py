@@ -2,7 +2,7 @@
 
 import sys
 
-from pages import algorithms, bots, dice_report, full_tables, overview, skull_report
+from pages import algorithms, bots, dice_report, full_tables, overview, skull_report, student
 from pages.common import RESULTS
 
 PAGES = {
@@ -10,6 +10,7 @@ PAGES = {
     "full-tables": full_tables,
     "skull": skull_report,
     "dice": dice_report,
+    "student": student,
     "bots": bots,
     "algorithms": algorithms,
 }

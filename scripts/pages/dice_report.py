@@ -34,8 +34,8 @@ def lines() -> Iterator[str]:
     yield from _challenges()
     yield from _worth_of_a_die()
     yield "\n## The league table\n"
-    yield "`bluffkit match dice --round-robin solved fool ...`, heads-up with nothing wild.\n"
-    league = bluffkit.round_robin("dice", ["solved", *HONEST_BOTS, *CHEATS], seed=SEED)
+    yield "`bluffkit match dice --round-robin solved student fool ...`, heads-up with nothing wild.\n"
+    league = bluffkit.round_robin("dice", ["solved", "student", *HONEST_BOTS, *CHEATS], seed=SEED)
     bluffkit.plot_round_robin(league, RESULTS / "dice-league.png")
     yield "![Each player's win rate against each other](dice-league.png)"
 

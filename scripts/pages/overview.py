@@ -20,6 +20,7 @@ _PAGES = {
     "[Skull](skull.md)": "how the solution plays, the ten human tactics, and a page of advice",
     "[Liar's Dice](dice.md)": "openings, when to challenge, the worth of a die, the league table",
     "[Full tables](full-tables.md)": "win rates, the deviator, and what each abstraction costs",
+    "[The student](student.md)": "its learning curve, its win rates, and what its memory is worth",
     "[Bots](bots.md)": "each bot's exploitability heads-up, and its counter-strategy",
     "[Benchmark](benchmark.md)": "speed and memory beside OpenSpiel",
     "[Algorithms](algorithms.md)": "the variants of CFR in each engine",
