@@ -75,6 +75,8 @@ def write_network(path: Path, network: Network, header: Mapping[str, Any]) -> No
 def student_in(path: Path) -> Path | None:
     """The file of weights that this is, under any name, or that this folder holds."""
     path = path / STUDENT_FILE if path.is_dir() else path
+    if path.name == STUDENT_FILE and path.is_file():  # even if damaged, so that the error names it
+        return path
     return path if format_of(path) == STUDENT_FORMAT.name else None
 
 
