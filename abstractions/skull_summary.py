@@ -57,11 +57,14 @@ FACTS = {
     "bids": 2 ** (_TABLE - 1),
     **{f"seat_{distance}": _SEATS for distance in range(1, _RIVALS + 1)},
     **{f"choice_{rank}": _STACKS + 1 for rank in range(3)},
+    "danger": 4,
+    "wary": 2,
 }
 PHASE, SKULL, STACK, DISCS, SCORE, DOUBT, HAS_BID, NEED, ROOM, PLAYERS = range(10)
 WAITING, THREATS, BIDDER_SCORE, BIDDER_NEED, HARMLESS, VOUCHED, DOUBTFUL = range(10, 17)
 ON_TABLE, BID, BIDS, SEAT = range(17, 21)
 CHOICE = SEAT + _RIVALS
+DANGER, WARY = CHOICE + 3, CHOICE + 4
 
 LABELS = {
     "phase": ("laying", "opening", "bidding", "turning", "giving_up"),
@@ -91,13 +94,20 @@ _READS = (
     "on_table",
 )
 ABSTRACTIONS = {
-    "fine": Abstraction((_FIRST, (*_OWN, *_TABLE_SIZE, "threats"), _READS, ("seat_1", "seat_2"))),
+    "fine": Abstraction(
+        (
+            (*_FIRST, "wary"),
+            (*_OWN, *_TABLE_SIZE, "threats", "danger"),
+            _READS,
+            ("seat_1", "seat_2"),
+        )
+    ),
     "coarse": Abstraction((_FIRST, _OWN, _TABLE_SIZE)),
 }
 # A deviator has fewer matches to learn from, so it splits in smaller steps, and then sees more.
 DEVIATOR = ABSTRACTIONS["coarse"].plus(
-    ("harmless", "threats", "doubt"),
-    ("vouched", "bidder_need", "has_bid", "choice_2"),
+    ("harmless", "threats", "doubt", "wary"),
+    ("vouched", "bidder_need", "has_bid", "choice_2", "danger"),
     _READS,
     ("seat_1", "seat_2"),
     ("seat_3", "seat_4", "seat_5"),
@@ -106,43 +116,50 @@ DEVIATOR = ABSTRACTIONS["coarse"].plus(
 
 
 class Reads(NamedTuple):
-    """Tallies by seat, of what anyone at the table could have noticed."""
+    """What anyone at the table could have noticed."""
 
-    doubt: int  # the chance that the seat has lost its skull, out of CERTAIN
-    has_bid: int  # in this round
+    doubt: int  # a tally of the chance that each seat has lost its skull, out of CERTAIN
+    has_bid: int  # a tally, for this round
+    surplus: int  # skulls turned in the match, less the flowers that were not the challenger's
 
 
-NO_READS = Reads(0, 0)
+NO_READS = Reads(0, 0, 0)
 
 
 def likely_reads(standing: skull.Standing, full_hand: int) -> Reads:
     """For a standing with no history, as if every disc had been lost at random."""
     lost = (full_hand - discs for discs in tally.unpack(standing.discs, skull.MAX_PLAYERS))
-    return Reads(tally.pack(CERTAIN * count // full_hand for count in lost), 0)
+    return Reads(tally.pack(CERTAIN * count // full_hand for count in lost), 0, 0)
 
 
 @portable
 def reads_after(reads: Reads, before: Position, after: Position) -> Reads:
     """It takes the positions around a move, and so cannot learn which disc was laid or lost."""
-    doubt, has_bid = reads
+    doubt, has_bid, surplus = reads
     if after.auction.bid > before.auction.bid:
         has_bid |= tally.one(before.seat)
     if after.turned != before.turned:
         for owner in range(skull.MAX_PLAYERS):
             if tally.count(after.turned - before.turned, owner):
                 doubt = tally.with_count(doubt, owner, _doubt_once_turned(doubt, after, owner))
+                surplus += 1 if _shows_skull(after, owner) else -int(owner != after.auction.bidder)
     if after.phase == skull.FAILED:
         loser = after.auction.bidder
         # Someone who can choose is taken to part with the skull half as often as chance would.
         ways = tally.count(after.standing.discs, loser) * (1 + (before.phase == skull.GIVING_UP))
         doubt += (CERTAIN - tally.count(doubt, loser)) // ways * tally.one(loser)
-    return Reads(doubt, has_bid if after.phase < skull.SUCCEEDED else 0)
+    return Reads(doubt, has_bid if after.phase < skull.SUCCEEDED else 0, surplus)
+
+
+@portable
+def _shows_skull(after: Position, owner: int) -> bool:
+    return after.phase in (skull.GIVING_UP, skull.LOSING) and after.seat == owner
 
 
 @portable
 def _doubt_once_turned(doubts: int, after: Position, owner: int) -> int:
     doubt = tally.count(doubts, owner)
-    if after.phase in (skull.GIVING_UP, skull.LOSING) and after.seat == owner:
+    if _shows_skull(after, owner):
         return 0
     if tally.count(after.turned, owner) == tally.count(after.standing.discs, owner):
         return CERTAIN
@@ -174,6 +191,8 @@ def summarise(position: Position, reads: Reads, secret: int, scratch: Scratch) -
     is_bidding = position.phase == skull.BIDDING
     facts[BIDDER_SCORE] = is_bidding * tally.count(standing.scores, bidder)
     facts[BIDDER_NEED] = is_bidding * clipped(bid - tally.count(position.stacks, bidder), 0, 5)
+    facts[WARY] = int(reads.surplus > 1)
+    facts[DANGER] = int(reads.surplus > 0) + facts[WARY] + int(reads.surplus > 3)
     _fill_rivals(position, reads, facts)
     for rank in range(3):
         facts[CHOICE + rank] = 0

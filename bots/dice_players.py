@@ -15,8 +15,8 @@ from bluffkit.bots.student.network import NO_NETWORK, Network, Panels, shipped_n
 from bluffkit.rules import dice, tally
 from bluffkit.runtime.portable import portable
 
-# The stranger is one of those that come before it.
-FOOL, SAILOR, GAMBLER, TEACHER, CAPTAIN, STUDENT, STRANGER, UNIFORM, TABLE = range(9)
+# The stranger is one of those that come before it, and ANY_HONEST one of those before the captain.
+FOOL, SAILOR, GAMBLER, TEACHER, CAPTAIN, STUDENT, STRANGER, UNIFORM, TABLE, ANY_HONEST = range(10)
 HONEST_BOTS = {"fool": FOOL, "sailor": SAILOR, "gambler": GAMBLER, "teacher": TEACHER}
 CHEATS = {"captain": CAPTAIN, "stranger": STRANGER}
 KINDS = HONEST_BOTS | {"student": STUDENT} | CHEATS | {"uniform": UNIFORM}
@@ -63,6 +63,8 @@ def persona_of(kind: int, first_draw: float, second_draw: float) -> Persona:
     low, high = dice_bots.TEACHER_THRESHOLDS
     if kind == STRANGER:
         kind = int(first_draw * STRANGER)
+    elif kind == ANY_HONEST:
+        kind = int(first_draw * CAPTAIN)
     return Persona(kind, low + (high - low) * second_draw)
 
 

@@ -67,7 +67,9 @@ def choose_method(
         allowed = options[engine]
     abstraction = options[engine][0] if abstraction is None else abstraction
     check_choice("abstraction", abstraction, allowed)
-    algorithm = ENGINES[engine].default_algorithm if algorithm is None else algorithm
+    if algorithm is None:
+        kit = KITS[type(rules)] if rules and engine == MonteCarloEngine.name else None
+        algorithm = kit.algorithm if kit else ENGINES[engine].default_algorithm
     return Method(engine, algorithm, abstraction, trust)
 
 

@@ -33,9 +33,9 @@ def lines() -> Iterator[str]:
     yield "fair share, so 1.00 is one match in n, and ± is the 95% interval.\n"
     yield "## The tables that ship\n"
     yield f"Each figure against the bots is from {GAMES:,} matches with the seed {SEED}. The deviator"
-    yield "trained on half as many matches as a dice table, or as many as a Skull one, and was"
-    yield "scored on fresh ones. Fallbacks are the most that any one kind of bot caused. The dice tables"
-    yield "never met a bot in training; [the Skull tables did](../docs/full-tables.md#the-method).\n"
+    yield "trained on half as many matches as the table, and was scored on fresh ones. Fallbacks are the"
+    yield "most that any one kind of bot caused. The dice tables with nothing wild never met a bot in"
+    yield "training; [the others did](../docs/full-tables.md#the-method).\n"
     header = ["Game", "Matches solved", "Deviator", "Exploitability", "At the hardest bot's table"]
     header += [
         "Tables that it fails to beat",
@@ -45,9 +45,8 @@ def lines() -> Iterator[str]:
     ]
     yield from markdown_table(header, map(_shipped, [*SIZES, *SKULL]))
     yield ""
-    yield "A deviator below 1.00 has chased noise, as at the largest dice tables, and its bound then says nothing."
-    yield "The mixed table seats the bots in one order, and rotation keeps each player's neighbours, which can"
-    yield "outweigh its play. Over random seatings every table wins more than its share, and a test holds that."
+    yield "The mixed table seats the bots in the order of [their list](../docs/bots.md). Rotation keeps each"
+    yield "player's neighbours, who matter greatly, so a test also tries random seatings."
     bluffkit.plot([curve_of(SKULL[1])], RESULTS / "skull-4.png", x="iterations")
     yield "\n![The deviator and the win rates along a solve of Skull for four](skull-4.png)\n"
     yield "A deviator is trained in step with the table, so an early one finds less of what is there.\n"

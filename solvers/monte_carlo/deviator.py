@@ -17,7 +17,8 @@ from bluffkit.solvers.monte_carlo.sampling import Lesson
 from bluffkit.solvers.regret import RULES
 
 UNMEASURED = Measurement(Bounds(0.0, None), None)
-_EXAM_SHARE = 0.4  # of the deviator's
+TRAINING_SHARE = 0.5  # its matches, for each of the table's
+_EXAM_SHARE = 0.4  # of its own
 _APPRENTICESHIP = 0.1  # of its training
 _SHORT_TRAINING = 100_000  # matches; with fewer, most of what looks like a gain is noise
 _FADING = 4.0  # epoch k weighs k to this power
@@ -28,8 +29,7 @@ _TRAINING, _EXAM = -1, -(2**62)
 
 
 def usual_training(rules: Rules) -> int:
-    kit = KITS[type(rules)]
-    return int(kit.deviator_share * kit.usual_matches(rules))
+    return int(TRAINING_SHARE * KITS[type(rules)].usual_matches(rules))
 
 
 def _caution(done: int, matches: int) -> float:
@@ -53,17 +53,24 @@ def deviate(
     Payoffs add up to zero, so its mean payoff over the seats is the mean of their gains.
     """
     kit = KITS[type(rules)]
-    # A solved heads-up part has too little to give for sampling to find.
-    fewest = 3 if shelf.fewest[0] == 3 else 2
+    lesson = Lesson(
+        patience=200,
+        inheritance=2000.0,
+        least_interest=0.15,
+        curious_depth=2 * kit.lesson.curious_depth,
+        seed=_TRAINING,
+        # A solved heads-up part has too little to give for sampling to find.
+        fewest=3 if shelf.fewest[0] == 3 else 2,
+        deviates=True,
+    )
     learner = Learner(
         lambda: kit.new_game(rules, player, shelf, False),
         kit.deviator,
         kit.facts,
-        Lesson(_TRAINING, True, fewest, patience=200, inheritance=2000.0, least_interest=0.15),
+        lesson,
         RULES["linear"]._replace(average_exponent=_FADING),
         workers,
     )
-    learner.lesson = learner.lesson._replace(curious_depth=2 * kit.pace.curious_depth)
     games = rules.players * math.ceil(_EXAM_SHARE * matches / rules.players)
     while learner.iterations < matches and not stop():
         done = learner.iterations

@@ -34,7 +34,7 @@ class DiceState(NamedTuple):
 class _Fixed(NamedTuple):
     player: DicePlayer
     shelf: Shelf
-    thresholds: NDArray[np.float64]  # [seat] as drawn for this match
+    draws: NDArray[np.float64]  # [seat, 2] that settle its persona for this match
     mind: mind.Mind
     impressions: mind.Memories  # they come from showdowns, so every student has the same
     moves: NDArray[np.int64]
@@ -55,7 +55,8 @@ class SampledDice(NamedTuple):
 
     def begin_match(self, luck: int) -> DiceState:
         for seat in range(self.seats):
-            self.fixed.thresholds[seat] = draw(luck, -1 - seat)
+            self.fixed.draws[seat, 0] = draw(luck, -1 - tally.SLOTS - seat)
+            self.fixed.draws[seat, 1] = draw(luck, -1 - seat)
         mind.forget(self.fixed.impressions)
         return self.roll(self.start, luck)
 
@@ -192,7 +193,8 @@ def _fixed_move(
             fixed.mind, network, fixed.impressions, _opening(state), made, hand, moves, chances
         )
     else:
-        persona = persona_of(fixed.player.kind, 0.0, fixed.thresholds[position.seat])
+        draws = fixed.draws[position.seat]
+        persona = persona_of(fixed.player.kind, draws[0], draws[1])
         memory = memory_after(
             fixed.player, persona.kind, _opening(state), bids[: state.bids], position.seat
         )
@@ -217,7 +219,7 @@ def sampled_dice(
         _Fixed(
             player,
             shelf,
-            np.zeros(rules.players),
+            np.zeros((rules.players, 2)),
             mind.new_mind(),
             mind.blank_memories(),
             moves,

@@ -26,14 +26,11 @@ from bluffkit.solvers.monte_carlo import deviator
 from bluffkit.solvers.monte_carlo.kits import KITS
 from bluffkit.solvers.monte_carlo.learner import Learner, Sparring
 from bluffkit.solvers.monte_carlo.memory import CAPACITY, rows_in
-from bluffkit.solvers.monte_carlo.sampling import Lesson
-from bluffkit.solvers.regret import RULES, Rule
+from bluffkit.solvers.regret import RULES, Rule, discount_at
 
 _FIRST_MEASURE, _MEASURE_FACTOR = 4_000, 4
 _STEP = 2_000  # matches between reports
 _MOST_DUEL_ITERATIONS = {DiceRules: 3_000, SkullRules: 40_000}
-# Matches for each one of self-play. More beats the bots by more, but is far more exploitable.
-_SPARRING = 0.125
 _LONGEST = 4  # times the usual matches, for a solve with only a target
 
 
@@ -42,7 +39,6 @@ class MonteCarloEngine(Engine):
 
     name = "monte_carlo"
     abstraction = "fine"
-    default_algorithm = "dcfr"
     default_target = None
     closing_share = 0.2
 
@@ -79,13 +75,17 @@ class MonteCarloEngine(Engine):
 
     def _new_learner(self) -> Learner:
         player, every_move = heads_up_player(self._duel), self._abstraction.every_move
-        lesson = Lesson(self._seed, False, self._fewest, *self._kit.pace)
+        is_plus = discount_at(self._rule, 1).negative == 0
+        lesson = self._kit.lesson._replace(
+            seed=self._seed, fewest=self._fewest, drops_negatives=is_plus
+        )
         if every_move:  # nothing is forgotten, so plain external sampling is sound
             lesson = lesson._replace(patience=1, inheritance=0.0, least_interest=1.0, stray=0.0)
         own_game, *others = (
             functools.partial(self._kit.new_game, self._rules, fixed, NO_BOOK, every_move)
             for fixed in (player, *self._kit.partners)
         )
+        ratio = self._kit.sparring(self._rules) if self._fewest > 2 and not every_move else 0
         return Learner(
             own_game,
             self._abstraction,
@@ -93,7 +93,7 @@ class MonteCarloEngine(Engine):
             lesson,
             self._rule,
             self._workers,
-            Sparring(others, _SPARRING) if self._rules.players > 2 else None,
+            Sparring(others, ratio) if ratio else None,
         )
 
     def warm_up(self) -> None:
@@ -139,7 +139,7 @@ class MonteCarloEngine(Engine):
         assert isinstance(table, DiceTable | SkullTable)
         assert table._book is not None
         usual = deviator.usual_training(self._rules)
-        matches = min(math.ceil(self._kit.deviator_share * self.iterations), _LONGEST * usual)
+        matches = min(math.ceil(deviator.TRAINING_SHARE * self.iterations), _LONGEST * usual)
         player, shelf = heads_up_player(table), table._book.shelf
         measured = deviator.deviate(
             self._rules, player, shelf, matches, self._workers, self._progress, stop

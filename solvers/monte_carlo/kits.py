@@ -5,24 +5,14 @@ from typing import Any, NamedTuple
 
 from bluffkit.abstractions import dice_summary, skull_summary
 from bluffkit.abstractions.layers import Abstraction, Shelf
+from bluffkit.bots.dice_players import ANY_HONEST, bot_player
 from bluffkit.bots.skull_players import BOT, SkullPlayer
 from bluffkit.bots.skull_traits import PRESETS
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.solvers.monte_carlo.dice_game import sampled_dice
 from bluffkit.solvers.monte_carlo.game import SampledGame
+from bluffkit.solvers.monte_carlo.sampling import Lesson
 from bluffkit.solvers.monte_carlo.skull_game import sampled_skull
-
-
-class Pace(NamedTuple):
-    """As in `Lesson`."""
-
-    patience: int
-    inheritance: float
-    least_interest: float
-    stray: float
-    stray_weight: float
-    is_counterfactual: bool
-    curious_depth: int
 
 
 class Kit(NamedTuple):
@@ -31,15 +21,31 @@ class Kit(NamedTuple):
     deviator: Abstraction
     # From the rules, the fixed player and its shelf, and whether every move is on the menu.
     new_game: Callable[[Any, Any, Shelf, bool], SampledGame]
-    pace: Pace
+    lesson: Lesson
+    algorithm: str  # by default
     forgetting: float  # added to the exponent of the average's weights
-    partners: Sequence[Any]  # fixed players to spar with
+    partners: Sequence[Any]  # fixed players to spar with, in turn
+    # From the rules, its matches with them for each one of self-play. More wins more from the
+    # bots, but is more exploitable.
+    sparring: Callable[[Any], float]
     usual_work: int  # matches times players, in a solve with no limit
-    deviator_share: float  # its matches, for each of the table's
 
     def usual_matches(self, rules: Rules) -> int:
         return round(self.usual_work // rules.players, -4)
 
+
+def _dice_sparring(rules: DiceRules) -> float:
+    """With a wild face, self-play alone loses in some seatings of a mixed table."""
+    return 0.0 if rules.wild == "none" else 0.5
+
+
+def _skull_sparring(rules: SkullRules) -> float:
+    """A larger table of bots is harder to beat."""
+    return 0.02 * (rules.players - 1) ** 2
+
+
+# Self-play alone loses at a large table of bots, and most of all at a table of these.
+_HARD_PRESETS = ("trapper", "trapper", "sentry", "trapper", "trapper")
 
 KITS: dict[type[Rules], Kit] = {
     DiceRules: Kit(
@@ -47,22 +53,32 @@ KITS: dict[type[Rules], Kit] = {
         dice_summary.ABSTRACTIONS,
         dice_summary.DEVIATOR,
         sampled_dice,
-        Pace(600, 3000.0, 0.1, 0.25, 0.1, False, 64),
+        Lesson(patience=600, inheritance=3000.0, least_interest=0.1, stray=0.25, stray_weight=0.1),
+        "dcfr",
         0.0,
-        (),
+        [bot_player(ANY_HONEST)],
+        _dice_sparring,
         1_800_000,
-        0.5,
     ),
     SkullRules: Kit(
         skull_summary.FACTS,
         skull_summary.ABSTRACTIONS,
         skull_summary.DEVIATOR,
         sampled_skull,
-        Pace(50, 100.0, 0.5, 0.4, 0.4, True, 3),
-        2.0,
-        # Self-play alone loses at a large table of bots, whose habits happen to favour each other.
-        [SkullPlayer(BOT, traits) for traits in PRESETS.values()],
-        900_000,
+        Lesson(
+            patience=50,
+            inheritance=100.0,
+            least_interest=0.5,
+            stray=0.4,
+            stray_weight=0.4,
+            is_counterfactual=True,
+            curious_depth=3,
+        ),
+        # Under the others, a move that falls behind stays dead so long that play goes in cycles.
+        "cfr+",
         1.0,
+        [SkullPlayer(BOT, PRESETS[name]) for each in PRESETS for name in (each, *_HARD_PRESETS)],
+        _skull_sparring,
+        3_600_000,
     ),
 }

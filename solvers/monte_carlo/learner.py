@@ -21,7 +21,9 @@ from bluffkit.solvers.monte_carlo.sampling import Lesson
 from bluffkit.solvers.regret import Discount, Rule, discount_at
 
 _RAREST_MOVE = 0.01  # a row leaves out the moves that it makes less often than this
-_EPOCH = 64  # epoch k ends after this times k squared iterations
+# Epoch k ends after this times k squared iterations. What a standing is worth travels back about a
+# round in each, so a long match needs many.
+_EPOCH = 4
 _BOUT = 128  # iterations between changes of sparring partner
 _A_CALL = 512  # matches for each thread; it keeps a kernel short enough for Ctrl-C and the clock
 _ROW_ARRAYS = ("origin", "mass", "regret", "average")
@@ -62,7 +64,7 @@ class Learner:
     def warm_up(self) -> None:
         """Call every kernel once. A learner that has done this is spoiled for solving."""
         memory.enter_rows(self.memory, ROOT)
-        self.train(_EPOCH, never)
+        self.train(_BOUT, never)
 
     def train(self, until: int, stop: Stop) -> None:
         while self.iterations < until and not stop():

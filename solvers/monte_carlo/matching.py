@@ -40,6 +40,12 @@ def learn(
 
 
 @step
+def drop_negatives(memory: Memory, row: int) -> None:
+    for block in range(0, WIDTH, LANES):
+        store(memory.regret, row, block, max(load(memory.regret, row, block), 0))
+
+
+@step
 def inherit(memory: Memory, row: int, parent: int, mass: float) -> None:
     memory.mass[row] = min(mass, memory.mass[parent])
     share = memory.mass[row] / max(memory.mass[parent], 1e-20)

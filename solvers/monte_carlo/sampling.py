@@ -42,9 +42,6 @@ _UNPRUNED = 0.125  # the share of rounds in which every move is tried
 class Lesson(NamedTuple):
     """How the next matches go."""
 
-    seed: int
-    deviates: bool  # one seat learns, against the fixed player at all the others
-    fewest: int  # with fewer players left, the fixed player takes every seat
     patience: int  # visits before a row is split off
     inheritance: float  # the visits that its parent's experience then counts for
     least_interest: float  # the hero explores on after a move at least this often
@@ -55,6 +52,10 @@ class Lesson(NamedTuple):
     is_counterfactual: bool = False
     # After this many of its own moves the hero follows only its strategy, which bounds the work.
     curious_depth: int = _MAX_DEPTH
+    seed: int = 0
+    fewest: int = 2  # with fewer players left, the fixed player takes every seat
+    deviates: bool = False  # one seat learns, against the fixed player at all the others
+    drops_negatives: bool = False  # at every update, as CFR+ does
     caution: float = 0.0  # standard errors by which a deviator's move must gain
     spars: bool = False  # one seat learns as in self-play, but against the fixed player
     is_exam: bool = False  # nothing is learned
@@ -181,6 +182,8 @@ def _walk(
         departing.learn(memory, row, tried, work.values, depth)
     elif row != ROOT:
         matching.learn(memory, row, tried, work.values, depth, value, trip.weight)
+        if lesson.drops_negatives:
+            matching.drop_negatives(memory, row)
     split = NO_ROW if finer == NO_ROW else row_if_due(memory, finer, lesson.patience)
     if split != NO_ROW:
         if lesson.deviates:

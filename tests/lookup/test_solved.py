@@ -43,10 +43,10 @@ def test_a_heads_up_table_is_as_good_as_the_docs_say(game):
 def test_a_full_table_beats_the_honest_bots(game):
     rules = parse_rules(game)
     others, share, bots = rules.players - 1, 1 / rules.players, honest_bots(rules)
-    for table in ([bot] * others for bot in bots):
+    mixed = [bots[seat % len(bots)] for seat in range(others)]
+    for table in (*([bot] * others for bot in bots), mixed):
         solved = bluffkit.match(game, ["solved", *table], games=3600, seed=5).players[0]
-        # results/full-tables.md reports that Skull's tables fall short against these.
-        assert solved.ci95[0] > share or set(table) in ({"trapper"}, {"sentry"}), table
+        assert solved.ci95[0] > share, table
         assert solved.conduct["fallback_rate"] < 0.001
     for bot in bots:
         alone = bluffkit.match(game, [bot, *["solved"] * others], games=2400, seed=5).players[0]

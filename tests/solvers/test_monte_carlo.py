@@ -25,7 +25,7 @@ def test_with_no_abstraction_it_closes_in_on_the_published_value(solve):
     assert many.value.lower - 1e-9 <= -1 / 8 <= many.value.upper + 1e-9
 
 
-# Skull's rounds are tied together by who has lost a skull, which this engine learns poorly.
+# Skull's rounds are tied together by who has lost a skull, which this engine learns slowly.
 @pytest.mark.parametrize(("game", "share"), [(SMALL_ROUND, 0.1), (SMALL_SKULL, 0.6)])
 def test_self_play_is_less_exploitable_than_chance_in_the_real_game(solve, game, share):
     run = solve(game, abstraction="fine", iterations=100_000, threads=1)

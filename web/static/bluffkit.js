@@ -177,6 +177,7 @@ class Sight {
   constructor(rules, seat, discs, scores, starter, hasSkull) {
     Object.assign(this, { rules, me: seat, discs: [...discs], scores: [...scores], secret: hasSkull ? IN_HAND : NO_SKULL });
     this.doubts = discs.map((count) => Math.floor((CERTAIN * (rules.flowers + 1 - count)) / (rules.flowers + 1)));
+    this.surplus = 0;
     this.beginRound(starter);
   }
 
@@ -235,6 +236,7 @@ class Sight {
   #turn(owner, isSkull) {
     const doubt = this.doubts[owner];
     this.turned[owner] += 1;
+    this.surplus += isSkull ? 1 : -(owner !== this.bidder);
     if (isSkull) {
       [this.doubts[owner], this.seat, this.phase] = [0, owner, owner === this.bidder ? GIVING_UP : LOSING];
       return null;
@@ -358,6 +360,8 @@ class SkullTable {
       threats: Math.min(stillIn.filter((seat) => scores[seat] === sight.rules.wins - 1).length, 2),
       bidder_score: phase === BIDDING ? scores[bidder] : 0,
       bidder_need: phase === BIDDING ? clipped(bid - stacks[bidder], 0, 5) : 0,
+      danger: [0, 1, 3].filter((edge) => sight.surplus > edge).length,
+      wary: Number(sight.surplus > 1),
       harmless: atStake((seat) => doubt(seat) === 4, 3),
       vouched: atStake((seat) => stance(seat) === 0 && doubt(seat) < 4, 4),
       doubtful: atStake((seat) => [2, 3].includes(doubt(seat)), 3),
