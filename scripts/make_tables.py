@@ -33,7 +33,7 @@ TARGETS: dict[Rules, float | None] = {
     **{SkullRules(players=players): None for players in range(3, 7)},
     **{DiceRules(players=players, wild=wild): None for players in range(3, 9) for wild in WILDS},
 }
-PATIENCE = 330  # seconds, for a heads-up table
+PATIENCE = 900  # seconds, for a heads-up table
 UNIT = FULL_WEIGHT // 255  # weights that are multiples of this pack into a quarter of the room
 
 

@@ -20,7 +20,7 @@ SMALL = {
     "dice(dice=1,wild=ones,single_round=true)": ("fine", "coarse", "exact"),
     "skull(players=2,flowers=1,wins=1)": ("fine", "coarse"),
 }
-SMALL_SOLVE, SMALL_TRAINING, BOT_TRAINING = 100_000, 300_000, 10_000
+SMALL_SOLVE, SMALL_TRAINING, BOT_TRAINING = 100_000, 300_000, 40_000
 
 
 def times_share(rate: float, low: float, high: float, players: int) -> str:
