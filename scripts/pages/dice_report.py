@@ -29,7 +29,8 @@ def lines() -> Iterator[str]:
     yield "**Proved:** heads-up, no opponent beats these tables by more than"
     yield "[their exploitability](README.md). **Only measured:** all of this page for three or more"
     yield "players, where the tables are [hard to beat](full-tables.md) but are no proved equilibrium."
-    yield "An equilibrium need not be unique, so another good strategy could have other habits.\n"
+    yield "An equilibrium need not be unique, so another good strategy could have other habits."
+    yield "With ones wild the larger tables also sparred with the bots, which may account for their low openings.\n"
     yield from _openings()
     yield from _challenges()
     yield from _worth_of_a_die()

@@ -107,7 +107,8 @@ def _small_games() -> Iterator[str]:
     yield f"`bluffkit exploit GAME RUN --engine sequence_form`. The deviator trains on {SMALL_TRAINING:,}"
     yield "matches. Its ± shows why it cannot find a gain of a few thousandths. The smallest Skull for"
     yield "three is too large to walk. The deviator keeps to the menu, so where the menu is what a table"
-    yield "lacks, as with six faces and one die each, it finds only part of the gain.\n"
+    yield "lacks, as with six faces and one die each, it finds only part of the gain. It also finds under"
+    yield "half against the `fine` Skull table, so the true figures for Skull may be well above its bounds.\n"
     rows = []
     for game, abstractions in SMALL.items():
         players = {
