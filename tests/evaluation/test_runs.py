@@ -159,7 +159,7 @@ def test_a_run_is_never_overwritten_or_shared(solve, tmp_path):
     with pytest.raises(InputError, match="already holds a run"):
         bluffkit.solve("leduc_poker", out=first.table.parent)
     assert first.table.read_bytes() == before
-    with run_folder.locked(tmp_path), pytest.raises(InputError, match="another solve"):
+    with run_folder.locked(tmp_path), pytest.raises(InputError, match="another run is using"):
         bluffkit.solve("kuhn_poker", out=tmp_path)
 
 
