@@ -71,7 +71,8 @@ def time_ours(name: str, iterations: int) -> SolverTimes:
         while engine.iterations < iterations:
             engine.advance(iterations - engine.iterations, lambda: False)
         total, runs = total + time.perf_counter() - start, runs + 1
-    return SolverTimes(total / runs / iterations, seconds_each(engine.measure)[0], iterations)
+    measuring, _ = seconds_each(engine._measure)  # `measure` would only recall its last answer
+    return SolverTimes(total / runs / iterations, measuring, iterations)
 
 
 def time_liteefg(name: str) -> SolverTimes | None:
