@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bluffkit.abstractions.bid_trie import default_move
 from bluffkit.abstractions.hands import MAX_HANDS, hand_index
 from bluffkit.abstractions.layers import (
+    EVERY_FACT,
     Abstraction,
     Scratch,
     Shelf,
@@ -52,6 +53,7 @@ FACTS = {
 FACE, HEIGHT, ODDS, CROWD, PLAYERS, DICE, OWN_DICE, HELD = range(8)
 RISE, EARLIER_RISE, EARLIEST_RISE, SUPPORT = range(HELD + PLACES, HELD + PLACES + 4)
 NEXT_DICE, BIDDER_DICE, EARLIER_BIDDER_DICE, SEATING, HAND, BIDS = range(SUPPORT + 1, len(FACTS))
+_WHOLE_ROUND = 1 << SEATING | 1 << HAND | 1 << BIDS
 
 _RISE_LABELS = ("none", "new_face", "1", "2", "3+")
 LABELS = {
@@ -112,17 +114,32 @@ def trail_after(trail: Trail, ladder: Ladder, standing: int, bid: int) -> Trail:
 
 @portable
 def summarise(
-    position: Position, trail: Trail, hand: int, every_move: bool, scratch: Scratch
+    position: Position, trail: Trail, hand: int, every_move: bool, wanted: int, scratch: Scratch
 ) -> int:
-    """Fill in the facts and the menu of the player to move. Returns a bit for each slot used."""
+    """Fill in the mover's menu, and at least the wanted facts. Returns a bit for each slot used."""
     facts, ladder, bid = scratch.facts, position.ladder, position.bid
-    faces = _menu_faces(ladder, bid, hand)
+    _fill_seating(position, facts)
+    facts[HAND], facts[BIDS] = hand_index(hand) if wanted >> HAND & 1 else 0, trail.bids
+    faces = 0
+    if wanted & ~_WHOLE_ROUND or not every_move:
+        faces = _menu_faces(ladder, bid, hand)
+        _fill_bidding(position, trail, hand, faces, facts)
+    if every_move:
+        legal = dice.legal_moves(ladder, bid)
+        for move in range(legal.stop):
+            scratch.menu[move] = move
+        return (1 << legal.stop) - (1 << legal.start)
+    return _fill_menu(ladder, bid, faces, scratch.menu)
+
+
+@portable
+def _fill_bidding(position: Position, trail: Trail, hand: int, faces: int, facts: Buffer) -> None:
+    ladder, bid = position.ladder, position.bid
     face = 0 if bid == dice.NO_BID else tally.count(faces, 0)
     quantity = 0 if bid == dice.NO_BID else dice.quantity_of(ladder, bid)
     for place in range(PLACES):
         shown = tally.count(faces, place)
         facts[HELD + place] = dice.matches(ladder, hand, shown) if shown else 0
-    _fill_seating(position, facts)
     facts[FACE], facts[DICE] = face, ladder.dice
     facts[HEIGHT] = clipped(quantity - dice.usual_count(ladder, ladder.dice, face), -6, 4)
     unseen = ladder.dice - facts[OWN_DICE]
@@ -130,13 +147,6 @@ def summarise(
     for back in range(3):
         facts[RISE + back] = tally.count(trail.rises, back)
     facts[SUPPORT] = min(tally.count(trail.by_face, face), 4)
-    facts[HAND], facts[BIDS] = hand_index(hand), trail.bids
-    if every_move:
-        legal = dice.legal_moves(ladder, bid)
-        for move in legal:
-            scratch.menu[move] = move
-        return (1 << legal.stop) - (1 << legal.start)
-    return _fill_menu(ladder, bid, faces, scratch.menu)
 
 
 @portable
@@ -151,7 +161,7 @@ def book_moves(
     chances: Buffer,
 ) -> tuple[int, bool]:
     """Fill in a table's moves and their chances. Returns how many, and if it is the fallback."""
-    offered = summarise(position, trail, hand, shelf.every_move[book], scratch)
+    offered = summarise(position, trail, hand, shelf.every_move[book], EVERY_FACT, scratch)
     count = row_moves(shelf, book, scratch.facts, scratch.menu, offered, moves, chances)
     if count:
         return count, False

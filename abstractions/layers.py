@@ -21,6 +21,7 @@ from bluffkit.runtime.portable import portable
 NO_ROW = -1
 MAX_SLOTS = 31  # on a menu
 MAX_FACTS = 48
+EVERY_FACT = 2**MAX_FACTS - 1
 MAX_CODE = 2**32
 NOBODY_LEFT = tally.SLOTS + 1
 
@@ -37,6 +38,10 @@ class Abstraction:
         known = {fact for layer in self.layers for fact in layer}
         added = (tuple(fact for fact in layer if fact not in known) for layer in layers)
         return Abstraction((*self.layers, *filter(None, added)), self.every_move)
+
+    def wanted(self, sizes: Mapping[str, int]) -> int:
+        """A bit for each of its facts."""
+        return sum({1 << list(sizes).index(fact) for layer in self.layers for fact in layer})
 
     def plan(self, sizes: Mapping[str, int]) -> NDArray[np.int64]:
         """[step] a fact's number, how many values it has, and whether it ends its layer."""

@@ -57,7 +57,8 @@ def routine(function: Function) -> Function:
     One that calls itself must do so with the argument types it was given: numba's cache
     crashes on a recursion between two signatures.
     """
-    return cast(Function, numba.njit(**_PART)(function))
+    # Left unset, the option would be inherited from a step that calls it.
+    return cast(Function, numba.njit(**_PART, forceinline=False)(function))
 
 
 @contextmanager

@@ -8,8 +8,8 @@ trials. A row's `mass` is the mean square of a gain.
 import math
 
 from bluffkit.runtime.jit import as_index, step
-from bluffkit.runtime.lanes import LANES, Rows, load, lowest_bit, store, total, where
-from bluffkit.solvers.monte_carlo.memory import FOLLOW, WIDTH, Memory
+from bluffkit.runtime.lanes import Rows, load, lowest_bit, store, total, where
+from bluffkit.solvers.monte_carlo.memory import FOLLOW, Memory, blocks_of, columns_above
 
 _SQUARES_WINDOW = 200.0  # visits
 
@@ -19,17 +19,15 @@ def fill_chances(
     memory: Memory, row: int, offered: int, chances: Rows, depth: int, caution: float
 ) -> None:
     best, most = as_index(FOLLOW), 0.0
-    low, high = load(memory.regret, row, 0), load(memory.regret, row, LANES)
-    gaining = offered & (as_index(low > 0) | as_index(high > 0) << LANES)
+    gaining = offered & columns_above(memory.regret, row, 0.0)
     while gaining:
         column, gaining = lowest_bit(gaining), gaining & gaining - 1
         trials = memory.average[row, column] + 1
         gain = memory.regret[row, column] / trials - caution * math.sqrt(memory.mass[row] / trials)
         if gain > most:
             best, most = column, gain
-    for block in range(0, WIDTH, LANES):
-        store(chances, depth, block, 0)
-    chances[depth, best] = 1
+    for block in blocks_of(memory.regret):
+        store(chances, depth, block, where(1 << best >> block, 1, 0))
 
 
 @step
@@ -37,7 +35,7 @@ def hopeful(memory: Memory, row: int, chosen: int) -> int:
     """A bit for each column that is within a standard error of the chosen one."""
     best = memory.regret[row, chosen] / (memory.average[row, chosen] + 1)
     columns = 1 << FOLLOW
-    for block in range(0, WIDTH, LANES):
+    for block in blocks_of(memory.regret):
         trials = load(memory.average, row, block)
         behind = max(best * trials - load(memory.regret, row, block), 0)
         columns |= as_index(behind * behind <= memory.mass[row] * trials) << block
@@ -47,7 +45,7 @@ def hopeful(memory: Memory, row: int, chosen: int) -> int:
 @step
 def learn(memory: Memory, row: int, tried: int, values: Rows, depth: int) -> None:
     squares = moves = 0.0
-    for block in range(0, WIDTH, LANES):
+    for block in blocks_of(memory.regret):
         gain = where(tried >> block, load(values, depth, block) - values[depth, FOLLOW], 0)
         trial = where(tried >> block, 1, 0)
         store(memory.regret, row, block, load(memory.regret, row, block) + gain)
@@ -62,6 +60,6 @@ def learn(memory: Memory, row: int, tried: int, values: Rows, depth: int) -> Non
 def inherit(memory: Memory, row: int, parent: int, trials: float) -> None:
     memory.mass[row] = memory.mass[parent]
     share = min(trials / max(memory.average[parent, FOLLOW], 1.0), 1.0)
-    for block in range(0, WIDTH, LANES):
+    for block in blocks_of(memory.regret):
         store(memory.regret, row, block, share * load(memory.regret, parent, block))
         store(memory.average, row, block, share * load(memory.average, parent, block))

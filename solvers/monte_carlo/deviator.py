@@ -64,7 +64,7 @@ def deviate(
         deviates=True,
     )
     learner = Learner(
-        lambda: kit.new_game(rules, player, shelf, False),
+        lambda: kit.new_game(rules, player, shelf, kit.deviator),
         kit.deviator,
         kit.facts,
         lesson,

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bluffkit.abstractions import dice_summary
 from bluffkit.abstractions.dice_summary import NO_TRAIL, Trail
-from bluffkit.abstractions.layers import Scratch, Shelf, new_scratch
+from bluffkit.abstractions.layers import Abstraction, Scratch, Shelf, new_scratch
 from bluffkit.bots.dice_bots import View
 from bluffkit.bots.dice_players import STUDENT, DicePlayer, honest_moves, memory_after, persona_of
 from bluffkit.bots.rolling import roll_hand
@@ -44,9 +44,11 @@ class _Fixed(NamedTuple):
 @compiled_methods
 class SampledDice(NamedTuple):
     seats: int
+    slots: int
     start: dice.Position
     single_round: bool
     every_move: bool
+    wanted: int  # a bit for each fact
     scratch: Scratch
     hands: NDArray[np.int64]  # [seat], and last all of them together
     bids: NDArray[np.int64]  # on the way to the state in hand
@@ -94,7 +96,7 @@ class SampledDice(NamedTuple):
     def summarise(self, state: DiceState) -> int:
         hand = self.hands[state.position.seat]
         return dice_summary.summarise(
-            state.position, state.trail, hand, self.every_move, self.scratch
+            state.position, state.trail, hand, self.every_move, self.wanted, self.scratch
         )
 
     def fixed_move(self, state: DiceState, drawn: float) -> int:
@@ -204,14 +206,17 @@ def _fixed_move(
 
 
 def sampled_dice(
-    rules: DiceRules, player: DicePlayer, shelf: Shelf, every_move: bool
+    rules: DiceRules, player: DicePlayer, shelf: Shelf, abstraction: Abstraction
 ) -> SampledDice:
     moves, chances = np.zeros(dice.MAX_MOVES, np.int64), np.zeros(dice.MAX_MOVES)
+    every_move = abstraction.every_move
     return SampledDice(
         rules.players,
+        dice.challenge(rules.start.ladder) + 1 if every_move else len(dice_summary.SLOTS),
         rules.start,
         rules.single_round,
         every_move,
+        abstraction.wanted(dice_summary.FACTS),
         new_scratch(compiled=True),
         np.zeros(rules.players + 1, np.int64),
         np.zeros(dice.MAX_MOVES, np.int64),

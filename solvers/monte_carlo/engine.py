@@ -82,7 +82,7 @@ class MonteCarloEngine(Engine):
         if every_move:  # nothing is forgotten, so plain external sampling is sound
             lesson = lesson._replace(patience=1, inheritance=0.0, least_interest=1.0, stray=0.0)
         own_game, *others = (
-            functools.partial(self._kit.new_game, self._rules, fixed, NO_BOOK, every_move)
+            functools.partial(self._kit.new_game, self._rules, fixed, NO_BOOK, self._abstraction)
             for fixed in (player, *self._kit.partners)
         )
         ratio = self._kit.sparring(self._rules) if self._fewest > 2 and not every_move else 0

@@ -22,6 +22,10 @@ class SampledGame(Protocol):
     def seats(self) -> int: ...
 
     @property
+    def slots(self) -> int:
+        """How many places its menu has."""
+
+    @property
     def scratch(self) -> Scratch: ...
 
     def begin_match(self, luck: int) -> State: ...

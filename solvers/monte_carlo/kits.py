@@ -19,8 +19,8 @@ class Kit(NamedTuple):
     facts: Mapping[str, int]
     abstractions: Mapping[str, Abstraction]  # the default first
     deviator: Abstraction
-    # From the rules, the fixed player and its shelf, and whether every move is on the menu.
-    new_game: Callable[[Any, Any, Shelf, bool], SampledGame]
+    # From the rules, the fixed player and its shelf, and the learner's abstraction.
+    new_game: Callable[[Any, Any, Shelf, Abstraction], SampledGame]
     lesson: Lesson
     algorithm: str  # by default
     forgetting: float  # added to the exponent of the average's weights

@@ -51,13 +51,13 @@ class Learner:
         sparring: Sparring | None = None,
     ) -> None:
         self.iterations, steps = 0, sum(map(len, abstraction.layers))
-        self.memory = memory.new_memory(abstraction.plan(facts)[:steps].copy())
+        self.memory = memory.new_memory(abstraction.plan(facts)[:steps].copy(), new_game().slots)
         self.lesson, self._rule, self._workers = lesson, rule, workers
         self._sparring = sparring or Sparring((), 0)
         # What a standing is worth depends on who sits at the table.
         self._sparring_worth = np.zeros_like(self.memory.worth)
         self._desks, *self._sparring_desks = (
-            [(new(), sampling.new_work()) for _ in range(workers.count)]
+            [(new(), sampling.new_work(self.memory)) for _ in range(workers.count)]
             for new in (new_game, *self._sparring.new_games)
         )
 
@@ -95,7 +95,9 @@ class Learner:
         if self.lesson.deviates:  # its sums and their counts must fade alike
             regrets, mass = Discount(kept, kept), 1.0
         memory.discount(self.memory, memory.rows_in(self.memory), regrets, mass, kept)
-        memory.discount(self.memory._replace(worth=self._sparring_worth), 0, regrets, mass, kept)
+        memory.fade_samples(self.memory.worth)
+        if self._sparring_desks:
+            memory.fade_samples(self._sparring_worth)
 
     def count_wins(self, seed: int, first: int, end: int) -> int:
         """A deviator's, in these matches of another seed."""

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.layers import MAX_SLOTS, NO_ROW
-from bluffkit.runtime.jit import kernel, step
-from bluffkit.runtime.lanes import Rows, zero_rows
+from bluffkit.abstractions.layers import NO_ROW
+from bluffkit.runtime.jit import as_index, kernel, step
+from bluffkit.runtime.lanes import LANES, Rows, load, padded, store, where, zero_rows
 from bluffkit.runtime.random import mix
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.monte_carlo.game import FINENESSES, Keys
@@ -18,7 +18,6 @@ from bluffkit.solvers.regret import Discount, updated
 
 ROOT = 0
 FOLLOW = 0  # a deviator's column for playing as the fixed player would; the menu's come after it
-WIDTH = MAX_SLOTS + 1
 CAPACITY = 2**19  # rows
 _STANDINGS = 2**17  # at each fineness
 _AMOUNT, _SAMPLES = range(2)
@@ -41,8 +40,9 @@ class Memory(NamedTuple):
     worth: NDArray[np.float32]  # [fineness, hash, 2] a standing's amounts add up to its worth
 
 
-def new_memory(plan: NDArray[np.int64]) -> Memory:
+def new_memory(plan: NDArray[np.int64], slots: int) -> Memory:
     """Rows take up room only once they are used."""
+    width = padded(1 + slots)
     return Memory(
         plan,
         np.ones(1, np.int64),
@@ -50,14 +50,28 @@ def new_memory(plan: NDArray[np.int64]) -> Memory:
         np.zeros(8 * CAPACITY, np.uint16),
         np.zeros(CAPACITY, np.int64),
         np.zeros(CAPACITY, np.float32),
-        zero_rows(CAPACITY, WIDTH),
-        zero_rows(CAPACITY, WIDTH),
+        zero_rows(CAPACITY, width),
+        zero_rows(CAPACITY, width),
         np.zeros((FINENESSES, _STANDINGS, 2), np.float32),
     )
 
 
 def rows_in(memory: Memory) -> int:
     return min(int(memory.used[0]), CAPACITY)
+
+
+@step
+def blocks_of(rows: Rows) -> range:
+    return range(0, rows.shape[1], LANES)
+
+
+@step
+def columns_above(rows: Rows, row: int, least: float) -> int:
+    """A bit for each."""
+    columns = 0
+    for block in blocks_of(rows):
+        columns |= as_index(load(rows, row, block) > least) << block
+    return columns
 
 
 @step
@@ -120,17 +134,21 @@ def entered_rows(memory: Memory) -> NDArray[np.int64]:
 
 @kernel
 def discount(memory: Memory, rows: int, regrets: Discount, mass: float, average: float) -> None:
-    for fineness in range(FINENESSES):
-        for place in range(_STANDINGS):
-            samples = memory.worth[fineness, place, _SAMPLES] * _SAMPLES_KEPT
-            memory.worth[fineness, place, _SAMPLES] = samples if samples > _TINY else 0.0
     for row in range(rows):
         memory.mass[row] *= mass
-        for column in range(WIDTH):
-            regret = updated(memory.regret[row, column], 0.0, regrets)
-            kept = memory.average[row, column] * average
-            memory.regret[row, column] = regret if abs(regret) > _TINY else 0.0
-            memory.average[row, column] = kept if kept > _TINY else 0.0
+        for block in blocks_of(memory.regret):
+            regret = updated(load(memory.regret, row, block), 0.0, regrets)
+            kept = load(memory.average, row, block) * average
+            store(memory.regret, row, block, where((regret > _TINY) | (regret < -_TINY), regret, 0))
+            store(memory.average, row, block, where(kept > _TINY, kept, 0))
+
+
+@kernel
+def fade_samples(worth: NDArray[np.float32]) -> None:
+    for fineness in range(FINENESSES):
+        for place in range(_STANDINGS):
+            if worth[fineness, place, _SAMPLES] > _TINY:
+                worth[fineness, place, _SAMPLES] *= _SAMPLES_KEPT
 
 
 @step

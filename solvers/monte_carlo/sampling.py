@@ -14,7 +14,7 @@ from bluffkit.rules import tally
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.lanes import LANES, Rows, load, lowest_bit, zero_rows
+from bluffkit.runtime.lanes import Rows, lowest_bit, zero_rows
 from bluffkit.runtime.random import draw, mix
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.monte_carlo import departing, matching
@@ -22,8 +22,8 @@ from bluffkit.solvers.monte_carlo.game import ENDINGS, UNDECIDED, SampledGame, S
 from bluffkit.solvers.monte_carlo.memory import (
     FOLLOW,
     ROOT,
-    WIDTH,
     Memory,
+    columns_above,
     enter,
     find,
     learn_worth,
@@ -72,8 +72,8 @@ class Work(NamedTuple):
     worth_for: NDArray[np.int64]  # [ending] the trip on which that was looked up
 
 
-def new_work() -> Work:
-    shape = _MAX_DEPTH + 1, WIDTH
+def new_work(memory: Memory) -> Work:
+    shape = _MAX_DEPTH + 1, memory.regret.shape[1]
     return Work(
         np.full(shape, NO_MOVE),
         zero_rows(*shape),
@@ -131,7 +131,7 @@ def play_matches(desk: Desk, first: int, end: int, tickets: NDArray[np.int64]) -
                         learn_worth(memory, game.standing_keys(opening, hero), value)
             work.reach[:] = weight
             trip = _Trip(learner, as_index(NOBODY), False, not lesson.deviates, False, 0.0)
-            state = _play(at, trip, state, as_index(0), as_index(_TO_THE_END), mix(luck, 5))
+            state, _ = _play(at, trip, state, as_index(0), as_index(_TO_THE_END), mix(luck, 5))
             is_over = True
             for hero in range(game.seats):
                 is_over &= learner not in (hero, EVERYONE) or game.outcome(state, hero) != UNDECIDED
@@ -153,18 +153,18 @@ def _walk(
     elif lesson.is_counterfactual:
         weight = trip.weight / max(interest, lesson.least_interest)
         trip = _Trip(trip.learner, trip.hero, True, False, trip.prunes, weight)
-    state = _play(at, trip, state, depth, as_index(_TO_THE_END), luck)
+    state, offered = _play(at, trip, state, depth, as_index(_TO_THE_END), luck)
     if game.turn(state) == TERMINAL:
         chance, other = game.other_ending(state)
         value = _worth_after(at, state, trip.hero)
         return value + chance * (_worth_after(at, other, trip.hero) - value) if chance else value
 
-    row, finer, tried = _consider(at, state, depth)
+    row, finer, tried = _consider(at, offered, depth)
     if trip.prunes and lesson.deviates:
         tried &= departing.hopeful(memory, row, lowest_bit(_played(work, depth)))
     elif trip.prunes:
         tried &= _played(work, depth) | matching.hopeful(memory, row)
-    for column in range(1, WIDTH):
+    for column in range(1, work.moves.shape[1]):
         work.moves[depth, column] = game.scratch.menu[column - 1]
     floor = lesson.least_interest if depth < lesson.curious_depth else 0.0
     value, waiting, luck = 0.0, tried, mix(luck, 4)
@@ -196,8 +196,7 @@ def _walk(
 
 @step
 def _played(work: Work, depth: int) -> int:
-    low, high = load(work.chances, depth, 0), load(work.chances, depth, LANES)
-    return as_index(low > 0) | as_index(high > 0) << LANES
+    return columns_above(work.chances, depth, 0.0)
 
 
 @routine
@@ -213,26 +212,43 @@ def _worth_after(at: Borrowed[Desk], end: State, hero: int) -> float:
 
 
 @routine
-def _play(at: Borrowed[Desk], trip: _Trip, state: State, depth: int, most: int, luck: int) -> State:
-    """Draw at most this many moves, up to the end of the round or the hero's turn to explore."""
-    game, work, memory, lesson = value_at(at)
-    for _ in range(most):
+def _play(
+    at: Borrowed[Desk], trip: _Trip, state: State, depth: int, most: int, luck: int
+) -> tuple[State, int]:
+    """Draw at most this many moves, up to the end of the round or the hero's turn to explore.
+
+    At the hero's turn it leaves the summary in the scratch, and also returns the slots on offer.
+    """
+    game, _, _, lesson = value_at(at)
+    for _turn in range(most):
         luck, seat, move = mix(luck, 0), game.turn(state), as_index(NO_MOVE)
         if seat == TERMINAL:
             break
         is_learner = seat != CHANCE and trip.learner in (seat, EVERYONE)
         if is_learner and game.players_left(state) >= lesson.fewest:
-            if seat == trip.hero and trip.explores:
-                break
-            row, _, offered = _consider(at, state, depth)
-            if trip.averages:
-                matching.add_to_average(memory, row, offered, work.chances, work.reach[seat])
-            chosen = _draw_column(work, depth + trip.averages, draw(luck, 1))
-            if trip.averages:
-                work.reach[seat] *= work.chances[0, chosen] / work.chances[1, chosen]
-            move = NO_MOVE if chosen == FOLLOW else game.scratch.menu[chosen - 1]
+            slots = _summarise(at, state)
+            if slots & slots - 1 == 0:  # a forced move needs no row
+                move = game.scratch.menu[lowest_bit(slots)]
+            elif seat == trip.hero and trip.explores:
+                return state, slots
+            else:
+                move = _draw_move(at, trip, seat, slots, depth, draw(luck, 1))
         state = _after(at, state, move, luck)
-    return state
+    return state, 0
+
+
+@step
+def _draw_move(
+    at: Borrowed[Desk], trip: _Trip, seat: int, slots: int, depth: int, drawn: float
+) -> int:
+    game, work, memory, _lesson = value_at(at)
+    row, _, offered = _consider(at, slots, depth)
+    if trip.averages:
+        matching.add_to_average(memory, row, offered, work.chances, work.reach[seat])
+    chosen = _draw_column(work, depth + trip.averages, drawn)
+    if trip.averages:
+        work.reach[seat] *= work.chances[0, chosen] / work.chances[1, chosen]
+    return NO_MOVE if chosen == FOLLOW else int(game.scratch.menu[chosen - 1])
 
 
 @step
@@ -245,21 +261,30 @@ def _draw_column(work: Work, depth: int, drawn: float) -> int:
             return int(column)
 
 
-@routine
+@step
 def _after(at: Borrowed[Desk], state: State, move: int, luck: int) -> State:
     """With NO_MOVE, chance or the fixed player moves."""
-    game = value_at(at).game
-    return game.after(state, game.fixed_move(state, draw(luck, 3)) if move == NO_MOVE else move)
+    return value_at(at).game.after(state, _fixed_move(at, state, luck) if move == NO_MOVE else move)
 
 
 @routine
-def _consider(at: Borrowed[Desk], state: State, depth: int) -> tuple[int, int, int]:
-    """Fill in the mover's menu and its chances.
+def _fixed_move(at: Borrowed[Desk], state: State, luck: int) -> int:
+    return value_at(at).game.fixed_move(state, draw(luck, 3))
+
+
+@routine
+def _summarise(at: Borrowed[Desk], state: State) -> int:
+    return value_at(at).game.summarise(state)
+
+
+@routine
+def _consider(at: Borrowed[Desk], slots: int, depth: int) -> tuple[int, int, int]:
+    """Fill in the chances for the summary in the scratch.
 
     Returns the row, the origin of a finer one, and a bit for each column on offer.
     """
     game, work, memory, lesson = value_at(at)
-    offered = game.summarise(state) << 1 | lesson.deviates << FOLLOW
+    offered = slots << 1 | lesson.deviates << FOLLOW
     row, finer = find(memory, game.scratch.facts)
     if lesson.deviates:
         departing.fill_chances(memory, row, offered, work.chances, depth, lesson.caution)
@@ -278,7 +303,7 @@ def _stray(at: Borrowed[Desk], state: State, luck: int) -> State:
         if game.turn(state) != CHANCE and draw(luck, 2) < wildness:
             following = _after(at, state, game.stray_move(state, mix(luck, 3)), luck)
         else:
-            following = _play(at, trip, state, as_index(0), as_index(1), luck)
+            following, _ = _play(at, trip, state, as_index(0), as_index(1), luck)
         if game.turn(following) != TERMINAL:
             state = following
     return state

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions import skull_summary
-from bluffkit.abstractions.layers import Scratch, Shelf, new_scratch
+from bluffkit.abstractions.layers import Abstraction, Scratch, Shelf, new_scratch
 from bluffkit.abstractions.pages import MAX_CHOICES, first_page_of
 from bluffkit.abstractions.skull_summary import NO_READS, Reads
 from bluffkit.bots.skull_bot import NO_HABIT, Impressions, impressions_after
@@ -39,6 +39,7 @@ class _Fixed(NamedTuple):
 @compiled_methods
 class SampledSkull(NamedTuple):
     seats: int
+    slots: int
     start: skull.Standing
     scratch: Scratch
     fixed: _Fixed
@@ -185,8 +186,9 @@ def _carry(fixed: _Fixed, end: SkullState, luck: int) -> None:
 
 
 def sampled_skull(
-    rules: SkullRules, player: SkullPlayer, shelf: Shelf, every_move: bool
+    rules: SkullRules, player: SkullPlayer, shelf: Shelf, abstraction: Abstraction
 ) -> SampledSkull:
     choices, chances = np.zeros(MAX_CHOICES, np.int64), np.zeros(MAX_CHOICES)
     fixed = _Fixed(player, shelf, np.zeros(rules.players, np.int64), choices, chances)
-    return SampledSkull(rules.players, rules.start, new_scratch(compiled=True), fixed)
+    slots = len(skull_summary.SLOTS)
+    return SampledSkull(rules.players, slots, rules.start, new_scratch(compiled=True), fixed)
