@@ -17,7 +17,9 @@ from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.lanes import Rows, lowest_bit, zero_rows
 from bluffkit.runtime.random import draw, mix
 from bluffkit.runtime.tickets import next_ticket
-from bluffkit.solvers.monte_carlo import departing, matching
+
+# The games' methods are compiled into the kernel, and its cache is keyed by what it imports.
+from bluffkit.solvers.monte_carlo import departing, dice_game, matching, skull_game  # noqa: F401
 from bluffkit.solvers.monte_carlo.game import ENDINGS, UNDECIDED, SampledGame, State
 from bluffkit.solvers.monte_carlo.memory import (
     FOLLOW,

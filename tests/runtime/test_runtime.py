@@ -11,6 +11,7 @@ from bluffkit.runtime import jit
 from bluffkit.runtime.files import replacing
 from bluffkit.runtime.lanes import LANES, load, store, take, total, where, zero_rows
 from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.monte_carlo.kits import KITS
 
 ROOT = Path(__file__).parent.parent.parent
 LAYERS = [
@@ -53,6 +54,13 @@ def test_the_cache_key_covers_callees_in_other_files():
     assert {"bluffkit.rules.tally", "bluffkit.runtime.lanes", "bluffkit.solvers.regret"} <= set(
         sources
     )
+
+
+def test_the_sampling_kernels_cache_key_covers_the_games_that_it_is_handed():
+    sources = {}
+    jit._gather_sources("bluffkit.solvers.monte_carlo.sampling", sources)
+    for kit in KITS.values():
+        assert kit.new_game.__module__ in sources
 
 
 def test_kernels_run_uncached_where_nothing_can_be_written(tmp_path, monkeypatch):
