@@ -52,6 +52,7 @@ def standings_of(rules: SkullRules) -> list[list[Standing]]:
     return [levels[level] for level in sorted(levels)]
 
 
+@functools.cache
 def round_graphs(standing: Standing) -> RoundGraphs:
     shape = _shape(standing.discs, standing.starter)
     chapters = [_chapter_after(end._replace(standing=standing)) for end in shape.ends]

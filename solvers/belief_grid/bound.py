@@ -5,6 +5,7 @@ turns to a page, the part that matches the page's belief concedes what that page
 is counted as lost. By induction from the last rounds, the bound assumes nothing about the table.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -79,7 +80,11 @@ def bound_table(rules: SkullRules, pages: Pages, workers: Workers) -> Measuremen
 
 
 def fill_conceded(
-    graphs: RoundGraphs, pages: Pages, which: range, conceded: NDArray[np.float64], known: Known
+    graphs: RoundGraphs,
+    pages: Pages,
+    which: Sequence[int],
+    conceded: NDArray[np.float64],
+    known: Known,
 ) -> None:
     """`conceded` must already hold the pages that these lead to."""
     scratch = _Scratch(
@@ -88,21 +93,20 @@ def fill_conceded(
         np.zeros((2, MAX_CHOICES), np.int64),
         np.zeros((2, MAX_CHOICES)),
     )
-    _fill_conceded(graphs, pages, which.start, which.stop, conceded, known, scratch)
+    _fill_conceded(graphs, pages, np.array(which, np.int64), conceded, known, scratch)
 
 
 @kernel
 def _fill_conceded(
     graphs: RoundGraphs,
     pages: Pages,
-    first: int,
-    end: int,
+    which: NDArray[np.int64],
     conceded: NDArray[np.float64],
     known: Known,
     scratch: _Scratch,
 ) -> None:
     best, usual = scratch.values[0], scratch.values[1]
-    for page in range(first, end):
+    for page in which:
         _follow_page(graphs.own, pages, page, scratch.reach)
         for slot in range(len(best)):
             best[slot] = usual[slot] = 0.0

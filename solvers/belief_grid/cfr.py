@@ -40,16 +40,16 @@ class Batch(NamedTuple):
 
 
 def new_side(graph: Graph, start: NDArray[np.float64]) -> Side:
-    strategy, counts = zero_rows(len(graph.target), LANES), np.diff(graph.first_edge)
-    is_fixed = np.repeat(graph.key == FIXED, counts)
-    strategy[:] = np.where(is_fixed, graph.share, 1 / np.repeat(counts, counts))[:, None]
-    rows = (zero_rows(size, LANES) for size in (len(graph.target), graph.slots, graph.slots))
-    return Side(graph, start.astype(np.float32), strategy, *rows)
+    by_edge, by_slot = zero_rows(2, len(graph.target), LANES), zero_rows(2, graph.slots, LANES)
+    return Side(graph, start.astype(np.float32), *by_edge, *by_slot)
 
 
 @kernel
 def iterate(batch: Batch, grid: Grid, rule: Rule, first: int, last: int, planned: int) -> None:
     """Run these iterations of the planned number."""
+    if first == 1:
+        _play_evenly(batch.own)
+        _play_evenly(batch.opposing)
     for iteration in range(first, last + 1):
         discount, weight = discount_at(rule, iteration), 0.0
         if iteration > _AVERAGE_FROM * planned:
@@ -68,6 +68,16 @@ def iterate(batch: Batch, grid: Grid, rule: Rule, first: int, last: int, planned
 @step
 def edges_of(graph: Graph, fork: int) -> range:
     return range(graph.first_edge[fork], graph.first_edge[fork + 1])
+
+
+@routine
+def _play_evenly(side: Side) -> None:
+    graph = side.graph
+    for fork in range(len(graph.source)):
+        edges = edges_of(graph, fork)
+        for edge in edges:
+            share = graph.share[edge] if graph.key[fork] == FIXED else 1 / len(edges)
+            store(side.strategy, edge, 0, share)
 
 
 @routine

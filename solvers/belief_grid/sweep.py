@@ -18,12 +18,12 @@ from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.belief_grid import cfr
 from bluffkit.solvers.belief_grid.bound import Known, fill_conceded
 from bluffkit.solvers.belief_grid.grid import MENU_STEPS, Grid, fill_menu, new_grid
-from bluffkit.solvers.belief_grid.writing import Entries, write_page
+from bluffkit.solvers.belief_grid.writing import Entries, write_pages
 from bluffkit.solvers.engine import Stop, never
 from bluffkit.solvers.regret import Rule
 
 _WORK_A_CALL = 1_000_000  # edges times iterations; keeps a kernel short enough for Ctrl-C
-_BATCHES_A_THREAD = 12  # between reports
+_BATCHES_A_THREAD = 24  # between reports
 
 
 class Fineness(NamedTuple):
@@ -74,6 +74,7 @@ class Sweep:
         solve = functools.partial(
             _solve, self.grid, self.fineness, self._rule, stop if workers.is_local else never
         )
+        jobs.sort(key=lambda job: -len(round_graphs(job.standing).own.target))
         for solved in workers.spread(solve, jobs[: _BATCHES_A_THREAD * workers.slots]):
             for page, (entries, conceded) in solved.items():
                 self._entries[page], self.grid.conceded[page] = entries, conceded
@@ -167,13 +168,10 @@ def _solve(grid: Grid, fineness: Fineness, rule: Rule, stop: Stop, job: _Job) ->
         if stop():
             return {}
         cfr.iterate(batch, grid, rule, first, min(first + stride - 1, planned), planned)
-    written = {
-        page: write_page(batch, grid, graphs.leaf_key, lane, fineness.tolerance)
-        for lane, page in enumerate(pages)
-    }
+    entries = write_pages(batch, grid, graphs.leaf_key, len(pages), fineness.tolerance)
+    written = dict(zip(pages, entries, strict=True))
     table = _join(grid, written)
-    for page in pages:
-        fill_conceded(graphs, table, range(page, page + 1), grid.conceded, known)
+    fill_conceded(graphs, table, pages, grid.conceded, known)
     return {page: (written[page], grid.conceded[page]) for page in pages}
 
 

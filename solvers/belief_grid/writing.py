@@ -23,12 +23,12 @@ class _Sheet(NamedTuple):
     cutoff: float
 
 
-def write_page(
-    batch: Batch, grid: Grid, leaf_key: NDArray[np.int32], lane: int, cutoff: float
-) -> Entries:
-    """Moves and pages that are reached less often than the cutoff are left out."""
+def write_pages(
+    batch: Batch, grid: Grid, leaf_key: NDArray[np.int32], lanes: int, cutoff: float
+) -> list[Entries]:
+    """One for each lane, less the moves and pages that are reached less often than the cutoff."""
     graph = batch.own.graph
-    entries = np.empty((len(graph.target) + MAX_CHOICES * len(leaf_key), 3), np.uint16)
+    entries = np.empty((lanes * (len(graph.target) + MAX_CHOICES * len(leaf_key)), 3), np.uint16)
     sheet = _Sheet(
         entries,
         np.zeros(1, np.int64),
@@ -36,12 +36,23 @@ def write_page(
         np.zeros(batch.lottery.shape[2]),
         cutoff,
     )
-    _write(batch, grid, leaf_key, lane, sheet)
-    entries = entries[: sheet.used[0]]
-    return entries[np.argsort(entries[:, 0], kind="stable")]
+    starts = np.zeros(lanes + 1, np.int64)
+    _write_lanes(batch, grid, leaf_key, starts, sheet)
+    keys = np.repeat(np.arange(lanes), np.diff(starts)) << 16 | entries[: starts[-1], 0]
+    return np.split(entries[np.argsort(keys, kind="stable")], starts[1:-1])
 
 
 @kernel
+def _write_lanes(
+    batch: Batch, grid: Grid, leaf_key: NDArray[np.int32], starts: NDArray[np.int64], sheet: _Sheet
+) -> None:
+    for lane in range(len(starts) - 1):
+        sheet.reach[:] = 0
+        _write(batch, grid, leaf_key, lane, sheet)
+        starts[lane + 1] = sheet.used[0]
+
+
+@step
 def _write(batch: Batch, grid: Grid, leaf_key: NDArray[np.int32], lane: int, sheet: _Sheet) -> None:
     graph, reach = batch.own.graph, sheet.reach
     reach[0], reach[1] = batch.own.start[0, lane], batch.own.start[1, lane]
