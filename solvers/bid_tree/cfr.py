@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice
+from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.lanes import LANES, load, spread, store, where
 from bluffkit.runtime.portable import portable
@@ -82,7 +83,7 @@ def descend_trunk(walk: Walk, split: Split, update: Update) -> None:
 @kernel
 def update_branches(walk: Walk, split: Split, update: Update, tickets: NDArray[np.int64]) -> int:
     """Every thread calls this with the same tickets. Returns the nodes that it visited."""
-    visits = 0
+    at, visits = borrow((walk, split, update)), 0
     ticket = next_ticket(tickets)
     while ticket < len(split.branches):
         node = as_index(split.branches[ticket])
@@ -90,7 +91,7 @@ def update_branches(walk: Walk, split: Split, update: Update, tickets: NDArray[n
         if split.active[slot]:
             copy_row(split.rows, 2 * slot, walk.stack, 0)
             own_turn = split.mover[slot] == walk.player
-            visits += _visit(walk, split, update, node, own_turn, as_index(0), as_index(1))
+            visits += _visit(at, node, own_turn, as_index(0), as_index(1))
             copy_row(walk.stack, 1, split.rows, 2 * slot)
         ticket = next_ticket(tickets)
     return visits
@@ -99,14 +100,16 @@ def update_branches(walk: Walk, split: Split, update: Update, tickets: NDArray[n
 @kernel
 def update_from_root(walk: Walk, split: Split, update: Update) -> int:
     copy_row(walk.deal.prior, 1 - walk.player, walk.stack, 0)
-    return _visit(walk, split, update, as_index(ROOT), walk.player == 0, as_index(0), as_index(1))
+    at = borrow((walk, split, update))
+    return _visit(at, as_index(ROOT), walk.player == 0, as_index(0), as_index(1))
 
 
 @routine
 def _visit(
-    walk: Walk, split: Split, update: Update, node: int, own_turn: bool, reach: int, out: int
+    at: Borrowed[tuple[Walk, Split, Update]], node: int, own_turn: bool, reach: int, out: int
 ) -> int:
     """Leave the node's values in the slot `out`; those above it are free to use."""
+    walk, split, update = value_at(at)
     tree, visits = walk.tree, 1
     children = children_of(tree, node)
     if not own_turn:
@@ -130,7 +133,7 @@ def _visit(
         elif split.is_branch[child]:
             copy_row(split.rows, 2 * split.slot[child], walk.stack, child_out)
         else:
-            visits += _visit(walk, split, update, child, not own_turn, child_reach, child_out)
+            visits += _visit(at, child, not own_turn, child_reach, child_out)
         visits += 1
         if not own_turn:
             add_row(walk, child_out, out)

@@ -25,14 +25,14 @@ from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, require, under, within
 from bluffkit.runtime.threads import Placed, Workers
 from bluffkit.solvers.bid_tree.lone import LoneSolver
-from bluffkit.solvers.bid_tree.round import CHECK_EVERY, EAGER, RoundSolver
+from bluffkit.solvers.bid_tree.round import EAGER, RoundSolver
 from bluffkit.solvers.bid_tree.tree import make_deal
 from bluffkit.solvers.dice_response.exploit import exploit_dice
 from bluffkit.solvers.engine import Engine, Measurement, Stop, measurement_of_duel, never
 from bluffkit.solvers.regret import RULES, Rule
 
 # A growing tree must forget its early self much faster than a fixed one.
-_AVERAGE_EXPONENT, _SMALL_AVERAGE_EXPONENT = 14.0, 4.0
+_AVERAGE_EXPONENT, _SMALL_AVERAGE_EXPONENT = 14.0, 3.0
 _DCFR_ALPHA, _SMALL_DCFR_ALPHA, _DCFR_BETA = 1.07, 1.2, 0.15
 # A round that the match never reaches is still solved, for front-ends that start elsewhere.
 _LEAST_IMPORTANCE = 0.01
@@ -108,23 +108,22 @@ class BidTreeEngine(Engine):
         exploit_dice(tiny, table_player({}), self._workers)
 
     def advance(self, most: int, stop: Stop) -> None:
-        done = self.iterations % CHECK_EVERY
         if np.all(self._wave_start < 0):
             self._plan_wave()
-        goal = min(done + most, CHECK_EVERY)
-        goals = {
-            solver: int(start) + goal
-            for solver, start in zip(self._solvers, self._wave_start, strict=True)
+        starts = {
+            solver: start
+            for solver, start in zip(self._solvers, self._wave_start.tolist(), strict=True)
             if start >= 0
         }
+        length = min(solver.next_check(start) - start for solver, start in starts.items())
+        done = min(solver.iterations - start for solver, start in starts.items())
+        goal = min(done + most, length)
         orders = {
-            solver: _Order(goals[solver], int(start) if loosens else None)
-            for solver, start, loosens in zip(
-                self._solvers, self._wave_start, self._loosening, strict=True
-            )
-            if start >= 0
+            solver: _Order(starts[solver] + goal, starts[solver] if loosens else None)
+            for solver, loosens in zip(self._solvers, self._loosening, strict=True)
+            if solver in starts
         }
-        wave = sorted(goals, key=lambda solver: -solver.size)
+        wave = sorted(starts, key=lambda solver: -solver.size)
         # A tree that outweighs its share of the rest gets every thread to itself.
         while (
             wave
@@ -140,9 +139,9 @@ class BidTreeEngine(Engine):
         for solver, report in zip(wave, reports, strict=True):
             vars(solver).update(report)
 
-        behind = max(goals[solver] - solver.iterations for solver in goals)
-        self.iterations += goal - done - max(behind, 0)
-        if goal == CHECK_EVERY and behind <= 0:
+        reached = min(goal, *(solver.iterations - start for solver, start in starts.items()))
+        self.iterations += reached - done
+        if reached == length:
             self._wave_start[:] = -1
 
     def _plan_wave(self) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice
+from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.lanes import LANES, Rows, load, spread, store, total, where
 from bluffkit.runtime.tickets import next_ticket
@@ -84,14 +85,14 @@ def descend_trunk(walk: Walk, split: Split, response: Response) -> None:
 def respond_in_branches(
     walk: Walk, split: Split, response: Response, tickets: NDArray[np.int64]
 ) -> int:
-    ticket = next_ticket(tickets)
+    at, ticket = borrow((walk, split, response)), next_ticket(tickets)
     while ticket < len(split.branches):
         node = as_index(split.branches[ticket])
         slot = split.slot[node]
         if split.active[slot]:
             _copy_pair(split.rows, 2 * slot, walk.stack, 0)
             own_turn = split.mover[slot] == walk.player
-            _visit(walk, split, response, node, own_turn, as_index(0), as_index(1), as_index(2))
+            _visit(at, node, own_turn, as_index(0), as_index(1), as_index(2))
             _copy_pair(walk.stack, 2, split.rows, 2 * slot)
         ticket = next_ticket(tickets)
     return 0
@@ -102,8 +103,8 @@ def respond_from_root(walk: Walk, split: Split, response: Response) -> tuple[flo
     """The walker's chance to win the round: in the whole game, and inside the tree."""
     copy_row(walk.deal.prior, 1 - walk.player, walk.stack, 0)
     copy_row(walk.deal.prior, walk.player, walk.stack, 1)
-    own_turn = walk.player == 0
-    _visit(walk, split, response, as_index(ROOT), own_turn, as_index(0), as_index(1), as_index(2))
+    at, own_turn = borrow((walk, split, response)), walk.player == 0
+    _visit(at, as_index(ROOT), own_turn, as_index(0), as_index(1), as_index(2))
     whole = inside = 0.0
     for hand in range(walk.deal.free[walk.player]):
         chance = np.float64(walk.deal.prior[walk.player, hand])
@@ -114,9 +115,7 @@ def respond_from_root(walk: Walk, split: Split, response: Response) -> tuple[flo
 
 @routine
 def _visit(
-    walk: Walk,
-    split: Split,
-    response: Response,
+    at: Borrowed[tuple[Walk, Split, Response]],
     node: int,
     own_turn: bool,
     reach: int,
@@ -127,6 +126,7 @@ def _visit(
 
     A hand's stake is its prior, cut for each earlier move that was not its best.
     """
+    walk, split, response = value_at(at)
     tree = walk.tree
     children = children_of(tree, node)
     if len(children) == 0:
@@ -152,12 +152,12 @@ def _visit(
         elif split.is_branch[child]:
             _copy_pair(split.rows, 2 * split.slot[child], walk.stack, child_out)
         else:
-            _visit(walk, split, response, child, not own_turn, child_reach, child_stake, child_out)
+            _visit(at, child, not own_turn, child_reach, child_stake, child_out)
         if not own_turn:
             add_row(walk, child_out, out)
             add_row(walk, child_out + 1, out + 1)
     if own_turn:
-        _choose(walk, response, node, reach, stake, out)
+        _choose(at, node, reach, stake, out)
     return 0
 
 
@@ -176,10 +176,13 @@ def _pass_stake(walk: Walk, response: Response, child: int, stake: int, out: int
 
 
 @routine
-def _choose(walk: Walk, response: Response, node: int, reach: int, stake: int, out: int) -> None:
+def _choose(
+    at: Borrowed[tuple[Walk, Split, Response]], node: int, reach: int, stake: int, out: int
+) -> None:
     """Take each hand's best among the children, whose values lie from `out + 3` on, and the
     missing raises.
     """
+    walk, _, response = value_at(at)
     tree, stack, ladder = walk.tree, walk.stack, walk.deal.ladder
     children = children_of(tree, node)
     present = walk.deal.barred[walk.player]

@@ -37,10 +37,11 @@ _ROLES = (OPENER, RESPONDER)
 class Growth(NamedTuple):
     when: float  # the gap outside the tree is at least this times the gap inside
     least: int  # nodes that may always be added
+    slackening: float = 0.0  # the wait for a best response, as a share of the iterations so far
 
 
 _THRIFTY = Growth(0.55, 20)
-EAGER = Growth(0.05, 50)  # for a round so small that most of it is needed
+EAGER = Growth(0.05, 200, 0.1)  # for a round so small that most of it is needed
 
 
 class _Kernels(NamedTuple):
@@ -98,18 +99,25 @@ class RoundSolver:
         while self.iterations < until and not stop():
             self._rescale()
             first = last = self.iterations + 1
+            due = self.next_check(self.iterations)
             if self.can_share:
                 update = cfr.update_at(self._rule, first, self._unit)
                 visits = sum(sum(self._walk(_UPDATE, role, update, workers)) for role in _ROLES)
             else:
-                last = min(until, first + -first % CHECK_EVERY)
+                last = min(until, due)
                 visits = cfr.update_alone(
                     self._walker(OPENER), self._split, self._rule, self._unit, first, last
                 )
             self.iterations = last
             self.work += visits * (max(self._deal.width) // LANES + 2)
-            if self.iterations % CHECK_EVERY == 0:
+            if last == due:
                 self._check(workers)
+
+    def next_check(self, iterations: int) -> int:
+        """Waits double, so that every iteration of one wait gives the same answer."""
+        times = max(int(self._growth.slackening * iterations) // CHECK_EVERY, 1)
+        wait = CHECK_EVERY << times.bit_length() - 1
+        return iterations + wait - iterations % wait
 
     def loosen(self) -> None:
         """Allow more of the bids, if any are barred."""

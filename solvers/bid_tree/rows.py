@@ -48,10 +48,10 @@ def tail_masses(walk: Walk, reach: int, face: int, width: int) -> Lanes:
         three += where(matches >= 3, mass, 0)
         four += where(matches >= 4, mass, 0)
         five += where(matches >= 5, mass, 0)
-    tails, lane = spread(0), 1
-    for masses in (none, one, two, three, four, five):
-        tails = where(lane, total(masses), tails)
-        lane <<= 1
+    tails = spread(0)
+    for count, masses in enumerate((none, one, two, three, four, five)):
+        if count < walk.deal.ladder.dice:  # at least one of the dice is the walker's
+            tails = where(1 << count, total(masses), tails)
     return tails
 
 
