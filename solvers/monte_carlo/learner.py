@@ -16,7 +16,7 @@ from bluffkit.runtime.tickets import new_tickets
 from bluffkit.solvers.engine import Stop, never
 from bluffkit.solvers.monte_carlo import memory, sampling
 from bluffkit.solvers.monte_carlo.game import SampledGame
-from bluffkit.solvers.monte_carlo.memory import ROOT
+from bluffkit.solvers.monte_carlo.memory import CODE_MASK, ROOT
 from bluffkit.solvers.monte_carlo.sampling import Lesson
 from bluffkit.solvers.regret import Discount, Rule, discount_at
 
@@ -123,7 +123,7 @@ class Learner:
         weights[weights < _RAREST_MOVE * weights.sum(axis=1, keepdims=True)] = 0
         owner, slot = np.nonzero(weights)
         rows = Rows(
-            (self.memory.origin[order] & 0xFFFFFFFF).astype(np.uint32),
+            (self.memory.origin[order] & CODE_MASK).astype(np.uint32),
             1 + starts_of(parents, len(order)),
             starts_of(owner, len(order)),
             slot.astype(np.uint8),
@@ -139,7 +139,7 @@ class Learner:
         while len(levels[-1]):
             origin = self.memory.origin[waiting]
             is_next = place[origin >> 32] >= 0
-            keys = (place[origin >> 32] << 32 | origin & 0xFFFFFFFF)[is_next]
+            keys = (place[origin >> 32] << 32 | origin & CODE_MASK)[is_next]
             level = waiting[is_next][np.unique(keys, return_index=True)[1]]
             place[level] = sum(map(len, levels)) + np.arange(len(level))
             levels.append(level)

@@ -19,6 +19,7 @@ from bluffkit.solvers.regret import Discount, updated
 ROOT = 0
 FOLLOW = 0  # a deviator's column for playing as the fixed player would; the menu's come after it
 CAPACITY = 2**19  # rows
+CODE_MASK = 2**32 - 1  # of an origin
 _STANDINGS = 2**17  # at each fineness
 _AMOUNT, _SAMPLES = range(2)
 _DOUBT = 25  # samples, for each step of fineness
@@ -31,9 +32,10 @@ _TINY = 1e-20  # anything smaller counts as zero, for denormal numbers are slow
 class Memory(NamedTuple):
     plan: NDArray[np.int64]  # as in Abstraction.plan, with no padding
     used: NDArray[np.int64]  # [1] rows
-    lookup: NDArray[np.int64]  # a hash table of rows, each under the high bits of its hash
+    lookup: NDArray[np.int64]  # a hash table of rows, each under the high bits of its key
     visits: NDArray[np.uint16]  # by hash, to the rows that do not exist yet
     origin: NDArray[np.int64]  # [row] its parent, and in the low 32 bits its code
+    key: NDArray[np.int64]  # [row] a hash of its code and its ancestors'
     mass: NDArray[np.float32]  # [row] the weight of its updates
     regret: Rows  # [row, column]
     average: Rows  # [row, column]
@@ -48,6 +50,7 @@ def new_memory(plan: NDArray[np.int64], slots: int) -> Memory:
         np.ones(1, np.int64),
         np.zeros(2 * CAPACITY, np.int64),
         np.zeros(8 * CAPACITY, np.uint16),
+        np.zeros(CAPACITY, np.int64),
         np.zeros(CAPACITY, np.int64),
         np.zeros(CAPACITY, np.float32),
         zero_rows(CAPACITY, width),
@@ -77,11 +80,13 @@ def columns_above(rows: Rows, row: int, least: float) -> int:
 @step
 def find(memory: Memory, facts: NDArray[np.int64]) -> tuple[int, int]:
     """The deepest row for these facts, and the origin of the next deeper; NO_ROW if none can be."""
-    row = code = ROOT
+    row = code = key = ROOT
     for place in range(len(memory.plan)):
         code = code * memory.plan[place, 1] + facts[memory.plan[place, 0]]
         if memory.plan[place, 2]:
-            child = memory.lookup[_place_of(memory, row << 32 | code)] & _ROW_MASK
+            # A key comes from the facts alone, so the layers' cache misses can overlap.
+            key = mix(key, code)
+            child = memory.lookup[_place_of(memory, key)] & _ROW_MASK
             if child == ROOT:
                 return row, row << 32 | code
             row, code = child, 0
@@ -89,9 +94,9 @@ def find(memory: Memory, facts: NDArray[np.int64]) -> tuple[int, int]:
 
 
 @step
-def _place_of(memory: Memory, origin: int) -> int:
+def _place_of(memory: Memory, key: int) -> int:
     """Where in the hash table the row is, or would go."""
-    key, last = mix(0, origin), len(memory.lookup) - 1
+    last = len(memory.lookup) - 1
     place = key & last
     while memory.lookup[place] and (memory.lookup[place] ^ key) >> _ROW_BITS:
         place = place + 1 & last
@@ -117,9 +122,10 @@ def row_if_due(memory: Memory, origin: int, patience: int) -> int:
 @step
 def enter(memory: Memory, row: int) -> None:
     origin = memory.origin[row]
-    place = _place_of(memory, origin)
+    key = memory.key[row] = mix(memory.key[origin >> 32], origin & CODE_MASK)
+    place = _place_of(memory, key)
     if not memory.lookup[place]:  # two threads may have made the same row
-        memory.lookup[place] = mix(0, origin) & ~_ROW_MASK | row
+        memory.lookup[place] = key & ~_ROW_MASK | row
 
 
 @kernel
