@@ -20,6 +20,10 @@ _FIRST_LIMIT = 0.5  # on the chance of a bid, before any dice are seen
 class LoneSolver(RoundSolver):
     """The other role's `conceded` is only against these bids, so it bounds nothing."""
 
+    # The opponent's play is spread over very many rare lines. Cut off, they would look like gains
+    # that no growth can win.
+    _MOST_CUTOFF = 0.0005
+
     def __init__(self, start: dice.Position, role: int, rule: Rule) -> None:
         super().__init__(make_deal(start), rule)
         self._role = role

@@ -25,7 +25,7 @@ from bluffkit.solvers.regret import Rule
 CHECK_EVERY = 15  # iterations between best responses
 _VOTES_TO_HONOUR = 0.9
 _MOST_GROWTH = 0.08  # as a share of the tree
-_CUTOFF_PER_GAP, _MOST_CUTOFF = 0.15, 0.004  # lines played less often than this are left out
+_CUTOFF_PER_GAP = 0.15  # lines played less often than the cutoff are left out
 _DROP_WORTH = 0.03  # times the votes of the least raise that is added
 _DROP_USE = 0.03  # times the cutoff
 _DROP_AGE = 56  # iterations
@@ -59,6 +59,7 @@ _RESPOND = _Kernels(
 class RoundSolver:
     # What its engine reads.
     REPORTED: ClassVar[tuple[str, ...]] = ("iterations", "work", "size", "conceded", "tries")
+    _MOST_CUTOFF: ClassVar[float] = 0.004
 
     def __init__(self, deal: Deal, rule: Rule, growth: Growth = _THRIFTY) -> None:
         self.iterations = 0
@@ -160,7 +161,7 @@ class RoundSolver:
         return visits, kernels.walk_from_root(self._walker(role), self._split, task)
 
     def _check(self, workers: Workers | None) -> None:
-        cutoff = min(_CUTOFF_PER_GAP * max(self.gap, 0.0), _MOST_CUTOFF)
+        cutoff = min(_CUTOFF_PER_GAP * max(self.gap, 0.0), self._MOST_CUTOFF)
         task = response.new_response(self._walker(OPENER), cutoff)
         whole, inside = zip(
             *(self._walk(_RESPOND, role, task, workers)[1] for role in _ROLES), strict=True
