@@ -56,6 +56,7 @@ _SOLVES = {
         _Solve("Heads-up Skull match", "skull --players 2", 3e-3, (0.029, 0.057)),
     ),
 }
+_FULL_TABLES = ("skull --players 5", "skull --players 6", "dice --players 3 --wild ones")  # slowest
 _PATIENCE = 2400  # seconds for a solve, which is about 10 Y
 _REFERENCE_MARGIN = 1e-5
 _GAMES = ("leduc_poker", "liars_dice")
@@ -71,7 +72,7 @@ _LOOKUPS = (
     "skull(players=2)",
     "skull(players=6)",
 )
-PARTS = (*_SOLVES, "games", "sampling", "matches", "lookups", "hardware")
+PARTS = (*_SOLVES, "tables", "games", "sampling", "matches", "lookups", "hardware")
 
 _time_openspiel = functools.cache(peers.time_openspiel)
 
@@ -91,6 +92,8 @@ def run_benchmark(parts: Sequence[str], threads: int | None, progress: Progress)
     ]
     if solves := [solve for part in parts for solve in _SOLVES.get(part, ())]:
         lines += _time_solves(solves, count, progress)
+    if "tables" in parts:
+        lines += _time_full_tables(count, progress)
     if "games" in parts:
         lines += _time_games(progress)
     if "sampling" in parts:
@@ -107,11 +110,10 @@ def run_benchmark(parts: Sequence[str], threads: int | None, progress: Progress)
 
 
 def _time_solves(solves: list[_Solve], threads: int, progress: Progress) -> Iterator[str]:
-    progress("Timing", "OpenSpiel", None)
-    peer = _time_openspiel("liars_dice")
-    yardstick, rows = peer.iteration * peers.YARDSTICK_ITERATIONS, []
+    yardstick, rows = _yardstick(progress), []
     for solve in solves:
-        result, peak = _run_solve(solve, threads, progress)
+        arguments = f"{solve.arguments} --target {solve.target} --time {_PATIENCE}"
+        result, peak = _run_solve(arguments, threads, progress)
         bounds, value, seconds = result["exploitability"], result["value"], result["solve_seconds"]
         agreement = ""
         if solve.reference is not None:
@@ -128,13 +130,11 @@ def _time_solves(solves: list[_Solve], threads: int, progress: Progress) -> Iter
                 f"{solve.target:g}",
                 f"{bounds['upper']:.3g}, {label}",
                 f"{seconds:.3g}",
-                f"Y/{yardstick / seconds:.0f}"
-                if yardstick > 10 * seconds
-                else f"{seconds / yardstick:.2f} Y",
+                _in_yardsticks(seconds, yardstick),
                 f"{peak / 1e9:.2f}",
                 f"{value['lower']:.5f} to {value['upper']:.5f}",
                 agreement,
-                f"{_run_solve(solve, 1, progress)[0]['solve_seconds'] / seconds:.2f}"
+                f"{_run_solve(arguments, 1, progress)[0]['solve_seconds'] / seconds:.2f}"
                 if solve.scales and threads > 1
                 else "",
             ]
@@ -145,7 +145,7 @@ def _time_solves(solves: list[_Solve], threads: int, progress: Progress) -> Iter
         "",
         f"The yardstick Y is **{yardstick:.0f} s**: OpenSpiel's C++ CFR+ needs "
         f"{peers.YARDSTICK_ITERATIONS:,} iterations to reach 1e-4 on",
-        f"`liars_dice`, and its first {peer.iterations} were timed.",
+        f"`liars_dice`, and its first {_time_openspiel('liars_dice').iterations} were timed.",
         "Our seconds are `solve_seconds`, and memory is the peak of the whole command.",
         "Bidding is `face_first` unless stated; `liars_dice` is `quantity_first`.",
         "",
@@ -164,33 +164,46 @@ def _time_solves(solves: list[_Solve], threads: int, progress: Progress) -> Iter
     yield from markdown_table(header, rows)
 
 
-def _run_solve(solve: _Solve, threads: int, progress: Progress) -> tuple[dict[str, Any], int]:
+def _time_full_tables(threads: int, progress: Progress) -> Iterator[str]:
+    yardstick, rows = _yardstick(progress), []
+    for arguments in _FULL_TABLES:
+        result, peak = _run_solve(arguments, threads, progress)
+        seconds = result["solve_seconds"]
+        figures = f"{seconds:.0f}", _in_yardsticks(seconds, yardstick), f"{peak / 1e9:.2f}"
+        rows.append([f"`{arguments}`", f"{result['iterations']:,}", *figures])
+    yield from ("", "## Full tables", "")
+    yield "The slowest solves with no limit given, their deviators included.\n"
+    yield from markdown_table(["Game", "Matches", "Seconds", "In Y", "GB"], rows)
+
+
+def _yardstick(progress: Progress) -> float:
+    progress("Timing", "OpenSpiel", None)
+    return _time_openspiel("liars_dice").iteration * peers.YARDSTICK_ITERATIONS
+
+
+def _in_yardsticks(seconds: float, yardstick: float) -> str:
+    is_short = yardstick > 10 * seconds
+    return f"Y/{yardstick / seconds:.0f}" if is_short else f"{seconds / yardstick:.2f} Y"
+
+
+def _run_solve(arguments: str, threads: int, progress: Progress) -> tuple[dict[str, Any], int]:
     """In a process of its own, so that its memory is its own. Returns its JSON and peak bytes."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "bluffkit", "solve", *solve.arguments.split(), "--json"]
-        command += [
-            "--time",
-            str(_PATIENCE),
-            "--target",
-            str(solve.target),
-            "--threads",
-            str(threads),
-            "--out",
-            folder,
-        ]
+        command = [sys.executable, "-m", "bluffkit", "solve", *arguments.split(), "--json"]
+        command += ["--threads", str(threads), "--out", folder]
         log, peak = Path(folder, "log"), 0
         with (
             log.open("w") as errors,
             psutil.Popen(command, stdout=subprocess.PIPE, stderr=errors) as process,
         ):
             while process.poll() is None:
-                progress("Timing", f"{solve.name} to {solve.target:g}", None)
+                progress("Timing", f"solve {arguments}", None)
                 with contextlib.suppress(psutil.Error):
                     peak = max(peak, process.memory_info().rss)
                 time.sleep(0.02)
             output = process.stdout.read()
         if process.returncode:
-            raise OSError(f"{solve.name} failed: {log.read_text().strip().splitlines()[-1:]}")
+            raise OSError(f"solve {arguments} failed: {log.read_text().strip().splitlines()[-1:]}")
     return json.loads(output), peak
 
 

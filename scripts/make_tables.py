@@ -22,6 +22,7 @@ from bluffkit.lookup.solved import shipped_path
 from bluffkit.lookup.table import TABLE_FORMAT
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.runtime.archive import write_archive
+from bluffkit.solvers.monte_carlo.kits import KITS
 
 CURVES = Path(__file__).resolve().parent.parent / "results" / "curves"
 WILDS = ("none", "ones")
@@ -63,6 +64,7 @@ def make(rules: Rules, target: float | None) -> None:
             game,
             target=target,
             time=target and PATIENCE,
+            iterations=KITS[type(rules)].usual_matches(rules) if target is None else None,
             threads=threads,
             out=folder,
             progress=progress,

@@ -23,6 +23,7 @@ from bluffkit.solvers.regret import Rule
 
 # These were tuned together, on rounds of one to five dice under both bid orders.
 CHECK_EVERY = 15  # iterations between best responses
+_MOST_DOUBLINGS = 6  # of that wait, which keeps a kernel short enough for Ctrl-C
 _VOTES_TO_HONOUR = 0.9
 _MOST_GROWTH = 0.08  # as a share of the tree
 _CUTOFF_PER_GAP = 0.15  # lines played less often than the cutoff are left out
@@ -117,7 +118,7 @@ class RoundSolver:
     def next_check(self, iterations: int) -> int:
         """Waits double, so that every iteration of one wait gives the same answer."""
         times = max(int(self._growth.slackening * iterations) // CHECK_EVERY, 1)
-        wait = CHECK_EVERY << times.bit_length() - 1
+        wait = CHECK_EVERY << min(times.bit_length() - 1, _MOST_DOUBLINGS)
         return iterations + wait - iterations % wait
 
     def loosen(self) -> None:

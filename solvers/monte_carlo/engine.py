@@ -57,7 +57,7 @@ class MonteCarloEngine(Engine):
         self._rule = rule._replace(average_exponent=rule.average_exponent + self._kit.forgetting)
         self._workers, self._progress, self._seed = workers, progress, seed
         _check_fit(rules, rule, self._abstraction.every_move)
-        self.iterations, self.default_iterations = 0, self._kit.usual_matches(rules)
+        self.iterations, self.default_iterations = 0, self._kit.default_matches(rules)
         self._measured, self._measured_at = deviator.UNMEASURED, 0
         self._fewest = 2 if rules.players == 2 or getattr(rules, "single_round", False) else 3
         self._duel_engine: Engine | None = None

@@ -28,10 +28,14 @@ class Kit(NamedTuple):
     # From the rules, its matches with them for each one of self-play. More wins more from the
     # bots, but is more exploitable.
     sparring: Callable[[Any], float]
-    usual_work: int  # matches times players, in a solve with no limit
+    usual_work: int  # matches times players, behind a table that ships
+    shortened: Mapping[int, int]  # by players: the matches of a solve with no limit, if fewer
 
     def usual_matches(self, rules: Rules) -> int:
         return round(self.usual_work // rules.players, -4)
+
+    def default_matches(self, rules: Rules) -> int:
+        return self.shortened.get(rules.players, self.usual_matches(rules))
 
 
 def _dice_sparring(rules: DiceRules) -> float:
@@ -59,6 +63,7 @@ KITS: dict[type[Rules], Kit] = {
         [bot_player(ANY_HONEST)],
         _dice_sparring,
         1_800_000,
+        {},
     ),
     SkullRules: Kit(
         skull_summary.FACTS,
@@ -80,5 +85,6 @@ KITS: dict[type[Rules], Kit] = {
         [SkullPlayer(BOT, PRESETS[name]) for each in PRESETS for name in (each, *_HARD_PRESETS)],
         _skull_sparring,
         3_600_000,
+        {6: 340_000},
     ),
 }

@@ -144,7 +144,7 @@ def test_a_users_own_game_and_bot(run):
         ("export solved --game dice(sides=4) --out a.csv", "bluffkit solve dice --sides 4"),
         ("play dice --players 4 fool fool", "needs 3 opponents"),
         ("serve --port 99999", "port must be"),
-        ("benchmark everything", "dice, skull, records, games"),
+        ("benchmark everything", "dice, skull, records, tables"),
         ("", "name a command"),
     ],
 )

@@ -52,6 +52,15 @@ def test_resuming_is_the_same_as_never_stopping(solve, name, options):
     assert {197, 394} <= set(counts)
 
 
+def test_a_small_round_resumes_inside_a_long_wait_for_a_best_response(solve):
+    game = "dice(dice=1,bidding=quantity_first,wild=highest)"
+    straight, halted = solve(game, iterations=1440), solve(game, iterations=1255)
+    resumed = bluffkit.resume(halted.table.parent, iterations=185)
+    assert (halted.iterations, resumed.iterations) == (1255, 1440)
+    assert resumed.exploitability.upper < halted.exploitability.upper
+    assert resumed.table.read_bytes() == straight.table.read_bytes()
+
+
 @each_engine
 def test_an_interrupt_leaves_a_run_that_resumes(tmp_path, name, options):
     def interrupt_once_solving(stage, detail, fraction, calls=iter(range(10**9))):  # noqa: B008
