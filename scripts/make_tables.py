@@ -36,17 +36,24 @@ TARGETS: dict[Rules, float | None] = {
 }
 PATIENCE = 900  # seconds, for a heads-up table
 UNIT = FULL_WEIGHT // 255  # weights that are multiples of this pack into a quarter of the room
+# The largest table fits the package only if its long, rare lines of bids are rounded further.
+LONG_LINES = {DiceRules(bidding="quantity_first", wild="ones"): 5}  # bids
+COARSE_UNIT = FULL_WEIGHT // 17
 
 
-def rounded(trie: BidTrie) -> BidTrie:
+def rounded(trie: BidTrie, long_line: int | None) -> BidTrie:
     """Round each row's running total, so that none can overflow, and drop what rounds to 0."""
     nodes = len(trie.node_bid)
     node = np.repeat(np.arange(nodes), np.diff(trie.first_entry))
     is_first = np.diff(node * MAX_HANDS + trie.entry_hand, prepend=-1) > 0
     running = np.cumsum(trie.entry_weight, dtype=np.int64)
     running -= np.maximum.accumulate(np.where(is_first, running - trie.entry_weight, 0))
-    units = (running + UNIT // 2) // UNIT
-    weight = UNIT * np.where(is_first, units, np.diff(units, prepend=0))
+    first_long = nodes if long_line is None else 0
+    for _ in range(long_line or 0):  # nodes are in order of depth
+        first_long = trie.first_child[first_long]
+    unit = np.where(node < first_long, UNIT, COARSE_UNIT)
+    units = (running + unit // 2) // unit
+    weight = unit * np.where(is_first, units, np.diff(units, prepend=0))
     kept = weight > 0
     return trie._replace(
         first_entry=starts_of(node[kept], nodes),
@@ -74,7 +81,10 @@ def make(rules: Rules, target: float | None) -> None:
         shutil.copy(Path(folder, CURVE_FILE), CURVES / f"{path.name.partition('.')[0]}.csv")
     if isinstance(table, DiceTable) and rules.players == 2:
         header, tries = table._header(), table._tries
-        table = DiceTable(table._rules, {seat: rounded(trie) for seat, trie in tries.items()})
+        table = DiceTable(
+            table._rules,
+            {seat: rounded(trie, LONG_LINES.get(rules)) for seat, trie in tries.items()},
+        )
         table._describe_as(header)
         measured = bluffkit.exploit(game, table)
         table.exploitability, table.value = measured.exploitability, measured.value

@@ -18,7 +18,7 @@ WILDS = ("none", "ones")
 HEADS_UP = {
     **{f"dice(wild={wild})": 0.005 for wild in WILDS},
     "dice(bidding=quantity_first,wild=none)": 0.03,
-    "dice(bidding=quantity_first,wild=ones)": 0.043,
+    "dice(bidding=quantity_first,wild=ones)": 0.03,
     "skull(players=2)": 0.01,
 }
 FULL = [f"dice(players={players},wild={wild})" for players in range(3, 9) for wild in WILDS]
