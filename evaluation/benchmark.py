@@ -56,7 +56,7 @@ _SOLVES = {
         _Solve("Heads-up Skull match", "skull --players 2", 3e-3, (0.029, 0.057)),
     ),
 }
-_FULL_TABLES = ("skull --players 5", "skull --players 6", "dice --players 3 --wild ones")  # slowest
+_FULL_TABLES = ("skull --players 5", "skull --players 6", "dice --players 3 --wild ones")
 _PATIENCE = 2400  # seconds for a solve, which is about 10 Y
 _REFERENCE_MARGIN = 1e-5
 _GAMES = ("leduc_poker", "liars_dice")
@@ -89,6 +89,7 @@ def run_benchmark(parts: Sequence[str], threads: int | None, progress: Progress)
         "",
         f"Made by `bluffkit benchmark` on {_processor()} with {count} threads.",
         f"Python {platform.python_version()}, {versions}.",
+        "On a shared machine, a time or a ratio can change severalfold from one run to the next.",
     ]
     if solves := [solve for part in parts for solve in _SOLVES.get(part, ())]:
         lines += _time_solves(solves, count, progress)
@@ -172,7 +173,8 @@ def _time_full_tables(threads: int, progress: Progress) -> Iterator[str]:
         figures = f"{seconds:.0f}", _in_yardsticks(seconds, yardstick), f"{peak / 1e9:.2f}"
         rows.append([f"`{arguments}`", f"{result['iterations']:,}", *figures])
     yield from ("", "## Full tables", "")
-    yield "The slowest solves with no limit given, their deviators included.\n"
+    yield "Solves with no limit given, their deviators included."
+    yield "Skull for five and six take longest.\n"
     yield from markdown_table(["Game", "Matches", "Seconds", "In Y", "GB"], rows)
 
 
