@@ -168,8 +168,11 @@ class Learner:
         require(1 <= rows <= memory.CAPACITY, origin >= 0, origin >> 32 < rows)
         for name in _ROW_ARRAYS:
             own = getattr(self.memory, name)[:rows]
-            require(arrays[name].shape == own.shape, np.isfinite(arrays[name]))
-            own[:] = arrays[name]
+            saved = arrays[name]
+            if own.ndim == saved.ndim == 2:  # a checkpoint's rows may be padded further
+                saved = saved[:, : own.shape[1]]
+            require(saved.shape == own.shape, np.isfinite(saved))
+            own[:] = saved
         for name, flat in self._hashed().items():
             require(np.isfinite(arrays[name]))
             places = vector(arrays, f"{name}_places", np.uint32)
