@@ -1,1 +1,1 @@
-"""What a solver sees of a game, and the keys that tables share with it."""
+"""What a solver sees of a game: features, abstract actions and belief grids."""

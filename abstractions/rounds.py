@@ -1,16 +1,16 @@
 """A heads-up dice match as separate rounds.
 
-A round has only two outcomes, so its best strategy does not depend on what follows, and the match
-is a small chain of rounds. Each is named by the dice of its opener and of the other player.
+With two players a round has only two endings, so its best strategy does not depend on what follows,
+and the match is a small chain of rounds. Each is named by its opener's dice and the other player's.
 """
 
 import functools
 from collections.abc import Callable
 
-from bluffkit.abstractions.bid_trie import OPENER, RESPONDER
 from bluffkit.rules import dice, tally
 from bluffkit.rules.parameters import DiceRules
 
+OPENER, RESPONDER = 0, 1  # roles
 Round = tuple[int, int]
 Seat = tuple[Round, int]  # a round and a role in it
 # A seat's chance to win the match, given the chances after winning and after losing its round.
@@ -44,7 +44,7 @@ def first_seat(rules: DiceRules, role: int) -> Seat:
 def seat_after(rules: DiceRules, seat: Seat, won: bool) -> Seat | None:
     """Where the player sits in the next round; None if the match is over."""
     round_, role = seat
-    position = dice.after_loss(start_of(rules, round_), 1 - role if won else role)
+    position = dice.after_round(start_of(rules, round_), 1 - role if won else role)
     if rules.single_round or dice.is_won(position):
         return None
     counts = (

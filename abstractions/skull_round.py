@@ -3,7 +3,7 @@
 A graph's slots hold the chance that its player is in some situation. Its forks pass that chance on
 to later slots: by the player's choice, or in fixed shares. Slot 0 starts the round with the skull
 and slot 1 without. Each leaf, a way for the round to end, has two slots in each graph: for going
-on with the skull, and without. Seat 0 owns the page.
+on with the skull, and without. Seat 0 owns the subgame.
 """
 
 import functools
@@ -14,14 +14,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.pages import chapter_of, fallback_action, key_of
+from bluffkit.abstractions.subgame_keys import fallback_action, index_of_standing, key_of
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Position, Standing
+from bluffkit.runtime.portable import portable
 
 OWNER, OPPONENT = 0, 1
 FIXED = -1  # the key of a fork that is not a choice
-OWNER_WON, OWNER_LOST = -1, -2  # in place of a leaf's next chapter
+OWNER_WON, OWNER_LOST = -1, -2  # in place of a leaf's next standing
 FIRST_LEAF_SLOT = 2
 
 
@@ -39,7 +40,7 @@ class RoundGraphs(NamedTuple):
     own: Graph
     opposing: Graph
     leaf_key: NDArray[np.int32]  # [leaf]
-    leaf_chapter: NDArray[np.int32]  # [leaf]
+    leaf_standing: NDArray[np.int32]  # [leaf]
 
 
 def standings_of(rules: SkullRules) -> list[list[Standing]]:
@@ -55,8 +56,8 @@ def standings_of(rules: SkullRules) -> list[list[Standing]]:
 @functools.cache
 def round_graphs(standing: Standing) -> RoundGraphs:
     shape = _shape(standing.discs, standing.starter)
-    chapters = [_chapter_after(end._replace(standing=standing)) for end in shape.ends]
-    return RoundGraphs(*shape.graphs, shape.leaf_key, np.array(chapters, np.int32))
+    standing_indices = [_standing_after(end._replace(standing=standing)) for end in shape.ends]
+    return RoundGraphs(*shape.graphs, shape.leaf_key, np.array(standing_indices, np.int32))
 
 
 def choices_of(standing: Standing, seat: int) -> list[tuple[int, Position, int]]:
@@ -67,11 +68,11 @@ def choices_of(standing: Standing, seat: int) -> list[tuple[int, Position, int]]
     ]
 
 
-def _chapter_after(end: Position) -> int:
+def _standing_after(end: Position) -> int:
     standing = skull.standing_after(end)
     if skull.is_won(standing):
         return OWNER_WON if standing.starter == OWNER else OWNER_LOST
-    return chapter_of(standing, OWNER)
+    return index_of_standing(standing, OWNER)
 
 
 _Slot = tuple[str, int, int]  # its kind, and two numbers that tell it from others of that kind
@@ -182,3 +183,8 @@ class _Shape:
 @functools.cache
 def _shape(discs: int, starter: int) -> _Shape:
     return _Shape(skull.opening(Standing(discs, 0, starter, skull.MAX_WINS)))
+
+
+@portable
+def edges_of(graph: Graph, fork: int) -> range:
+    return range(graph.first_edge[fork], graph.first_edge[fork + 1])

@@ -11,14 +11,14 @@ if TYPE_CHECKING:
     from bluffkit.bots.players import make_bot, make_policy
     from bluffkit.evaluation.exploitability import exploit
     from bluffkit.evaluation.matches import match, round_robin
-    from bluffkit.evaluation.plots import plot, plot_round_robin
-    from bluffkit.evaluation.runs import Interrupted, resume, solve
-    from bluffkit.hosting.advice import advise
-    from bluffkit.hosting.seating import sit_down
-    from bluffkit.lookup.export.writing import export
-    from bluffkit.lookup.loading import load_table
-    from bluffkit.lookup.solved import load_solved
-    from bluffkit.lookup.table import Bounds, Table
+    from bluffkit.play.advice import advise
+    from bluffkit.play.seating import sit_down
+    from bluffkit.policies.export.writing import export
+    from bluffkit.policies.loading import load_table
+    from bluffkit.policies.solved import load_solved
+    from bluffkit.policies.table import Bounds, Table
+    from bluffkit.runs.plots import plot, plot_round_robin
+    from bluffkit.runs.solving import Interrupted, resume, solve
     from bluffkit.runtime.errors import InputError
     from bluffkit.training.runs import train
     from bluffkit.web.server import serve
@@ -50,14 +50,14 @@ _HOMES = {
     "bots.players": ("make_bot", "make_policy"),
     "evaluation.exploitability": ("exploit",),
     "evaluation.matches": ("match", "round_robin"),
-    "evaluation.plots": ("plot", "plot_round_robin"),
-    "evaluation.runs": ("Interrupted", "resume", "solve"),
-    "hosting.advice": ("advise",),
-    "hosting.seating": ("sit_down",),
-    "lookup.export.writing": ("export",),
-    "lookup.loading": ("load_table",),
-    "lookup.solved": ("load_solved",),
-    "lookup.table": ("Bounds", "Table"),
+    "runs.plots": ("plot", "plot_round_robin"),
+    "runs.solving": ("Interrupted", "resume", "solve"),
+    "play.advice": ("advise",),
+    "play.seating": ("sit_down",),
+    "policies.export.writing": ("export",),
+    "policies.loading": ("load_table",),
+    "policies.solved": ("load_solved",),
+    "policies.table": ("Bounds", "Table"),
     "runtime.errors": ("InputError",),
     "training.runs": ("train",),
     "web.server": ("serve",),

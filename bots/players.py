@@ -1,31 +1,29 @@
 """Turn what a user calls a PLAYER into something that can take a seat."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import pyspiel
 from open_spiel.python.policy import Policy
 
-from bluffkit.abstractions.layers import NO_BOOK, Shelf
-from bluffkit.bots import dice_players, skull_players
-from bluffkit.bots.dice_openspiel import DiceBot, dice_chances
-from bluffkit.bots.dice_players import DicePlayer
+from bluffkit.bots.dice.openspiel import DiceBot, dice_chances, student
+from bluffkit.bots.dice.policy import ANY_HONEST, CHEATS, HONEST_BOTS, KINDS, DiceBotPolicy
 from bluffkit.bots.sampling import PolicyBot
-from bluffkit.bots.skull_openspiel import skull_chances
-from bluffkit.bots.skull_players import SkullPlayer
-from bluffkit.bots.skull_traits import PRESETS, read_traits
-from bluffkit.bots.student.network import Network, read_network, student_in
+from bluffkit.bots.skull.openspiel import skull_chances
+from bluffkit.bots.skull.policy import SkullBotPolicy
+from bluffkit.bots.skull.traits import PRESETS, Traits, read_traits
+from bluffkit.bots.student.network import Network, read_network, shipped_network, student_in
 from bluffkit.games.loading import load_game
-from bluffkit.lookup.dice_table import DiceTable
-from bluffkit.lookup.loading import load_table
-from bluffkit.lookup.openspiel import FunctionPolicy, game_string
-from bluffkit.lookup.skull_table import SkullTable
-from bluffkit.lookup.solved import SOLVED, load_solved
-from bluffkit.lookup.table import Table
-from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
+from bluffkit.games.names import game_string, rules_of_game
+from bluffkit.policies.game_table import GameTable
+from bluffkit.policies.loading import load_table
+from bluffkit.policies.openspiel import FunctionPolicy
+from bluffkit.policies.solved import SOLVED, load_solved
+from bluffkit.policies.table import Table
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.runtime.errors import InputError, listed, suggestion
 from bluffkit.runtime.imports import import_users_module
 
@@ -38,15 +36,9 @@ class Player:
     name: str
     new_bot: Callable[[int, int], pyspiel.Bot]  # from a seat and a seed
     policy: Policy | None = None
-    compiled: DicePlayer | SkullPlayer | None = None
+    compiled: Any = None  # a `Policy` that kernels can be handed
     table: Table | None = None
     cheats: bool = False
-    shelf: Shelf = NO_BOOK  # with `compiled`, for the rounds that a book plays
-
-    @property
-    def adapts(self) -> bool:
-        """Whether it is a student, whose play in one round depends on the earlier ones."""
-        return isinstance(self.compiled, DicePlayer) and self.compiled.kind == dice_players.STUDENT
 
     def required_policy(self) -> Policy:
         if self.policy is None:
@@ -56,16 +48,25 @@ class Player:
         return self.policy
 
 
+class _Roster(NamedTuple):
+    """One game's own players."""
+
+    honest: Sequence[str]  # the hand-written ones
+    others: Sequence[str]
+    named: Callable[[str, Any, pyspiel.Game], Player | None]  # from a name, the rules and the game
+    partners: Callable[[Any], list[Any]]  # from the rules, policies for a solver to spar with
+
+
 def honest_bots(rules: Rules | None) -> list[str]:
-    """The hand-written ones."""
-    if isinstance(rules, SkullRules):
-        return list(PRESETS)
-    return list(dice_players.HONEST_BOTS) if isinstance(rules, DiceRules) else []
+    return list(_roster(rules).honest)
 
 
 def all_bots(rules: Rules | None) -> list[str]:
-    others = ["student", *dice_players.CHEATS] if isinstance(rules, DiceRules) else []
-    return honest_bots(rules) + others
+    return [*_roster(rules).honest, *_roster(rules).others]
+
+
+def sparring_partners(rules: Rules | None) -> list[Any]:
+    return _roster(rules).partners(rules)
 
 
 def resolve_player(spec: PlayerSpec, game: pyspiel.Game) -> Player:
@@ -103,18 +104,15 @@ def make_policy(game: "str | pyspiel.Game", player: PlayerSpec) -> Policy:
 
 
 def _from_text(text: str, game: pyspiel.Game) -> Player:
-    rules = parse_rules(game_string(game))
-    if isinstance(rules, DiceRules) and text in dice_players.KINDS:
-        return _dice_bot(text, dice_players.bot_player(dice_players.KINDS[text]), rules, game)
-    if isinstance(rules, SkullRules) and (skull_player := _skull_player(text)) is not None:
-        policy = FunctionPolicy(game, skull_chances(rules, skull_player))
-        return replace(_from_object(text, policy, game), compiled=skull_player)
+    rules = rules_of_game(game)
+    if (bot := _roster(rules).named(text, rules, game)) is not None:
+        return bot
     if text.lower().endswith(".toml"):
         raise InputError(f"{text} would be a file of traits, which only Skull's bot has")
     if text == "uniform":
         return _from_object(text, FunctionPolicy(game, _even_chances), game)
     if text == SOLVED:
-        return _from_table(text, load_solved(game_string(game)), game)
+        return _from_table(text, load_solved(rules or game_string(game)), game)
     if text and (path := student_in(Path(text))):
         return _student(text, read_network(path), game)
     if text and Path(text).exists():
@@ -137,46 +135,10 @@ def _even_chances(state: pyspiel.State, player: int) -> dict[int, float]:
     return dict.fromkeys(actions, 1 / len(actions))
 
 
-def _dice_bot(name: str, compiled: DicePlayer, rules: DiceRules, game: pyspiel.Game) -> Player:
-    cheats = compiled.kind in dice_players.CHEATS.values()
-    has_policy = not cheats and compiled.kind != dice_players.TEACHER
-    return Player(
-        name,
-        lambda seat, seed: DiceBot(rules, compiled, seed),
-        FunctionPolicy(game, dice_chances(rules, compiled)) if has_policy else None,
-        compiled,
-        cheats=cheats,
-    )
-
-
-def _student(name: str, network: Network, game: pyspiel.Game) -> Player:
-    rules = parse_rules(game_string(game))
-    if not isinstance(rules, DiceRules):
-        raise InputError(f"{name} is a student, which plays only Liar's Dice")
-    return _dice_bot(name, dice_players.bot_player(dice_players.STUDENT, network), rules, game)
-
-
-def _skull_player(text: str) -> SkullPlayer | None:
-    if text in PRESETS:
-        return SkullPlayer(skull_players.BOT, PRESETS[text])
-    if text.lower().endswith((".toml", ".toml.txt")):  # Notepad adds the second ending
-        return SkullPlayer(skull_players.BOT, read_traits(Path(text)))
-    return SkullPlayer(skull_players.UNIFORM) if text == "uniform" else None
-
-
 def _from_table(name: str, table: Table, game: pyspiel.Game) -> Player:
     policy = table.to_openspiel(game)
     player = Player(name, lambda seat, seed: PolicyBot(policy, seed), policy, table=table)
-    if not isinstance(table, DiceTable | SkullTable):
-        return player
-    shelf = NO_BOOK if table._book is None else table._book.shelf
-    return replace(player, compiled=heads_up_player(table), shelf=shelf)
-
-
-def heads_up_player(table: DiceTable | SkullTable) -> DicePlayer | SkullPlayer:
-    if isinstance(table, DiceTable):
-        return dice_players.table_player(table._tries)
-    return SkullPlayer(skull_players.TABLE, pages=table._pages)
+    return replace(player, compiled=table._policy) if isinstance(table, GameTable) else player
 
 
 def _from_object(name: str, own: Any, game: pyspiel.Game) -> Player:
@@ -200,3 +162,59 @@ def _users_bot(name: str, make: Callable[..., Any], game: pyspiel.Game, seat: in
     if not isinstance(bot, pyspiel.Bot):
         raise InputError(f"{name} must give a pyspiel.Bot, not {type(bot).__name__}")
     return bot
+
+
+def _dice_bot(name: str, rules: DiceRules, game: pyspiel.Game) -> Player | None:
+    if name == "student":
+        return _student(name, shipped_network(), game)
+    return _dice_player(name, DiceBotPolicy(KINDS[name]), rules, game) if name in KINDS else None
+
+
+def _dice_player(name: str, compiled: Any, rules: DiceRules, game: pyspiel.Game) -> Player:
+    has_policy = compiled.is_exact() or compiled.adapts()
+    return Player(
+        name,
+        lambda seat, seed: DiceBot(rules, compiled, seed),
+        FunctionPolicy(game, dice_chances(rules, compiled)) if has_policy else None,
+        compiled,
+        cheats=not compiled.adapts() and compiled.kind in CHEATS.values(),
+    )
+
+
+def _student(name: str, network: Network, game: pyspiel.Game) -> Player:
+    rules = rules_of_game(game)
+    if not isinstance(rules, DiceRules):
+        raise InputError(f"{name} is a student, which plays only Liar's Dice")
+    return _dice_player(name, student(network), rules, game)
+
+
+def _skull_bot(name: str, rules: SkullRules, game: pyspiel.Game) -> Player | None:
+    if name.lower().endswith((".toml", ".toml.txt")):  # Notepad adds the second ending
+        traits = read_traits(Path(name))
+    elif name in PRESETS or name == "uniform":
+        traits = PRESETS.get(name, Traits())
+    else:
+        return None
+    compiled: Any = SkullBotPolicy(traits, rules.flowers + 1, name == "uniform")
+    policy = FunctionPolicy(game, skull_chances(rules, compiled))
+    return replace(_from_object(name, policy, game), compiled=compiled)
+
+
+def _skull_partners(rules: SkullRules) -> list[Any]:
+    """Self-play alone loses at a large table of bots, and most of all at a table of these."""
+    hardest = ("trapper", "trapper", "sentry", "trapper", "trapper")
+    names = [name for each in PRESETS for name in (each, *hardest)]
+    return [SkullBotPolicy(PRESETS[name], rules.flowers + 1) for name in names]
+
+
+_NOBODY = _Roster((), (), lambda *_: None, lambda _: [])
+_ROSTERS: dict[type, _Roster] = {
+    DiceRules: _Roster(
+        list(HONEST_BOTS), ["student", *CHEATS], _dice_bot, lambda _: [DiceBotPolicy(ANY_HONEST)]
+    ),
+    SkullRules: _Roster(list(PRESETS), (), _skull_bot, _skull_partners),
+}
+
+
+def _roster(rules: Rules | None) -> _Roster:
+    return _ROSTERS.get(type(rules), _NOBODY)

@@ -52,7 +52,7 @@ def solve(
     ] = None,
     abstraction: Annotated[
         str | None,
-        Option(metavar="NAME", help="At a full table, fine or coarse; none is the whole game."),
+        Option(metavar="NAME", help="With 3 or more: fine or coarse; none is the whole game."),
     ] = None,
     engine: options.Engine = None,
     against: Annotated[
@@ -75,7 +75,7 @@ def solve(
     """Solve a game, and write its table, curve and checkpoint.
 
     The first limit reached ends it. With none, it aims at 0.01 in our heads-up games and 0.001 in
-    others, and gives a full table a few minutes.
+    others, and gives multiplayer play a few minutes.
     """
     _report_run(
         lambda progress: bluffkit.solve(
@@ -174,7 +174,7 @@ def match(
     from bluffkit.cli import tables
 
     if out is not None:
-        from bluffkit.evaluation.plots import check_picture_path
+        from bluffkit.runs.plots import check_picture_path
 
         if not round_robin:
             raise InputError("--out draws a round robin, so it needs --round-robin")
@@ -260,7 +260,7 @@ def benchmark(
     threads: options.Threads = None,
 ) -> None:
     """Time bluffkit beside OpenSpiel on this machine, and print the results as Markdown."""
-    from bluffkit.evaluation.benchmark import run_benchmark
+    from bluffkit.benchmark.report import run_benchmark
 
     with showing_progress() as progress:
         report = run_benchmark(parts or [], threads, progress)

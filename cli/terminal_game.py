@@ -8,11 +8,11 @@ from rich.console import Console
 from rich.text import Text
 
 from bluffkit.cli import words
-from bluffkit.rules.dice_words import say_bid
+from bluffkit.rules.dice.words import say_bid
 from bluffkit.runtime.errors import InputError
 
 if TYPE_CHECKING:
-    from bluffkit.hosting.sitting import Sitting, View
+    from bluffkit.play.live_match import LiveMatch, View
 
 _PAUSE = 0.5  # seconds after another player's move
 _RARE = 0.05
@@ -22,10 +22,10 @@ _HELP = {
 }
 
 
-def play_in_terminal(sitting: "Sitting") -> None:
+def play_in_terminal(live: "LiveMatch") -> None:
     console, view = (
         Console(highlight=False, markup=False, emoji=False, soft_wrap=True),
-        sitting.view(),
+        live.view(),
     )
     for number, seat in enumerate(view["seats"][1:], 1):
         console.print(f"Seat {number}: {seat['name']}. {seat['style'] or ''}")
@@ -36,26 +36,24 @@ def play_in_terminal(sitting: "Sitting") -> None:
             round_ = view["round"]
             console.print(f"\nRound {round_}: {_standing(view)}", style="bold")
         if not view["your_turn"]:
-            sitting.step()
-        elif not _take_turn(console, sitting, view):
+            live.step()
+        elif not _take_turn(console, live, view):
             console.print("You left the table.")
             return
-        view = sitting.view()
-        for line in sitting.log[told:]:
+        view = live.view()
+        for line in live.log[told:]:
             console.print(line)
             time.sleep(_PAUSE if console.is_terminal and not view["out"] else 0)
-        told = len(sitting.log)
+        told = len(live.log)
         if view.get("showdown"):
             _show_dice(console, view)
     winner = view["winner"]
-    console.print(
-        f"\n{sitting.names[winner]} {'wins' if winner else 'win'} the match.", style="bold"
-    )
+    console.print(f"\n{live.names[winner]} {'wins' if winner else 'win'} the match.", style="bold")
     if view["has_hints"]:
-        _print_review(console, sitting)
+        _print_review(console, live)
 
 
-def _take_turn(console: Console, sitting: "Sitting", view: "View") -> bool:
+def _take_turn(console: Console, live: "LiveMatch", view: "View") -> bool:
     """Returns whether the person is still at the table."""
     console.print(_prompt(view), style="cyan")
     while True:
@@ -66,11 +64,11 @@ def _take_turn(console: Console, sitting: "Sitting", view: "View") -> bool:
             return False
         try:
             if command in ("h", "hint", "?"):
-                console.print("\n".join(words.describe_advice(sitting.hint())))
+                console.print("\n".join(words.describe_advice(live.hint())))
             elif command in ("", "help"):
                 console.print(_HELP[view["game"]])
             else:
-                sitting.play(command)
+                live.play(command)
                 return True
         except InputError as error:
             console.print(f"{str(error)[0].upper()}{str(error)[1:]}.", style="red")
@@ -106,8 +104,8 @@ def _show_dice(console: Console, view: "View") -> None:
             console.print(f"  {seat['name']:{width}} ", *faces, sep="")
 
 
-def _print_review(console: Console, sitting: "Sitting") -> None:
-    moves = sitting.review()
+def _print_review(console: Console, live: "LiveMatch") -> None:
+    moves = live.review()
     rare = [made for made in moves if made["mix"].get(made["move"], 0.0) < _RARE]
     console.print(
         f"The solved table also makes {len(moves) - len(rare)} of your {len(moves)} moves."

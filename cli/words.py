@@ -7,14 +7,14 @@ import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from bluffkit.rules.dice_words import read_bids, say_bid
-from bluffkit.rules.parameters import DiceRules, SkullRules, parse_rules
+from bluffkit.rules.dice.words import read_bids, say_bid
+from bluffkit.rules.parameters import parse_rules
 
 if TYPE_CHECKING:
     from bluffkit.evaluation.exploitability import ExploitResult
-    from bluffkit.evaluation.runs import SolveResult
-    from bluffkit.hosting.advice import AdviceResult
-    from bluffkit.lookup.table import Bounds
+    from bluffkit.play.advice import AdviceResult
+    from bluffkit.policies.table import Bounds
+    from bluffkit.runs.solving import SolveResult
     from bluffkit.training.runs import TrainResult
 
 _ENDINGS = {
@@ -108,16 +108,7 @@ def as_json(result: Any) -> str:
 
 def title(game: str) -> str:
     rules = parse_rules(game)
-    if isinstance(rules, SkullRules):
-        return (
-            f"Skull, {rules.players} players, {rules.flowers + 1} discs each, first to {rules.wins}"
-        )
-    if not isinstance(rules, DiceRules):
-        return game
-    wild = {"none": "nothing", "ones": "ones", "highest": f"{rules.sides}s"}[rules.wild]
-    span = "one round" if rules.single_round else "whole match"
-    sides = "" if rules.sides == 6 else f" with {rules.sides} sides"
-    return f"Liar's Dice, {rules.essence['dice']} dice{sides}, {rules.bidding}, {wild} wild, {span}"
+    return game if rules is None else rules.title
 
 
 def _value(game: str, value: "Bounds | None") -> list[str]:
@@ -161,7 +152,8 @@ def _is_duel(game: str) -> bool:
 
 
 def _unit(game: str) -> str:
-    return "rounds" if getattr(parse_rules(game), "single_round", False) else "matches"
+    rules = parse_rules(game)
+    return "rounds" if rules is not None and rules.is_one_round else "matches"
 
 
 def _label(bounds: "Bounds") -> str:

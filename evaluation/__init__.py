@@ -1,1 +1,1 @@
-"""The calls behind the commands: runs, exploitability, matches and plots."""
+"""Matches and exploitability."""

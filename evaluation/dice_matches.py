@@ -1,18 +1,14 @@
 """Compiled matches of Liar's Dice, and what is counted about how each player plays."""
 
-import functools
-from collections.abc import Callable, Sequence
-
 import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
-from bluffkit.bots import dice_room
-from bluffkit.bots.dice_room import Company, Room, Round
-from bluffkit.bots.players import Player
+from bluffkit.bots.dice import batches
+from bluffkit.bots.dice.batches import Batch, Lineup, Round
 from bluffkit.evaluation.score import Score, close_deal, ratio
 from bluffkit.rules import dice
-from bluffkit.rules.dice_match import DiceMatch
+from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import CHANCE
 from bluffkit.runtime.jit import kernel, step
@@ -25,21 +21,11 @@ COUNTS = WINS_AT + dice.MAX_PLAYERS
 _DICE, _PERSONAS, _MOVES = range(3)  # the streams of a deal
 
 
-def dice_batches(
-    rules: DiceRules, players: Sequence[Player], seed: int
-) -> Callable[[range], Score]:
-    """A function that plays the matches of some numbers, of which the first begins a deal."""
-    return functools.partial(_play_batch, dice_room.company_of(players), rules, seed)
-
-
-def _play_batch(company: Company, rules: DiceRules, seed: int, numbers: range) -> Score:
-    room, score = dice_room.new_room(company, rules.players), Score.zero(rules.players, COUNTS)
-    wins = np.zeros(rules.players, np.int64)
+def play_deals(rules: DiceRules, lineup: Lineup, score: Score, seed: int, numbers: range) -> None:
+    batch, wins = batches.new_batch(lineup, rules.players), np.zeros(rules.players, np.int64)
     _play_deals(
-        room, rules.start, rules.single_round, score, wins, seed, numbers.start, numbers.stop
+        batch, rules.start, rules.single_round, score, wins, seed, numbers.start, numbers.stop
     )
-    score.pay(rules.payoffs, len(numbers))
-    return score
 
 
 def count_action(score: Score, state: pyspiel.State, rotation: int, action: int) -> None:
@@ -50,7 +36,7 @@ def count_action(score: Score, state: pyspiel.State, rotation: int, action: int)
     player = (match.turn + rotation) % len(score.conduct)
     move, hand = match.move_of_action(action), match.hands[match.turn]
     _count_move(score.conduct[player], match.position, hand, sum(match.hands), move)
-    score.rounds[0] += move == dice.challenge(match.position.ladder)
+    score.rounds[0] += not dice.is_bid(match.position.ladder, move)
 
 
 def describe_conduct(conduct: NDArray[np.int64], is_table: bool) -> dict[str, float | None]:
@@ -71,9 +57,11 @@ def _count_move(
     conduct: NDArray[np.int64], position: dice.Position, hand: int, all_dice: int, move: int
 ) -> None:
     ladder = position.ladder
-    if move == dice.challenge(ladder):
+    if not dice.is_bid(ladder, move):
         conduct[CHALLENGES] += 1
-        conduct[GOOD_CHALLENGES] += not dice.proves(ladder, all_dice, position.bid)
+        conduct[GOOD_CHALLENGES] += dice.showdown(position, move, all_dice) == dice.ending_of(
+            position, move, True
+        )
     else:
         conduct[BIDS] += 1
         conduct[RAISES] += position.bid != dice.NO_BID
@@ -82,7 +70,7 @@ def _count_move(
 
 @kernel
 def _play_deals(
-    room: Room,
+    batch: Batch,
     start: dice.Position,
     single_round: bool,
     score: Score,
@@ -92,43 +80,41 @@ def _play_deals(
     end: int,
 ) -> None:
     """A seat's n-th die of a round is the same in every rotation, however the match has gone."""
-    seats = len(room.seated)
+    seats = len(batch.seated)
     for number in range(first, end):
         rotation = number % seats
         deal, position = mix(mix(0, seed), number - rotation), start
         for seat in range(seats):
-            room.seated[seat] = (seat + rotation) % seats
-        dice_room.begin_match(room, mix(deal, _PERSONAS))
+            batch.seated[seat] = (seat + rotation) % seats
+        batches.begin_match(batch, mix(deal, _PERSONAS))
+        countdown = start.ladder.dice  # it numbers the rounds, even if one should give a die back
         while True:
             score.rounds[0] += 1
-            round_ = dice_room.begin_round(
-                room, position, mix(mix(deal, _DICE), position.ladder.dice)
-            )
-            luck = mix(mix(deal, _MOVES + rotation), position.ladder.dice)
-            loser = _play_round(room, score, round_, luck)
-            position = dice.after_loss(position, loser)
+            round_ = batches.begin_round(batch, position, mix(mix(deal, _DICE), countdown))
+            ending = _play_round(batch, score, round_, mix(mix(deal, _MOVES + rotation), countdown))
+            position, countdown = dice.after_round(position, ending), countdown - 1
             if single_round or dice.is_won(position):
                 break
         for seat in range(seats):
-            won = seat != loser if single_round else seat == position.seat
-            wins[room.seated[seat]] += won
-            score.conduct[room.seated[seat], WINS_AT + seat] += won
+            won = seat != dice.loser_of(ending) if single_round else seat == position.seat
+            wins[batch.seated[seat]] += won
+            score.conduct[batch.seated[seat], WINS_AT + seat] += won
         if rotation == seats - 1 or number == end - 1:
             close_deal(score, wins)
 
 
 @step
-def _play_round(room: Room, score: Score, round_: Round, luck: int) -> int:
-    """Returns the seat that loses a die."""
+def _play_round(batch: Batch, score: Score, round_: Round, luck: int) -> int:
+    """Returns its ending."""
     while True:
         position = round_.position
-        conduct = score.conduct[room.seated[position.seat]]
-        count, is_off_tree, is_fallback = dice_room.list_moves(room, round_)
+        conduct = score.conduct[batch.seated[position.seat]]
+        count, is_off_tree, is_fallback = batches.list_moves(batch, round_)
         conduct[OFF_TREE_MOVES] += is_off_tree
         conduct[FALLBACKS] += is_fallback
-        move = room.moves[pick(room.chances, count, draw(luck, position.bid + 1))]
-        _count_move(conduct, position, room.hands[position.seat], room.hands[-1], move)
-        if move == dice.challenge(position.ladder):
-            dice_room.show_dice(room, round_)
-            return dice.loser_of_challenge(position, room.hands[-1])
-        round_ = dice_room.after_bid(room, round_, move)
+        move = batch.mix.moves[pick(batch.mix.chances, count, draw(luck, position.bid + 1))]
+        _count_move(conduct, position, batch.hands[position.seat], batch.hands[-1], move)
+        if not dice.is_bid(position.ladder, move):
+            batches.show_dice(batch, round_)
+            return dice.showdown(position, move, batch.hands[-1])
+        round_ = batches.after_bid(batch, round_, move)

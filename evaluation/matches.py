@@ -3,21 +3,21 @@
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import pyspiel
 
 from bluffkit.bots.players import Player, PlayerSpec, all_bots, resolve_players
-from bluffkit.evaluation import dice_matches, skull_matches
+from bluffkit.evaluation.arenas import arena_of, batch_player
 from bluffkit.evaluation.openspiel_matches import play_through_openspiel
 from bluffkit.evaluation.score import Score
 from bluffkit.games.loading import load_game
-from bluffkit.lookup.openspiel import game_string
-from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
+from bluffkit.games.names import game_string, rules_of_game
+from bluffkit.rules.parameters import Rules
+from bluffkit.runtime.cluster import open_workers
 from bluffkit.runtime.errors import InputError, check_whole
 from bluffkit.runtime.jit import announce_compiling
 from bluffkit.runtime.progress import Progress, silent
-from bluffkit.runtime.threads import Workers, open_workers
+from bluffkit.runtime.threads import Workers
 
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
@@ -93,8 +93,8 @@ def round_robin(
 ) -> RoundRobinResult:
     """Play each player against a table of each other one. By default, all the game's bots."""
     loaded = load_game(game)
-    name, seats = game_string(loaded), loaded.num_players()
-    entrants = resolve_players(players or all_bots(parse_rules(name)), loaded)
+    name, seats, rules = game_string(loaded), loaded.num_players(), rules_of_game(loaded)
+    entrants = resolve_players(players or all_bots(rules), loaded)
     if len(entrants) < 2 or seats < 2:
         raise InputError("a round robin needs at least two players, and a game with two seats")
     games = _usual_games(entrants) if games is None else games
@@ -125,7 +125,7 @@ def round_robin(
     return RoundRobinResult(
         name,
         games,
-        1 - 1 / seats if getattr(parse_rules(name), "single_round", False) else 1 / seats,
+        1 / seats if rules is None else rules.fair_share,
         [entrant.name for entrant in entrants],
         [entrant.cheats for entrant in entrants],
         [[cells[r, c].win_rate if r != c else None for c in everyone] for r in everyone],
@@ -156,16 +156,16 @@ def play(
     check_whole("seed", seed, 0, MAX_SEED)
     games, seed = int(games), int(seed)  # a kernel would be compiled again for NumPy's
     name, compiled = game_string(game), _are_compiled(players)
-    rules = parse_rules(name)
-    arena = _ARENAS.get(type(rules), _PLAIN)
+    rules = rules_of_game(game)
+    arena = arena_of(rules)
 
     def play_in_python(numbers: range) -> Score:
         score, first, end = Score.zero(len(players), arena.counts), numbers.start, numbers.stop
         return play_through_openspiel(game, players, seed, first, end, score, arena.watch)
 
     play_batch: Callable[[range], Score] = play_in_python
-    if compiled and arena.batches is not None:
-        play_batch = arena.batches(rules, players, seed)
+    if compiled and rules is not None:
+        play_batch = batch_player(rules, players, seed)
     total = play_batches(play_batch, len(players), games, workers, progress, compiled)
     results = [
         PlayerResult(
@@ -218,29 +218,3 @@ def _are_compiled(players: Sequence[Player]) -> bool:
 
 def _usual_games(players: Sequence[Player]) -> int:
     return _COMPILED_GAMES if _are_compiled(players) else _PYTHON_GAMES
-
-
-class _Arena(NamedTuple):
-    """How one of our games is played in compiled code, and what is counted in it."""
-
-    counts: int
-    batches: Callable[..., Callable[[range], Score]] | None
-    watch: Callable[[Score, pyspiel.State, int, int], None]
-    describe: Callable[..., dict[str, float | None]]
-
-
-_PLAIN = _Arena(0, None, lambda *_: None, lambda *_: {})
-_ARENAS: dict[type, _Arena] = {
-    DiceRules: _Arena(
-        dice_matches.COUNTS,
-        dice_matches.dice_batches,
-        dice_matches.count_action,
-        dice_matches.describe_conduct,
-    ),
-    SkullRules: _Arena(
-        skull_matches.COUNTS,
-        skull_matches.skull_batches,
-        skull_matches.count_action,
-        skull_matches.describe_conduct,
-    ),
-}

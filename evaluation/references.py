@@ -8,10 +8,10 @@ import json
 from pathlib import Path
 
 from bluffkit.bots.players import honest_bots
-from bluffkit.lookup.table import Bounds
+from bluffkit.policies.table import Bounds
 from bluffkit.rules.parameters import Rules
+from bluffkit.runtime.cache import cache_folder
 from bluffkit.runtime.files import write_text
-from bluffkit.runtime.jit import cache_folder
 
 
 def keep(rules: Rules | None, bot: str, bounds: Bounds) -> None:

@@ -1,38 +1,26 @@
 """Compiled matches of Skull, and what is counted about how each player plays."""
 
-import functools
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.layers import Scratch, Shelf, join_shelves, new_scratch
-from bluffkit.abstractions.pages import MAX_CHOICES, Pages, first_page_of, join_pages
-from bluffkit.abstractions.skull_summary import (
-    NO_READS,
-    Reads,
-    book_actions,
-    next_pages,
-    reads_after,
-)
-from bluffkit.bots.players import Player
-from bluffkit.bots.skull_bot import NO_HABIT, Impressions, impressions_after
-from bluffkit.bots.skull_players import FRESH, TABLE, SkullPlayer, list_actions
-from bluffkit.bots.skull_tactics import (
+from bluffkit.bots.skull import batches
+from bluffkit.bots.skull.batches import Batch, Lineup
+from bluffkit.bots.skull.tactics import (
     NO_OCCASION,
     NO_STREAK,
     NO_TACTIC,
     apply_tactic,
     streak_after,
 )
-from bluffkit.bots.skull_traits import Traits
 from bluffkit.evaluation.score import Score, close_deal, ratio
+from bluffkit.policies.policy import Mix
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Position
-from bluffkit.rules.skull_match import SkullMatch
+from bluffkit.rules.skull.match import SkullMatch
 from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.portable import portable
 from bluffkit.runtime.random import draw, mix, pick
@@ -46,7 +34,6 @@ MOVES_OF_KIND = WINS_AT + skull.MAX_PLAYERS
 FIRST_FLOWER, FIRST_SKULL, LATER_FLOWER, LATER_SKULL, OPENING, RAISE, PASS, KINDS = range(8)
 COUNTS = MOVES_OF_KIND + 2 * KINDS
 _LOSSES, _MOVES = range(2)  # the streams of a deal
-_WRITTEN = ("carried", "streak", "wins", "choices", "chances")  # so each batch has its own
 
 
 class Trial(NamedTuple):
@@ -56,61 +43,18 @@ class Trial(NamedTuple):
     insists: bool = False
 
 
-class _Room(NamedTuple):
-    kinds: NDArray[np.int64]  # [player]
-    traits: tuple[Traits, ...]  # always MAX_PLAYERS, so that it compiles once
-    pages: Pages  # every player's
-    first_pages: NDArray[np.int32]  # [player, chapter + 1]
-    shelf: Shelf  # a book for each player
-    trial: Trial
-    start: skull.Standing
-    carried: NDArray[np.int64]  # [seat] a page or a habit
-    streak: NDArray[np.int64]  # [1] the first player's
-    wins: NDArray[np.int64]  # [player] in this deal
-    scratch: Scratch
-    choices: NDArray[np.int64]
-    chances: NDArray[np.float64]
-
-
-class _Seen(NamedTuple):
-    """What the bots and the tables each make of the moves so far."""
-
-    impressions: Impressions
-    reads: Reads
-
-
-def skull_batches(
-    rules: SkullRules, players: Sequence[Player], seed: int, trial: Trial | None = None
-) -> Callable[[range], Score]:
-    """A function that plays the matches of some numbers, of which the first begins a deal."""
-    count, compiled = len(players), [cast(SkullPlayer, player.compiled) for player in players]
-    pages, first_pages = join_pages([player.pages for player in compiled])
-    shelf = join_shelves([player.shelf for player in players])
-    room = _Room(
-        np.array([player.kind for player in compiled]),
-        tuple(compiled[index % count].traits for index in range(skull.MAX_PLAYERS)),
-        pages,
-        first_pages,
-        shelf,
-        trial or Trial(),
-        rules.start,
-        np.zeros(count, np.int64),
-        np.zeros(1, np.int64),
-        np.zeros(count, np.int64),
-        new_scratch(compiled=True),
-        np.zeros(MAX_CHOICES, np.int64),
-        np.zeros(MAX_CHOICES),
+def play_deals(
+    rules: SkullRules,
+    lineup: Lineup,
+    score: Score,
+    seed: int,
+    numbers: range,
+    trial: Trial | None = None,
+) -> None:
+    batch, wins = batches.new_batch(lineup), np.zeros(rules.players, np.int64)
+    _play_deals(
+        batch, rules.start, trial or Trial(), score, wins, seed, numbers.start, numbers.stop
     )
-    return functools.partial(_play_batch, room, rules.payoffs, seed)
-
-
-def _play_batch(room: _Room, payoffs: tuple[float, float], seed: int, numbers: range) -> Score:
-    own: dict[str, Any] = {name: getattr(room, name).copy() for name in _WRITTEN}
-    score = Score.zero(len(room.kinds), COUNTS)
-    room = room._replace(scratch=new_scratch(compiled=True), **own)
-    _play_deals(room, score, seed, numbers.start, numbers.stop)
-    score.pay(payoffs, len(numbers))
-    return score
 
 
 def count_action(score: Score, state: pyspiel.State, rotation: int, action: int) -> None:
@@ -179,13 +123,24 @@ def _kind_of(phase: int, action: int) -> int:
 
 
 @kernel
-def _play_deals(room: _Room, score: Score, seed: int, first: int, end: int) -> None:
-    seats = len(room.kinds)
+def _play_deals(
+    batch: Batch,
+    start: skull.Standing,
+    trial: Trial,
+    score: Score,
+    wins: NDArray[np.int64],
+    seed: int,
+    first: int,
+    end: int,
+) -> None:
+    seats = len(batch.seated)
     for number in range(first, end):
         rotation = number % seats
         deal = mix(mix(0, seed), number - rotation)
-        luck, has_table = mix(deal, _MOVES + rotation), _take_seats(room, rotation)
-        position, secrets, seen = skull.opening(room.start), 0, _Seen(FRESH, NO_READS)
+        for seat in range(seats):
+            batch.seated[seat] = (seat + rotation) % seats
+        luck, position, secrets = mix(deal, _MOVES + rotation), skull.opening(start), 0
+        memories, streak = batches.begin_match(batch, position), NO_STREAK
         while not skull.is_won(position.standing):
             luck = mix(luck, 0)
             if position.phase == skull.LOSING:
@@ -195,87 +150,52 @@ def _play_deals(room: _Room, score: Score, seed: int, first: int, end: int) -> N
                 drawn = draw(mix(mix(deal, _LOSSES), loser), nth)
                 action = skull.disc_lost(position, secrets, drawn)
             else:
-                secret = tally.count(secrets, position.seat)
-                action = _choose(room, score, rotation, position, secret, seen, luck)
-            after, secrets_after = skull.after(position, secrets, action)
+                player, secret = batch.seated[position.seat], tally.count(secrets, position.seat)
+                count, is_fallback = batches.list_moves(batch, position, memories, secret)
+                score.conduct[player, FALLBACKS] += is_fallback
+                action = _drawn(batch.mix, count, luck)
+                if player == 0 and trial.tactic != NO_TACTIC:
+                    tried = _try_tactic(
+                        trial, score, position, secret, streak, batch.mix, count, luck
+                    )
+                    action = tried if trial.insists else action
+                    streak = (
+                        streak_after(streak, action) if position.phase == skull.LAYING else streak
+                    )
+            after, kept = skull.after(position, secrets, action)
             _count_move(score, rotation, position, secrets, action, after)
-            reads = reads_after(seen.reads, position, after) if has_table else seen.reads
-            seen = _Seen(impressions_after(seen.impressions, position, after), reads)
-            position, secrets = after, secrets_after
-            if position.phase >= skull.SUCCEEDED:
-                standing = skull.standing_after(position)
-                if has_table and not skull.is_won(standing):
-                    _turn_pages(room, rotation, position, secrets, reads, luck)
-                position, secrets = skull.opening(standing), skull.picked_up(secrets)
-        room.wins[(position.standing.starter + rotation) % seats] += 1
+            memories = batches.remember(batch, memories, position, after)
+            if after.phase >= skull.SUCCEEDED:
+                standing = skull.standing_after(after)
+                if not skull.is_won(standing):
+                    batches.end_round(batch, after, memories, secrets, kept, luck)
+                after, kept = skull.opening(standing), skull.picked_up(kept)
+            position, secrets = after, kept
+        wins[batch.seated[position.standing.starter]] += 1
         if rotation == seats - 1 or number == end - 1:
-            close_deal(score, room.wins)
+            close_deal(score, wins)
 
 
 @step
-def _pages(room: _Room, player: int) -> Pages:
-    return Pages(room.first_pages[player], *room.pages[1:])
+def _drawn(own: Mix, count: int, luck: int) -> int:
+    return int(own.moves[pick(own.chances, count, draw(luck, 1))])
 
 
 @step
-def _take_seats(room: _Room, rotation: int) -> bool:
-    """Returns whether any is a table's."""
-    has_table, room.streak[0] = False, NO_STREAK
-    for seat in range(len(room.kinds)):
-        player, room.carried[seat] = (seat + rotation) % len(room.kinds), NO_HABIT
-        if room.kinds[player] == TABLE:
-            has_table = True
-            room.carried[seat] = first_page_of(_pages(room, player), room.start, seat)
-    return has_table
-
-
-@step
-def _choose(
-    room: _Room,
+def _try_tactic(
+    trial: Trial,
     score: Score,
-    rotation: int,
     position: Position,
     secret: int,
-    seen: _Seen,
+    streak: int,
+    own: Mix,
+    count: int,
     luck: int,
 ) -> int:
-    seat, actions, chances = position.seat, room.choices, room.chances
-    index = (seat + rotation) % len(room.kinds)
-    player = SkullPlayer(room.kinds[index], room.traits[index], _pages(room, index))
-    if tally.occupied(position.standing.discs) >= room.shelf.fewest[index]:
-        count, is_fallback = book_actions(
-            room.shelf, index, position, seen.reads, secret, room.scratch, actions, chances
-        )
-    else:
-        count, is_fallback = list_actions(
-            player, position, secret, seen.impressions, room.carried[seat], actions, chances
-        )
-    score.conduct[index, FALLBACKS] += is_fallback
-    action = int(actions[pick(chances, count, draw(luck, 1))])
-    if index == 0 and room.trial.tactic != NO_TACTIC:
-        count, agreed = apply_tactic(
-            room.trial.tactic, position, secret, room.streak[0], count, actions, chances
-        )
-        score.conduct[index, OCCASIONS] += agreed != NO_OCCASION
-        score.conduct[index, AGREEMENTS] += draw(luck, -1) < agreed
-        if room.trial.insists:
-            action = int(actions[pick(chances, count, draw(luck, 1))])
-        if position.phase == skull.LAYING:
-            room.streak[0] = streak_after(room.streak[0], action)
-    if player.kind != TABLE and position.phase == skull.LAYING:
-        room.carried[seat] = action
-    return action
-
-
-@step
-def _turn_pages(
-    room: _Room, rotation: int, end: Position, secrets: int, reads: Reads, luck: int
-) -> None:
-    for seat in range(len(room.kinds)):
-        player, choices, chances = (seat + rotation) % len(room.kinds), room.choices, room.chances
-        if room.kinds[player] == TABLE:
-            page, has_skull = room.carried[seat], tally.count(secrets, seat) != skull.NO_SKULL
-            count = next_pages(
-                _pages(room, player), page, end, reads, seat, has_skull, choices, chances
-            )
-            room.carried[seat] = choices[pick(chances, count, draw(luck, 2 + seat))]
+    """Count whether the mix agrees with the tactic. Returns the action of one who keeps to it."""
+    count, agreed = apply_tactic(
+        trial.tactic, position, secret, streak, count, own.moves, own.chances
+    )
+    score.conduct[0, OCCASIONS] += agreed != NO_OCCASION
+    score.conduct[0, AGREEMENTS] += draw(luck, -1) < agreed
+    return _drawn(own, count, luck)

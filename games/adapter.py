@@ -15,18 +15,17 @@ from bluffkit.runtime.errors import InputError
 
 Sampler = Callable[[], float]  # evenly from 0 to 1
 Tensors = dict[str, NDArray[np.float32]]
-Sight = dict[str, Any]  # what `Match.seen` returns
+Observation = dict[str, Any]  # what `Match.seen` returns
 
 
 class RefereedGame(pyspiel.Game):  # type: ignore[misc]
     rules_type: ClassVar[type[Rules]]
-    match_type: ClassVar[Any]
     long_name: ClassVar[str]
     max_players: ClassVar[int]
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         self.rules = self.rules_type.from_parameters(params or {})
-        self.first_match: Match = self.match_type.begin(self.rules)
+        self.first_match: Match = self.rules.first_match()
         info = pyspiel.GameInfo(
             num_players=self.rules.players,
             min_utility=self.rules.payoffs[0],
@@ -84,10 +83,10 @@ class RefereedGame(pyspiel.Game):  # type: ignore[misc]
     def tensor_shapes(self, public: bool, recall: bool) -> dict[str, tuple[int, ...]]:
         raise NotImplementedError
 
-    def fill_tensors(self, sight: Sight, tensors: Tensors) -> None:
+    def fill_tensors(self, observation: Observation, tensors: Tensors) -> None:
         raise NotImplementedError
 
-    def spell(self, sight: Sight) -> str:
+    def spell(self, observation: Observation) -> str:
         raise NotImplementedError
 
     def resample(self, history: list[int], player: int, sampler: Sampler) -> list[int]:
@@ -149,7 +148,7 @@ class RefereedState(pyspiel.State):  # type: ignore[misc]
     def _to_observation_struct(self, player: int) -> dict[str, Any]:
         return {"seat": player} | self.match.seen([player], public=True, recall=False)
 
-    def _everything(self) -> Sight:
+    def _everything(self) -> Observation:
         return self.match.seen(range(self.num_players()), public=True, recall=True)
 
     def __str__(self) -> str:
@@ -177,13 +176,13 @@ class Observer:
         self.tensor.fill(0)
         if self._own_secrets:
             self.dict["seat"][player] = 1
-        state.get_game().fill_tensors(self._sight(state, player), self.dict)
+        state.get_game().fill_tensors(self._observation(state, player), self.dict)
 
     def string_from(self, state: RefereedState, player: int) -> str:
-        text: str = state.get_game().spell(self._sight(state, player))
+        text: str = state.get_game().spell(self._observation(state, player))
         return f"seat {player}: {text}" if self._own_secrets else text
 
-    def _sight(self, state: RefereedState, player: int) -> Sight:
+    def _observation(self, state: RefereedState, player: int) -> Observation:
         everyone = self._private == pyspiel.PrivateInfoType.ALL_PLAYERS
         seats = [player] if self._own_secrets else range(self._players * everyone)
         return state.match.seen(seats, self._public, self._recall)

@@ -1,15 +1,14 @@
 """Liar's Dice as the OpenSpiel game `bluffkit_liars_dice`."""
 
-from bluffkit.games.adapter import RefereedGame, Sampler, Sight, Tensors
+from bluffkit.games.adapter import Observation, RefereedGame, Sampler, Tensors
 from bluffkit.rules import dice
-from bluffkit.rules.dice_match import DiceMatch
+from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import CHANCE, TERMINAL
 
 
 class LiarsDiceGame(RefereedGame):
     rules_type = DiceRules
-    match_type = DiceMatch
     long_name = "Liar's Dice (bluffkit)"
     max_players = dice.MAX_PLAYERS
 
@@ -24,7 +23,7 @@ class LiarsDiceGame(RefereedGame):
     def sizes(self) -> dict[str, int]:
         sides = self.rules.sides
         return {
-            "num_distinct_actions": dice.challenge(self.first_match.first_ladder) + 1,
+            "num_distinct_actions": dice.move_count(self.first_match.first_ladder),
             "max_chance_outcomes": sides,
             "max_game_length": sum(count * sides + 1 for count in self._dice_each_round()),
         }
@@ -34,7 +33,7 @@ class LiarsDiceGame(RefereedGame):
 
     def tensor_shapes(self, public: bool, recall: bool) -> dict[str, tuple[int, ...]]:
         players, sides = self.rules.players, self.rules.sides
-        bids = dice.challenge(self.first_match.first_ladder)
+        bids = dice.bid_count(self.first_match.first_ladder)
         rounds = len(self._dice_each_round()) if recall else 1
         shapes: dict[str, tuple[int, ...]] = {
             "hands": (players, sides),
@@ -49,19 +48,21 @@ class LiarsDiceGame(RefereedGame):
             }
         return shapes
 
-    def fill_tensors(self, sight: Sight, tensors: Tensors) -> None:
-        self._fill_round(sight, tensors, "", ())
-        for index, showdown in enumerate(sight.get("past", ())):
+    def fill_tensors(self, observation: Observation, tensors: Tensors) -> None:
+        self._fill_round(observation, tensors, "", ())
+        for index, showdown in enumerate(observation.get("past", ())):
             self._fill_round(showdown, tensors, "past_", (index,))
             if "loser" in showdown:
                 tensors["past_loser"][index, showdown["loser"]] = 1
-        if "dice" in sight:
-            tensors["dice"][:] = sight["dice"]
-            tensors["opener"][sight["opener"]] = 1
-            if sight["turn"] not in (CHANCE, TERMINAL):
-                tensors["turn"][sight["turn"]] = 1
+        if "dice" in observation:
+            tensors["dice"][:] = observation["dice"]
+            tensors["opener"][observation["opener"]] = 1
+            if observation["turn"] not in (CHANCE, TERMINAL):
+                tensors["turn"][observation["turn"]] = 1
 
-    def _fill_round(self, shown: Sight, tensors: Tensors, prefix: str, at: tuple[int, ...]) -> None:
+    def _fill_round(
+        self, shown: Observation, tensors: Tensors, prefix: str, at: tuple[int, ...]
+    ) -> None:
         for seat, faces in enumerate(shown["hands"]):
             for face in faces or ():
                 tensors[f"{prefix}hands"][*at, seat, face - 1] += 1
@@ -69,11 +70,11 @@ class LiarsDiceGame(RefereedGame):
             bid = dice.bid_of(self.first_match.first_ladder, quantity, face)
             tensors[f"{prefix}bids"][*at, bid] = 1
 
-    def spell(self, sight: Sight) -> str:
-        rounds = [_spell_round(showdown) for showdown in sight.get("past", ())]
-        now = _spell_round(sight)
-        if "dice" in sight:
-            now = f"{'v'.join(map(str, sight['dice']))} opener {sight['opener']} {now}"
+    def spell(self, observation: Observation) -> str:
+        rounds = [_spell_round(showdown) for showdown in observation.get("past", ())]
+        now = _spell_round(observation)
+        if "dice" in observation:
+            now = f"{'v'.join(map(str, observation['dice']))} opener {observation['opener']} {now}"
         return " | ".join([*rounds, now])
 
     def resample(self, history: list[int], player: int, sampler: Sampler) -> list[int]:
@@ -81,7 +82,7 @@ class LiarsDiceGame(RefereedGame):
         for index, action in enumerate(history):
             if match.turn == CHANCE and match.roller != player:
                 hidden.append(index)
-            elif match.turn != CHANCE and action == dice.challenge(match.first_ladder):
+            elif match.turn != CHANCE and not dice.is_bid(match.first_ladder, action):
                 hidden.clear()
             match = match.after(action)
         sides, rerolled = self.rules.sides, list(history)
@@ -90,7 +91,7 @@ class LiarsDiceGame(RefereedGame):
         return rerolled
 
 
-def _spell_round(shown: Sight) -> str:
+def _spell_round(shown: Observation) -> str:
     hands = ("?" if faces is None else "".join(map(str, faces)) for faces in shown["hands"])
     words = [f"[{','.join(hands)}]", *(f"{q}-{face}" for q, face in shown.get("bids", ()))]
     if "loser" in shown:

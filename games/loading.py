@@ -8,12 +8,15 @@ from contextlib import contextmanager
 
 import pyspiel
 
-from bluffkit.rules.parameters import NICKNAMES, parse_rules
+from bluffkit.rules.base import Rules
+from bluffkit.rules.parameters import GAMES, parse_rules
 from bluffkit.runtime.errors import InputError, suggestion
 
 
-def load_game(game: "str | pyspiel.Game") -> pyspiel.Game:
+def load_game(game: "str | Rules | pyspiel.Game") -> pyspiel.Game:
     """A simultaneous game comes back in OpenSpiel's turn-based wrapper."""
+    if isinstance(game, Rules):
+        return pyspiel.load_game(str(game))
     if isinstance(game, str):
         game = _load(game.strip())
     elif not isinstance(game, pyspiel.Game):
@@ -40,7 +43,7 @@ def _load(text: str) -> pyspiel.Game:
     if name not in pyspiel.registered_names() or "python_" in text:
         importlib.import_module("open_spiel.python.games")  # slow, so only when it may help
     if name not in pyspiel.registered_names():
-        hint = suggestion(name, [*NICKNAMES, *pyspiel.registered_names()])
+        hint = suggestion(name, [*GAMES, *pyspiel.registered_names()])
         raise InputError(
             f"there is no game called {name!r}"
             + (hint or "; for a game of your own, name its module with --import")

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from bluffkit.games.adapter import RefereedGame, Sampler, Sight, Tensors
+from bluffkit.games.adapter import Observation, RefereedGame, Sampler, Tensors
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
-from bluffkit.rules.skull_match import PHASES, SECRET_NAMES, SkullMatch
+from bluffkit.rules.skull.match import PHASES, SECRET_NAMES, SkullMatch
 
 _HIDDEN_PAIRS = (skull.LAY_FLOWER, skull.LAY_SKULL), (skull.GIVE_UP_FLOWER, skull.GIVE_UP_SKULL)
 _Story = tuple[float, tuple[int, ...]]  # the weight of a way to a secret, and its actions
@@ -13,7 +13,6 @@ _Story = tuple[float, tuple[int, ...]]  # the weight of a way to a secret, and i
 
 class SkullGame(RefereedGame):
     rules_type = SkullRules
-    match_type = SkullMatch
     long_name = "Skull (bluffkit)"
     max_players = skull.MAX_PLAYERS
 
@@ -50,22 +49,23 @@ class SkullGame(RefereedGame):
             }
         return shapes | ({"discs": seats, "scores": seats, "turn": seats} if public else {})
 
-    def fill_tensors(self, sight: Sight, tensors: Tensors) -> None:
-        _fill_round(sight, tensors)
-        for index, past in enumerate(sight.get("past", ())):
+    def fill_tensors(self, observation: Observation, tensors: Tensors) -> None:
+        _fill_round(observation, tensors)
+        for index, past in enumerate(observation.get("past", ())):
             _fill_round(
                 past, {name: tensors[f"past_{name}"][index] for name in past if name in tensors}
             )
-        if "discs" in sight:
-            tensors["discs"][:], tensors["scores"][:] = sight["discs"], sight["scores"]
-            if sight["turn"] >= 0:
-                tensors["turn"][sight["turn"]] = 1
+        if "discs" in observation:
+            tensors["discs"][:], tensors["scores"][:] = observation["discs"], observation["scores"]
+            if observation["turn"] >= 0:
+                tensors["turn"][observation["turn"]] = 1
 
-    def spell(self, sight: Sight) -> str:
-        now = _spell_round(sight)
-        if "discs" in sight:
-            now = f"discs {_digits(sight['discs'])} scores {_digits(sight['scores'])} {now}"
-        return " | ".join([*map(_spell_round, sight.get("past", ())), now])
+    def spell(self, observation: Observation) -> str:
+        now = _spell_round(observation)
+        if "discs" in observation:
+            discs, scores = _digits(observation["discs"]), _digits(observation["scores"])
+            now = f"discs {discs} scores {scores} {now}"
+        return " | ".join([*map(_spell_round, observation.get("past", ())), now])
 
     def resample(self, history: list[int], player: int, sampler: Sampler) -> list[int]:
         for seat in range(self.rules.players):
@@ -122,7 +122,7 @@ def _sample(stories: list[_Story], sampler: Sampler) -> _Story:
     return whole, stories[-1][1]
 
 
-def _fill_round(shown: Sight, tensors: Tensors) -> None:
+def _fill_round(shown: Observation, tensors: Tensors) -> None:
     for seat, secret in enumerate(shown["skulls"]):
         if secret is not None:
             tensors["skulls"][seat, SECRET_NAMES.index(secret)] = 1
@@ -140,7 +140,7 @@ def _digits(numbers: list[int]) -> str:
     return "".join(map(str, numbers))
 
 
-def _spell_round(shown: Sight) -> str:
+def _spell_round(shown: Observation) -> str:
     words = [f"[{','.join('?' if secret is None else str(secret) for secret in shown['skulls'])}]"]
     if "phase" in shown:
         words.append(f"starter {shown['starter']} stacks {_digits(shown['stacks'])}")

@@ -1,10 +1,11 @@
-"""Workers whose independent work runs on a Dask cluster. Only `--cluster` imports this."""
+"""Workers whose independent work runs on a Dask cluster. Only `--cluster` imports Dask."""
 
 import logging
 import operator
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from bluffkit.runtime.errors import InputError
@@ -13,6 +14,15 @@ from bluffkit.runtime.threads import Item, Placed, Result, Thing, Workers
 _PATIENCE = 5  # seconds, for a scheduler to answer or a first worker to join
 _DESERTED = 60  # seconds with no worker left, after which a job gives up
 _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}")
+
+
+@contextmanager
+def open_workers(threads: int | None, cluster: str | None) -> Iterator[Workers]:
+    workers = Workers(threads) if cluster is None else ClusterWorkers(cluster, threads)
+    try:
+        yield workers
+    finally:
+        workers.close()
 
 
 class ClusterWorkers(Workers):

@@ -1,9 +1,12 @@
-"""Mark plain Python functions that kernels may call too, without importing numba."""
+"""Mark plain Python that kernels may call too, without importing numba."""
 
+import inspect
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Class = TypeVar("Class", bound=type)
+Buffer: TypeAlias = Any  # a list in Python, an array in a kernel
 
 _waiting: list[Callable[..., Any]] = []
 _register: Callable[[Callable[..., Any]], object] = _waiting.append
@@ -15,8 +18,27 @@ def portable(function: Function) -> Function:
     return function
 
 
+def with_defaults(interface: type) -> Callable[[Class], Class]:
+    """Give a class the methods that the interface has written. A named tuple cannot inherit."""
+
+    def decorate(cls: Class) -> Class:
+        for name, method in inspect.getmembers(interface, inspect.isfunction):
+            if not name.startswith("_") and name not in vars(cls):
+                if getattr(method, "__isabstractmethod__", False):
+                    raise TypeError(f"{cls.__name__} lacks {interface.__name__}.{name}")
+                setattr(cls, name, method)
+        return cls
+
+    return decorate
+
+
+def implements(interface: type) -> Callable[[Class], Class]:
+    """Also let kernels call a named tuple's methods, so that one kernel serves every such tuple."""
+    return lambda cls: portable(with_defaults(interface)(cls))
+
+
 def connect_compiler(register: Callable[[Callable[..., Any]], object]) -> None:
-    """Hand every portable function, past and future, to the compiler."""
+    """Hand every portable function and class, past and future, to the compiler."""
     global _register
     _register = register
     while _waiting:

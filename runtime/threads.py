@@ -1,9 +1,8 @@
 """A pool of threads for kernels, which release the GIL."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -81,17 +80,3 @@ class Workers:
 
     def close(self) -> None:
         self._pool.shutdown(wait=False)
-
-
-@contextmanager
-def open_workers(threads: int | None, cluster: str | None) -> Iterator[Workers]:
-    if cluster is None:
-        workers = Workers(threads)
-    else:
-        from bluffkit.runtime.cluster import ClusterWorkers
-
-        workers = ClusterWorkers(cluster, threads)
-    try:
-        yield workers
-    finally:
-        workers.close()

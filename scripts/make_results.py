@@ -2,12 +2,12 @@
 
 import sys
 
-from pages import algorithms, bots, dice_report, full_tables, overview, skull_report, student
+from pages import algorithms, bots, dice_report, multiplayer, overview, skull_report, student
 from pages.common import RESULTS
 
 PAGES = {
     "README": overview,
-    "full-tables": full_tables,
+    "multiplayer": multiplayer,
     "skull": skull_report,
     "dice": dice_report,
     "student": student,

@@ -1,7 +1,7 @@
 """Solve the tables that ship as `solved`, and write them to results/tables.
 
 With no arguments it makes those that are missing; otherwise those whose names hold any argument.
-A full table is solved on one thread, so that its seed gives it again exactly.
+A multiplayer table is solved on one thread, so that its seed gives it again exactly.
 """
 
 import shutil
@@ -12,17 +12,17 @@ from pathlib import Path
 import numpy as np
 
 import bluffkit
-from bluffkit.abstractions.bid_trie import BidTrie
-from bluffkit.abstractions.hands import MAX_HANDS
-from bluffkit.abstractions.rows import FULL_WEIGHT, starts_of
 from bluffkit.cli.display import showing_progress
-from bluffkit.evaluation.run_folder import CURVE_FILE
-from bluffkit.lookup.dice_table import DiceTable
-from bluffkit.lookup.solved import shipped_path
-from bluffkit.lookup.table import TABLE_FORMAT
+from bluffkit.policies.dice.table import DiceTable
+from bluffkit.policies.dice.trie import BidTrie
+from bluffkit.policies.rows import FULL_WEIGHT, starts_of
+from bluffkit.policies.solved import shipped_path
+from bluffkit.policies.table import TABLE_FORMAT
+from bluffkit.rules.dice.hands import MAX_HANDS
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
+from bluffkit.runs.run_folder import CURVE_FILE
 from bluffkit.runtime.archive import write_archive
-from bluffkit.solvers.monte_carlo.kits import KITS
+from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
 
 CURVES = Path(__file__).resolve().parent.parent / "results" / "curves"
 WILDS = ("none", "ones")
@@ -71,7 +71,7 @@ def make(rules: Rules, target: float | None) -> None:
             game,
             target=target,
             time=target and PATIENCE,
-            iterations=KITS[type(rules)].usual_matches(rules) if target is None else None,
+            iterations=DEFAULTS[type(rules)].usual_matches(rules) if target is None else None,
             threads=threads,
             out=folder,
             progress=progress,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from bluffkit.lookup.table import Bounds, Table
+from bluffkit.policies.table import Bounds, Table
 from bluffkit.runtime.archive import Arrays
 
 Stop = Callable[[], bool]

@@ -9,6 +9,8 @@ pcfr+   Farina, Kroer and Sandholm 2021
 
 from typing import NamedTuple
 
+from bluffkit.runtime.jit import step
+from bluffkit.runtime.lanes import Lanes, where
 from bluffkit.runtime.portable import portable
 
 _KEEP, _DROP = float("inf"), float("-inf")
@@ -59,3 +61,9 @@ def _share_kept(exponent: float, iteration: int) -> float:
     if exponent in (_KEEP, _DROP):
         return 1.0 if exponent == _KEEP else 0.0
     return float(1.0 / (1.0 + float(iteration) ** -exponent))
+
+
+@step
+def flushed(regret: Lanes, tiny: float) -> Lanes:
+    """Lanes of regrets, with all that is tiny set to 0, for denormal numbers are slow."""
+    return where((regret > tiny) | (regret < -tiny), regret, 0)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from bluffkit.lookup.table import Table
+from bluffkit.policies.table import Table
 from bluffkit.runtime.errors import check_positive, check_whole
 from bluffkit.runtime.memory import memory_at_hand, memory_in_use
 from bluffkit.solvers.engine import MAX_ITERATIONS, Engine, Measurement, Stop

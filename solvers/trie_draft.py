@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.bid_trie import BidTrie
-from bluffkit.abstractions.rows import starts_of
+from bluffkit.policies.dice.trie import BidTrie
+from bluffkit.policies.rows import starts_of
 from bluffkit.runtime.jit import step
 
 _NODES, _ENTRIES = range(2)

@@ -11,6 +11,16 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out the tests marked slow")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: takes seconds even once the kernels are compiled")
+    if config.getoption("--quick"):
+        config.option.markexpr = "not slow"
+
+
 @pytest.fixture
 def solve(tmp_path_factory):
     """`bluffkit.solve` into a fresh folder."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bluffkit.bots.skull_traits import PRESETS, Traits, read_traits
+from bluffkit.bots.skull.traits import PRESETS, Traits, read_traits
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("results/*.md")]

@@ -5,16 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.bots.dice_room import Company, company_of
+from bluffkit.bots.dice.batches import Lineup, lineup_of
 from bluffkit.bots.players import resolve_player
 from bluffkit.bots.student.network import Network
 from bluffkit.games.loading import load_game
-from bluffkit.lookup.solved import SOLVED, is_shipped
+from bluffkit.policies.solved import SOLVED, is_shipped
 from bluffkit.rules import dice, tally
 from bluffkit.rules.parameters import DiceRules
 
 COPYING_UPDATES = 1_000  # at the start, it does nothing but copy the solved tables
-PUPIL = 0  # the student's place in the company
+PUPIL = 0  # the student's place in the lineup
 _OPPONENTS = {
     "student": 0.17,
     "fool": 0.07,
@@ -26,7 +26,7 @@ _OPPONENTS = {
 }
 _TUTOR = len(_OPPONENTS) - 1
 _LATER_COPYING = 0.3  # of the matches against a solved table, which keeps its play well mixed
-_FULL_TABLES = 0.15  # of the matches; they are long, so they give a third of the moves
+_MULTIPLAYER = 0.15  # of the matches; they are long, so they give a third of the moves
 _MIXED_TABLES = 0.6  # of those
 _SHORT_STARTS = 0.15  # with fewer than five dice at some seats
 
@@ -34,10 +34,10 @@ _SHORT_STARTS = 0.15  # with fewer than five dice at some seats
 class Fixtures(NamedTuple):
     """Some matches to be played."""
 
-    ladders: NDArray[np.int64]  # [match] sides, face_first and wild
+    ladders: NDArray[np.int64]  # [match] sides, order and wild
     dice: NDArray[np.int64]  # [match] a tally by seat
     openers: NDArray[np.int64]  # [match]
-    seated: NDArray[np.int64]  # [match, seat] a player of the company
+    seated: NDArray[np.int64]  # [match, seat] a player of the lineup
     pupils: NDArray[np.int64]  # [match] a bit for each seat that the student learns from
     copies: NDArray[np.bool_]  # [match] a table plays those seats, and the student watches
 
@@ -55,7 +55,7 @@ class Curriculum:
             if is_shipped(rules):
                 self._tutors[index] = len(players)
                 players.append(resolve_player(SOLVED, load_game(str(rules))))
-        self.company: Company = company_of(players)
+        self.lineup: Lineup = lineup_of([player.compiled for player in players])
 
     def draw(self, draws: np.random.Generator, update: int, matches: int) -> Fixtures:
         is_early, seats = update < COPYING_UPDATES, np.arange(tally.SLOTS)
@@ -63,12 +63,14 @@ class Curriculum:
         rules = draws.choice(len(shares), matches, p=shares / shares.sum())
         players, tutors = self._players[rules], self._tutors[rules, None]
 
-        cast = draws.choice(len(_OPPONENTS), (matches, tally.SLOTS), p=list(_OPPONENTS.values()))
+        opponents = draws.choice(
+            len(_OPPONENTS), (matches, tally.SLOTS), p=list(_OPPONENTS.values())
+        )
         is_mixed = (draws.random(matches) < _MIXED_TABLES) & (players > 2)
-        cast = np.where(is_mixed[:, None], cast, cast[:, :1])
-        copies = (cast[:, 1] == _TUTOR) & ~is_mixed & (draws.random(matches) < _LATER_COPYING)
+        opponents = np.where(is_mixed[:, None], opponents, opponents[:, :1])
+        copies = (opponents[:, 1] == _TUTOR) & ~is_mixed & (draws.random(matches) < _LATER_COPYING)
         copies = (copies | is_early) & (tutors[:, 0] != PUPIL)
-        seated = np.where(cast == _TUTOR, tutors, cast)
+        seated = np.where(opponents == _TUTOR, tutors, opponents)
         seated[:, 0] = PUPIL
         seated = np.where(copies[:, None] & (seated == PUPIL), tutors, seated)
         is_in = seats < players[:, None]
@@ -95,7 +97,7 @@ def _shares_of_rules() -> dict[DiceRules, float]:
     return {
         DiceRules(players, sides=sides, bidding=bidding, wild=wild): order_share
         * kind_share
-        * (1 - _FULL_TABLES if players == 2 else _FULL_TABLES / len(sizes[1:]))
+        * (1 - _MULTIPLAYER if players == 2 else _MULTIPLAYER / len(sizes[1:]))
         for players in sizes
         for bidding, order_share in (("face_first", 0.7), ("quantity_first", 0.3))
         for (sides, wild), kind_share in kinds.items()

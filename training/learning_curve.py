@@ -5,14 +5,14 @@ from pathlib import Path
 import numpy as np
 from matplotlib.ticker import NullFormatter, PercentFormatter
 
-from bluffkit.bots.dice_players import HONEST_BOTS
+from bluffkit.bots.dice.policy import HONEST_BOTS
 from bluffkit.bots.players import resolve_player, resolve_players
 from bluffkit.bots.student.network import Network
-from bluffkit.evaluation.curve import ITERATIONS, WIN_HIGH, WIN_LOW, WIN_RATE, Row
 from bluffkit.evaluation.matches import play
-from bluffkit.evaluation.plots import drawing
 from bluffkit.games.loading import load_game
-from bluffkit.lookup.solved import SOLVED
+from bluffkit.policies.solved import SOLVED
+from bluffkit.runs.curve import ITERATIONS, WIN_HIGH, WIN_LOW, WIN_RATE, Row
+from bluffkit.runs.plots import drawing
 from bluffkit.runtime.threads import Workers
 from bluffkit.training.curriculum import COPYING_UPDATES
 

@@ -7,9 +7,9 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from bluffkit.bots.dice_players import TABLE
+from bluffkit.bots.dice.policy import TABLE
+from bluffkit.bots.student.features import SLOTS
 from bluffkit.bots.student.network import LAYERS, MEMORY, Network, is_sound
-from bluffkit.bots.student.sight import SLOTS
 from bluffkit.runtime.archive import Arrays, require
 from bluffkit.training.curriculum import COPYING_UPDATES
 from bluffkit.training.tape import BLANK, SPAN, Tape

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.bots import dice_room
-from bluffkit.bots.dice_room import Company, Room, Round
-from bluffkit.bots.student import mind
-from bluffkit.bots.student.mind import INPUTS, MENU, STRETCH
+from bluffkit.bots.dice import batches
+from bluffkit.bots.dice.batches import Batch, Lineup, Round
+from bluffkit.bots.student import forward
+from bluffkit.bots.student.features import MOVE_INPUTS, NO_MOVE, SLOTS, TURN_INPUTS
+from bluffkit.bots.student.forward import ABSTRACT_ACTIONS, INPUTS, STRETCH
 from bluffkit.bots.student.network import MEMORY
-from bluffkit.bots.student.sight import MOVE_INPUTS, NO_MOVE, SLOTS, TURN_INPUTS
 from bluffkit.rules import dice, tally
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
@@ -26,156 +26,184 @@ _LIKELY = 0.06  # a rarer move is tried in proportion, and then counts for this 
 _TURNS, _MOVES, _MATCHES = range(3)  # what is counted
 
 
-class Desk(NamedTuple):
-    room: Room
+class Buffers(NamedTuple):
+    batch: Batch
     tape: Tape
     counts: NDArray[np.int64]
     last_seen: NDArray[np.int64]  # [seat] its latest move on the tape
-    menu: NDArray[np.int64]  # [slot] of the turn being tried, as are the next two
+    abstract_actions: NDArray[np.int64]  # [slot] of the turn being tried, as are the next two
     chances: NDArray[np.float64]
     survived: NDArray[np.float64]
-    memories: NDArray[np.int64]  # the room's, at that turn
+    nodes: NDArray[np.int64]  # the batch's, at that turn
 
 
-def practise(company: Company, fixtures: Fixtures, tape: Tape, key: int) -> int:
+def practise(lineup: Lineup, fixtures: Fixtures, tape: Tape, key: int) -> int:
     """Play until the tape is full. Returns how many matches that took."""
-    room = dice_room.new_room(company, tally.SLOTS)
-    counts, seen, menu = (np.zeros(size, np.int64) for size in (3, tally.SLOTS, SLOTS))
-    desk = Desk(
-        room, tape, counts, seen, menu, np.zeros(SLOTS), np.zeros(SLOTS), room.memories.copy()
+    batch = batches.new_batch(lineup, tally.SLOTS)
+    counts, seen, abstract_actions = (np.zeros(size, np.int64) for size in (3, tally.SLOTS, SLOTS))
+    buffers = Buffers(
+        batch,
+        tape,
+        counts,
+        seen,
+        abstract_actions,
+        np.zeros(SLOTS),
+        np.zeros(SLOTS),
+        batch.nodes.copy(),
     )
-    _play_fixtures(desk, fixtures, key)
+    _play_fixtures(buffers, fixtures, key)
     return int(counts[_MATCHES])
 
 
 @kernel
-def _play_fixtures(desk: Desk, fixtures: Fixtures, key: int) -> None:
-    at, room = borrow(desk), desk.room
+def _play_fixtures(buffers: Buffers, fixtures: Fixtures, key: int) -> None:
+    at, batch = borrow(buffers), buffers.batch
     for match in range(len(fixtures.dice)):
-        desk.counts[_MATCHES], luck = match + 1, mix(key, match)
+        buffers.counts[_MATCHES], luck = match + 1, mix(key, match)
         pupils, copies = fixtures.pupils[match], fixtures.copies[match]
         for seat in range(tally.SLOTS):
-            room.seated[seat], desk.last_seen[seat] = fixtures.seated[match, seat], BLANK
-        dice_room.begin_match(room, mix(luck, 0))
-        mind.forget(room.impressions[PUPIL])
+            batch.seated[seat], buffers.last_seen[seat] = fixtures.seated[match, seat], BLANK
+        batches.begin_match(batch, mix(luck, 0))
+        forward.forget(batch.impressions[PUPIL])
         rules = fixtures.ladders[match]
-        ladder = dice.Ladder(as_index(0), rules[0], rules[1] != 0, rules[2])
+        ladder = dice.Ladder(as_index(0), rules[0], rules[1], rules[2])
         position = dice.opening(ladder, fixtures.dice[match], fixtures.openers[match])
         while pupils and not dice.is_won(position):
             luck = mix(luck, 1)
             end = _play_round(
-                at, dice_room.begin_round(room, position, mix(luck, 2)), pupils, copies, luck
+                at, batches.begin_round(batch, position, mix(luck, 2)), pupils, copies, luck
             )
-            if desk.counts[_TURNS] == len(desk.tape.credit) or not _show_dice(at, end, pupils):
+            if buffers.counts[_TURNS] == len(buffers.tape.credit) or not _show_dice(
+                at, end, pupils
+            ):
                 return
-            loser = dice.loser_of_challenge(end.position, room.hands[-1])
-            position = dice.after_loss(position, loser)
+            ending = dice.showdown(end.position, dice.challenge(position.ladder), batch.hands[-1])
+            position, loser = dice.after_round(position, ending), dice.loser_of(ending)
             pupils &= ~((tally.count(position.dice, loser) == 0) << loser)
 
 
 @step
-def _play_round(at: Borrowed[Desk], round_: Round, pupils: int, copies: bool, luck: int) -> Round:
+def _play_round(
+    at: Borrowed[Buffers], round_: Round, pupils: int, copies: bool, luck: int
+) -> Round:
     """Returns it as it stands at the challenge."""
-    desk = value_at(at)
-    room = desk.room
+    buffers = value_at(at)
+    batch = buffers.batch
     while True:
         luck = mix(luck, 3)
         count, is_guess = _list_moves(at, round_)
-        move = room.moves[pick(room.chances, count, draw(luck, 4))]
-        has_room = desk.counts[_TURNS] < len(desk.tape.credit)
+        move = batch.mix.moves[pick(batch.mix.chances, count, draw(luck, 4))]
+        has_room = buffers.counts[_TURNS] < len(buffers.tape.credit)
         if pupils >> round_.position.seat & 1 and has_room and not is_guess:
-            _record_turn(desk, round_, count, copies)
+            _record_turn(buffers, round_, count, copies)
             if not copies:
                 _try_moves(at, round_, mix(luck, 5))
-            desk.counts[_TURNS] += 1
-        if move == dice.challenge(round_.position.ladder):
+            buffers.counts[_TURNS] += 1
+        if not dice.is_bid(round_.position.ladder, move):
             return round_
         round_ = _after_bid(at, round_, move)
 
 
 @step
-def _record_turn(desk: Desk, round_: Round, count: int, copies: bool) -> None:
-    room, tape, turn, position = desk.room, desk.tape, desk.counts[_TURNS], round_.position
+def _record_turn(buffers: Buffers, round_: Round, count: int, copies: bool) -> None:
+    batch, tape, turn, position = (
+        buffers.batch,
+        buffers.tape,
+        buffers.counts[_TURNS],
+        round_.position,
+    )
     if copies:  # or else the student has just looked
-        mind.look(room.mind, round_.opening, room.bids[: round_.bids], room.hands[position.seat])
+        forward.look(
+            batch.network_state,
+            round_.opening,
+            batch.bids[: round_.bids],
+            batch.hands[position.seat],
+        )
     for unit in range(TURN_INPUTS):
-        tape.turn_inputs[turn, unit] = room.mind.activations[INPUTS, unit]
-    tape.recalled[turn, 0] = desk.last_seen[position.bidder] if round_.bids else BLANK
-    tape.recalled[turn, 1] = desk.last_seen[tally.next_seat(position.dice, position.seat)]
+        tape.turn_inputs[turn, unit] = batch.network_state.activations[INPUTS, unit]
+    tape.recalled[turn, 0] = buffers.last_seen[position.bidder] if round_.bids else BLANK
+    tape.recalled[turn, 1] = buffers.last_seen[tally.next_seat(position.dice, position.seat)]
     tape.is_copied[turn] = copies
     for slot in range(SLOTS):
-        desk.menu[slot], desk.chances[slot] = room.mind.indices[MENU, slot], 0.0
-        if desk.menu[slot] != NO_MOVE:
-            tape.stretches[turn, slot] = room.mind.indices[STRETCH, slot]
+        buffers.abstract_actions[slot], buffers.chances[slot] = (
+            batch.network_state.indices[ABSTRACT_ACTIONS, slot],
+            0.0,
+        )
+        if buffers.abstract_actions[slot] != NO_MOVE:
+            tape.stretches[turn, slot] = batch.network_state.indices[STRETCH, slot]
             for index in range(count):
-                desk.chances[slot] += room.chances[index] * (room.moves[index] == desk.menu[slot])
-        tape.credit[turn, slot] = desk.chances[slot]
+                buffers.chances[slot] += batch.mix.chances[index] * (
+                    batch.mix.moves[index] == buffers.abstract_actions[slot]
+                )
+        tape.credit[turn, slot] = buffers.chances[slot]
 
 
 @step
-def _try_moves(at: Borrowed[Desk], round_: Round, luck: int) -> None:
+def _try_moves(at: Borrowed[Buffers], round_: Round, luck: int) -> None:
     """Credit each move with how much more often than the others it saves the mover's die."""
-    desk = value_at(at)
-    _copy(desk.room.memories, desk.memories)
+    buffers = value_at(at)
+    _copy(buffers.batch.nodes, buffers.nodes)
     weight = saved = 0.0
     for slot in range(SLOTS):
-        is_tried = desk.chances[slot] > _LIKELY * draw(luck, 8 + slot)
-        desk.chances[slot] = max(desk.chances[slot], _LIKELY) * is_tried
+        is_tried = buffers.chances[slot] > _LIKELY * draw(luck, 8 + slot)
+        buffers.chances[slot] = max(buffers.chances[slot], _LIKELY) * is_tried
         if is_tried:
-            loser = _loser_after(at, round_, desk.menu[slot], luck)
-            _copy(desk.memories, desk.room.memories)
-            desk.survived[slot] = loser != round_.position.seat
-            weight += desk.chances[slot]
-            saved += desk.chances[slot] * desk.survived[slot]
+            loser = _loser_after(at, round_, buffers.abstract_actions[slot], luck)
+            _copy(buffers.nodes, buffers.batch.nodes)
+            buffers.survived[slot] = loser != round_.position.seat
+            weight += buffers.chances[slot]
+            saved += buffers.chances[slot] * buffers.survived[slot]
     for slot in range(SLOTS):
-        gain = desk.survived[slot] - saved / weight
-        desk.tape.credit[desk.counts[_TURNS], slot] = desk.chances[slot] * gain
+        gain = buffers.survived[slot] - saved / weight
+        buffers.tape.credit[buffers.counts[_TURNS], slot] = buffers.chances[slot] * gain
 
 
 @step
-def _loser_after(at: Borrowed[Desk], round_: Round, move: int, luck: int) -> int:
-    room = value_at(at).room
-    while move != dice.challenge(round_.position.ladder):
+def _loser_after(at: Borrowed[Buffers], round_: Round, move: int, luck: int) -> int:
+    batch = value_at(at).batch
+    while dice.is_bid(round_.position.ladder, move):
         round_ = _after_bid(at, round_, move)
         count, _ = _list_moves(at, round_)
-        move = room.moves[pick(room.chances, count, draw(mix(luck, 0), round_.bids))]
-    return dice.loser_of_challenge(round_.position, room.hands[-1])
+        move = batch.mix.moves[pick(batch.mix.chances, count, draw(mix(luck, 0), round_.bids))]
+    return dice.loser_of(dice.showdown(round_.position, move, batch.hands[-1]))
 
 
 @step
-def _show_dice(at: Borrowed[Desk], end: Round, pupils: int) -> bool:
-    """As `dice_room.show_dice`, onto the tape. Returns whether there was room."""
-    desk = value_at(at)
-    room, tape, position = desk.room, desk.tape, end.opening
-    network, memories = dice_room.player_at(room, as_index(PUPIL)).network, room.impressions[PUPIL]
+def _show_dice(at: Borrowed[Buffers], end: Round, pupils: int) -> bool:
+    """As `batches.show_dice`, onto the tape. Returns whether there was room."""
+    buffers = value_at(at)
+    batch, tape, position = buffers.batch, buffers.tape, end.opening
+    network, memories = batches.student_at(batch, as_index(PUPIL)).network, batch.impressions[PUPIL]
     for index in range(end.bids + 1):
-        seat, row = position.seat, desk.counts[_MOVES]
-        move = room.bids[index] if index < end.bids else dice.challenge(position.ladder)
+        seat, row = position.seat, buffers.counts[_MOVES]
+        move = batch.bids[index] if index < end.bids else dice.challenge(position.ladder)
         if row == len(tape.mover):
             return False
         if pupils != 1 << seat:
             for unit in range(MEMORY):
                 tape.memory[row, unit] = memories[seat, unit]
-            mind.note_move(room.mind, network, memories, position, room.hands[seat], move)
+            forward.note_move(
+                batch.network_state, network, memories, position, batch.hands[seat], move
+            )
             for unit in range(MOVE_INPUTS):
-                tape.move_inputs[row, unit] = room.mind.activations[INPUTS, unit]
-            tape.mover[row] = desk.counts[_MATCHES] * tally.SLOTS + seat
-            tape.kind[row], desk.last_seen[seat] = dice_room.kind_at(room, seat), row
-            desk.counts[_MOVES] += 1
+                tape.move_inputs[row, unit] = batch.network_state.activations[INPUTS, unit]
+            tape.mover[row] = buffers.counts[_MATCHES] * tally.SLOTS + seat
+            tape.kind[row], buffers.last_seen[seat] = batches.kind_at(batch, seat), row
+            buffers.counts[_MOVES] += 1
         position = dice.after_bid(position, move)
     return True
 
 
 @routine
-def _list_moves(at: Borrowed[Desk], round_: Round) -> tuple[int, bool]:
+def _list_moves(at: Borrowed[Buffers], round_: Round) -> tuple[int, bool]:
     """Returns how many, and whether they are only a table's default, which is not worth copying."""
-    count, is_off_tree, is_fallback = dice_room.list_moves(value_at(at).room, round_)
+    count, is_off_tree, is_fallback = batches.list_moves(value_at(at).batch, round_)
     return count, is_off_tree or is_fallback
 
 
 @routine
-def _after_bid(at: Borrowed[Desk], round_: Round, bid: int) -> Round:
-    return dice_room.after_bid(value_at(at).room, round_, bid)
+def _after_bid(at: Borrowed[Buffers], round_: Round, bid: int) -> Round:
+    return batches.after_bid(value_at(at).batch, round_, bid)
 
 
 @step

@@ -10,10 +10,10 @@ from time import monotonic
 import numpy as np
 
 from bluffkit.bots.student.network import STUDENT_FILE, write_network
-from bluffkit.evaluation import run_folder
-from bluffkit.evaluation.curve import ITERATIONS, WIN_HIGH, WIN_LOW, WIN_RATE, Row, write_curve
 from bluffkit.evaluation.matches import MAX_SEED
-from bluffkit.evaluation.run_folder import CHECKPOINT_FILE, CURVE_FILE, PLOT_FILE
+from bluffkit.runs import run_folder
+from bluffkit.runs.curve import ITERATIONS, WIN_HIGH, WIN_LOW, WIN_RATE, Row, write_curve
+from bluffkit.runs.run_folder import CHECKPOINT_FILE, CURVE_FILE, PLOT_FILE
 from bluffkit.runtime.archive import Format, read_archive, reading, require, write_archive
 from bluffkit.runtime.errors import InputError, check_whole
 from bluffkit.runtime.interrupts import deferred_interrupts
@@ -132,13 +132,13 @@ class _Course:
         )
 
     def _practise(self) -> tuple[tapes.Tape, int]:
-        company, tape = self._curriculum.company, tapes.blank_tape()
-        company.networks[:] = self._model.network_of(self._state.weights).panels()
+        lineup, tape = self._curriculum.lineup, tapes.blank_tape()
+        lineup.networks[:] = self._model.network_of(self._state.weights).panels()
 
         def fill(part: int) -> int:
             draws = np.random.default_rng([self._seed, self._updates, part])
             fixtures = self._curriculum.draw(draws, self._updates, _FIXTURES)
-            return practise(company, fixtures, tape.part(part), int(draws.integers(MAX_SEED)))
+            return practise(lineup, fixtures, tape.part(part), int(draws.integers(MAX_SEED)))
 
         matches = sum(self._workers.map(fill, range(tapes.PARTS)))
         return tape.by_mover(), matches

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bluffkit.bots.student.features import MOVE_INPUTS, SLOTS, TURN_INPUTS
 from bluffkit.bots.student.network import MEMORY
-from bluffkit.bots.student.sight import MOVE_INPUTS, SLOTS, TURN_INPUTS
 
 PARTS = 2  # each is filled by one thread, so the result does not depend on how many there are
 TURNS, MOVES = 4096, 6144  # for one update
@@ -17,7 +17,7 @@ BLANK = -1  # no move, player or slot
 class Tape(NamedTuple):
     # The student's own turns.
     turn_inputs: NDArray[np.float32]  # [turn, input]
-    stretches: NDArray[np.int32]  # [turn, slot] BLANK where the menu has no move
+    stretches: NDArray[np.int32]  # [turn, slot] BLANK where no move is legal
     recalled: NDArray[np.int32]  # [turn, 2] the last move seen of the bidder and the next player
     credit: NDArray[np.float32]  # [turn, slot] a table's chances, or a move's gain in play
     is_copied: NDArray[np.bool_]  # [turn] which of the two

@@ -12,11 +12,11 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
-from bluffkit.hosting.cast import STYLES, title_of
-from bluffkit.hosting.seating import sit_down
-from bluffkit.hosting.sitting import Sitting, View
-from bluffkit.lookup.solved import SOLVED, is_shipped
-from bluffkit.rules.parameters import NICKNAMES
+from bluffkit.play.live_match import LiveMatch, View
+from bluffkit.play.opponents import STYLES, title_of
+from bluffkit.play.seating import sit_down
+from bluffkit.policies.solved import SOLVED, is_shipped
+from bluffkit.rules.parameters import GAMES
 from bluffkit.runtime.errors import InputError, check_choice
 
 MAX_MATCHES = 100  # beyond it, the one that has been idle longest is dropped
@@ -35,14 +35,14 @@ def create_app(host_names: Collection[str] = ()) -> Flask:
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     vars(app.json)["sort_keys"] = False
-    sittings: OrderedDict[str, Sitting] = OrderedDict()
+    live_matches: OrderedDict[str, LiveMatch] = OrderedDict()
     one_at_a_time = threading.Lock()
 
-    def find(key: str) -> Sitting:
-        if key not in sittings:
+    def find(key: str) -> LiveMatch:
+        if key not in live_matches:
             abort(404, "this match has ended, or the server has restarted")
-        sittings.move_to_end(key)
-        return sittings[key]
+        live_matches.move_to_end(key)
+        return live_matches[key]
 
     @app.before_request
     def check_source() -> None:
@@ -77,12 +77,12 @@ def create_app(host_names: Collection[str] = ()) -> Flask:
 
     @app.post("/api/matches")
     def begin() -> View:
-        sitting, key = _new_sitting(_body()), secrets.token_urlsafe(16)
+        live, key = _new_match(_body()), secrets.token_urlsafe(16)
         with one_at_a_time:
-            sittings[key] = sitting
-            while len(sittings) > MAX_MATCHES:
-                sittings.popitem(last=False)
-            return sitting.view() | {"id": key}
+            live_matches[key] = live
+            while len(live_matches) > MAX_MATCHES:
+                live_matches.popitem(last=False)
+            return live.view() | {"id": key}
 
     @app.get("/api/matches/<key>")
     def look(key: str) -> View:
@@ -103,14 +103,14 @@ def create_app(host_names: Collection[str] = ()) -> Flask:
     def go_on(key: str, what: str) -> View:
         body = _body()
         with one_at_a_time:
-            sitting = find(key)
-            if body.get("step") != sitting.steps:
+            live = find(key)
+            if body.get("step") != live.steps:
                 abort(409, "the match has moved on since that was sent")
             if what == "move":
-                sitting.play(str(body.get("move"))[:100])
+                live.play(str(body.get("move"))[:100])
             else:
-                (sitting.step if what == "step" else sitting.skip_to_end)()
-            return sitting.view()
+                (live.step if what == "step" else live.skip_to_end)()
+            return live.view()
 
     return app
 
@@ -136,7 +136,7 @@ def _body() -> dict[str, Any]:
     return body
 
 
-def _new_sitting(body: dict[str, Any]) -> Sitting:
+def _new_match(body: dict[str, Any]) -> LiveMatch:
     game, opponents, options = body.get("game"), body.get("opponents"), body.get("rules", {})
     check_choice("game", game, STYLES)
     if not isinstance(opponents, list) or not opponents or not isinstance(options, dict):
@@ -146,7 +146,7 @@ def _new_sitting(body: dict[str, Any]) -> Sitting:
         check_choice("an opponent", opponent, STYLES[str(game)])
     for option in options:
         check_choice("a rule", option, _OPTIONS[str(game)] or ["none"])
-    rules = NICKNAMES[str(game)].from_parameters(options | {"players": len(opponents) + 1})
+    rules = GAMES[str(game)].from_parameters(options | {"players": len(opponents) + 1})
     if SOLVED in opponents and not is_shipped(rules):
         raise InputError("with these rules the Solver plays only one against one; pick another")
     name = "".join(filter(str.isprintable, str(body.get("name") or ""))).strip()[:_LONGEST_NAME]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.bots.student.sight import MOVE_INPUTS, SLOTS, STRETCHES, TURN_INPUTS
+from bluffkit.bots.student.features import MOVE_INPUTS, SLOTS, STRETCHES, TURN_INPUTS
 from bluffkit.runtime.archive import (
     Arrays,
     Format,

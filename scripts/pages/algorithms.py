@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bluffkit.evaluation.benchmark import markdown_table
+from bluffkit.benchmark.report import markdown_table
 from bluffkit.solvers.regret import RULES
 from pages.common import solve
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 import bluffkit
-from bluffkit.bots.dice_players import HONEST_BOTS
-from bluffkit.bots.skull_traits import PRESETS
-from bluffkit.evaluation.benchmark import markdown_table
+from bluffkit.benchmark.report import markdown_table
+from bluffkit.bots.dice.policy import HONEST_BOTS
+from bluffkit.bots.skull.traits import PRESETS
 from pages.common import SEED, WILDS, solve, span, win_rate
 
 SKULL = "skull(players=2)"

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 import bluffkit
 from bluffkit.bots.players import resolve_players
-from bluffkit.evaluation.dice_matches import dice_batches
+from bluffkit.evaluation.arenas import batch_player
 from bluffkit.evaluation.matches import play_batches
 from bluffkit.evaluation.score import Score
-from bluffkit.evaluation.skull_matches import Trial, skull_batches
+from bluffkit.evaluation.skull_matches import Trial
 from bluffkit.games.loading import load_game
 from bluffkit.rules.parameters import DiceRules, SkullRules
 from bluffkit.runtime.threads import Workers
@@ -54,10 +54,7 @@ def span(bounds: bluffkit.Bounds) -> str:
 def self_play(rules: DiceRules | SkullRules, games: int, trial: Trial | None = None) -> Score:
     """With `solved` at every seat."""
     seated = resolve_players(["solved"] * rules.players, load_game(str(rules)))
-    if isinstance(rules, SkullRules):
-        batch = skull_batches(rules, seated, SEED, trial)
-    else:
-        batch = dice_batches(rules, seated, SEED)
+    batch = batch_player(rules, seated, SEED, **({} if trial is None else {"trial": trial}))
     return play_batches(batch, rules.players, games, Workers())
 
 

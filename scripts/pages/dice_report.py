@@ -7,15 +7,15 @@ from collections.abc import Iterator
 import numpy as np
 
 import bluffkit
-from bluffkit.abstractions.hands import all_hands
-from bluffkit.bots.dice_players import CHEATS, HONEST_BOTS
-from bluffkit.evaluation.benchmark import markdown_table
+from bluffkit.benchmark.report import markdown_table
+from bluffkit.bots.dice.policy import CHEATS, HONEST_BOTS
 from bluffkit.evaluation.dice_matches import WINS_AT
-from bluffkit.evaluation.plots import drawing
-from bluffkit.hosting.odds import dice_odds
+from bluffkit.play.odds import dice_odds
 from bluffkit.rules import dice
-from bluffkit.rules.dice_words import say_bid
+from bluffkit.rules.dice.hands import all_hands
+from bluffkit.rules.dice.words import say_bid
 from bluffkit.rules.parameters import DiceRules
+from bluffkit.runs.plots import drawing
 from pages.common import RESULTS, SEED, WILDS, chances_by_seat, self_play
 
 SIZES = (2, 3, 4, 6, 8)
@@ -28,7 +28,7 @@ def lines() -> Iterator[str]:
     yield "Five dice each, under `face_first` bidding, as the tables that ship play it.\n"
     yield "**Proved:** heads-up, no opponent beats these tables by more than"
     yield "[their exploitability](README.md). **Only measured:** all of this page for three or more"
-    yield "players, where the tables are [hard to beat](full-tables.md) but are no proved equilibrium."
+    yield "players, where the tables are [hard to beat](multiplayer.md) but are no proved equilibrium."
     yield "An equilibrium need not be unique, so another good strategy could have other habits."
     yield "With ones wild the larger tables also sparred with the bots, which may account for their low openings.\n"
     yield from _openings()

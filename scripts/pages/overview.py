@@ -7,8 +7,8 @@ from pathlib import Path
 
 import bluffkit
 from bluffkit.abstractions.rounds import rounds_of
-from bluffkit.evaluation.benchmark import markdown_table
-from bluffkit.lookup.solved import shipped_path
+from bluffkit.benchmark.report import markdown_table
+from bluffkit.policies.solved import shipped_path
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from pages.common import RESULTS, WILDS, span
 
@@ -19,7 +19,7 @@ DICE = [
 _PAGES = {
     "[Skull](skull.md)": "how the solution plays, the ten human tactics, and a page of advice",
     "[Liar's Dice](dice.md)": "openings, when to challenge, the worth of a die, the league table",
-    "[Full tables](full-tables.md)": "win rates, the deviator, and what each abstraction costs",
+    "[Multiplayer](multiplayer.md)": "win rates, the deviator, and what each abstraction costs",
     "[The student](student.md)": "its learning curve, its win rates, and what its memory is worth",
     "[Bots](bots.md)": "each bot's exploitability heads-up, and its counter-strategy",
     "[Benchmark](benchmark.md)": "speed and memory beside OpenSpiel",

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.bots.skull_tactics import TACTICS
-from bluffkit.bots.skull_traits import PRESETS
+from bluffkit.benchmark.report import markdown_table
+from bluffkit.bots.skull.tactics import TACTICS
+from bluffkit.bots.skull.traits import PRESETS
 from bluffkit.evaluation import skull_matches as counted
-from bluffkit.evaluation.benchmark import markdown_table
-from bluffkit.evaluation.plots import drawing
 from bluffkit.evaluation.skull_matches import Trial
 from bluffkit.rules.parameters import SkullRules
+from bluffkit.runs.plots import drawing
 from pages.common import RESULTS, SEED, chances_by_seat, self_play, win_rate
 
 SIZES = range(2, 7)
@@ -27,7 +27,7 @@ def lines() -> Iterator[str]:
     yield "we wrote down [loses nearly every match](bots.md) to a player who knows it.\n"
     yield "**With three or more, no strategy can promise a fair share,** since the others can act"
     yield "together. What follows for those sizes is only measured. The tables also sparred with the bots."
-    yield "[A trained opponent](full-tables.md) finds a clear edge on them, so they are reasonable"
+    yield "[A trained opponent](multiplayer.md) finds a clear edge on them, so they are reasonable"
     yield "strategies rather than equilibria.\n"
     yield from _advice(habits, kept)
     yield from _seats()

@@ -5,9 +5,9 @@ import random
 from collections.abc import Iterator
 
 import bluffkit
-from bluffkit.bots.dice_players import HONEST_BOTS
+from bluffkit.benchmark.report import markdown_table
+from bluffkit.bots.dice.policy import HONEST_BOTS
 from bluffkit.bots.student.network import shipped_network, shipped_path
-from bluffkit.evaluation.benchmark import markdown_table
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.training.learning_curve import OPPONENTS, draw_learning_curve
 from pages.common import RESULTS, SEED, WILDS, rate, span
@@ -67,7 +67,7 @@ def _mixed_tables() -> Iterator[str]:
 def _exploitability() -> Iterator[str]:
     yield "\n## Exploitability\n"
     yield f"`bluffkit exploit dice student --games {DEVIATOR_GAMES}`. The"
-    yield "[deviator](../docs/full-tables.md#the-deviator) sees one round at a time, so it cannot plan to"
+    yield "[deviator](../docs/multiplayer.md#the-deviator) sees one round at a time, so it cannot plan to"
     yield "mislead the memory, and the true figure may be far higher.\n"
     rows = []
     for wild, name in WILDS.items():

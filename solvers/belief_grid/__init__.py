@@ -1,1 +1,1 @@
-"""Heads-up Skull, solved a page at a time on a grid of beliefs about who holds a skull."""
+"""Heads-up Skull, solved a subgame at a time on a grid of beliefs about who holds a skull."""

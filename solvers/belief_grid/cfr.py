@@ -1,6 +1,6 @@
-"""CFR on one round of Skull, for sixteen pages at once: each page is a lane.
+"""CFR on one round of Skull, for sixteen subgames at once: each subgame is a lane.
 
-A leaf's values come from pages that are already solved, at the beliefs that this iteration's
+A leaf's values come from subgames that are already solved, at the beliefs that this iteration's
 strategies give. Values are chances to win the match, weighted by the other player's reach.
 """
 
@@ -9,34 +9,36 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.skull_round import FIRST_LEAF_SLOT, FIXED, OWNER_LOST, Graph
+from bluffkit.abstractions.skull_round import FIRST_LEAF_SLOT, FIXED, OWNER_LOST, Graph, edges_of
 from bluffkit.runtime.jit import kernel, routine, step
 from bluffkit.runtime.lanes import LANES, Rows, load, spread, store, where, zero_rows
-from bluffkit.solvers.belief_grid.grid import MENU_STEPS, Grid
-from bluffkit.solvers.regret import Discount, Rule, discount_at, updated
+from bluffkit.solvers.belief_grid.grid import CHOICE_STEPS, Grid
+from bluffkit.solvers.regret import Discount, Rule, discount_at, flushed, updated
 
 _TREMBLE = 1e-12  # the least reach of a legal move, so that beliefs are always defined
 _NEGLIGIBLE = 1e-9
-_TINY = 1e-18  # anything smaller counts as zero, for denormal numbers are slow
+_TINY = 1e-18  # anything smaller counts as zero
 _AVERAGE_FROM = 0.4  # earlier iterations would weigh little, and only scatter the lotteries
 
 
 class Side(NamedTuple):
     graph: Graph
-    start: Rows  # [with a skull or without, page]
-    strategy: Rows  # [edge, page]
-    regret: Rows  # [edge, page]
-    reach: Rows  # [slot, page]
-    value: Rows  # [slot, page]
+    start: Rows  # [with a skull or without, subgame]
+    strategy: Rows  # [edge, subgame]
+    regret: Rows  # [edge, subgame]
+    reach: Rows  # [slot, subgame]
+    value: Rows  # [slot, subgame]
 
 
 class Batch(NamedTuple):
     own: Side
     opposing: Side
-    leaf_chapter: NDArray[np.int32]
-    known: Rows  # [slot, page] the reach of a known opponent, who is met as well as the free one
-    average: Rows  # [own edge, page] a weighted sum of reaches
-    lottery: NDArray[np.float32]  # [leaf, page, next page] the same for turning to each page
+    leaf_standing: NDArray[np.int32]
+    known: Rows  # [slot, subgame] the reach of a known opponent, who is met as well as the free one
+    average: Rows  # [own edge, subgame] a weighted sum of reaches
+    lottery: NDArray[
+        np.float32
+    ]  # [leaf, subgame, next subgame] the same for turning to each subgame
 
 
 def new_side(graph: Graph, start: NDArray[np.float64]) -> Side:
@@ -63,11 +65,6 @@ def iterate(batch: Batch, grid: Grid, rule: Rule, first: int, last: int, planned
             if weight and not owners_turn:
                 _add_to_average(batch, weight)
             _pull_up(batch.own if owners_turn else batch.opposing, discount, rule.predictive)
-
-
-@step
-def edges_of(graph: Graph, fork: int) -> range:
-    return range(graph.first_edge[fork], graph.first_edge[fork + 1])
 
 
 @routine
@@ -117,7 +114,7 @@ def _pull_up(side: Side, discount: Discount, predictive: bool) -> None:
         for edge in edges:
             instant = load(value, graph.target[edge], 0) - expected
             regret = updated(load(side.regret, edge, 0), instant, discount)
-            store(side.regret, edge, 0, where((regret > _TINY) | (regret < -_TINY), regret, 0))
+            store(side.regret, edge, 0, flushed(regret, _TINY))
             preference = regret + instant if predictive else regret
             preference = where(preference > _TINY, preference, 0)
             store(side.strategy, edge, 0, preference)
@@ -129,19 +126,19 @@ def _pull_up(side: Side, discount: Discount, predictive: bool) -> None:
 
 @routine
 def _value_leaves(batch: Batch, grid: Grid, for_owner: bool, weight: float) -> None:
-    """With a weight, also add the owner's choices of next page to the lotteries."""
+    """With a weight, also add the owner's choices of next subgame to the lotteries."""
     own, opposing = batch.own.reach, batch.opposing.reach
     value = batch.own.value if for_owner else batch.opposing.value
     for slot in range(len(value)):
         store(value, slot, 0, 0)
-    for leaf, chapter in enumerate(batch.leaf_chapter):
+    for leaf, standing_index in enumerate(batch.leaf_standing):
         slot = FIRST_LEAF_SLOT + 2 * leaf
         own_mass = load(own, slot, 0) + load(own, slot + 1, 0)
         with_skull = load(opposing, slot, 0) + load(batch.known, slot, 0)
         opposing_mass = with_skull + load(opposing, slot + 1, 0) + load(batch.known, slot + 1, 0)
         mass = opposing_mass if for_owner else own_mass
-        if chapter < 0:
-            if (chapter == OWNER_LOST) != for_owner:
+        if standing_index < 0:
+            if (standing_index == OWNER_LOST) != for_owner:
                 store(value, slot, 0, mass)
                 store(value, slot + 1, 0, mass)
             continue
@@ -153,11 +150,13 @@ def _value_leaves(batch: Batch, grid: Grid, for_owner: bool, weight: float) -> N
         store(value, slot + 1, 0, where(reached, with_skull / opposing_mass, 0))
         for lane in range(LANES):
             if reached >> lane & 1:
-                turn = _turn_pages(grid, chapter, value[slot, lane], value[slot + 1, lane])
+                turn = _next_subgames(
+                    grid, standing_index, value[slot, lane], value[slot + 1, lane]
+                )
                 value[slot, lane], value[slot + 1, lane] = (
-                    _owners_values(grid, chapter, turn)
+                    _owners_values(grid, standing_index, turn)
                     if for_owner
-                    else _opponents_values(grid, chapter, turn)
+                    else _opponents_values(grid, standing_index, turn)
                 )
                 if weight:
                     turned = weight * (own[slot, lane] + own[slot + 1, lane])
@@ -168,12 +167,12 @@ def _value_leaves(batch: Batch, grid: Grid, for_owner: bool, weight: float) -> N
 
 
 class Turn(NamedTuple):
-    """The owner splits its belief between the pages at the grid points on either side."""
+    """The owner splits its belief between the subgames at the grid points on either side."""
 
     below: int
     above: int
-    step: int  # of the page below
-    up: float  # the chance of the page above
+    step: int  # of the subgame below
+    up: float  # the chance of the subgame above
     opposing_belief: float
 
 
@@ -185,12 +184,14 @@ def split_belief(steps: int, belief: float) -> tuple[int, int, float]:
 
 
 @step
-def _turn_pages(grid: Grid, chapter: int, own_belief: float, opposing_belief: float) -> Turn:
-    below, above, up = split_belief(grid.steps[chapter], own_belief)
-    column = int(opposing_belief * MENU_STEPS + 0.5)
+def _next_subgames(
+    grid: Grid, standing_index: int, own_belief: float, opposing_belief: float
+) -> Turn:
+    below, above, up = split_belief(grid.steps[standing_index], own_belief)
+    column = int(opposing_belief * CHOICE_STEPS + 0.5)
     return Turn(
-        grid.menu[chapter, below, column],
-        grid.menu[chapter, above, column],
+        grid.choices[standing_index, below, column],
+        grid.choices[standing_index, above, column],
         below,
         up,
         opposing_belief,
@@ -198,8 +199,11 @@ def _turn_pages(grid: Grid, chapter: int, own_belief: float, opposing_belief: fl
 
 
 @step
-def _opponents_values(grid: Grid, chapter: int, turn: Turn) -> tuple[float, float]:
-    below, above = grid.first_page[chapter] + turn.below, grid.first_page[chapter] + turn.above
+def _opponents_values(grid: Grid, standing_index: int, turn: Turn) -> tuple[float, float]:
+    below, above = (
+        grid.first_page[standing_index] + turn.below,
+        grid.first_page[standing_index] + turn.above,
+    )
     return (
         (1 - turn.up) * grid.conceded[below, 0] + turn.up * grid.conceded[above, 0],
         (1 - turn.up) * grid.conceded[below, 1] + turn.up * grid.conceded[above, 1],
@@ -207,11 +211,14 @@ def _opponents_values(grid: Grid, chapter: int, turn: Turn) -> tuple[float, floa
 
 
 @step
-def _owners_values(grid: Grid, chapter: int, turn: Turn) -> tuple[float, float]:
-    """The line through the two pages' values, read where the owner's belief is 1 and 0."""
-    below, above = grid.first_page[chapter] + turn.below, grid.first_page[chapter] + turn.above
+def _owners_values(grid: Grid, standing_index: int, turn: Turn) -> tuple[float, float]:
+    """The line through the two subgames' values, read where the owner's belief is 1 and 0."""
+    below, above = (
+        grid.first_page[standing_index] + turn.below,
+        grid.first_page[standing_index] + turn.above,
+    )
     belief = turn.opposing_belief
     low = 1 - belief * grid.conceded[below, 0] - (1 - belief) * grid.conceded[below, 1]
     high = 1 - belief * grid.conceded[above, 0] - (1 - belief) * grid.conceded[above, 1]
     without = low - turn.step * (high - low)
-    return without + grid.steps[chapter] * (high - low), without
+    return without + grid.steps[standing_index] * (high - low), without

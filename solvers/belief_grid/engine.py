@@ -5,7 +5,6 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.pages import chapter_of, no_pages
 from bluffkit.abstractions.skull_round import (
     FIXED,
     OPPONENT,
@@ -15,15 +14,17 @@ from bluffkit.abstractions.skull_round import (
     round_graphs,
     standings_of,
 )
-from bluffkit.bots.skull_players import SkullPlayer, likely_chances
-from bluffkit.lookup.skull_table import SkullTable, checked_pages
-from bluffkit.lookup.table import Table
+from bluffkit.abstractions.subgame_keys import index_of_standing
+from bluffkit.policies.skull.policy import SkullPolicy, likely_chances
+from bluffkit.policies.skull.subgames import no_subgames
+from bluffkit.policies.skull.table import SkullTable, checked_subgames
+from bluffkit.policies.table import Table
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Standing
 from bluffkit.runtime.archive import Arrays, require, under, within
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.belief_grid.bound import NOBODY, Known, bound_table
 from bluffkit.solvers.belief_grid.sweep import Fineness, Sweep
+from bluffkit.solvers.best_response.skull_bound import NOBODY, Known, bound_table
 from bluffkit.solvers.engine import Engine, Measurement, Stop
 from bluffkit.solvers.regret import RULES
 
@@ -50,7 +51,7 @@ def _fineness(sweep: int) -> Fineness:
 
 
 class BeliefGridEngine(Engine):
-    """An iteration is a page.
+    """An iteration is a subgame.
 
     With an opponent it finds a restricted Nash response, as the other engines do. It knows that
     opponent by how it is likely to play each standing, and not by what it really remembers.
@@ -67,7 +68,7 @@ class BeliefGridEngine(Engine):
         rules: SkullRules,
         algorithm: str,
         workers: Workers,
-        opponent: SkullPlayer | None = None,
+        opponent: SkullPolicy | None = None,
         trust: float = 1.0,
     ) -> None:
         self.iterations = 0
@@ -77,8 +78,8 @@ class BeliefGridEngine(Engine):
         self._known = functools.cache(self._model_opponent)
         self.sweeps_done = 0
         self._sweep = Sweep(rules, _fineness(0), self._rule, self._known)
-        self._pages = no_pages()
-        self._measurement = bound_table(rules, self._pages, workers)
+        self._subgames = no_subgames()
+        self._measurement = bound_table(rules, self._subgames, workers)
         self._conceded = 2.0  # by the best table, over both seats, to the opponent it is solved for
         self._last_gain = 2.0
 
@@ -88,7 +89,7 @@ class BeliefGridEngine(Engine):
         graph = round_graphs(standing).opposing
         share = np.where(np.repeat(graph.key == FIXED, np.diff(graph.first_edge)), graph.share, 0.0)
         for fork, position, secret in choices_of(standing, OPPONENT):
-            chances = likely_chances(self._opponent, self._rules, position, secret)
+            chances = likely_chances(self._opponent, position, secret)
             edges = range(graph.first_edge[fork], graph.first_edge[fork + 1])
             for edge in edges:
                 modelled = chances.get(graph.action[edge], 0.0)
@@ -110,13 +111,14 @@ class BeliefGridEngine(Engine):
             return
         grid = self._sweep.grid
         firsts = [
-            grid.first_page[chapter_of(self._rules.start, seat)] for seat in (OWNER, OPPONENT)
+            grid.first_page[index_of_standing(self._rules.start, seat)]
+            for seat in (OWNER, OPPONENT)
         ]
         conceded = float(grid.conceded[firsts, 0].sum())
         self._last_gain = abs(self._conceded - conceded)
         if conceded < self._conceded:
-            self._conceded, self._pages = conceded, self._sweep.table(self._rules)
-            self._measurement = bound_table(self._rules, self._pages, self._workers)
+            self._conceded, self._subgames = conceded, self._sweep.table(self._rules)
+            self._measurement = bound_table(self._rules, self._subgames, self._workers)
         self.sweeps_done += 1
         self._sweep = Sweep(self._rules, _fineness(self.sweeps_done), self._rule, self._known)
 
@@ -132,7 +134,7 @@ class BeliefGridEngine(Engine):
         return super().is_spent(measurement, improved_at) or self.sweeps_done >= len(_SWEEPS)
 
     def table(self) -> SkullTable:
-        return SkullTable(self._rules, self._pages)
+        return SkullTable(self._rules, self._subgames)
 
     def certify(self, table: Table, interrupted: Stop) -> Measurement:
         return self.measure()  # each sweep's table is bounded as written
@@ -142,7 +144,7 @@ class BeliefGridEngine(Engine):
             "counts": np.array([self.iterations, self.sweeps_done]),
             "figures": np.array([self._conceded, self._last_gain]),
             "fineness": np.array(self._sweep.fineness),  # so that _SWEEPS is free to change
-            **under("table", self._pages._asdict()),
+            **under("table", self._subgames._asdict()),
             **under("sweep", self._sweep.save()),
         }
 
@@ -151,11 +153,13 @@ class BeliefGridEngine(Engine):
         self._conceded, self._last_gain = map(float, arrays["figures"])
         steps, planned, tolerance = arrays["fineness"].tolist()
         require(0 <= self.sweeps_done < 40, 1 <= steps <= _MOST_STEPS, planned >= 1, tolerance >= 0)
-        self._pages = checked_pages(within("table", arrays))
-        self._measurement = bound_table(self._rules, self._pages, self._workers)
+        self._subgames = checked_subgames(within("table", arrays))
+        self._measurement = bound_table(self._rules, self._subgames, self._workers)
         fineness = Fineness(int(steps), int(planned), tolerance)
         self._sweep = Sweep(self._rules, fineness, self._rule, self._known)
-        self._sweep.restore(within("sweep", arrays), checked_pages(within("sweep/pages", arrays)))
+        self._sweep.restore(
+            within("sweep", arrays), checked_subgames(within("sweep/pages", arrays))
+        )
 
 
 def _reach(graph: Graph, share: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -1,4 +1,4 @@
-"""One sweep: every page of a grid, solved from the end of the match backwards."""
+"""One sweep: every subgame of a grid, solved from the end of the match backwards."""
 
 import functools
 import itertools
@@ -8,17 +8,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.pages import GIVING_UP, Pages, chapter_of
 from bluffkit.abstractions.skull_round import OWNER, round_graphs, standings_of
+from bluffkit.abstractions.subgame_keys import GIVING_UP, index_of_standing
+from bluffkit.policies.skull.subgames import Subgames
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Standing
 from bluffkit.runtime.archive import Arrays, require, under, vector
 from bluffkit.runtime.lanes import LANES, zero_rows
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.belief_grid import cfr
-from bluffkit.solvers.belief_grid.bound import Known, fill_conceded
-from bluffkit.solvers.belief_grid.grid import MENU_STEPS, Grid, fill_menu, new_grid
-from bluffkit.solvers.belief_grid.writing import Entries, write_pages
+from bluffkit.solvers.belief_grid.grid import CHOICE_STEPS, Grid, fill_menu, new_grid
+from bluffkit.solvers.belief_grid.writing import Entries, write_subgames
+from bluffkit.solvers.best_response.skull_bound import Known, fill_conceded
 from bluffkit.solvers.engine import Stop, never
 from bluffkit.solvers.regret import Rule
 
@@ -28,17 +29,17 @@ _BATCHES_A_THREAD = 24  # between reports
 
 class Fineness(NamedTuple):
     steps: int  # of the grid
-    iterations: int  # for each page
+    iterations: int  # for each subgame
     tolerance: float  # in chances to win: what may be given away to keep the table small
 
 
 class _Job(NamedTuple):
     standing: Standing
-    pages: list[int]
+    subgames: list[int]
     known: Known
 
 
-_Solved = dict[int, tuple[Entries, NDArray[np.float64]]]  # by page, with what it concedes
+_Solved = dict[int, tuple[Entries, NDArray[np.float64]]]  # by subgame, with what it concedes
 
 
 class Sweep:
@@ -48,23 +49,23 @@ class Sweep:
         self.grid = new_grid(rules, fineness.steps)
         self.fineness, self._rule, self._known = fineness, rule, known
         self._levels = standings_of(rules)
-        self._entries: dict[int, Entries] = {}  # by page
+        self._entries: dict[int, Entries] = {}  # by subgame
 
     @property
     def finished(self) -> bool:
         return not self._levels
 
-    def _pages_of(self, standing: Standing) -> range:
-        chapter = chapter_of(standing, OWNER)
-        return range(*self.grid.first_page[chapter : chapter + 2].tolist())
+    def _subgames_of(self, standing: Standing) -> range:
+        standing_index = index_of_standing(standing, OWNER)
+        return range(*self.grid.first_page[standing_index : standing_index + 2].tolist())
 
     def advance(self, most: int, stop: Stop, workers: Workers) -> int:
-        """Solve up to `most` pages of the current level. Returns how many it solved."""
+        """Solve up to `most` subgames of the current level. Returns how many it solved."""
         jobs: list[_Job] = []
         for standing in self._levels[0]:
-            waiting = [page for page in self._pages_of(standing) if page not in self._entries][
-                :most
-            ]
+            waiting = [
+                subgame for subgame in self._subgames_of(standing) if subgame not in self._entries
+            ][:most]
             most -= len(waiting)
             jobs += [
                 _Job(standing, waiting[at : at + LANES], self._known(standing))
@@ -76,44 +77,45 @@ class Sweep:
         )
         jobs.sort(key=lambda job: -len(round_graphs(job.standing).own.target))
         for solved in workers.spread(solve, jobs[: _BATCHES_A_THREAD * workers.slots]):
-            for page, (entries, conceded) in solved.items():
-                self._entries[page], self.grid.conceded[page] = entries, conceded
+            for subgame, (entries, conceded) in solved.items():
+                self._entries[subgame], self.grid.conceded[subgame] = entries, conceded
         self._close_levels()
         return len(self._entries) - before
 
     def _close_levels(self) -> None:
         while self._levels and all(
-            page in self._entries
+            subgame in self._entries
             for standing in self._levels[0]
-            for page in self._pages_of(standing)
+            for subgame in self._subgames_of(standing)
         ):
             for standing in self._levels.pop(0):
-                fill_menu(self.grid, chapter_of(standing, OWNER), self.fineness.tolerance)
+                fill_menu(self.grid, index_of_standing(standing, OWNER), self.fineness.tolerance)
 
-    def table(self, rules: SkullRules) -> Pages:
-        """The entry pages of every chapter, and the pages that they lead to."""
+    def table(self, rules: SkullRules) -> Subgames:
+        """The entry subgames of every standing, and the subgames that they lead to."""
         grid, kept = self.grid, np.zeros(len(self.grid.own_belief), np.bool_)
         links: dict[int, tuple[NDArray[np.bool_], NDArray[np.int64]]] = {}
         for standing in itertools.chain(*reversed(standings_of(rules))):
-            chapter, graphs = chapter_of(standing, OWNER), round_graphs(standing)
-            entry_steps = np.rint(np.linspace(0, grid.steps[chapter], 5)).astype(int)
-            kept[grid.first_page[chapter] + grid.menu[chapter, entry_steps, :: MENU_STEPS // 2]] = (
-                True
-            )
-            first_page_after = np.zeros(2**16, np.int64)
-            first_page_after[graphs.leaf_key] = grid.first_page[graphs.leaf_chapter]
-            for page in self._pages_of(standing):
-                if kept[page]:
-                    keys, choices, _ = self._entries[page].T
+            standing_index, graphs = index_of_standing(standing, OWNER), round_graphs(standing)
+            entry_steps = np.rint(np.linspace(0, grid.steps[standing_index], 5)).astype(int)
+            kept[
+                grid.first_page[standing_index]
+                + grid.choices[standing_index, entry_steps, :: CHOICE_STEPS // 2]
+            ] = True
+            first_subgame_after = np.zeros(2**16, np.int64)
+            first_subgame_after[graphs.leaf_key] = grid.first_page[graphs.leaf_standing]
+            for subgame in self._subgames_of(standing):
+                if kept[subgame]:
+                    keys, choices, _ = self._entries[subgame].T
                     is_link = keys & 0xF > GIVING_UP
-                    links[page] = is_link, first_page_after[keys[is_link]]
-                    kept[links[page][1] + choices[is_link]] = True
+                    links[subgame] = is_link, first_subgame_after[keys[is_link]]
+                    kept[links[subgame][1] + choices[is_link]] = True
 
         renamed = np.concatenate([[0], kept.cumsum()])
-        entries = {page: self._entries[page].copy() for page in links}
-        for page, (is_link, firsts) in links.items():
-            entries[page][is_link, 1] = (
-                renamed[firsts + entries[page][is_link, 1]] - renamed[firsts]
+        entries = {subgame: self._entries[subgame].copy() for subgame in links}
+        for subgame, (is_link, firsts) in links.items():
+            entries[subgame][is_link, 1] = (
+                renamed[firsts + entries[subgame][is_link, 1]] - renamed[firsts]
             )
         whole = _join(self.grid, entries)
         return whole._replace(
@@ -130,35 +132,37 @@ class Sweep:
             "conceded": self.grid.conceded,
         }
 
-    def restore(self, arrays: Arrays, pages: Pages) -> None:
+    def restore(self, arrays: Arrays, subgames: Subgames) -> None:
         require(
-            np.array_equal(pages.first_page, self.grid.first_page),
+            np.array_equal(subgames.first_page, self.grid.first_page),
             arrays["conceded"].shape == self.grid.conceded.shape,
             (arrays["conceded"] >= -1e-9) & (arrays["conceded"] <= 1),
             arrays["solved"] >= 0,
         )
         self.grid.conceded[:] = arrays["conceded"]
-        joined = np.stack(pages[4:], axis=1)
-        for page in vector(arrays, "solved", np.int64).tolist():
-            self._entries[page] = joined[pages.first_entry[page] : pages.first_entry[page + 1]]
+        joined = np.stack(subgames[4:], axis=1)
+        for subgame in vector(arrays, "solved", np.int64).tolist():
+            self._entries[subgame] = joined[
+                subgames.first_entry[subgame] : subgames.first_entry[subgame + 1]
+            ]
         self._close_levels()
 
 
 def _solve(grid: Grid, fineness: Fineness, rule: Rule, stop: Stop, job: _Job) -> _Solved:
-    """Lanes do not touch, so a page comes out the same in any batch."""
-    standing, pages, known = job
+    """Lanes do not touch, so a subgame comes out the same in any batch."""
+    standing, subgames, known = job
     graphs = round_graphs(standing)
     own, opposing = np.zeros((2, 2, LANES))
     for start, belief in ((own, grid.own_belief), (opposing, grid.opposing_belief)):
-        start[:, : len(pages)] = belief[pages], 1 - belief[pages]
+        start[:, : len(subgames)] = belief[subgames], 1 - belief[subgames]
     known_reach = zero_rows(graphs.opposing.slots, LANES)
     if known.trust:
         known_reach[:] = known.trust * known.reach @ opposing
-    following = np.diff(grid.first_page)[graphs.leaf_chapter[graphs.leaf_chapter >= 0]]
+    following = np.diff(grid.first_page)[graphs.leaf_standing[graphs.leaf_standing >= 0]]
     batch = cfr.Batch(
         cfr.new_side(graphs.own, own),
         cfr.new_side(graphs.opposing, (1 - known.trust) * opposing),
-        graphs.leaf_chapter,
+        graphs.leaf_standing,
         known_reach,
         zero_rows(len(graphs.own.target), LANES),
         np.zeros((len(graphs.leaf_key), LANES, following.max(initial=1)), np.float32),
@@ -168,17 +172,17 @@ def _solve(grid: Grid, fineness: Fineness, rule: Rule, stop: Stop, job: _Job) ->
         if stop():
             return {}
         cfr.iterate(batch, grid, rule, first, min(first + stride - 1, planned), planned)
-    entries = write_pages(batch, grid, graphs.leaf_key, len(pages), fineness.tolerance)
-    written = dict(zip(pages, entries, strict=True))
+    entries = write_subgames(batch, grid, graphs.leaf_key, len(subgames), fineness.tolerance)
+    written = dict(zip(subgames, entries, strict=True))
     table = _join(grid, written)
-    fill_conceded(graphs, table, pages, grid.conceded, known)
-    return {page: (written[page], grid.conceded[page]) for page in pages}
+    fill_conceded(graphs, table, subgames, grid.conceded, known)
+    return {subgame: (written[subgame], grid.conceded[subgame]) for subgame in subgames}
 
 
-def _join(grid: Grid, entries: dict[int, Entries]) -> Pages:
+def _join(grid: Grid, entries: dict[int, Entries]) -> Subgames:
     counts = np.zeros(len(grid.own_belief) + 1, np.int64)
     counts[np.array(list(entries), int) + 1] = list(map(len, entries.values()))
     joined = np.concatenate(
-        [np.zeros((0, 3), np.uint16), *(entries[page] for page in sorted(entries))]
+        [np.zeros((0, 3), np.uint16), *(entries[subgame] for subgame in sorted(entries))]
     )
-    return Pages(*grid[:3], counts.cumsum(), *joined.T.copy())
+    return Subgames(*grid[:3], counts.cumsum(), *joined.T.copy())

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.pages import MAX_CHOICES
-from bluffkit.abstractions.rows import FULL_WEIGHT
-from bluffkit.abstractions.skull_round import FIRST_LEAF_SLOT, FIXED
+from bluffkit.abstractions.skull_round import FIRST_LEAF_SLOT, FIXED, edges_of
+from bluffkit.policies.rows import FULL_WEIGHT
+from bluffkit.policies.skull.subgames import MAX_CHOICES
 from bluffkit.runtime.jit import kernel, routine, step
-from bluffkit.solvers.belief_grid.cfr import Batch, edges_of, split_belief
-from bluffkit.solvers.belief_grid.grid import MENU_STEPS, Grid
+from bluffkit.solvers.belief_grid.cfr import Batch, split_belief
+from bluffkit.solvers.belief_grid.grid import CHOICE_STEPS, Grid
 
 Entries = NDArray[np.uint16]  # [entry, key or choice or weight]
 
@@ -19,14 +19,14 @@ class _Sheet(NamedTuple):
     entries: Entries
     used: NDArray[np.int64]
     reach: NDArray[np.float64]  # [slot]
-    tickets: NDArray[np.float64]  # [next page]
+    tickets: NDArray[np.float64]  # [next subgame]
     cutoff: float
 
 
-def write_pages(
+def write_subgames(
     batch: Batch, grid: Grid, leaf_key: NDArray[np.int32], lanes: int, cutoff: float
 ) -> list[Entries]:
-    """One for each lane, less the moves and pages that are reached less often than the cutoff."""
+    """One for each lane, less the moves and subgames that are rarer than the cutoff."""
     graph = batch.own.graph
     entries = np.empty((lanes * (len(graph.target) + MAX_CHOICES * len(leaf_key)), 3), np.uint16)
     sheet = _Sheet(
@@ -63,18 +63,20 @@ def _write(batch: Batch, grid: Grid, leaf_key: NDArray[np.int32], lane: int, she
                 reach[graph.target[edge]] += arriving * graph.share[edge]
         elif arriving > 0:
             _write_choice(batch, fork, lane, sheet)
-    for leaf, chapter in enumerate(batch.leaf_chapter):
+    for leaf, standing_index in enumerate(batch.leaf_standing):
         with_skull, without = (
             reach[FIRST_LEAF_SLOT + 2 * leaf],
             reach[FIRST_LEAF_SLOT + 2 * leaf + 1],
         )
-        if chapter >= 0 and with_skull + without > 0:
-            _fill_tickets(batch.lottery[leaf, lane], grid, chapter, with_skull, without, sheet)
-            for page, mass in enumerate(sheet.tickets):
+        if standing_index >= 0 and with_skull + without > 0:
+            _fill_tickets(
+                batch.lottery[leaf, lane], grid, standing_index, with_skull, without, sheet
+            )
+            for subgame, mass in enumerate(sheet.tickets):
                 _add(
                     sheet,
                     leaf_key[leaf],
-                    page,
+                    subgame,
                     int(mass / (with_skull + without) * FULL_WEIGHT + 0.5),
                 )
 
@@ -110,39 +112,39 @@ def _write_choice(batch: Batch, fork: int, lane: int, sheet: _Sheet) -> None:
 def _fill_tickets(
     lottery: NDArray[np.float32],
     grid: Grid,
-    chapter: int,
+    standing_index: int,
     with_skull: float,
     without: float,
     sheet: _Sheet,
 ) -> None:
-    """Keep the lottery's main pages, and split what they leave between two more, so that the
-    pages' beliefs add up to the masses that really arrive.
+    """Keep the lottery's main subgames, and split what they leave between two more, so that the
+    subgames' beliefs add up to the masses that really arrive.
     """
-    tickets, first = sheet.tickets, grid.first_page[chapter]
-    pages = range(grid.first_page[chapter + 1] - first)
+    tickets, first = sheet.tickets, grid.first_page[standing_index]
+    subgames = range(grid.first_page[standing_index + 1] - first)
     whole, opposing_belief = 1e-30, 0.5e-30
-    for page in pages:
-        whole += lottery[page]
-        opposing_belief += lottery[page] * grid.opposing_belief[first + page]
+    for subgame in subgames:
+        whole += lottery[subgame]
+        opposing_belief += lottery[subgame] * grid.opposing_belief[first + subgame]
     floor = whole * max(sheet.cutoff / (with_skull + without), 1 / (MAX_CHOICES - 2))
     kept_with = kept_without = 0.0
-    for page in range(len(tickets)):
-        tickets[page] = lottery[page] if lottery[page] > floor else 0.0
-        if tickets[page]:
-            kept_with += tickets[page] * grid.own_belief[first + page]
-            kept_without += tickets[page] * (1 - grid.own_belief[first + page])
+    for subgame in range(len(tickets)):
+        tickets[subgame] = lottery[subgame] if lottery[subgame] > floor else 0.0
+        if tickets[subgame]:
+            kept_with += tickets[subgame] * grid.own_belief[first + subgame]
+            kept_without += tickets[subgame] * (1 - grid.own_belief[first + subgame])
 
     scale = (with_skull + without) / whole
     if kept_with:
         scale = min(scale, with_skull / kept_with)
     if kept_without:
         scale = min(scale, without / kept_without)
-    for page in pages:
-        tickets[page] *= scale
+    for subgame in subgames:
+        tickets[subgame] *= scale
     left_with = max(with_skull - scale * kept_with, 0.0)
     left = left_with + max(without - scale * kept_without, 0.0)
     if left > 0:
-        below, above, up = split_belief(grid.steps[chapter], left_with / left)
-        column = int(opposing_belief / whole * MENU_STEPS + 0.5)
-        tickets[grid.menu[chapter, below, column]] += left * (1 - up)
-        tickets[grid.menu[chapter, above, column]] += left * up
+        below, above, up = split_belief(grid.steps[standing_index], left_with / left)
+        column = int(opposing_belief / whole * CHOICE_STEPS + 0.5)
+        tickets[grid.choices[standing_index, below, column]] += left * (1 - up)
+        tickets[grid.choices[standing_index, above, column]] += left * up

@@ -23,9 +23,9 @@ from bluffkit.solvers.bid_tree.rows import (
 )
 from bluffkit.solvers.bid_tree.split import NO_SLOT, Split
 from bluffkit.solvers.bid_tree.tree import ROOT
-from bluffkit.solvers.regret import Discount, Rule, discount_at, updated
+from bluffkit.solvers.regret import Discount, Rule, discount_at, flushed, updated
 
-_TINY = 1e-18  # anything smaller counts as zero, for denormal numbers are slow
+_TINY = 1e-18  # anything smaller counts as zero
 _EXPLORE_EVERY = 5  # iterations
 
 
@@ -217,7 +217,7 @@ def _update_regrets(walk: Walk, update: Update, child: int, child_values: int, v
     for block in own_blocks(walk):
         instant = load(stack, child_values, block) - load(stack, values, block)
         regret = updated(load(tree.regret, child, block), instant, update.discount)
-        preference = regret = where((regret > _TINY) | (regret < -_TINY), regret, 0)
+        preference = regret = flushed(regret, _TINY)
         store(tree.regret, child, block, regret)
         if update.predictive:
             preference = where(regret + instant > _TINY, regret + instant, 0)

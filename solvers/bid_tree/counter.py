@@ -10,36 +10,38 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from bluffkit.abstractions.bid_trie import OPENER, BidTrie
-from bluffkit.abstractions.rounds import Seat, first_seat, seats_of, start_of
-from bluffkit.bots.dice_players import DicePlayer, Memory, first_memory, table_player
-from bluffkit.lookup.table import Bounds, Table
+from bluffkit.abstractions.rounds import OPENER, Seat, first_seat, seats_of, start_of
+from bluffkit.policies.dice.policy import DicePolicy
+from bluffkit.policies.dice.table_policy import trie_policy
+from bluffkit.policies.dice.trie import BidTrie
+from bluffkit.policies.policy import Memory
+from bluffkit.policies.table import Bounds, Table
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays
 from bluffkit.runtime.jit import as_index, kernel, step
 from bluffkit.runtime.lanes import Rows
 from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.best_response.heads_up_dice.duel import match_chances, round_chance
+from bluffkit.solvers.best_response.heads_up_dice.exploit import RAREST_LINE
+from bluffkit.solvers.best_response.heads_up_dice.range_stack import (
+    Draws,
+    Group,
+    RangeStack,
+    draw_classes,
+    draws_in,
+    group_that,
+    mass_of,
+    new_range_stack,
+    part,
+    remember,
+)
+from bluffkit.solvers.best_response.heads_up_dice.responder import Responder
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
 from bluffkit.solvers.bid_tree.extract import extract_trie
 from bluffkit.solvers.bid_tree.round import RoundSolver
 from bluffkit.solvers.bid_tree.rows import children_of
 from bluffkit.solvers.bid_tree.tree import ROOT, Tree, make_deal, with_known_opponent
-from bluffkit.solvers.dice_response.crowd import (
-    Crowd,
-    Group,
-    Thresholds,
-    group_that,
-    mass_of,
-    new_crowd,
-    part,
-    recall,
-    threshold_classes,
-    thresholds_in,
-)
-from bluffkit.solvers.dice_response.duel import match_chances, round_chance
-from bluffkit.solvers.dice_response.exploit import RAREST_LINE
-from bluffkit.solvers.dice_response.responder import Responder
 from bluffkit.solvers.engine import Measurement, Stop
 from bluffkit.solvers.regret import Rule
 
@@ -53,12 +55,12 @@ class CounterRound(RoundSolver):
     REPORTED: ClassVar = (*RoundSolver.REPORTED, "risk")
 
     def __init__(
-        self, rules: DiceRules, seat: Seat, opponent: DicePlayer, trust: float, rule: Rule
+        self, rules: DiceRules, seat: Seat, opponent: DicePolicy, trust: float, rule: Rule
     ) -> None:
         self._role, self._start = seat[1], start_of(rules, seat[0])
         super().__init__(with_known_opponent(make_deal(self._start), 1 - self._role, trust), rule)
         self._rules, self._seat, self._opponent, self._trust = rules, seat, opponent, trust
-        self._thresholds = thresholds_in(rules, seat, threshold_classes(rules, opponent))
+        self._draws = draws_in(rules, seat, opponent, draw_classes(rules, opponent))
         self.risk = 1.0  # the most that a best response wins against the counter-strategy
 
     def iterate(self, until: int, stop: Stop, workers: Workers | None) -> None:
@@ -70,7 +72,7 @@ class CounterRound(RoundSolver):
             self.iterations = max(self.iterations, until)  # the best response is the answer
 
     def _seed(self) -> None:
-        responder = Responder(self._rules, self._seat, self._opponent, self._thresholds)
+        responder = Responder(self._rules, self._seat, self._opponent, self._draws)
         self.work = 1
         if self._trust == 1:
             self.tries[self._role] = responder.trie(RAREST_LINE)
@@ -82,12 +84,12 @@ class CounterRound(RoundSolver):
 
     def _after_reshape(self) -> None:
         """Give the known player's replies their nodes, and write in its strategy."""
-        crowd, everyone = new_crowd(self._opponent, self._start, 1 - self._role, self._thresholds)
-        memory = first_memory(self._opponent, self._start, 1 - self._role)
-        challenge, first_lane = dice.challenge(self._deal.ladder), self._deal.free[1 - self._role]
+        stack, everyone = new_range_stack(self._opponent, self._start, 1 - self._role, self._draws)
+        memory = self._opponent.first_memory(self._start)
+        width, first_lane = dice.bid_count(self._deal.ladder), self._deal.free[1 - self._role]
         for adding in (True, False):
-            unheard = np.zeros((len(self._growing), challenge), np.float32)
-            script = _Script(crowd, self._growing.tree, first_lane, unheard)
+            unheard = np.zeros((len(self._growing), width), np.float32)
+            script = _Script(stack, self._growing.tree, first_lane, unheard)
             _write_script(script, self._start, memory, everyone, 0, everyone.end, ROOT)
             if adding:
                 parents, bids = np.nonzero(unheard * self._trust > _RAREST_REPLY)
@@ -102,17 +104,17 @@ class CounterRound(RoundSolver):
         role, trust = self._role, self._trust
         trie = extract_trie(self._walker(1 - role), cutoff)
         # The free opponent's figures are already weighted by 1 - trust.
-        base = trust * self.chance(trie, self._thresholds) + 1 - trust
+        base = trust * self.chance(trie, self._draws) + 1 - trust
         if 1 - base + whole[1 - role] < self.conceded[role]:
             self.conceded[role] = 1 - base + whole[1 - role]
             self.tries[role], self.risk = trie, min(whole[1 - role] / (1 - trust), 1.0)
         self.conceded[1 - role] = min(whole[role], self.conceded[1 - role])
         return sum(whole) - base, sum(inside) - base
 
-    def chance(self, trie: BidTrie, thresholds: Thresholds) -> float:
+    def chance(self, trie: BidTrie, draws: Draws) -> float:
         """Of this strategy winning the round against the known player."""
-        player = table_player({self._seat: trie})
-        return round_chance(self._rules, self._seat, player, self._opponent, thresholds)
+        player = trie_policy({self._seat: trie})
+        return round_chance(self._rules, self._seat, player, self._opponent, draws)
 
     def save(self) -> Arrays:
         return super().save() | {"risk": np.array([self.risk])}
@@ -124,7 +126,7 @@ class CounterRound(RoundSolver):
 
 class CounterEngine(BidTreeEngine):
     def __init__(
-        self, rules: DiceRules, algorithm: str, workers: Workers, opponent: DicePlayer, trust: float
+        self, rules: DiceRules, algorithm: str, workers: Workers, opponent: DicePolicy, trust: float
     ) -> None:
         self._opponent, self._trust = opponent, trust
         super().__init__(rules, algorithm, workers)
@@ -142,7 +144,8 @@ class CounterEngine(BidTreeEngine):
     def warm_up(self) -> None:
         super().warm_up()
         tiny = DiceRules(dice=1, sides=3)
-        CounterRound(tiny, first_seat(tiny, OPENER), table_player({}), 0.5, self._rule).warm_up()
+        opponent = trie_policy({}) if self._opponent.has_tree() else self._opponent
+        CounterRound(tiny, first_seat(tiny, OPENER), opponent, 0.5, self._rule).warm_up()
 
     def _conceded(self, seat: Seat) -> float:
         return self._counters[seat].risk
@@ -158,7 +161,7 @@ class CounterEngine(BidTreeEngine):
         return super().measure()._replace(shortfall=self._shortfall())
 
     def certify(self, table: Table, interrupted: Stop) -> Measurement:
-        def in_round(seat: Seat, known: Thresholds) -> float:
+        def in_round(seat: Seat, known: Draws) -> float:
             return self._counters[seat].chance(self._counters[seat].tries[seat[1]], known)
 
         winnings = sum(match_chances(self._rules, self._opponent, in_round)) - 1
@@ -170,7 +173,7 @@ class CounterEngine(BidTreeEngine):
 
 
 class _Script(NamedTuple):
-    crowd: Crowd
+    stack: RangeStack
     tree: Tree
     first_lane: int
     unheard: Rows  # [node, bid] the mass of the known player's replies that the tree lacks
@@ -186,17 +189,17 @@ def _write_script(
     top: int,
     node: int,
 ) -> int:
-    crowd, tree = script.crowd, script.tree
-    challenge, children = dice.challenge(position.ladder), children_of(tree, node)
-    known_turn = position.seat == crowd.seat
+    stack, tree = script.stack, script.tree
+    children = children_of(tree, node)
+    known_turn = position.seat == stack.seat
     if known_turn:
-        top = part(crowd, group, position, memory, depth, top)
+        top = part(stack, group, position, memory, depth, top)
         _write_replies(script, position, depth, node)
     for child in children:
         bid = as_index(tree.move[child])
-        following = group_that(crowd, depth, bid) if known_turn else group
-        if bid != challenge and following.first < following.end:
-            after = recall(crowd, memory, position, bid)
+        following = group_that(stack, depth, bid) if known_turn else group
+        if dice.is_bid(position.ladder, bid) and following.first < following.end:
+            after = remember(stack, memory, position, bid)
             _write_script(
                 script,
                 dice.after_bid(position, bid),
@@ -212,19 +215,19 @@ def _write_script(
 @step
 def _write_replies(script: _Script, position: dice.Position, depth: int, node: int) -> None:
     """Each reply's lanes get its mass. The default move gets that of the replies with no node."""
-    crowd, tree, children = script.crowd, script.tree, children_of(script.tree, node)
+    stack, tree, children = script.stack, script.tree, children_of(script.tree, node)
     for child in children:
         for lane in range(script.first_lane, tree.preference.shape[1]):
             tree.preference[child, lane] = 0
-    for move in dice.legal_moves(position.ladder, position.bid):
-        group, heard = group_that(crowd, depth, move), children.start
+    for move in range(position.bid + 1, dice.move_count(position.ladder)):
+        group, heard = group_that(stack, depth, move), children.start
         while heard < children.stop and tree.move[heard] != move:
             heard += 1
         if heard == children.stop:
             heard = children.start
-            if move != dice.challenge(position.ladder):
-                script.unheard[node, move] = mass_of(crowd, group)
+            if dice.is_bid(position.ladder, move):
+                script.unheard[node, move] = mass_of(stack, group)
         for place in range(group.first, group.end if len(children) else group.first):
-            lane = script.first_lane + crowd.hand_index[crowd.member[place]]
-            tree.preference[heard, lane] += crowd.mass[place]
+            lane = script.first_lane + stack.hand_index[stack.member[place]]
+            tree.preference[heard, lane] += stack.mass[place]
             tree.live[heard] = True

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bluffkit.abstractions.bid_trie import OPENER, RESPONDER
 from bluffkit.abstractions.rounds import (
+    OPENER,
+    RESPONDER,
     Seat,
     chances_after,
     chances_in_match,
@@ -17,17 +18,17 @@ from bluffkit.abstractions.rounds import (
     seat_after,
     start_of,
 )
-from bluffkit.bots.dice_players import table_player
-from bluffkit.lookup.dice_table import DiceTable
-from bluffkit.lookup.table import Bounds, Table
+from bluffkit.policies.dice.table import DiceTable
+from bluffkit.policies.dice.table_policy import trie_policy
+from bluffkit.policies.table import Bounds, Table
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, require, under, within
 from bluffkit.runtime.threads import Placed, Workers
+from bluffkit.solvers.best_response.heads_up_dice.exploit import exploit_dice
 from bluffkit.solvers.bid_tree.lone import LoneSolver
 from bluffkit.solvers.bid_tree.round import EAGER, RoundSolver
 from bluffkit.solvers.bid_tree.tree import make_deal
-from bluffkit.solvers.dice_response.exploit import exploit_dice
 from bluffkit.solvers.engine import Engine, Measurement, Stop, measurement_of_duel, never
 from bluffkit.solvers.regret import RULES, Rule
 
@@ -93,9 +94,9 @@ class BidTreeEngine(Engine):
         solvers: dict[Seat, RoundSolver] = {}
         for round_ in rounds_of(self._rules):
             start = start_of(self._rules, round_)
-            if start.ladder.face_first:
+            if dice.resets_quantity(start.ladder):
                 pair = [RoundSolver(make_deal(start), self._rule)] * 2
-            elif dice.challenge(start.ladder) <= _MOST_SHARED_BIDS:
+            elif dice.bid_count(start.ladder) <= _MOST_SHARED_BIDS:
                 pair = [RoundSolver(make_deal(start), self._small_rule, EAGER)] * 2
             else:
                 pair = [LoneSolver(start, role, self._rule) for role in _ROLES]
@@ -105,7 +106,7 @@ class BidTreeEngine(Engine):
     def warm_up(self) -> None:
         tiny = DiceRules(dice=1, sides=3)
         RoundSolver(make_deal(tiny.start), self._rule).warm_up()
-        exploit_dice(tiny, table_player({}), self._workers)
+        exploit_dice(tiny, trie_policy({}), self._workers)
 
     def advance(self, most: int, stop: Stop) -> None:
         if np.all(self._wave_start < 0):
@@ -214,7 +215,7 @@ class BidTreeEngine(Engine):
 
     def certify(self, table: Table, interrupted: Stop) -> Measurement:
         assert isinstance(table, DiceTable)
-        return exploit_dice(self._rules, table_player(table._tries), self._workers)
+        return exploit_dice(self._rules, trie_policy(table._tries), self._workers)
 
     def save(self) -> Arrays:
         arrays: Arrays = {
@@ -233,6 +234,6 @@ class BidTreeEngine(Engine):
         require(self._wave_start.shape == self._loosening.shape == (len(self._solvers),))
         for index, solver in enumerate(self._solvers):
             solver.restore(within(f"tree{index}", arrays))
-        table = DiceTable._from_arrays(str(self._rules), within("table", arrays))
+        table = DiceTable._from_arrays(self._rules, within("table", arrays))
         for seat, trie in table._tries.items():
             self._solver_of[seat].tries[seat[1]] = trie

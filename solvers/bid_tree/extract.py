@@ -1,7 +1,7 @@
 """Write one player's average strategy out of a bid tree, as a table's trie."""
 
-from bluffkit.abstractions.bid_trie import BidTrie
-from bluffkit.abstractions.rows import FULL_WEIGHT
+from bluffkit.policies.dice.trie import BidTrie
+from bluffkit.policies.rows import FULL_WEIGHT
 from bluffkit.rules import dice
 from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.lanes import LANES, load, spread
@@ -38,9 +38,7 @@ def _draft(
     # From the last child back, so that each is free to use the slots above its own.
     for index in range(len(children) - 1, -1, -1):
         child = as_index(children.start + index)
-        if tree.move[child] != dice.challenge(walk.deal.ladder) and (
-            own_turn or reached >> index & 1
-        ):
+        if dice.is_bid(walk.deal.ladder, tree.move[child]) and (own_turn or reached >> index & 1):
             below = add_node(draft, drafted, tree.move[child])
             child_reach = reach if own_turn else reach + 3 + index
             _draft(walk, draft, cutoff, child, below, not own_turn, child_reach)

@@ -28,7 +28,7 @@ class LoneSolver(RoundSolver):
         super().__init__(make_deal(start), rule)
         self._role = role
         self._chances = [
-            chance_of_bid(start.ladder, bid) for bid in range(dice.challenge(start.ladder))
+            chance_of_bid(start.ladder, bid) for bid in range(dice.bid_count(start.ladder))
         ]
         self._set_limit(_FIRST_LIMIT)
 

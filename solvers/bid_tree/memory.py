@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.bid_trie import BidTrie
+from bluffkit.policies.dice.trie import BidTrie
 from bluffkit.rules import dice
 from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.jit import kernel
@@ -18,9 +18,10 @@ class GrowingTree:
     """It starts as the top bid alone."""
 
     def __init__(self, deal: Deal, predictive: bool) -> None:
-        self._challenge = dice.challenge(deal.ladder)
+        self._challenge, self._top = dice.challenge(deal.ladder), dice.top_opening(deal.ladder)
+        self._moves = dice.move_count(deal.ladder)
         self._rows = [zero_rows(64, max(deal.width)) for _ in range(3 if predictive else 2)]
-        move = np.array([dice.NO_BID, self._challenge - 1], np.int32)
+        move = np.array([dice.NO_BID, self._top], np.int32)
         self._index(np.array([-1, ROOT], np.int32), move, np.zeros(2, np.bool_))
         self.born = np.zeros(2, np.int32)
 
@@ -67,7 +68,7 @@ class GrowingTree:
     def graft(self, trie: BidTrie) -> None:
         """Add every sequence of bids in the trie to a tree that has not yet grown."""
         parent = np.repeat(np.arange(len(trie.node_bid)), np.diff(trie.first_child))
-        is_new = (parent != ROOT) | (trie.node_bid[1:] != self._challenge - 1)
+        is_new = (parent != ROOT) | (trie.node_bid[1:] != self._top)
         # The new nodes will be numbered in order, after the root and the top bid.
         name = np.concatenate([[ROOT], len(self) - 1 + np.cumsum(is_new)])
         self.reshape(
@@ -93,7 +94,7 @@ class GrowingTree:
         )
         require((parent[1:] >= ROOT) & (parent[1:] < np.arange(1, nodes)))
         is_first = parent[1:] != parent[:-1]
-        default = np.where(parent[1:] == ROOT, self._challenge - 1, self._challenge)
+        default = np.where(parent[1:] == ROOT, self._top, self._challenge)
         require(
             is_first.sum() == len(np.unique(parent[1:])) > 0,
             move[1:] > move[parent[1:]],
@@ -109,7 +110,7 @@ class GrowingTree:
     def _walk_order(self, parent: Nodes, move: Nodes, kept: NDArray[np.bool_]) -> Nodes:
         nodes = np.flatnonzero(kept)[1:]
         by_parent = nodes[
-            np.argsort(parent[nodes] * np.int64(self._challenge + 1) - move[nodes], kind="stable")
+            np.argsort(parent[nodes] * np.int64(self._moves) - move[nodes], kind="stable")
         ]
         start = np.zeros(len(parent) + 1, np.int64)
         np.cumsum(np.bincount(parent[nodes], minlength=len(parent)), out=start[1:])

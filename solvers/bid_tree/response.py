@@ -50,7 +50,7 @@ def new_response(walk: Walk, cutoff: float) -> Response:
 
 def with_ballot(walk: Walk, response: Response) -> Response:
     nodes = len(response.is_best)
-    votes = np.zeros((nodes, dice.challenge(walk.deal.ladder)), np.float32)
+    votes = np.zeros((nodes, dice.bid_count(walk.deal.ladder)), np.float32)
     return response._replace(voting=True, votes=votes, worth=np.zeros(nodes, np.float32))
 
 
@@ -281,7 +281,7 @@ def _vote(
         for bid in walk.deal.hardness:
             if not undecided:
                 break
-            if bid > standing and not present >> bid & 1:
+            if dice.is_legal(ladder, standing, bid) and not present >> bid & 1:
                 quantity, face = dice.quantity_of(ladder, bid), dice.face_of(ladder, bid)
                 masses = load(stack, tails + face, 0)
                 voters = undecided & (

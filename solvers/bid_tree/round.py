@@ -5,7 +5,8 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from bluffkit.abstractions.bid_trie import OPENER, RESPONDER, BidTrie, empty_trie
+from bluffkit.abstractions.rounds import OPENER, RESPONDER
+from bluffkit.policies.dice.trie import BidTrie, empty_trie
 from bluffkit.rules import dice
 from bluffkit.runtime.archive import Arrays, require
 from bluffkit.runtime.lanes import LANES
@@ -201,7 +202,7 @@ class RoundSolver:
         keep_used(
             self._walker(OPENER), growing.mover, unused, _DROP_USE * ballot.cutoff * all_weight
         )
-        parents, bids = np.divmod(added, dice.challenge(self._deal.ladder))
+        parents, bids = np.divmod(added, dice.bid_count(self._deal.ladder))
         growing.reshape(parents, bids, unused, self.iterations)
         self._after_reshape()
 

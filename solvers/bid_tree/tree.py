@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.hands import all_hands
 from bluffkit.rules import dice, tally
+from bluffkit.rules.dice.hands import all_hands
 from bluffkit.runtime.lanes import LANES, Rows, padded, zero_rows
 
 ROOT = 0
@@ -67,8 +67,8 @@ def with_known_opponent(deal: Deal, player: int, trust: float) -> Deal:
 
 def _hardness(ladder: dice.Ladder) -> NDArray[np.int32]:
     """Harder bids have smaller subtrees: the unlikely under face_first, otherwise the high."""
-    bids = range(dice.challenge(ladder))
-    if not ladder.face_first:
+    bids = range(dice.bid_count(ladder))
+    if not dice.resets_quantity(ladder):
         return np.array(bids[::-1], np.int32)
     return np.array(sorted(bids, key=lambda bid: (chance_of_bid(ladder, bid), -bid)), np.int32)
 
@@ -80,5 +80,5 @@ def chance_of_bid(ladder: dice.Ladder, bid: int) -> float:
 
 def new_stack(deal: Deal) -> Rows:
     """Working rows for one walk: at worst, two for every sibling of every move on a path."""
-    moves = dice.challenge(deal.ladder) + 2
+    moves = dice.move_count(deal.ladder) + 1
     return zero_rows(moves * (moves + 8), max(*deal.width, LANES))

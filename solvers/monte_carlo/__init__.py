@@ -1,1 +1,1 @@
-"""Full tables: Monte Carlo CFR on the real rules, a round at a time, over summaries."""
+"""Multiplayer play: Monte Carlo CFR on the real rules, a round at a time, over features."""

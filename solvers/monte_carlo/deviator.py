@@ -2,18 +2,16 @@
 
 import math
 
-from bluffkit.abstractions.layers import Shelf
-from bluffkit.bots.dice_players import DicePlayer
-from bluffkit.bots.skull_players import SkullPlayer
-from bluffkit.lookup.table import Bounds
+from bluffkit.policies.table import Bounds
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.intervals import wilson
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Deviation, Measurement, Stop
-from bluffkit.solvers.monte_carlo.kits import KITS
+from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
+from bluffkit.solvers.monte_carlo.game import Fixed
 from bluffkit.solvers.monte_carlo.learner import Learner
-from bluffkit.solvers.monte_carlo.sampling import Lesson
+from bluffkit.solvers.monte_carlo.sampling import Settings
 from bluffkit.solvers.regret import RULES
 
 UNMEASURED = Measurement(Bounds(0.0, None), None)
@@ -29,7 +27,7 @@ _TRAINING, _EXAM = -1, -(2**62)
 
 
 def usual_training(rules: Rules) -> int:
-    return int(TRAINING_SHARE * KITS[type(rules)].usual_matches(rules))
+    return int(TRAINING_SHARE * DEFAULTS[type(rules)].usual_matches(rules))
 
 
 def _caution(done: int, matches: int) -> float:
@@ -41,8 +39,7 @@ def _caution(done: int, matches: int) -> float:
 
 def deviate(
     rules: Rules,
-    player: DicePlayer | SkullPlayer,
-    shelf: Shelf,
+    fixed: Fixed,
     matches: int,
     workers: Workers,
     progress: Progress,
@@ -52,22 +49,22 @@ def deviate(
 
     Payoffs add up to zero, so its mean payoff over the seats is the mean of their gains.
     """
-    kit = KITS[type(rules)]
-    lesson = Lesson(
+    defaults = DEFAULTS[type(rules)]
+    settings = Settings(
         patience=200,
         inheritance=2000.0,
         least_interest=0.15,
-        curious_depth=2 * kit.lesson.curious_depth,
+        curious_depth=2 * defaults.settings.curious_depth,
         seed=_TRAINING,
         # A solved heads-up part has too little to give for sampling to find.
-        fewest=3 if shelf.fewest[0] == 3 else 2,
+        fewest=3 if fixed.table.blueprints.fewest[0] == 3 else 2,
         deviates=True,
     )
     learner = Learner(
-        lambda: kit.new_game(rules, player, shelf, kit.deviator),
-        kit.deviator,
-        kit.facts,
-        lesson,
+        lambda: defaults.new_game(rules, fixed, defaults.deviator),
+        defaults.deviator,
+        defaults.features,
+        settings,
         RULES["linear"]._replace(average_exponent=_FADING),
         workers,
     )
@@ -75,7 +72,7 @@ def deviate(
     while learner.iterations < matches and not stop():
         done = learner.iterations
         progress(_STAGE, f"{done:,} of {matches:,} matches", done / matches)
-        learner.lesson = learner.lesson._replace(caution=_caution(done, matches))
+        learner.settings = learner.settings._replace(caution=_caution(done, matches))
         learner.train(min(done + min(_STEP, 1 + matches // 50), matches), stop)
     wins = 0
     for first in range(0, games, 5 * _STEP):

@@ -1,26 +1,25 @@
 """Liar's Dice for the Monte Carlo kernels."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions import dice_summary
-from bluffkit.abstractions.dice_summary import NO_TRAIL, Trail
-from bluffkit.abstractions.layers import Abstraction, Scratch, Shelf, new_scratch
-from bluffkit.bots.dice_bots import View
-from bluffkit.bots.dice_players import STUDENT, DicePlayer, honest_moves, memory_after, persona_of
-from bluffkit.bots.rolling import roll_hand
-from bluffkit.bots.student import mind
+from bluffkit.abstractions import dice_features
+from bluffkit.abstractions.dice_features import NO_TRAIL, Trail
+from bluffkit.abstractions.layers import Abstraction, Scratch, new_scratch
+from bluffkit.policies.dice.policy import DicePolicy, recall
+from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
 from bluffkit.rules import dice, tally
+from bluffkit.rules.dice.rolling import roll_hand
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import TERMINAL
 from bluffkit.runtime.jit import as_index, step
-from bluffkit.runtime.methods import compiled_methods
+from bluffkit.runtime.portable import implements
 from bluffkit.runtime.random import draw, pick
-from bluffkit.solvers.monte_carlo.game import UNDECIDED, Keys
+from bluffkit.solvers.monte_carlo.game import UNDECIDED, Fixed, Keys, SampledGame
 
-_NOBODY = -1
+_GOING_ON = -1
 
 
 class DiceState(NamedTuple):
@@ -28,47 +27,34 @@ class DiceState(NamedTuple):
     trail: Trail
     opener: int
     bids: int  # how many
-    loser: int
+    ending: int
 
 
-class _Fixed(NamedTuple):
-    player: DicePlayer
-    shelf: Shelf
-    draws: NDArray[np.float64]  # [seat, 2] that settle its persona for this match
-    mind: mind.Mind
-    impressions: mind.Memories  # they come from showdowns, so every student has the same
-    moves: NDArray[np.int64]
-    chances: NDArray[np.float64]
-
-
-@compiled_methods
+@implements(SampledGame)
 class SampledDice(NamedTuple):
     seats: int
     slots: int
     start: dice.Position
     single_round: bool
     every_move: bool
-    wanted: int  # a bit for each fact
+    wanted: int  # a bit for each feature
     scratch: Scratch
     hands: NDArray[np.int64]  # [seat], and last all of them together
     bids: NDArray[np.int64]  # on the way to the state in hand
     tails: NDArray[np.float64]  # [sides that count, dice, k] the chance that k or more do
-    fixed: _Fixed
+    fixed: Fixed
+    draws: NDArray[np.float64]  # [seat, 2] that settle the partner for this match
+    mix: Mix
 
-    def begin_match(self, luck: int) -> DiceState:
+    def first_round(self, luck: int) -> DiceState:
         for seat in range(self.seats):
-            self.fixed.draws[seat, 0] = draw(luck, -1 - tally.SLOTS - seat)
-            self.fixed.draws[seat, 1] = draw(luck, -1 - seat)
-        mind.forget(self.fixed.impressions)
+            self.draws[seat, 0] = draw(luck, -1 - tally.SLOTS - seat)
+            self.draws[seat, 1] = draw(luck, -1 - seat)
+        self.fixed.partner.begin_match()
         return self.roll(self.start, luck)
 
     def next_round(self, end: DiceState, luck: int) -> DiceState:
-        fixed, bids = self.fixed, self.bids[: end.bids]
-        if fixed.player.kind == STUDENT:
-            network, opening, nobody = fixed.player.network, _opening(end), as_index(_NOBODY)
-            mind.note_showdown(
-                fixed.mind, network, fixed.impressions, opening, bids, self.hands, nobody
-            )
+        self.fixed.partner.see_showdown(_opening(end), self.bids[: end.bids], self.hands)
         return self.roll(_standing(end), luck)
 
     def roll(self, opening: dice.Position, luck: int) -> DiceState:
@@ -76,36 +62,41 @@ class SampledDice(NamedTuple):
         for seat in range(self.seats):
             self.hands[seat] = roll_hand(opening, seat, luck)
             self.hands[self.seats] += self.hands[seat]
-        return DiceState(opening, NO_TRAIL, opening.seat, as_index(0), as_index(_NOBODY))
+        return DiceState(opening, NO_TRAIL, opening.seat, as_index(0), as_index(_GOING_ON))
 
     def turn(self, state: DiceState) -> int:
-        return state.position.seat if state.loser == _NOBODY else TERMINAL
+        return state.position.seat if state.ending == _GOING_ON else TERMINAL
 
-    def after(self, state: DiceState, move: int) -> DiceState:
-        position, trail, opener, bids, loser = state
-        if move == dice.challenge(position.ladder):
-            loser = dice.loser_of_challenge(position, self.hands[self.seats])
-            return DiceState(position, trail, opener, bids, loser)
+    def following(self, state: DiceState, move: int) -> DiceState:
+        position, trail, opener, bids, ending = state
+        if not dice.is_bid(position.ladder, move):
+            ending = dice.showdown(position, move, self.hands[self.seats])
+            return DiceState(position, trail, opener, bids, ending)
         self.bids[bids] = move
-        trail = dice_summary.trail_after(trail, position.ladder, position.bid, move)
-        return DiceState(dice.after_bid(position, move), trail, opener, bids + 1, loser)
+        trail = dice_features.trail_after(trail, position.ladder, position.bid, move)
+        return DiceState(dice.after_bid(position, move), trail, opener, bids + 1, ending)
 
     def players_left(self, state: DiceState) -> int:
         return tally.occupied(state.position.dice)
 
     def summarise(self, state: DiceState) -> int:
         hand = self.hands[state.position.seat]
-        return dice_summary.summarise(
+        return dice_features.summarise(
             state.position, state.trail, hand, self.every_move, self.wanted, self.scratch
         )
 
     def fixed_move(self, state: DiceState, drawn: float) -> int:
-        hand = self.hands[state.position.seat]
-        return _fixed_move(self.fixed, self.scratch, self.bids, state, hand, drawn)
+        seat = state.position.seat
+        if self.fixed.spars:
+            partner = self.fixed.partner.settled(self.draws[seat, 0], self.draws[seat, 1])
+            return _draw_move(partner, state, self.bids, self.hands[seat], self.mix, drawn)
+        return _draw_move(self.fixed.table, state, self.bids, self.hands[seat], self.mix, drawn)
 
     def stray_move(self, state: DiceState, luck: int) -> int:
         ladder, bid = state.position.ladder, state.position.bid
-        lowest = dice.face_of(ladder, bid) if ladder.face_first and bid != dice.NO_BID else 1
+        lowest = (
+            dice.face_of(ladder, bid) if dice.resets_quantity(ladder) and bid != dice.NO_BID else 1
+        )
         face = lowest + int(draw(luck, 0) ** 2 * (ladder.sides + 1 - lowest))
         least = dice.least_quantity(ladder, bid, face)
         daring = ladder.dice * dice.faces_that_count(ladder, face) // ladder.sides + 5
@@ -118,7 +109,7 @@ class SampledDice(NamedTuple):
         return tally.count(state.position.dice, seat) > 0
 
     def ending(self, end: DiceState) -> int:
-        return end.loser
+        return end.ending
 
     def other_ending(self, end: DiceState) -> tuple[float, DiceState]:
         """The dice of those who have not yet moved are as good as unrolled."""
@@ -132,13 +123,16 @@ class SampledDice(NamedTuple):
                 seat = tally.next_seat(position.dice, seat)
         hits = dice.faces_that_count(ladder, face)
         stands = self.tails[hits, unrolled, min(max(needed, 0), unrolled + 1)]
-        if end.loser == position.seat:
-            return 1 - stands, DiceState(position, end.trail, end.opener, end.bids, position.bidder)
-        return stands, DiceState(position, end.trail, end.opener, end.bids, position.seat)
+        call = dice.challenge(ladder)  # the only call among the abstract actions
+        was_wrong = end.ending == dice.ending_of(position, call, False)
+        other = DiceState(
+            position, end.trail, end.opener, end.bids, dice.ending_of(position, call, was_wrong)
+        )
+        return 1 - stands if was_wrong else stands, other
 
     def outcome(self, end: DiceState, seat: int) -> float:
         if self.single_round:
-            return 0.0 if seat == end.loser else 1.0
+            return 0.0 if seat == dice.loser_of(end.ending) else 1.0
         if not tally.count(_standing(end).dice, seat):
             return 0.0
         return 1.0 if dice.is_won(_standing(end)) else UNDECIDED
@@ -166,7 +160,9 @@ class SampledDice(NamedTuple):
 def _standing(state: DiceState) -> dice.Position:
     """For the start of a round or its end: the opening that follows."""
     return (
-        state.position if state.loser == _NOBODY else dice.after_loss(state.position, state.loser)
+        state.position
+        if state.ending == _GOING_ON
+        else dice.after_round(state.position, state.ending)
     )
 
 
@@ -176,58 +172,28 @@ def _opening(state: DiceState) -> dice.Position:
 
 
 @step
-def _fixed_move(
-    fixed: _Fixed,
-    scratch: Scratch,
-    bids: NDArray[np.int64],
-    state: DiceState,
-    hand: int,
-    drawn: float,
+def _draw_move(
+    policy: DicePolicy, state: DiceState, bids: NDArray[np.int64], hand: int, mix: Mix, drawn: float
 ) -> int:
-    position, moves, chances = state.position, fixed.moves, fixed.chances
-    if tally.occupied(position.dice) >= fixed.shelf.fewest[0]:
-        count, _ = dice_summary.book_moves(
-            fixed.shelf, 0, position, state.trail, hand, scratch, moves, chances
-        )
-    elif fixed.player.kind == STUDENT:
-        network, made = fixed.player.network, bids[: state.bids]
-        count = mind.list_moves(
-            fixed.mind, network, fixed.impressions, _opening(state), made, hand, moves, chances
-        )
-    else:
-        draws = fixed.draws[position.seat]
-        persona = persona_of(fixed.player.kind, draws[0], draws[1])
-        memory = memory_after(
-            fixed.player, persona.kind, _opening(state), bids[: state.bids], position.seat
-        )
-        view = View(position.ladder, position.bid, hand)
-        count = honest_moves(fixed.player, persona, view, memory, moves, chances)
-    return int(moves[pick(chances, count, drawn)])
+    memory = recall(policy, _opening(state), bids[: state.bids])
+    count, _ = policy.list_moves(state.position, memory, NOTHING_PRIVATE, hand, mix)
+    return int(mix.moves[pick(mix.chances, count, drawn)])
 
 
-def sampled_dice(
-    rules: DiceRules, player: DicePlayer, shelf: Shelf, abstraction: Abstraction
-) -> SampledDice:
-    moves, chances = np.zeros(dice.MAX_MOVES, np.int64), np.zeros(dice.MAX_MOVES)
+def sampled_dice(rules: DiceRules, fixed: Fixed, abstraction: Abstraction) -> Any:
     every_move = abstraction.every_move
     return SampledDice(
         rules.players,
-        dice.challenge(rules.start.ladder) + 1 if every_move else len(dice_summary.SLOTS),
+        dice.move_count(rules.start.ladder) if every_move else len(dice_features.SLOTS),
         rules.start,
         rules.single_round,
         every_move,
-        abstraction.wanted(dice_summary.FACTS),
+        abstraction.wanted(dice_features.FEATURES),
         new_scratch(compiled=True),
         np.zeros(rules.players + 1, np.int64),
         np.zeros(dice.MAX_MOVES, np.int64),
         np.array([dice.tail_chances(hits / rules.sides) for hits in range(3)]),
-        _Fixed(
-            player,
-            shelf,
-            np.zeros((rules.players, 2)),
-            mind.new_mind(),
-            mind.blank_memories(),
-            moves,
-            chances,
-        ),
+        fixed._replace(partner=fixed.partner.for_thread()),
+        np.zeros((rules.players, 2)),
+        new_mix(compiled=True),
     )

@@ -1,29 +1,29 @@
-"""Solve a full table by self-play, once the heads-up table that it hands over to is ready."""
+"""Solve multiplayer play by self-play, once the heads-up table that it hands over to is ready."""
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
-from bluffkit.abstractions import dice_summary
-from bluffkit.abstractions.layers import NO_BOOK, no_rows
-from bluffkit.abstractions.pages import no_pages
-from bluffkit.bots.players import heads_up_player
-from bluffkit.lookup.book import Book
-from bluffkit.lookup.dice_table import DiceTable
-from bluffkit.lookup.skull_table import SkullTable
-from bluffkit.lookup.solved import is_shipped, load_solved
-from bluffkit.lookup.table import Table
+from bluffkit.abstractions import dice_features
+from bluffkit.policies.blueprint import Blueprint
+from bluffkit.policies.blueprint_rows import no_rows
+from bluffkit.policies.game_table import GameTable
+from bluffkit.policies.kinds import TABLES
+from bluffkit.policies.solved import is_shipped, load_solved
+from bluffkit.policies.table import Table
 from bluffkit.rules import dice
-from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, heads_up
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.runtime.archive import Arrays, under, within
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import SIZE, Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import MAX_ITERATIONS, Engine, Measurement, Stop
 from bluffkit.solvers.monte_carlo import deviator
-from bluffkit.solvers.monte_carlo.kits import KITS
+from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
+from bluffkit.solvers.monte_carlo.game import Fixed
 from bluffkit.solvers.monte_carlo.learner import Learner, Sparring
 from bluffkit.solvers.monte_carlo.memory import CAPACITY, rows_in
 from bluffkit.solvers.regret import RULES, Rule, discount_at
@@ -49,48 +49,60 @@ class MonteCarloEngine(Engine):
         abstraction: str,
         seed: int,
         new_duel: Callable[[Rules], Engine],
+        partners: Sequence[Any],
         workers: Workers,
         progress: Progress,
     ) -> None:
-        self._rules, self._kit, self._name = rules, KITS[type(rules)], abstraction
-        self._abstraction, rule = self._kit.abstractions[abstraction], RULES[algorithm]
-        self._rule = rule._replace(average_exponent=rule.average_exponent + self._kit.forgetting)
+        self._rules, self._defaults, self._name = rules, DEFAULTS[type(rules)], abstraction
+        self._abstraction, rule = self._defaults.abstractions[abstraction], RULES[algorithm]
+        self._rule = rule._replace(
+            average_exponent=rule.average_exponent + self._defaults.forgetting
+        )
         self._workers, self._progress, self._seed = workers, progress, seed
+        self._partners = partners
         _check_fit(rules, rule, self._abstraction.every_move)
-        self.iterations, self.default_iterations = 0, self._kit.default_matches(rules)
+        self.iterations, self.default_iterations = 0, self._defaults.default_matches(rules)
         self._measured, self._measured_at = deviator.UNMEASURED, 0
-        self._fewest = 2 if rules.players == 2 or getattr(rules, "single_round", False) else 3
+        self._fewest = 2 if rules.players == 2 or rules.is_one_round else 3
         self._duel_engine: Engine | None = None
-        self._duel = DiceTable(rules, {}) if isinstance(rules, DiceRules) else _no_duel(rules)
-        if self._fewest > 2 and is_shipped(heads_up(rules)):
-            self._duel = load_solved(heads_up(rules))
+        self._duel = TABLES[type(rules)]._blank(rules)
+        if self._fewest > 2 and is_shipped(rules.heads_up()):
+            self._duel = load_solved(rules.heads_up())
         elif self._fewest > 2:
-            self._duel_engine = new_duel(heads_up(rules))
+            self._duel_engine = new_duel(rules.heads_up())
             self._take_duel(self._duel_engine.table())
         self._learner = self._new_learner()
 
     def _take_duel(self, table: Table) -> None:
-        assert isinstance(table, DiceTable | SkullTable)
+        assert isinstance(table, GameTable)
         self._duel = table
 
     def _new_learner(self) -> Learner:
-        player, every_move = heads_up_player(self._duel), self._abstraction.every_move
+        table, every_move = (
+            self._duel._with_blueprint(self._rules, None)._policy,
+            self._abstraction.every_move,
+        )
         is_plus = discount_at(self._rule, 1).negative == 0
-        lesson = self._kit.lesson._replace(
+        settings = self._defaults.settings._replace(
             seed=self._seed, fewest=self._fewest, drops_negatives=is_plus
         )
         if every_move:  # nothing is forgotten, so plain external sampling is sound
-            lesson = lesson._replace(patience=1, inheritance=0.0, least_interest=1.0, stray=0.0)
+            settings = settings._replace(patience=1, inheritance=0.0, least_interest=1.0, stray=0.0)
         own_game, *others = (
-            functools.partial(self._kit.new_game, self._rules, fixed, NO_BOOK, self._abstraction)
-            for fixed in (player, *self._kit.partners)
+            functools.partial(
+                self._defaults.new_game,
+                self._rules,
+                Fixed(table, partner, place > 0),
+                self._abstraction,
+            )
+            for place, partner in enumerate((self._partners[0], *self._partners))
         )
-        ratio = self._kit.sparring(self._rules) if self._fewest > 2 and not every_move else 0
+        ratio = self._defaults.sparring(self._rules) if self._fewest > 2 and not every_move else 0
         return Learner(
             own_game,
             self._abstraction,
-            self._kit.facts,
-            lesson,
+            self._defaults.features,
+            settings,
             self._rule,
             self._workers,
             Sparring(others, ratio) if ratio else None,
@@ -136,13 +148,13 @@ class MonteCarloEngine(Engine):
             self._duel_engine, self._learner = None, self._new_learner()
 
     def _deviate(self, table: Table, stop: Stop) -> None:
-        assert isinstance(table, DiceTable | SkullTable)
-        assert table._book is not None
+        assert isinstance(table, GameTable)
+        assert table._blueprint is not None
         usual = deviator.usual_training(self._rules)
         matches = min(math.ceil(deviator.TRAINING_SHARE * self.iterations), _LONGEST * usual)
-        player, shelf = heads_up_player(table), table._book.shelf
+        fixed = Fixed(table._policy, self._partners[0], False)
         measured = deviator.deviate(
-            self._rules, player, shelf, matches, self._workers, self._progress, stop
+            self._rules, fixed, matches, self._workers, self._progress, stop
         )
         if measured.deviator is None:
             return
@@ -157,13 +169,13 @@ class MonteCarloEngine(Engine):
         return self._measured
 
     def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
-        return self.iterations >= _LONGEST * self._kit.usual_matches(self._rules)
+        return self.iterations >= _LONGEST * self._defaults.usual_matches(self._rules)
 
-    def table(self) -> DiceTable | SkullTable:
+    def table(self) -> GameTable:
         rows, use = self._learner.rows()
-        reach = (Book.REACH_UNIT * use).astype(np.float16)
-        book = Book(self._abstraction, self._kit.facts, self._fewest, rows, reach)
-        table = self._duel._with_book(self._rules, book)
+        reach = (Blueprint.REACH_UNIT * use).astype(np.float16)
+        blueprint = Blueprint(self._abstraction, self._defaults.features, self._fewest, rows, reach)
+        table = self._duel._with_blueprint(self._rules, blueprint)
         table.abstraction = self._name
         return table
 
@@ -176,8 +188,12 @@ class MonteCarloEngine(Engine):
         if self._duel_engine is not None:
             return under("duel_engine", self._duel_engine.save())
         # The rows keep their layers, even if a later version gives the name to others.
-        empty = Book(
-            self._abstraction, self._kit.facts, self._fewest, no_rows(), np.zeros(1, np.float16)
+        empty = Blueprint(
+            self._abstraction,
+            self._defaults.features,
+            self._fewest,
+            no_rows(),
+            np.zeros(1, np.float16),
         )
         arrays = under("duel", self._duel._to_arrays()) | under("layers", empty.to_arrays())
         return arrays | under("learner", self._learner.save())
@@ -188,27 +204,24 @@ class MonteCarloEngine(Engine):
                 self._duel_engine.restore(within("duel_engine", arrays))
                 self._take_duel(self._duel_engine.table())
             return
-        self._abstraction = Book.from_arrays(within("layers", arrays), self._kit.facts).abstraction
+        self._abstraction = Blueprint.from_arrays(
+            within("layers", arrays), self._defaults.features
+        ).abstraction
         _check_fit(self._rules, self._rule, self._abstraction.every_move)
         if self._fewest > 2:
-            self._duel = self._duel._from_arrays(str(heads_up(self._rules)), within("duel", arrays))
+            self._duel = self._duel._from_arrays(self._rules.heads_up(), within("duel", arrays))
         self._duel_engine, self._learner = None, self._new_learner()
         self._learner.restore(within("learner", arrays))
         self.iterations = self._learner.iterations
-
-
-def _no_duel(rules: Rules) -> SkullTable:
-    assert isinstance(rules, SkullRules)
-    return SkullTable(rules, no_pages())
 
 
 def _check_fit(rules: Rules, rule: Rule, every_move: bool) -> None:
     if rule.predictive:
         raise InputError("a predictive algorithm needs exact regrets, so it cannot be sampled")
     if every_move and isinstance(rules, DiceRules):
-        bids = dice.challenge(rules.start.ladder)
-        if bids > dice_summary.MOST_BIDS:
+        bids = dice.bid_count(rules.start.ladder)
+        if bids > dice_features.MOST_BIDS:
             raise InputError(
-                f"the exact abstraction is for at most {dice_summary.MOST_BIDS} bids, and this "
+                f"the exact abstraction is for at most {dice_features.MOST_BIDS} bids, and this "
                 f"game has {bids}; try fewer dice or sides"
             )

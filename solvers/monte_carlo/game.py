@@ -1,6 +1,6 @@
 """What the Monte Carlo kernels need from a game."""
 
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from bluffkit.abstractions.layers import Scratch
 
@@ -11,11 +11,19 @@ ENDINGS = 128
 UNDECIDED = -1.0
 
 
-class SampledGame(Protocol):
-    """A named tuple under `compiled_methods`. It holds scratch arrays, so each thread has its own.
+class Fixed(NamedTuple):
+    """Both are always given, so that the kernels are compiled once."""
 
-    Besides the learner, it has a fixed player: the heads-up table that takes over, or the one that
-    a deviator plays against. `luck` is the key of a random stream.
+    table: Any  # the `Policy` of one of our tables
+    partner: Any  # any other
+    spars: bool  # whether it is the partner that plays
+
+
+class SampledGame(Protocol):
+    """A named tuple for kernels. It holds scratch arrays, so each thread has its own.
+
+    Besides the learner, it has a fixed player: the heads-up table that takes over, or a
+    sparring partner. `luck` is the key of a random stream.
     """
 
     @property
@@ -23,30 +31,30 @@ class SampledGame(Protocol):
 
     @property
     def slots(self) -> int:
-        """How many places its menu has."""
+        """How many abstract actions it has."""
 
     @property
     def scratch(self) -> Scratch: ...
 
-    def begin_match(self, luck: int) -> State: ...
+    def first_round(self, luck: int) -> State: ...
 
     def next_round(self, end: State, luck: int) -> State: ...
 
     def turn(self, state: State) -> int:
         """A seat, CHANCE, or TERMINAL at the end of the round."""
 
-    def after(self, state: State, move: int) -> State: ...
+    def following(self, state: State, move: int) -> State: ...
 
     def players_left(self, state: State) -> int: ...
 
     def summarise(self, state: State) -> int:
-        """Fill the scratch with the mover's facts and menu. Returns a bit for each slot used."""
+        """Fill the scratch for the mover. Returns a bit for each legal abstract action."""
 
     def fixed_move(self, state: State, drawn: float) -> int:
         """The move of chance or of the fixed player."""
 
     def stray_move(self, state: State, luck: int) -> int:
-        """A legal move that some opponent might make, whether or not it is on the menu."""
+        """A legal move that some opponent might make, whether or not it is an abstract action."""
 
     def is_in(self, state: State, seat: int) -> bool:
         """Whether the seat is in the match, at the start of a round."""

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.layers import Abstraction, Rows
-from bluffkit.abstractions.rows import starts_of
-from bluffkit.lookup.book import HEAVIEST
+from bluffkit.abstractions.layers import Abstraction
+from bluffkit.policies.blueprint import HEAVIEST
+from bluffkit.policies.blueprint_rows import Rows
+from bluffkit.policies.rows import starts_of
 from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.threads import Workers
 from bluffkit.runtime.tickets import new_tickets
@@ -17,7 +18,7 @@ from bluffkit.solvers.engine import Stop, never
 from bluffkit.solvers.monte_carlo import memory, sampling
 from bluffkit.solvers.monte_carlo.game import SampledGame
 from bluffkit.solvers.monte_carlo.memory import CODE_MASK, ROOT
-from bluffkit.solvers.monte_carlo.sampling import Lesson
+from bluffkit.solvers.monte_carlo.sampling import Settings
 from bluffkit.solvers.regret import Discount, Rule, discount_at
 
 _RAREST_MOVE = 0.01  # a row leaves out the moves that it makes less often than this
@@ -29,7 +30,7 @@ _A_CALL = 512  # matches for each thread; it keeps a kernel short enough for Ctr
 _ROW_ARRAYS = ("origin", "mass", "regret", "average")
 
 
-_Desks = list[tuple[SampledGame, sampling.Work]]  # one for each thread
+_ThreadBuffers = list[tuple[SampledGame, sampling.Work]]  # one for each thread
 
 
 class Sparring(NamedTuple):
@@ -44,19 +45,19 @@ class Learner:
         self,
         new_game: Callable[[], SampledGame],
         abstraction: Abstraction,
-        facts: Mapping[str, int],
-        lesson: Lesson,
+        features: Mapping[str, int],
+        settings: Settings,
         rule: Rule,
         workers: Workers,
         sparring: Sparring | None = None,
     ) -> None:
         self.iterations, steps = 0, sum(map(len, abstraction.layers))
-        self.memory = memory.new_memory(abstraction.plan(facts)[:steps].copy(), new_game().slots)
-        self.lesson, self._rule, self._workers = lesson, rule, workers
+        self.memory = memory.new_memory(abstraction.plan(features)[:steps].copy(), new_game().slots)
+        self.settings, self._rule, self._workers = settings, rule, workers
         self._sparring = sparring or Sparring((), 0)
         # What a standing is worth depends on who sits at the table.
         self._sparring_worth = np.zeros_like(self.memory.worth)
-        self._desks, *self._sparring_desks = (
+        self._buffers, *self._sparring_buffers = (
             [(new(), sampling.new_work(self.memory)) for _ in range(workers.count)]
             for new in (new_game, *self._sparring.new_games)
         )
@@ -69,46 +70,50 @@ class Learner:
     def train(self, until: int, stop: Stop) -> None:
         while self.iterations < until and not stop():
             epoch = math.isqrt(self.iterations // _EPOCH) + 1
-            end = min(until, _EPOCH * epoch**2, self.iterations + _A_CALL * len(self._desks))
-            if self._sparring_desks:
+            end = min(until, _EPOCH * epoch**2, self.iterations + _A_CALL * len(self._buffers))
+            if self._sparring_buffers:
                 end = min(end, self.iterations + _BOUT - self.iterations % _BOUT)
-            self._play(self._desks, self.memory, self.lesson, self.iterations, end)
+            self._play(self._buffers, self.memory, self.settings, self.iterations, end)
             self.iterations = end
-            if self._sparring_desks and end % _BOUT == 0:
+            if self._sparring_buffers and end % _BOUT == 0:
                 self._spar(end // _BOUT)
             if end == _EPOCH * epoch**2:
                 self._discount(epoch)
 
     def _spar(self, bout: int) -> None:
-        desks = self._sparring_desks[bout % len(self._sparring_desks)]
-        lesson, matches = (
-            self.lesson._replace(spars=True, stray=0.0),
+        buffers = self._sparring_buffers[bout % len(self._sparring_buffers)]
+        settings, matches = (
+            self.settings._replace(spars=True, stray=0.0),
             int(_BOUT * self._sparring.ratio),
         )
         own = self.memory._replace(worth=self._sparring_worth)
-        self._play(desks, own, lesson, -bout * matches, (1 - bout) * matches)
+        self._play(buffers, own, settings, -bout * matches, (1 - bout) * matches)
 
     def _discount(self, epoch: int) -> None:
         kept = (epoch / (epoch + 1)) ** self._rule.average_exponent
         regrets = discount_at(self._rule, epoch)
         mass = regrets.positive
-        if self.lesson.deviates:  # its sums and their counts must fade alike
+        if self.settings.deviates:  # its sums and their counts must fade alike
             regrets, mass = Discount(kept, kept), 1.0
         memory.discount(self.memory, memory.rows_in(self.memory), regrets, mass, kept)
         memory.fade_samples(self.memory.worth)
-        if self._sparring_desks:
+        if self._sparring_buffers:
             memory.fade_samples(self._sparring_worth)
 
     def count_wins(self, seed: int, first: int, end: int) -> int:
         """A deviator's, in these matches of another seed."""
-        lesson = self.lesson._replace(seed=seed, is_exam=True)
-        return self._play(self._desks, self.memory, lesson, first, end)
+        settings = self.settings._replace(seed=seed, is_exam=True)
+        return self._play(self._buffers, self.memory, settings, first, end)
 
-    def _play(self, seats: _Desks, own: memory.Memory, lesson: Lesson, first: int, end: int) -> int:
+    def _play(
+        self, seats: _ThreadBuffers, own: memory.Memory, settings: Settings, first: int, end: int
+    ) -> int:
         tickets = new_tickets()
-        desks = (sampling.Desk(game, work, own, lesson) for game, work in seats)
+        buffers = (sampling.Buffers(game, work, own, settings) for game, work in seats)
         return sum(
-            self._workers.map(lambda desk: sampling.play_matches(desk, first, end, tickets), desks)
+            self._workers.map(
+                lambda buffers: sampling.play_matches(buffers, first, end, tickets), buffers
+            )
         )
 
     def rows(self) -> tuple[Rows, NDArray[np.float32]]:

@@ -14,10 +14,10 @@ from bluffkit.runtime.lanes import LANES, Rows, load, padded, store, where, zero
 from bluffkit.runtime.random import mix
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.monte_carlo.game import FINENESSES, Keys
-from bluffkit.solvers.regret import Discount, updated
+from bluffkit.solvers.regret import Discount, flushed, updated
 
 ROOT = 0
-FOLLOW = 0  # a deviator's column for playing as the fixed player would; the menu's come after it
+FOLLOW = 0  # a deviator's column for playing as the fixed player would; the others follow
 CAPACITY = 2**19  # rows
 CODE_MASK = 2**32 - 1  # of an origin
 _STANDINGS = 2**17  # at each fineness
@@ -26,7 +26,7 @@ _DOUBT = 25  # samples, for each step of fineness
 _SAMPLES_KEPT = 0.85  # after an epoch
 _ROW_BITS = 24
 _ROW_MASK = (1 << _ROW_BITS) - 1
-_TINY = 1e-20  # anything smaller counts as zero, for denormal numbers are slow
+_TINY = 1e-20  # anything smaller counts as zero
 
 
 class Memory(NamedTuple):
@@ -78,13 +78,13 @@ def columns_above(rows: Rows, row: int, least: float) -> int:
 
 
 @step
-def find(memory: Memory, facts: NDArray[np.int64]) -> tuple[int, int]:
-    """The deepest row for these facts, and the origin of the next deeper; NO_ROW if none can be."""
+def find(memory: Memory, features: NDArray[np.int64]) -> tuple[int, int]:
+    """The deepest row for these features, and the origin of the next deeper, or NO_ROW."""
     row = code = key = ROOT
     for place in range(len(memory.plan)):
-        code = code * memory.plan[place, 1] + facts[memory.plan[place, 0]]
+        code = code * memory.plan[place, 1] + features[memory.plan[place, 0]]
         if memory.plan[place, 2]:
-            # A key comes from the facts alone, so the layers' cache misses can overlap.
+            # A key comes from the features alone, so the layers' cache misses can overlap.
             key = mix(key, code)
             child = memory.lookup[_place_of(memory, key)] & _ROW_MASK
             if child == ROOT:
@@ -145,7 +145,7 @@ def discount(memory: Memory, rows: int, regrets: Discount, mass: float, average:
         for block in blocks_of(memory.regret):
             regret = updated(load(memory.regret, row, block), 0.0, regrets)
             kept = load(memory.average, row, block) * average
-            store(memory.regret, row, block, where((regret > _TINY) | (regret < -_TINY), regret, 0))
+            store(memory.regret, row, block, flushed(regret, _TINY))
             store(memory.average, row, block, where(kept > _TINY, kept, 0))
 
 

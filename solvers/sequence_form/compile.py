@@ -11,8 +11,7 @@ import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
-from bluffkit.lookup.openspiel import game_string
-from bluffkit.rules.parameters import parse_rules
+from bluffkit.games.names import game_string, rules_of_game
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.memory import memory_at_hand, memory_in_use
@@ -162,7 +161,7 @@ class _Walker:
         self._progress("Walking the game", f"{states:,} states", fraction)
 
     def _refuse(self, qualifier: str, log_states: float) -> NoReturn:
-        rules, advice = parse_rules(game_string(self._game)), "one of OpenSpiel's sampling solvers"
+        rules, advice = rules_of_game(self._game), "one of OpenSpiel's sampling solvers"
         if rules is not None:
             advice = "its usual engine"
         size = f"{int(10 ** (log_states % 1))}e{int(log_states)}"

@@ -6,7 +6,7 @@ That is a different game for each seat of the counter-strategy, so two are solve
 
 import numpy as np
 
-from bluffkit.lookup.table import Bounds
+from bluffkit.policies.table import Bounds
 from bluffkit.runtime.errors import InputError
 from bluffkit.solvers.engine import Measurement
 from bluffkit.solvers.sequence_form import kernels, profile

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bluffkit.lookup.sequence_table import SequenceTable
-from bluffkit.lookup.table import Table
+from bluffkit.policies.sequence_table import SequenceTable
+from bluffkit.policies.table import Table
 from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.solvers.engine import Engine, Measurement, Stop
 from bluffkit.solvers.regret import RULES

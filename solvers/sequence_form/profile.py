@@ -4,8 +4,8 @@ import numpy as np
 import pyspiel
 from open_spiel.python.policy import Policy
 
-from bluffkit.lookup.sequence_table import Rows, SequenceTable
-from bluffkit.lookup.table import Bounds
+from bluffkit.policies.sequence_table import Rows, SequenceTable
+from bluffkit.policies.table import Bounds
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import Progress
 from bluffkit.solvers.engine import Measurement

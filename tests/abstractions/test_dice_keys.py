@@ -3,10 +3,10 @@ import itertools
 
 import pytest
 
-from bluffkit.abstractions.bid_trie import default_move
-from bluffkit.abstractions.hands import all_hands, hand_index
 from bluffkit.abstractions.rounds import rounds_of
+from bluffkit.policies.dice.trie import default_move
 from bluffkit.rules import dice
+from bluffkit.rules.dice.hands import all_hands, hand_index
 from bluffkit.rules.parameters import DiceRules
 
 
@@ -25,10 +25,10 @@ def test_hands_are_numbered_without_gaps_and_weighted_by_their_rolls(count, side
 @pytest.mark.parametrize("wild", ["none", "ones"])
 def test_the_default_is_legal_never_loses_for_sure_and_raises_only_once(bidding, wild):
     ladder = DiceRules(dice_by_seat="3v1", bidding=bidding, wild=wild).start.ladder
-    top = dice.challenge(ladder) - 1
+    top = dice.bid_count(ladder) - 1
     for hand, bid in itertools.product(all_hands(ladder, 3).tallies.tolist(), range(-1, top + 1)):
         move = default_move(ladder, hand, bid)
-        assert move in dice.legal_moves(ladder, bid)
+        assert dice.is_legal(ladder, bid, move)
         if bid >= 0:
             assert (move <= top) == (dice.proves(ladder, hand, bid) and bid < top)
         assert not any(dice.proves(ladder, hand, higher) for higher in range(move + 1, top + 1))

@@ -9,8 +9,8 @@ from oracles import random_states
 
 import bluffkit
 from bluffkit import InputError
-from bluffkit.bots import dice_bots
-from bluffkit.bots.dice_players import HONEST_BOTS, KINDS
+from bluffkit.bots.dice import bots
+from bluffkit.bots.dice.policy import HONEST_BOTS, KINDS
 from bluffkit.games.loading import load_game
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
@@ -91,9 +91,7 @@ def test_only_the_cheats_react_to_dice_that_they_cannot_see():
 )
 def test_under_quantity_first_a_step_takes_its_least_legal_quantity(hand, standing, expected):
     ladder = DiceRules(bidding="quantity_first").start.ladder
-    move = dice_bots.sailor(
-        dice_bots.View(ladder, dice.bid_of(ladder, *standing), dice.hand_of(hand))
-    )
+    move = bots.sailor(bots.View(ladder, dice.bid_of(ladder, *standing), dice.hand_of(hand)))
     assert move == (dice.bid_of(ladder, *expected) if expected else dice.challenge(ladder))
 
 

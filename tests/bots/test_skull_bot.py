@@ -5,7 +5,7 @@ from oracles import random_states
 
 import bluffkit
 from bluffkit import InputError
-from bluffkit.bots.skull_traits import PRESETS, Traits, read_traits
+from bluffkit.bots.skull.traits import PRESETS, Traits, read_traits
 from bluffkit.games.loading import load_game
 
 

@@ -7,8 +7,8 @@ from oracles import random_states
 
 import bluffkit
 from bluffkit import InputError
-from bluffkit.bots.dice_players import HONEST_BOTS
-from bluffkit.bots.student import sight
+from bluffkit.bots.dice.policy import HONEST_BOTS
+from bluffkit.bots.student import features
 from bluffkit.bots.student.network import (
     STUDENT_FORMAT,
     read_network,
@@ -77,9 +77,9 @@ def test_the_inputs_fit_their_room_under_any_rules():
             if state.is_player_node():
                 match = state.match
                 hand, bids = match.hands[match.turn], list(map(match.move_of_action, match.bids))
-                turn, move = np.zeros(sight.TURN_INPUTS), np.zeros(sight.MOVE_INPUTS)
-                position = sight.describe_turn(match.opening, bids, hand, turn)
-                sight.describe_move(position, hand, dice.challenge(position.ladder), move)
+                turn, move = np.zeros(features.TURN_INPUTS), np.zeros(features.MOVE_INPUTS)
+                position = features.describe_turn(match.opening, bids, hand, turn)
+                features.describe_move(position, hand, dice.challenge(position.ladder), move)
                 assert position == match.position
                 assert max(np.abs(turn).max(), np.abs(move).max()) <= 3
 

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -157,12 +156,15 @@ def test_bad_input_gets_one_line_and_status_2(run, tmp_path, line, words):
 
 
 def test_a_run_resumes_after_being_killed_while_it_writes(run, tmp_path):
-    run("solve dice --iterations 700 --out a")
-    with subprocess.Popen([*COMMAND, "resume", "a", "--iterations", "9"], cwd=tmp_path) as solving:
-        while solving.poll() is None and not list(tmp_path.glob("a/.checkpoint*")):
-            time.sleep(0.001)
-        solving.kill()
-    assert json.loads(run("resume a --iterations 1 --json").stdout)["iterations"] in (701, 710)
+    run("solve kuhn_poker --iterations 700 --out a")
+    dies_halfway = (
+        "import os, bluffkit\n"
+        "os.fsync = lambda file: (os.ftruncate(file, 100), os._exit(9))\n"
+        "bluffkit.resume('a', iterations=9)"
+    )
+    assert subprocess.run([sys.executable, "-c", dies_halfway], cwd=tmp_path).returncode == 9
+    assert [draft.stat().st_size for draft in tmp_path.glob("a/.checkpoint*")] == [100]
+    assert json.loads(run("resume a --iterations 1 --json").stdout)["iterations"] == 701
 
 
 def test_help_imports_nothing_heavy():

@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 
 import bluffkit
-from bluffkit.runtime import jit
+from bluffkit.bots.players import sparring_partners
+from bluffkit.rules.parameters import parse_rules
+from bluffkit.runtime import cache, jit
 from bluffkit.runtime.files import replacing
 from bluffkit.runtime.lanes import LANES, load, store, take, total, where, zero_rows
+from bluffkit.runtime.methods import modules_behind
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.monte_carlo.kits import KITS
 
 ROOT = Path(__file__).parent.parent.parent
 LAYERS = [
@@ -19,12 +21,14 @@ LAYERS = [
     "rules",
     "games",
     "abstractions",
-    "lookup",
+    "policies",
+    "solvers",  # before the bots, so that no solver can import one
     "bots",
-    "solvers",
     "evaluation",
+    "runs",
     "training",
-    "hosting",
+    "play",
+    "benchmark",
     "web",
     "cli",
 ]
@@ -50,24 +54,26 @@ def test_lanes_compute_what_numpy_does():
 
 def test_the_cache_key_covers_callees_in_other_files():
     sources = {}
-    jit._gather_sources("bluffkit.solvers.bid_tree.cfr", sources)
+    cache._gather_sources("bluffkit.solvers.bid_tree.cfr", sources)
     assert {"bluffkit.rules.tally", "bluffkit.runtime.lanes", "bluffkit.solvers.regret"} <= set(
         sources
     )
 
 
-def test_the_sampling_kernels_cache_key_covers_the_games_that_it_is_handed():
-    sources = {}
-    jit._gather_sources("bluffkit.solvers.monte_carlo.sampling", sources)
-    for kit in KITS.values():
-        assert kit.new_game.__module__ in sources
+def test_the_cache_key_covers_the_games_and_policies_that_a_kernel_is_handed():
+    rules = parse_rules("skull")
+    handed = numba.typeof((rules.public_game(), sparring_partners(rules)[0]))
+    assert set(modules_behind(handed)) == {
+        "bluffkit.rules.skull.public",
+        "bluffkit.bots.skull.policy",
+    }
 
 
 def test_kernels_run_uncached_where_nothing_can_be_written(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("BLUFFKIT_CACHE", str(tmp_path / "file" / "cache"))
     assert jit.kernel(lambda x: x + 1)(1) == 2
-    assert jit.cache_folder(__name__) is None
+    assert cache.cache_folder(__name__) is None
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path):

@@ -3,14 +3,14 @@ import pytest
 from oracles import exact_win_rate, openspiel_exploitability
 
 import bluffkit
-from bluffkit.bots.skull_traits import PRESETS
+from bluffkit.bots.skull.traits import PRESETS
 from bluffkit.evaluation import exploitability
 from bluffkit.games.loading import load_game
-from bluffkit.lookup.skull_table import SkullTable
+from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.belief_grid.bound import bound_table
 from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
+from bluffkit.solvers.best_response.skull_bound import bound_table
 
 SMALLEST = "skull(players=2,flowers=1,wins=1)"
 
@@ -44,16 +44,16 @@ def test_openspiel_agrees_and_the_bracket_holds_the_linear_programs_value(solve)
 @pytest.mark.parametrize("seed", range(4))
 def test_the_bound_holds_for_a_table_whose_lotteries_are_unfair(seed):
     rules, draws = parse_rules(SMALLEST), np.random.default_rng(seed)
-    pages = swept(SMALLEST, 4).table()._pages
-    weights = pages.entry_weight * draws.uniform(0.5, 1, len(pages.entry_weight))
-    spoiled = pages._replace(entry_weight=np.ceil(weights).astype(np.uint16))
+    subgames = swept(SMALLEST, 4).table()._subgames
+    weights = subgames.entry_weight * draws.uniform(0.5, 1, len(subgames.entry_weight))
+    spoiled = subgames._replace(entry_weight=np.ceil(weights).astype(np.uint16))
     bound = bound_table(rules, spoiled, Workers(1)).exploitability.upper
     exact = bluffkit.exploit(SMALLEST, SkullTable(rules, spoiled), engine="sequence_form")
     assert exact.exploitability.upper <= bound
-    assert bound > bound_table(rules, pages, Workers(1)).exploitability.upper
+    assert bound > bound_table(rules, subgames, Workers(1)).exploitability.upper
 
 
-def test_carrying_a_page_wins_as_often_as_the_summed_policy():
+def test_carrying_a_subgame_wins_as_often_as_the_summed_policy():
     game, table = load_game(SMALLEST), swept(SMALLEST, 2).table()
     exact = exact_win_rate(game, table.to_openspiel(game), bluffkit.make_policy(game, "bluffer"))
     sampled = bluffkit.match(game, [table, "bluffer"], games=1_000_000).players[0]
@@ -62,7 +62,7 @@ def test_carrying_a_page_wins_as_often_as_the_summed_policy():
 
 def test_threads_change_nothing():
     alone, shared = (swept("skull(players=2,flowers=2)", 3, threads) for threads in (1, 3))
-    assert all(map(np.array_equal, alone.table()._pages, shared.table()._pages))
+    assert all(map(np.array_equal, alone.table()._subgames, shared.table()._subgames))
 
 
 def test_the_whole_match_is_solved_and_beats_every_preset(solve):

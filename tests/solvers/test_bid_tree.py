@@ -67,8 +67,8 @@ def test_a_three_round_match_agrees_with_a_walk_of_the_whole_game(iterations):
 @pytest.mark.parametrize("algorithm", RULES)
 def test_every_algorithm_converges(algorithm):
     # Those that keep their negative regrets are slow to take up a move once it becomes good.
-    enough = 0.1 if algorithm in ("cfr", "linear") else 0.01
-    assert advanced("dice(dice=2,sides=3)", 3000, algorithm=algorithm).measure().gap < enough
+    iterations = {"cfr": 150_000, "linear": 15_000}.get(algorithm, 300)
+    assert advanced("dice(dice=2,sides=3)", iterations, algorithm=algorithm).measure().gap < 0.01
 
 
 def test_threads_change_nothing():

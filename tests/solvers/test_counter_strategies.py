@@ -23,13 +23,15 @@ def test_a_bots_exploitability_is_openspiels_figure_for_its_policy(name, bot):
 
 @pytest.mark.parametrize("bot", ["sailor", "teacher"])
 def test_a_short_search_gives_bounds_that_hold_the_full_ones(bot):
-    from bluffkit.bots.dice_players import KINDS, bot_player
+    from bluffkit.bots.dice.policy import KINDS, DiceBotPolicy
     from bluffkit.rules.parameters import parse_rules
     from bluffkit.runtime.threads import Workers
-    from bluffkit.solvers.dice_response.exploit import exploit_dice
+    from bluffkit.solvers.best_response.heads_up_dice.exploit import exploit_dice
 
     full = bluffkit.exploit("dice(dice=4)", bot).exploitability
-    short = exploit_dice(parse_rules("dice(dice=4)"), bot_player(KINDS[bot]), Workers(), budget=40)
+    short = exploit_dice(
+        parse_rules("dice(dice=4)"), DiceBotPolicy(KINDS[bot]), Workers(), budget=40
+    )
     assert short.exploitability.lower < full.lower <= full.upper < short.exploitability.upper
 
 

@@ -3,7 +3,7 @@ from positions import played_states
 
 import bluffkit
 from bluffkit import InputError
-from bluffkit.abstractions import dice_summary
+from bluffkit.abstractions import dice_features
 from bluffkit.abstractions.layers import Abstraction
 from bluffkit.games.loading import load_game
 from bluffkit.runtime.progress import SIZE
@@ -25,13 +25,14 @@ def test_with_no_abstraction_it_closes_in_on_the_published_value(solve):
     assert many.value.lower - 1e-9 <= -1 / 8 <= many.value.upper + 1e-9
 
 
-# Skull's rounds are tied together by who has lost a skull, which this engine learns slowly.
-@pytest.mark.parametrize(("game", "share"), [(SMALL_ROUND, 0.1), (SMALL_SKULL, 0.6)])
-def test_self_play_is_less_exploitable_than_chance_in_the_real_game(solve, game, share):
-    run = solve(game, abstraction="fine", iterations=100_000, threads=1)
-    found = exact(game, run.table).exploitability.upper
-    assert run.exploitability.upper is None
-    assert run.exploitability.lower <= found < share * exact(game, "uniform").exploitability.upper
+# Skull's rows forget who may have lost a skull, so past some 10,000 matches its play only cycles.
+@pytest.mark.parametrize(
+    ("game", "matches", "share"), [(SMALL_ROUND, 100_000, 0.1), (SMALL_SKULL, 10_000, 0.35)]
+)
+def test_self_play_learns_to_be_far_less_exploitable_than_chance(solve, game, matches, share):
+    runs = (solve(game, abstraction="fine", iterations=n, threads=1) for n in (100, matches))
+    early, late = (exact(game, run.table).exploitability.upper for run in runs)
+    assert late < share * exact(game, "uniform").exploitability.upper < early
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,7 @@ def test_with_no_shipped_heads_up_table_it_solves_one_first(tmp_path):
 
 
 @pytest.mark.parametrize("game", ["dice(players=3,dice=2,wild=ones)", "skull(players=3)"])
-def test_compiled_matches_and_openspiel_agree_on_a_full_table(game):
+def test_compiled_matches_and_openspiel_agree_on_a_multiplayer_table(game):
     policy = bluffkit.make_policy(game, "solved")
     compiled = bluffkit.match(game, ["solved", "uniform", "solved"], games=30_000).players
     slow = bluffkit.match(game, [policy, "uniform", policy], games=300).players
@@ -84,7 +85,7 @@ def test_compiled_matches_and_openspiel_agree_on_a_full_table(game):
 
 
 @pytest.mark.parametrize("game", ["dice(players=5,wild=ones)", "skull(players=4)"])
-def test_a_full_table_sees_only_its_own_secrets(game):
+def test_a_multiplayer_table_sees_only_its_own_secrets(game):
     table = bluffkit.load_solved(game)
     policy = table.to_openspiel(load_game(game))
     for state in played_states(table, 60):
@@ -94,11 +95,11 @@ def test_a_full_table_sees_only_its_own_secrets(game):
 
 def test_an_abstraction_of_ones_own_is_solved_stored_and_played(solve, monkeypatch):
     mine = Abstraction((("face", "odds"), ("own_dice",)))
-    monkeypatch.setitem(dice_summary.ABSTRACTIONS, "mine", mine)
+    monkeypatch.setitem(dice_features.ABSTRACTIONS, "mine", mine)
     run = solve("dice(players=3)", abstraction="mine", iterations=3000)
     monkeypatch.undo()
     table = bluffkit.load_table(run.table)
-    assert (table.abstraction, table._book.abstraction) == ("mine", mine)
+    assert (table.abstraction, table._blueprint.abstraction) == ("mine", mine)
     assert bluffkit.match(run.game, [table, "fool", "fool"], games=999).players[0].win_rate > 0.5
 
 

@@ -3,7 +3,7 @@
 import random
 
 import bluffkit
-from bluffkit.evaluation.peers import plain_position
+from bluffkit.benchmark.peers import plain_position
 from bluffkit.games.loading import load_game
 
 

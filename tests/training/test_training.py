@@ -13,7 +13,7 @@ from oracles import random_states
 
 import bluffkit
 from bluffkit import InputError
-from bluffkit.bots.student import sight
+from bluffkit.bots.student import features
 from bluffkit.bots.student.network import MEMORY, shipped_network
 from bluffkit.rules import dice
 from bluffkit.training import model, tape
@@ -100,7 +100,7 @@ def test_the_memories_in_practice_are_those_that_jax_works_out():
     curriculum = Curriculum(network)
     for part in range(tape.PARTS):
         fixtures = curriculum.draw(np.random.default_rng(part), COPYING_UPDATES, 256)
-        practise(curriculum.company, fixtures, filled.part(part), part)
+        practise(curriculum.lineup, fixtures, filled.part(part), part)
     filled = filled.by_mover()
     after = np.asarray(model.memories(network.weights, filled))
     goes_on = (filled.mover[1:] == filled.mover[:-1]) & (filled.mover[1:] != BLANK)
@@ -118,25 +118,28 @@ def chances_in_jax(match, weights):
         position = opening
         bids = [dice.translate(match.first_ladder, action, opening.ladder) for action in actions]
         for move in (*bids, dice.challenge(opening.ladder)):
-            seen[position.seat].append(inputs := np.zeros(sight.MOVE_INPUTS))
-            sight.describe_move(position, hands[position.seat], move, inputs)
+            seen[position.seat].append(inputs := np.zeros(features.MOVE_INPUTS))
+            features.describe_move(position, hands[position.seat], move, inputs)
             position = dice.after_bid(position, move)
-        opening = dice.after_loss(opening, loser)
+        opening = dice.after_round(opening, loser)
     if max(map(len, seen)) > SPAN:
         return None
     hand, bids = match.hands[match.turn], list(map(match.move_of_action, match.bids))
-    turn, (menu, stretches) = np.zeros(sight.TURN_INPUTS), np.zeros((2, sight.SLOTS), int)
-    position = sight.describe_turn(opening, bids, hand, turn)
-    sight.fill_menu(position, hand, menu, stretches)
+    turn, (abstract_actions, stretches) = (
+        np.zeros(features.TURN_INPUTS),
+        np.zeros((2, features.SLOTS), int),
+    )
+    position = features.describe_turn(opening, bids, hand, turn)
+    features.fill_abstract_actions(position, hand, abstract_actions, stretches)
     following = dice.after_bid(position, 0).seat
     watched = [seen[position.bidder] if bids else [], seen[following]]
-    moves = np.zeros((2, SPAN, sight.MOVE_INPUTS))
+    moves = np.zeros((2, SPAN, features.MOVE_INPUTS))
     for rows, inputs in zip(moves, watched, strict=True):
-        rows[: len(inputs)] = np.reshape(inputs, (-1, sight.MOVE_INPUTS))
+        rows[: len(inputs)] = np.reshape(inputs, (-1, features.MOVE_INPUTS))
     last = [index * SPAN + len(each) - 1 if each else BLANK for index, each in enumerate(watched)]
     filled = tape.Tape(
         turn_inputs=turn[None],
-        stretches=np.where(menu == sight.NO_MOVE, BLANK, stretches)[None],
+        stretches=np.where(abstract_actions == features.NO_MOVE, BLANK, stretches)[None],
         recalled=np.array([last]),
         credit=None,
         is_copied=None,
@@ -147,7 +150,9 @@ def chances_in_jax(match, weights):
     )
     chances = np.exp(forward(weights, filled)[0])
     return {
-        match.action_of_move(move): p for move, p in zip(menu, chances, strict=True) if move >= 0
+        match.action_of_move(move): p
+        for move, p in zip(abstract_actions, chances, strict=True)
+        if move >= 0
     }
 
 

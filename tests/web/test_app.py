@@ -7,7 +7,7 @@ import pytest
 
 import bluffkit
 from bluffkit import InputError
-from bluffkit.hosting.seating import sit_down
+from bluffkit.play.seating import sit_down
 from bluffkit.web import app as web
 
 DICE = {"game": "dice", "opponents": ["solved", "stranger"], "rules": {"dice": 2, "wild": "ones"}}
@@ -34,28 +34,28 @@ def some_move(view, draws):
 @pytest.mark.parametrize("setup", [DICE, SKULL])
 def test_no_response_depends_on_what_is_hidden(client, setup, monkeypatch):
     """Deal the others' secrets afresh, and every answer must stay the same, byte for byte."""
-    sittings, draws, redealt = [], random.Random(0), 0
+    live_matches, draws, redealt = [], random.Random(0), 0
 
     def seeded(*arguments, **options):
-        sittings.append(sit_down(*arguments, **options, seed=len(sittings)))
-        return sittings[-1]
+        live_matches.append(sit_down(*arguments, **options, seed=len(live_matches)))
+        return live_matches[-1]
 
     monkeypatch.setattr(web, "sit_down", seeded)
     for _ in range(4):
-        (path, view), sitting = begin(client, setup), sittings[-1]
+        (path, view), live = begin(client, setup), live_matches[-1]
         while view["winner"] is None:
-            real = sitting._state
-            if real.is_player_node() and not getattr(sitting, "_waiting", None):
+            real = live._state
+            if real.is_player_node() and not getattr(live, "_waiting", None):
                 before = [client.get(path + end).data for end in ("", "/hint", "/review")]
-                sitting._state = real.resample_from_infostate(0, draws.random)
-                redealt += sitting._state.history() != real.history()
+                live._state = real.resample_from_infostate(0, draws.random)
+                redealt += live._state.history() != real.history()
                 assert [client.get(path + end).data for end in ("", "/hint", "/review")] == before
-                sitting._state = real
+                live._state = real
             what = "move" if view["your_turn"] else "step"
             body = {"step": view["step"], "move": view["your_turn"] and some_move(view, draws)}
             view = client.post(f"{path}/{what}", json=body).json
             assert view == client.get(path).json
-        assert 0 < len(client.get(f"{path}/review").json["moves"]) <= len(sitting._made)
+        assert 0 < len(client.get(f"{path}/review").json["moves"]) <= len(live._made)
     assert redealt > 20
 
 

@@ -1,0 +1,265 @@
+"""What a player at multiplayer Skull takes into account, and the moves that it weighs.
+
+Stored tables depend on what each feature and abstract action means: add features, change none.
+"""
+
+from typing import NamedTuple
+
+from bluffkit.abstractions.layers import Abstraction, Scratch, clipped
+from bluffkit.rules import skull, tally
+from bluffkit.rules.skull import Position
+from bluffkit.rules.skull.words import spell_action
+from bluffkit.runtime.portable import Buffer, portable
+
+CERTAIN = 240  # a chance of 1 in a tally
+DOUBTS = 5
+_RIVALS = skull.MAX_PLAYERS - 1
+_STACKS = DOUBTS * 3 * skull.MAX_DISCS * 2  # the kinds of stack that can be turned
+_SEATS = 1 + DOUBTS * 3 * (skull.MAX_DISCS + 1) * skull.MAX_DISCS * skull.MAX_WINS
+_TABLE = skull.MAX_PLAYERS * skull.MAX_DISCS + 1
+
+# Each with the number of its values. docs/multiplayer.md defines them.
+FEATURES = {
+    "phase": skull.GIVING_UP + 1,
+    "skull": skull.SECRETS,
+    "stack": skull.MAX_DISCS + 1,
+    "discs": skull.MAX_DISCS + 1,
+    "score": skull.MAX_WINS,
+    "doubt": DOUBTS,
+    "has_bid": 2,
+    "need": 8,
+    "room": 4,
+    "players": skull.MAX_PLAYERS + 1,
+    "waiting": skull.MAX_PLAYERS,
+    "threats": 3,
+    "bidder_score": skull.MAX_WINS,
+    "bidder_need": 6,
+    "harmless": 4,
+    "vouched": 5,
+    "doubtful": 4,
+    "on_table": _TABLE,
+    "bid": _TABLE,
+    "bids": 2 ** (_TABLE - 1),
+    **{f"seat_{distance}": _SEATS for distance in range(1, _RIVALS + 1)},
+    **{f"choice_{rank}": _STACKS + 1 for rank in range(3)},
+    "danger": 4,
+    "wary": 2,
+}
+PHASE, SKULL, STACK, DISCS, SCORE, DOUBT, HAS_BID, NEED, ROOM, PLAYERS = range(10)
+WAITING, THREATS, BIDDER_SCORE, BIDDER_NEED, HARMLESS, VOUCHED, DOUBTFUL = range(10, 17)
+ON_TABLE, BID, BIDS, SEAT = range(17, 21)
+CHOICE = SEAT + _RIVALS
+DANGER, WARY = CHOICE + 3, CHOICE + 4
+
+LABELS = {
+    "phase": ("laying", "opening", "bidding", "turning", "giving_up"),
+    "skull": ("hand", "1", "2", "3", "4", "lost"),
+    "need": tuple(map(str, range(-1, 7))),
+    "room": ("1", "2", "3", "4+"),
+}
+SLOTS = (
+    *map(spell_action, range(skull.TURN)),
+    *(f"raise by {step}" for step in range(1, 5)),
+    "bid everything",
+    *(f"turn choice {rank}" for rank in range(_RIVALS)),
+)
+_FIRST_TURN = SLOTS.index("turn choice 0")
+
+_FIRST = ("phase", "skull", "need", "room")
+_OWN = ("discs", "stack", "score", "bidder_score", "choice_0")
+_TABLE_SIZE = ("waiting", "players", "choice_1")
+_READS = (
+    "harmless",
+    "doubt",
+    "vouched",
+    "bidder_need",
+    "has_bid",
+    "choice_2",
+    "doubtful",
+    "on_table",
+)
+ABSTRACTIONS = {
+    "fine": Abstraction(
+        (
+            (*_FIRST, "wary"),
+            (*_OWN, *_TABLE_SIZE, "threats", "danger"),
+            _READS,
+            ("seat_1", "seat_2"),
+        )
+    ),
+    "coarse": Abstraction((_FIRST, _OWN, _TABLE_SIZE)),
+}
+# A deviator has fewer matches to learn from, so it splits in smaller steps, and then sees more.
+DEVIATOR = ABSTRACTIONS["coarse"].plus(
+    ("harmless", "threats", "doubt", "wary"),
+    ("vouched", "bidder_need", "has_bid", "choice_2", "danger"),
+    _READS,
+    ("seat_1", "seat_2"),
+    ("seat_3", "seat_4", "seat_5"),
+    ("bid", "bids"),
+)
+
+
+class Reads(NamedTuple):
+    """What anyone at the table could have noticed."""
+
+    doubt: int  # a tally of the chance that each seat has lost its skull, out of CERTAIN
+    has_bid: int  # a tally, for this round
+    surplus: int  # skulls turned in the match, less the flowers that were not the challenger's
+
+
+@portable
+def likely_reads(standing: skull.Standing, full_hand: int) -> Reads:
+    """For a standing with no history, as if every disc had been lost at random."""
+    doubt = 0
+    for seat in range(skull.MAX_PLAYERS):
+        lost = full_hand - tally.count(standing.discs, seat)
+        doubt += CERTAIN * lost // full_hand * tally.one(seat)
+    return Reads(doubt, 0, 0)
+
+
+@portable
+def reads_after(reads: Reads, before: Position, after: Position) -> Reads:
+    """It takes the positions around a move, and so cannot learn which disc was laid or lost."""
+    doubt, has_bid, surplus = reads
+    if after.auction.bid > before.auction.bid:
+        has_bid |= tally.one(before.seat)
+    if after.turned != before.turned:
+        for owner in range(skull.MAX_PLAYERS):
+            if tally.count(after.turned - before.turned, owner):
+                doubt = tally.with_count(doubt, owner, _doubt_once_turned(doubt, after, owner))
+                surplus += 1 if _shows_skull(after, owner) else -int(owner != after.auction.bidder)
+    if after.phase == skull.FAILED:
+        loser = after.auction.bidder
+        # Someone who can choose is taken to part with the skull half as often as chance would.
+        ways = tally.count(after.standing.discs, loser) * (1 + (before.phase == skull.GIVING_UP))
+        doubt += (CERTAIN - tally.count(doubt, loser)) // ways * tally.one(loser)
+    return Reads(doubt, has_bid if after.phase < skull.SUCCEEDED else 0, surplus)
+
+
+@portable
+def _shows_skull(after: Position, owner: int) -> bool:
+    return after.phase in (skull.GIVING_UP, skull.LOSING) and after.seat == owner
+
+
+@portable
+def _doubt_once_turned(doubts: int, after: Position, owner: int) -> int:
+    doubt = tally.count(doubts, owner)
+    if _shows_skull(after, owner):
+        return 0
+    if tally.count(after.turned, owner) == tally.count(after.standing.discs, owner):
+        return CERTAIN
+    is_telling = owner != after.auction.bidder  # a challenger's own flowers surprise nobody
+    return doubt + is_telling * doubt * (CERTAIN - doubt) // (2 * CERTAIN)
+
+
+@portable
+def doubt_level(reads: Reads, seat: int) -> int:
+    """From 0, sure to hold its skull, to 4, sure not to."""
+    doubt = tally.count(reads.doubt, seat)
+    return int(doubt > 0) + int(doubt > 70) + int(doubt > 130) + int(doubt == CERTAIN)
+
+
+@portable
+def summarise(position: Position, reads: Reads, secret: int, scratch: Scratch) -> int:
+    """Fill in the mover's features and abstract actions. Returns a bit for each that is legal."""
+    features, seat, (bid, bidder, bids, _) = scratch.features, position.seat, position.auction
+    standing, on_table = position.standing, tally.total(position.stacks)
+    stack = tally.count(position.stacks, seat)
+    features[PHASE], features[SKULL], features[STACK] = position.phase, secret, stack
+    features[DISCS], features[SCORE] = (
+        tally.count(standing.discs, seat),
+        tally.count(standing.scores, seat),
+    )
+    features[DOUBT], features[HAS_BID] = doubt_level(reads, seat), tally.count(reads.has_bid, seat)
+    features[ON_TABLE], features[BID], features[BIDS] = on_table, bid, bids
+    features[NEED], features[ROOM] = clipped(bid + 1 - stack, -1, 6), clipped(on_table - bid, 1, 4)
+    is_bidding = position.phase == skull.BIDDING
+    features[BIDDER_SCORE] = is_bidding * tally.count(standing.scores, bidder)
+    features[BIDDER_NEED] = is_bidding * clipped(bid - tally.count(position.stacks, bidder), 0, 5)
+    features[WARY] = int(reads.surplus > 1)
+    features[DANGER] = int(reads.surplus > 0) + features[WARY] + int(reads.surplus > 3)
+    _fill_rivals(position, reads, features)
+    for rank in range(3):
+        features[CHOICE + rank] = 0
+    if position.phase > skull.BIDDING:  # its own stack is turned, and no longer matters
+        features[SKULL] = features[STACK] = features[ROOM] = features[WAITING] = 0
+        features[NEED] = clipped(bid - tally.total(position.turned), 0, 3)
+    if position.phase == skull.TURNING:
+        return _fill_turns(position, reads, scratch)
+    return _fill_abstract_actions(position, secret, scratch.abstract_actions)
+
+
+@portable
+def _stance(position: Position, reads: Reads, seat: int) -> int:
+    """0 if it has bid, 1 if it has not spoken, and 2 if it passed with no bid."""
+    if tally.count(reads.has_bid, seat):
+        return 0
+    return 1 + tally.count(position.auction.passed, seat)
+
+
+@portable
+def _fill_rivals(position: Position, reads: Reads, features: Buffer) -> None:
+    standing = position.standing
+    rivals = waiting = threats = harmless = vouched = doubtful = 0
+    for distance in range(1, skull.MAX_PLAYERS):
+        features[SEAT + distance - 1] = 0
+        seat = position.seat + distance
+        seat -= skull.MAX_PLAYERS * (seat >= skull.MAX_PLAYERS)
+        discs, stack = tally.count(standing.discs, seat), tally.count(position.stacks, seat)
+        if discs == 0:
+            continue
+        doubt, stance = doubt_level(reads, seat), _stance(position, reads, seat)
+        score = tally.count(standing.scores, seat)
+        kind = ((doubt * 3 + stance) * (skull.MAX_DISCS + 1) + stack) * skull.MAX_DISCS + discs - 1
+        features[SEAT + rivals] = 1 + kind * skull.MAX_WINS + score
+        rivals += 1
+        is_in = not tally.count(position.auction.passed, seat)
+        waiting += stack == 0 if position.phase == skull.LAYING else is_in
+        threats += is_in and score == standing.wins - 1
+        at_stake = max(stack, 1)
+        harmless += at_stake * (doubt == DOUBTS - 1)
+        vouched += at_stake * (stance == 0 and doubt < DOUBTS - 1)
+        doubtful += at_stake * (1 < doubt < DOUBTS - 1)
+    features[PLAYERS], features[WAITING], features[THREATS] = rivals + 1, waiting, min(threats, 2)
+    features[HARMLESS], features[VOUCHED] = min(harmless, 3), min(vouched, 4)
+    features[DOUBTFUL] = min(doubtful, 3)
+
+
+@portable
+def _fill_turns(position: Position, reads: Reads, scratch: Scratch) -> int:
+    """The stacks that can be turned, in order of their kind, the likeliest to be safe first."""
+    abstract_actions, count = scratch.abstract_actions, 0
+    for distance in range(1, skull.MAX_PLAYERS):
+        owner = (position.seat + distance) % skull.MAX_PLAYERS
+        left = tally.count(position.stacks - position.turned, owner)
+        if left:
+            kind = (DOUBTS - 1 - doubt_level(reads, owner)) * 3 + _stance(position, reads, owner)
+            kind = kind * 2 + (tally.count(position.turned, owner) == 0)
+            entry = ((kind + 1) * skull.MAX_DISCS - left) << 8 | distance << 4 | owner
+            place = count
+            while place and abstract_actions[place - 1] > entry:
+                abstract_actions[place] = abstract_actions[place - 1]
+                place -= 1
+            abstract_actions[place], count = entry, count + 1
+    for rank in range(count):
+        if rank < 3:
+            scratch.features[CHOICE + rank] = 1 + (abstract_actions[rank] >> 8)
+        abstract_actions[_FIRST_TURN + rank] = skull.TURN + (abstract_actions[rank] & 0xF)
+    return (1 << count) - 1 << _FIRST_TURN
+
+
+@portable
+def _fill_abstract_actions(position: Position, secret: int, abstract_actions: Buffer) -> int:
+    """The five plain actions, the four least bids, and everything on the table."""
+    legal, everything = skull.legal_actions(position, secret), tally.total(position.stacks)
+    for action in range(skull.TURN):
+        abstract_actions[action] = action
+    offered = legal & (1 << skull.TURN) - 1
+    if position.phase not in (skull.OPENING, skull.BIDDING):
+        return offered
+    for step in range(min(4, everything - position.auction.bid - 1)):
+        abstract_actions[skull.TURN + step] = skull.BID + position.auction.bid + 1 + step
+        offered |= 1 << skull.TURN + step
+    abstract_actions[skull.TURN + 4] = skull.BID + everything
+    return offered | 1 << skull.TURN + 4

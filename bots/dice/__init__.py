@@ -1,0 +1,1 @@
+"""The hand-written opponents of Liar's Dice."""

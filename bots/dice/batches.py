@@ -1,0 +1,206 @@
+"""A table of compiled Liar's Dice players of any kinds, for the kernels that play whole matches."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions.dice_features import NO_TRAIL, Trail, trail_after
+from bluffkit.bots.dice.bots import NO_GUESSES, Guesses, guesses_after
+from bluffkit.bots.dice.policy import CAPTAIN, GAMBLER, STRANGER, STUDENT, TABLE, DiceBotPolicy
+from bluffkit.bots.student import forward
+from bluffkit.bots.student.forward import Memories, NetworkState
+from bluffkit.bots.student.network import NO_NETWORK, PANEL, ROWS, Panels, shipped_network
+from bluffkit.bots.student.policy import Bidding, StudentPolicy
+from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints, join_blueprints
+from bluffkit.policies.dice.table_policy import (
+    DiceTablePolicy,
+    Nodes,
+    TableMemory,
+    TriePolicy,
+    trie_policy,
+)
+from bluffkit.policies.dice.trie import BidTrie, join_tries
+from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice.rolling import roll_hand
+from bluffkit.runtime.jit import as_index, step
+from bluffkit.runtime.lanes import zero_rows
+from bluffkit.runtime.random import draw
+
+
+class Lineup(NamedTuple):
+    """Those who may take a seat. Kernels only read it, so threads share it."""
+
+    kinds: NDArray[np.int64]  # [player]
+    trie: BidTrie  # every player's
+    roots: NDArray[np.int64]  # [player], then as in TriePolicy
+    blueprints: Blueprints  # a blueprint for each player
+    networks: Panels
+    network_row: NDArray[np.int64]  # [player]
+
+
+class Batch(NamedTuple):
+    lineup: Lineup
+    seated: NDArray[np.int64]  # [seat] a player
+    settled: NDArray[np.float64]  # [seat, field] of its bot, for this match
+    impressions: Memories  # [player], as kept by a student
+    hands: NDArray[np.int64]  # [seat], and last all of them together
+    bids: NDArray[np.int64]
+    nodes: NDArray[np.int64]  # [seat, field] where a table is in its tries
+    network_state: NetworkState
+    mix: Mix
+
+
+class Round(NamedTuple):
+    opening: dice.Position
+    position: dice.Position
+    trail: Trail
+    guesses: Guesses
+    bids: int  # how many
+
+
+def lineup_of(policies: Sequence[Any]) -> Lineup:
+    distinct = {id(policy): _parts_of(policy) for policy in policies}
+    places = [list(distinct).index(id(policy)) for policy in policies]
+    kinds, tables, panels = zip(*distinct.values(), strict=True)
+    trie, starts = join_tries([table.heads_up.trie for table in tables])
+    rows = np.cumsum([0, *map(len, panels)])
+    networks = zero_rows(rows[-1], PANEL)
+    np.concatenate(panels, out=networks)
+    return Lineup(
+        np.array(kinds)[places],
+        trie,
+        np.array([tables[place].heads_up.roots + starts[place] for place in places]),
+        join_blueprints([tables[place].blueprints for place in places]),
+        networks,
+        rows[places],
+    )
+
+
+def _parts_of(policy: Any) -> tuple[int, DiceTablePolicy, Panels]:
+    if isinstance(policy, DiceTablePolicy):
+        return TABLE, policy, NO_NETWORK
+    no_table = DiceTablePolicy(trie_policy({}), NO_BLUEPRINT)
+    if policy.adapts():
+        return STUDENT, no_table, policy.network
+    return (
+        policy.kind,
+        no_table,
+        shipped_network().panels() if policy.kind == STRANGER else NO_NETWORK,
+    )
+
+
+def new_batch(lineup: Lineup, seats: int) -> Batch:
+    return Batch(
+        lineup,
+        np.zeros(seats, np.int64),
+        np.zeros((seats, 2)),
+        forward.blank_memories(len(lineup.kinds)),
+        np.zeros(seats + 1, np.int64),
+        np.zeros(dice.MAX_MOVES, np.int64),
+        np.zeros((seats, 2), np.int64),
+        forward.new_network_state(),
+        new_mix(compiled=True),
+    )
+
+
+@step
+def begin_match(batch: Batch, key: int) -> None:
+    """For the players in `seated`."""
+    for seat in range(len(batch.seated)):
+        player = batch.seated[seat]
+        unsettled = DiceBotPolicy(batch.lineup.kinds[player], 0.0)
+        bot = unsettled.settled(draw(key, 2 * seat), draw(key, 2 * seat + 1))
+        batch.settled[seat, 0], batch.settled[seat, 1] = bot
+        if bot.kind == STUDENT:
+            forward.forget(batch.impressions[player])
+
+
+@step
+def begin_round(batch: Batch, opening: dice.Position, key: int) -> Round:
+    """A seat's n-th die depends on the key alone, whoever sits there."""
+    batch.hands[-1] = 0
+    for seat in range(len(batch.seated)):
+        batch.hands[seat] = roll_hand(opening, seat, key)
+        batch.hands[-1] += batch.hands[seat]
+        if kind_at(batch, seat) == TABLE:
+            batch.nodes[seat, 0], batch.nodes[seat, 1] = _tries_at(batch, seat).first_memory(
+                opening
+            )
+    return Round(opening, opening, NO_TRAIL, NO_GUESSES, as_index(0))
+
+
+@step
+def student_at(batch: Batch, player: int) -> StudentPolicy:
+    row = batch.lineup.network_row[player]
+    network = batch.lineup.networks[row : row + ROWS]
+    return StudentPolicy(network, batch.network_state, batch.impressions[player], batch.bids)
+
+
+@step
+def kind_at(batch: Batch, seat: int) -> int:
+    return int(batch.settled[seat, 0])
+
+
+@step
+def list_moves(batch: Batch, round_: Round) -> tuple[int, bool, bool]:
+    """Fill in the mover's mix.
+
+    Returns its length, whether a table is off its tree, and whether it has no row to play from.
+    """
+    position, mix, private = round_.position, batch.mix, as_index(NOTHING_PRIVATE)
+    seat, kind = position.seat, kind_at(batch, position.seat)
+    player, hand = batch.seated[seat], batch.hands[-1 if kind == CAPTAIN else seat]
+    if kind == TABLE:
+        table = DiceTablePolicy(_tries_at(batch, seat), batch.lineup.blueprints, player)
+        memory = TableMemory(_nodes_at(batch, seat), round_.trail)
+        count, is_fallback = table.list_moves(position, memory, private, hand, mix)
+        in_blueprint = table.plays_blueprint(position)
+        return count, is_fallback and not in_blueprint, is_fallback and in_blueprint
+    if kind == STUDENT:
+        bidding = Bidding(round_.opening.seat, round_.bids)
+        count, _ = student_at(batch, player).list_moves(position, bidding, private, hand, mix)
+    else:
+        bot = DiceBotPolicy(kind, batch.settled[seat, 1])
+        count, _ = bot.list_moves(position, round_.guesses, private, hand, mix)
+    return count, False, False
+
+
+@step
+def after_bid(batch: Batch, round_: Round, bid: int) -> Round:
+    opening, before, trail, guesses, bids = round_
+    batch.bids[bids], after, has_gambler = bid, dice.after_bid(before, bid), False
+    for seat in range(len(batch.seated)):
+        has_gambler |= kind_at(batch, seat) == GAMBLER
+        if kind_at(batch, seat) == TABLE:
+            nodes = _tries_at(batch, seat).remember(_nodes_at(batch, seat), before, after)
+            batch.nodes[seat, 0], batch.nodes[seat, 1] = nodes
+    if has_gambler:
+        guesses = guesses_after(guesses, before, bid)
+    return Round(
+        opening, after, trail_after(trail, before.ladder, before.bid, bid), guesses, bids + 1
+    )
+
+
+@step
+def show_dice(batch: Batch, round_: Round) -> None:
+    """Let the students learn from a round that has ended. Each must be a player with one seat."""
+    for seat in range(len(batch.seated)):
+        if kind_at(batch, seat) == STUDENT and tally.count(round_.opening.dice, seat):
+            player, bids = batch.seated[seat], batch.bids[: round_.bids]
+            network, impressions = student_at(batch, player).network, batch.impressions[player]
+            forward.note_showdown(
+                batch.network_state, network, impressions, round_.opening, bids, batch.hands, seat
+            )
+
+
+@step
+def _tries_at(batch: Batch, seat: int) -> TriePolicy:
+    return TriePolicy(batch.lineup.trie, batch.lineup.roots[batch.seated[seat]])
+
+
+@step
+def _nodes_at(batch: Batch, seat: int) -> Nodes:
+    return Nodes(batch.nodes[seat, 0], batch.nodes[seat, 1])

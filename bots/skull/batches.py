@@ -1,0 +1,147 @@
+"""A table of compiled Skull players of any kinds, for the kernel that plays whole matches."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions.skull_features import Reads, likely_reads, reads_after
+from bluffkit.bots.skull.bot import Impressions, impressions_after
+from bluffkit.bots.skull.policy import FRESH, SkullBotPolicy
+from bluffkit.bots.skull.traits import Traits
+from bluffkit.policies.blueprint_rows import Blueprints, join_blueprints
+from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
+from bluffkit.policies.skull.subgames import Subgames, join_subgames, no_subgames
+from bluffkit.policies.skull.table_policy import SkullTablePolicy
+from bluffkit.rules import skull, tally
+from bluffkit.rules.skull import Position
+from bluffkit.runtime.jit import step
+from bluffkit.runtime.random import draw, pick
+
+BOT, UNIFORM, TABLE = range(3)
+
+
+class Lineup(NamedTuple):
+    """Kernels only read it, so threads share it."""
+
+    kinds: NDArray[np.int64]  # [player]
+    traits: tuple[Traits, ...]  # always MAX_PLAYERS, so that it compiles once
+    subgames: Subgames  # every player's
+    first_subgames: NDArray[np.int32]  # [player, standing + 1]
+    blueprints: Blueprints  # a blueprint for each player
+    full_hand: int
+    has_table: bool
+
+
+class Batch(NamedTuple):
+    lineup: Lineup
+    seated: NDArray[np.int64]  # [seat] a player
+    private: NDArray[np.int64]  # [seat]
+    mix: Mix
+
+
+class Memories(NamedTuple):
+    """What the bots and the tables each make of the moves so far."""
+
+    impressions: Impressions
+    reads: Reads
+
+
+def lineup_of(policies: Sequence[Any]) -> Lineup:
+    full_hand = policies[0].full_hand
+    kinds = [
+        TABLE if isinstance(policy, SkullTablePolicy) else UNIFORM if policy.is_uniform else BOT
+        for policy in policies
+    ]
+    no_table, traits = SkullTablePolicy(no_subgames(), full_hand), [Traits()] * skull.MAX_PLAYERS
+    tables = [no_table] * len(policies)
+    for player, policy in enumerate(policies):
+        if kinds[player] == TABLE:
+            tables[player] = policy
+        else:
+            traits[player] = policy.traits
+    subgames, first_subgames = join_subgames([table.subgames for table in tables])
+    blueprints = join_blueprints([table.blueprints for table in tables])
+    return Lineup(
+        np.array(kinds),
+        tuple(traits),
+        subgames,
+        first_subgames,
+        blueprints,
+        full_hand,
+        TABLE in kinds,
+    )
+
+
+def new_batch(lineup: Lineup) -> Batch:
+    seated, private = np.zeros((2, len(lineup.kinds)), np.int64)
+    return Batch(lineup, seated, private, new_mix(compiled=True))
+
+
+@step
+def begin_match(batch: Batch, opening: Position) -> Memories:
+    """For the players in `seated`."""
+    reads = likely_reads(opening.standing, batch.lineup.full_hand)
+    for seat in range(len(batch.seated)):
+        batch.private[seat] = NOTHING_PRIVATE
+        if _is_table(batch, seat):
+            batch.private[seat] = _table_at(batch, seat).first_private(opening, reads, seat)
+    return Memories(FRESH, reads)
+
+
+@step
+def list_moves(
+    batch: Batch, position: Position, memories: Memories, secret: int
+) -> tuple[int, bool]:
+    seat, private, mix = position.seat, batch.private[position.seat], batch.mix
+    if _is_table(batch, seat):
+        return _table_at(batch, seat).list_moves(position, memories.reads, private, secret, mix)
+    return _bot_at(batch, seat).list_moves(position, memories.impressions, private, secret, mix)
+
+
+@step
+def remember(batch: Batch, memories: Memories, before: Position, after: Position) -> Memories:
+    reads = reads_after(memories.reads, before, after) if batch.lineup.has_table else memories.reads
+    return Memories(impressions_after(memories.impressions, before, after), reads)
+
+
+@step
+def end_round(
+    batch: Batch, end: Position, memories: Memories, laid: int, kept: int, key: int
+) -> None:
+    """Each seat draws its next private number. The secrets are as laid, and as they are now."""
+    for seat in range(len(batch.seated)):
+        was, now, private, mix = (
+            tally.count(laid, seat),
+            tally.count(kept, seat),
+            batch.private[seat],
+            batch.mix,
+        )
+        if _is_table(batch, seat):
+            count = _table_at(batch, seat).list_privates(
+                end, memories.reads, private, seat, was, now, mix
+            )
+        else:
+            count = _bot_at(batch, seat).list_privates(
+                end, memories.impressions, private, seat, was, now, mix
+            )
+        batch.private[seat] = mix.moves[pick(mix.chances, count, draw(key, 2 + seat))]
+
+
+@step
+def _is_table(batch: Batch, seat: int) -> bool:
+    return bool(batch.lineup.kinds[batch.seated[seat]] == TABLE)
+
+
+@step
+def _table_at(batch: Batch, seat: int) -> SkullTablePolicy:
+    lineup, player = batch.lineup, batch.seated[seat]
+    subgames = Subgames(lineup.first_subgames[player], *lineup.subgames[1:])
+    return SkullTablePolicy(subgames, lineup.full_hand, lineup.blueprints, player)
+
+
+@step
+def _bot_at(batch: Batch, seat: int) -> SkullBotPolicy:
+    lineup, player = batch.lineup, batch.seated[seat]
+    return SkullBotPolicy(lineup.traits[player], lineup.full_hand, lineup.kinds[player] == UNIFORM)

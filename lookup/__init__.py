@@ -1,1 +1,0 @@
-"""The table format and its readers, which need nothing heavier than NumPy."""

@@ -1,0 +1,48 @@
+"""The opponents that a person can pick, each with a line on its style."""
+
+from collections.abc import Sequence
+
+from bluffkit.policies.solved import SOLVED
+
+_SOLVER = "Plays the solved table. It does not adapt to you."
+STYLES = {
+    "dice": {
+        SOLVED: _SOLVER,
+        "fool": "Never looks at its dice, and bids low at random.",
+        "sailor": "Creeps up one die at a time, and trusts the odds.",
+        "gambler": "Believes what you bid, and builds on it.",
+        "teacher": "Works out the odds, and bids exactly what it expects.",
+        "student": "A network that learned by playing. It studies you at every showdown.",
+        "captain": "Cheats: it sees every die on the table.",
+        "stranger": "One of the other bots in disguise, and perhaps the cheat.",
+    },
+    "skull": {
+        SOLVED: _SOLVER,
+        "counter": "No tricks: bids what the odds support.",
+        "trapper": "Lays its skull and opens at 1, hoping to be outbid.",
+        "decoy": "Lays a flower and opens at 1, to be taken for a trapper.",
+        "blind": "Lays its discs without looking.",
+        "sentry": "Keeps its skull on top.",
+        "habit": "Lays the same disc round after round, then switches.",
+        "bluffer": "Raises by one with its skull down.",
+        "turtle": "Takes no risk until others have lost discs.",
+        "feigner": "Passes on a low bid with only flowers down.",
+        "berserker": "Opens at everything while few discs are down.",
+        "gardener": "Piles up flowers to bid high.",
+    },
+}
+
+
+def title_of(player: str) -> str:
+    if player == SOLVED:
+        return "Solver"
+    is_ours = any(player in styles for styles in STYLES.values())
+    return player.title() if is_ours else player
+
+
+def seat_names(players: Sequence[str]) -> list[str]:
+    """Twins are numbered."""
+    return [
+        title_of(player) + f" {players[: seat + 1].count(player)}" * (players.count(player) > 1)
+        for seat, player in enumerate(players)
+    ]

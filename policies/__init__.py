@@ -1,0 +1,1 @@
+"""Strategies: the `Policy` interface, ranges, and tables. Reading one needs only NumPy."""

@@ -1,0 +1,1 @@
+"""Liar's Dice tables, and how they play."""

@@ -1,0 +1,171 @@
+"""A Liar's Dice table: a trie for each role in each heads-up round, and perhaps a blueprint."""
+
+import functools
+from collections.abc import Iterable, Sequence, Sized
+from typing import TYPE_CHECKING, Any, Self, cast
+
+import numpy as np
+
+from bluffkit.abstractions import dice_features
+from bluffkit.abstractions.rounds import Seat, seats_of, start_of
+from bluffkit.policies.blueprint import Blueprint
+from bluffkit.policies.dice.table_policy import DiceTablePolicy, Nodes, trie_policy
+from bluffkit.policies.dice.trie import OFF_TREE, BidTrie, empty_trie
+from bluffkit.policies.game_table import GameTable
+from bluffkit.policies.policy import NOTHING_PRIVATE, ask, new_mix
+from bluffkit.policies.rows import FULL_WEIGHT
+from bluffkit.policies.table import Advice
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice.hands import MAX_HANDS
+from bluffkit.rules.dice.match import DiceMatch, checked_raise
+from bluffkit.rules.parameters import DiceRules
+from bluffkit.rules.referee import match_at
+from bluffkit.runtime.archive import Arrays, is_index, require, under, vector, within
+from bluffkit.runtime.errors import InputError, check_whole
+
+if TYPE_CHECKING:
+    import pyspiel
+
+_REMEMBERED = 4096  # openings
+
+
+class DiceTable(GameTable):
+    HEADS_UP_KIND, FEATURES = "bid_trie", dice_features.FEATURES
+    _rules: DiceRules
+
+    def __init__(
+        self, rules: DiceRules, tries: dict[Seat, BidTrie], blueprint: Blueprint | None = None
+    ) -> None:
+        super().__init__(rules, "bid_tree", blueprint)
+        self._first_match, self._tries = DiceMatch.begin(rules), tries
+        self._opening = functools.lru_cache(_REMEMBERED)(self._checked_opening)
+
+    def lookup(
+        self,
+        hand: Sequence[int],
+        opposing_dice: int | Sequence[int],
+        bids: Sequence[tuple[int, int]] = (),
+    ) -> Advice:
+        """The moves for this hand of faces, after this round's (quantity, face) bids.
+
+        `opposing_dice` counts those of each player who is still in, from the next to move on.
+        A move is a (quantity, face) pair or "challenge".
+        """
+        for face in hand:
+            check_whole("a die", face, 1, self._rules.sides)
+        others = opposing_dice if isinstance(opposing_dice, Iterable) else [opposing_dice]
+        counts = len(hand), *others
+        position = opening = self._opening(counts, -len(bids) % len(counts))
+        made, ladder = [], opening.ladder
+        for bid in bids:
+            if isinstance(bid, str) or not isinstance(bid, Sized) or len(bid) != 2:
+                raise InputError(f"a bid is a pair such as (3, 4), not {bid!r:.40}")
+            made.append(checked_raise(position, *bid))
+            position = dice.after_bid(position, made[-1])
+        moves, fallback = self._answer(opening, made, position, dice.hand_of(map(int, hand)))
+        spelled = {
+            "challenge"
+            if move == dice.challenge(ladder)
+            else (dice.quantity_of(ladder, move), dice.face_of(ladder, move)): chance
+            for move, chance in moves.items()
+        }
+        return Advice(spelled, fallback)
+
+    def _checked_opening(self, counts: tuple[int, ...], opener: int) -> dice.Position:
+        for count in counts:
+            check_whole("a player's number of dice", count, 1, dice.MAX_DICE)
+        start, in_order = self._rules.starting_dice, list(counts[opener:] + counts[:opener])
+        pairs = zip(sorted(counts)[::-1], sorted(start)[::-1], strict=False)
+        can_arise = 2 <= len(counts) <= len(start) and all(now <= first for now, first in pairs)
+        if not can_arise or (self._rules.single_round and in_order != start):
+            raise InputError(
+                f"the table has no round of {'v'.join(map(str, in_order))} dice, from the opener on"
+            )
+        return dice.opening(self._first_match.first_ladder, tally.pack(map(int, counts)), opener)
+
+    def _answer(
+        self, opening: dice.Position, bids: list[int], position: dice.Position, hand: int
+    ) -> Advice:
+        policy, mix, at = cast(Any, self._quick_policy), new_mix(), opening
+        memory, is_own_line = policy.first_memory(opening), True
+        for bid in bids:
+            if at.seat == position.seat and policy.is_on_tree(memory):
+                count, _ = policy.list_moves(at, memory, NOTHING_PRIVATE, hand, mix)
+                is_own_line &= bid in mix.moves[:count]
+            before, at = at, dice.after_bid(at, bid)
+            memory = policy.remember(memory, before, at)
+        if not is_own_line:  # it has no row for what it would never do
+            memory = memory._replace(nodes=Nodes(OFF_TREE, OFF_TREE))
+        return Advice(*ask(policy, position, memory, NOTHING_PRIVATE, hand, mix))
+
+    @functools.cached_property
+    def _heads_up_policy(self) -> Any:
+        return trie_policy(self._tries)
+
+    @property
+    def _policy(self) -> Any:
+        return DiceTablePolicy(self._heads_up_policy, self._blueprints)
+
+    @functools.cached_property
+    def _quick_policy(self) -> DiceTablePolicy:
+        return cast(DiceTablePolicy, self._policy.for_python())
+
+    def _action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
+        match = match_at(state, self._first_match)
+        bids = [match.move_of_action(action) for action in match.bids]
+        moves, _ = self._answer(match.opening, bids, match.position, match.hands[player])
+        return {match.action_of_move(move): chance for move, chance in moves.items()}
+
+    def _with_blueprint(self, rules: DiceRules, blueprint: Blueprint | None) -> "DiceTable":
+        seats = seats_of(rules) if blueprint is None or blueprint.fewest > 2 else []
+        return DiceTable(rules, {seat: self._tries[seat] for seat in seats}, blueprint)
+
+    def _to_arrays(self) -> Arrays:
+        arrays = self._blueprint_arrays()
+        for seat, trie in self._tries.items():
+            arrays |= under(_name(seat), trie._asdict())
+        return arrays
+
+    @classmethod
+    def _blank(cls, rules: DiceRules) -> Self:
+        return cls(rules, {})
+
+    @classmethod
+    def _from_arrays(cls, rules: DiceRules, arrays: Arrays) -> Self:
+        blueprint = cls._blueprint_in(rules, arrays)
+        if blueprint is not None and blueprint.abstraction.every_move:
+            require(dice.bid_count(rules.start.ladder) <= dice_features.MOST_BIDS)
+        seats = [] if blueprint is not None and blueprint.fewest == 2 else seats_of(rules)
+        return cls(rules, {seat: _checked_trie(rules, seat, arrays) for seat in seats}, blueprint)
+
+
+def _name(seat: Seat) -> str:
+    (opener, other), role = seat
+    return f"{opener}v{other}/{('opener', 'responder')[role]}"
+
+
+def _checked_trie(rules: DiceRules, seat: Seat, arrays: Arrays) -> BidTrie:
+    own = within(_name(seat), arrays)
+    trie = BidTrie(
+        *(vector(own, name, like.dtype.type) for name, like in empty_trie()._asdict().items())
+    )
+    nodes, entries = len(trie.node_bid), len(trie.entry_hand)
+    require(
+        len(trie.first_child) == len(trie.first_entry) == nodes + 1,
+        len(trie.entry_bid) == len(trie.entry_weight) == entries,
+        is_index(trie.first_child - 1, nodes - 1),
+        is_index(trie.first_entry, entries),
+    )
+    standing = np.concatenate([[dice.NO_BID], trie.node_bid[1:]])
+    parent = np.repeat(np.arange(nodes), np.diff(trie.first_child))
+    node = np.repeat(np.arange(nodes), np.diff(trie.first_entry))
+    row = node * MAX_HANDS + trie.entry_hand
+    bids = dice.bid_count(start_of(rules, seat[0]).ladder)
+    require(
+        (standing[1:] > standing[parent]) & (standing[1:] < bids),
+        (trie.entry_bid > standing[node]) & (trie.entry_bid < bids),
+        trie.entry_hand < MAX_HANDS,
+        np.diff(row * bids + trie.entry_bid) > 0,
+        np.bincount(np.cumsum(np.diff(row, prepend=-1) > 0), trie.entry_weight) <= FULL_WEIGHT,
+    )
+    return trie

@@ -1,0 +1,132 @@
+"""How a dice table plays: from its blueprint, and once two players are left, from its tries."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions.dice_features import NO_TRAIL, Trail, summarise, trail_after
+from bluffkit.abstractions.layers import EVERY_FEATURE
+from bluffkit.abstractions.rounds import OPENER, RESPONDER, Seat
+from bluffkit.policies.blueprint_rows import Blueprints, as_views, row_moves
+from bluffkit.policies.dice.policy import DicePolicy
+from bluffkit.policies.dice.trie import (
+    OFF_TREE,
+    BidTrie,
+    child_of,
+    default_move,
+    join_tries,
+    list_moves,
+)
+from bluffkit.policies.policy import Mix
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import Position
+from bluffkit.runtime.portable import implements
+
+
+class Nodes(NamedTuple):
+    """In the two roles' tries."""
+
+    mover: int
+    other: int
+
+
+@implements(DicePolicy)
+class TriePolicy(NamedTuple):
+    trie: BidTrie  # all of a table's tries, one after another
+    roots: NDArray[np.int64]  # [opener's dice, other's dice, role]
+
+    def first_memory(self, opening: Position) -> Nodes:
+        if tally.occupied(opening.dice) != 2:
+            return Nodes(OFF_TREE, OFF_TREE)
+        openers = tally.count(opening.dice, opening.seat)
+        others = opening.ladder.dice - openers
+        return Nodes(self.roots[openers, others, OPENER], self.roots[openers, others, RESPONDER])
+
+    def remember(self, memory: Nodes, before: Position, after: Position) -> Nodes:
+        return Nodes(
+            child_of(self.trie, memory.other, after.bid),
+            child_of(self.trie, memory.mover, after.bid),
+        )
+
+    def list_moves(
+        self, state: Position, memory: Nodes, private: int, holding: int, mix: Mix
+    ) -> tuple[int, bool]:
+        node, ladder = memory.mover, state.ladder
+        count = list_moves(self.trie, node, ladder, state.bid, holding, mix.moves, mix.chances)
+        return count, node == OFF_TREE
+
+    def has_tree(self) -> bool:
+        return True
+
+    def is_on_tree(self, memory: Nodes) -> bool:
+        return memory.mover != OFF_TREE
+
+    def for_python(self) -> "TriePolicy":
+        return TriePolicy(
+            BidTrie._make(array.data for array in self.trie), cast(Any, self.roots.data)
+        )
+
+
+def trie_policy(tries: Mapping[Seat, BidTrie]) -> Any:
+    """A `TriePolicy`."""
+    joined, starts = join_tries(list(tries.values()))
+    roots = np.full((dice.MAX_DICE + 1, dice.MAX_DICE + 1, 2), OFF_TREE)
+    for (round_, role), start in zip(tries, starts, strict=True):
+        roots[*round_, role] = start
+    return TriePolicy(joined, roots)
+
+
+class TableMemory(NamedTuple):
+    nodes: Nodes
+    trail: Trail
+
+
+@implements(DicePolicy)
+class DiceTablePolicy(NamedTuple):
+    heads_up: TriePolicy
+    blueprints: Blueprints
+    blueprint: int = 0
+
+    def plays_blueprint(self, state: Position) -> bool:
+        return bool(tally.occupied(state.dice) >= self.blueprints.fewest[self.blueprint])
+
+    def first_memory(self, opening: Position) -> TableMemory:
+        if self.plays_blueprint(opening):
+            return TableMemory(Nodes(OFF_TREE, OFF_TREE), NO_TRAIL)
+        return TableMemory(self.heads_up.first_memory(opening), NO_TRAIL)
+
+    def remember(self, memory: TableMemory, before: Position, after: Position) -> TableMemory:
+        nodes, trail = memory
+        if self.plays_blueprint(before):
+            return TableMemory(nodes, trail_after(trail, before.ladder, before.bid, after.bid))
+        return TableMemory(self.heads_up.remember(nodes, before, after), trail)
+
+    def list_moves(
+        self, state: Position, memory: TableMemory, private: int, holding: int, mix: Mix
+    ) -> tuple[int, bool]:
+        if not self.plays_blueprint(state):
+            return self.heads_up.list_moves(state, memory.nodes, private, holding, mix)
+        every_move = self.blueprints.every_move[self.blueprint]
+        offered = summarise(state, memory.trail, holding, every_move, EVERY_FEATURE, mix.scratch)
+        count = row_moves(self.blueprints, self.blueprint, offered, mix)
+        if count:
+            return count, False
+        mix.moves[0], mix.chances[0] = default_move(state.ladder, holding, state.bid), 1.0
+        return 1, dice.can_raise(state.ladder, state.bid)  # a forced move needs no row
+
+    def is_on_tree(self, memory: TableMemory) -> bool:
+        return memory.nodes.mover != OFF_TREE
+
+    def memory_key(self, memory: TableMemory, seat: int) -> tuple[int, int, int]:
+        rises, by_face, bids = memory.trail
+        return rises + (memory.nodes.mover + 1 << 32), by_face, bids
+
+    def for_two_players(self) -> Any:
+        return self.heads_up if self.blueprints.fewest[self.blueprint] > 2 else self
+
+    def for_python(self) -> "DiceTablePolicy":
+        return self._replace(
+            heads_up=self.heads_up.for_python(), blueprints=as_views(self.blueprints)
+        )

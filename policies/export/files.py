@@ -1,0 +1,161 @@
+"""Records in each of the three kinds of file."""
+
+import csv
+import json
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bluffkit.policies.export.records import Record, plain
+from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.files import read_users_text
+from bluffkit.runtime.spreadsheet import read_number, read_sheet
+
+About = dict[str, Any]
+_ABOUT = "about"
+_COLUMNS = ("round", "position", "hand", "move", "chance", "reach")
+_SCHEMA = """
+CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE rows (id INTEGER PRIMARY KEY, round TEXT, position TEXT, hand TEXT, reach REAL);
+CREATE TABLE moves (row INTEGER REFERENCES rows, move TEXT, chance REAL, PRIMARY KEY (row, move))
+    WITHOUT ROWID;
+CREATE VIEW strategy AS
+    SELECT round, position, hand, move, chance, reach FROM rows JOIN moves ON row = id;
+"""
+
+
+def _short(record: Record) -> tuple[float, dict[str, float]]:
+    """Eight digits are more than enough to give every stored weight back."""
+    moves = {move: float(f"{chance:.8g}") for move, chance in record.moves.items()}
+    return float(f"{record.reach:.3g}"), moves
+
+
+def _write_json(path: Path, about: About, records: Iterable[Record]) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write(f'{{"about":{encode(about)},\n"rows":[')
+        for number, record in enumerate(records):
+            row = dict(zip(Record._fields, (*record[:3], *_short(record)), strict=True))
+            file.write(("\n", ",\n")[number > 0] + encode(row))
+        file.write("\n]}\n")
+
+
+def _read_json(path: Path) -> tuple[About, list[Record]]:
+    document = json.loads(read_users_text(path))
+    return document[_ABOUT], [
+        _record(row["round"], row["position"], row["hand"], row["reach"], row["moves"])
+        for row in document["rows"]
+    ]
+
+
+def _write_csv(path: Path, about: About, records: Iterable[Record]) -> None:
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(_COLUMNS)
+        # Brackets keep a spreadsheet from taking a value for a number, a date or a formula.
+        writer.writerows((_ABOUT, key, json.dumps([about[key]]), "", "", "") for key in about)
+        for record in records:
+            reach, moves = _short(record)
+            writer.writerows((*record[:3], *move, reach) for move in moves.items())
+
+
+def _read_csv(path: Path) -> tuple[About, list[Record]]:
+    about: About = {}
+    records: dict[tuple[str, ...], Record] = {}
+    for line, cells in read_sheet(path, "an export", _COLUMNS[:-1]):
+        if plain(cells["round"]) == _ABOUT:
+            (about[plain(cells["position"])],) = json.loads(cells["hand"])
+            continue
+        reach = read_number(cells.get("reach") or "0", f"{path}, line {line}: reach")
+        fresh = _record(cells["round"], cells["position"], cells["hand"], reach, {})
+        moves, move = records.setdefault(fresh[:3], fresh).moves, plain(cells["move"])
+        if move in moves:
+            raise InputError(f"{path}, line {line}: this row and move are given twice")
+        moves[move] = read_number(cells["chance"], f"{path}, line {line}: chance")
+    return about, list(records.values())
+
+
+def _write_sqlite(path: Path, about: About, records: Iterable[Record]) -> None:
+    path.unlink(missing_ok=True)
+    try:
+        with closing(sqlite3.connect(path)) as database, database:
+            database.executescript("PRAGMA journal_mode = OFF;" + _SCHEMA)
+            values = [(key, json.dumps(value)) for key, value in about.items()]
+            database.executemany("INSERT INTO about VALUES (?, ?)", values)
+            for row, record in enumerate(records, 1):
+                reach, moves = _short(record)
+                database.execute(
+                    "INSERT INTO rows VALUES (?, ?, ?, ?, ?)", (row, *record[:3], reach)
+                )
+                database.executemany(
+                    "INSERT INTO moves VALUES (?, ?, ?)", [(row, *move) for move in moves.items()]
+                )
+            database.execute("CREATE INDEX places ON rows (round, position, hand)")
+    except sqlite3.Error as error:
+        raise OSError(f"cannot write the database: {error}") from error
+
+
+def _read_sqlite(path: Path) -> tuple[About, list[Record]]:
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+            database.execute("PRAGMA trusted_schema = OFF")
+            # A view or a generated column in a table's place could compute without end.
+            tables = database.execute(
+                "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"
+            ).fetchall()
+            for name in (_ABOUT, "rows", "moves"):
+                columns = database.execute(f"PRAGMA table_xinfo({name})").fetchall()
+                if (name,) not in tables or any(column[-1] for column in columns):
+                    raise ValueError(name)
+            about = {k: json.loads(v) for k, v in database.execute("SELECT key, value FROM about")}
+            records = {
+                row: _record(*cells, {})
+                for row, *cells in database.execute(
+                    "SELECT id, round, position, hand, reach FROM rows"
+                )
+            }
+            for row, move, chance in database.execute("SELECT row, move, chance FROM moves"):
+                if row in records:
+                    records[row].moves[plain(move)] = float(chance)
+    except sqlite3.Error as error:
+        raise ValueError(error) from error
+    return about, list(records.values())
+
+
+def _record(*cells: Any) -> Record:
+    round_, position, hand, reach, moves = cells
+    is_quoted = position.startswith('"')  # another game's state, in which case matters
+    chances = {plain(move): float(chance) for move, chance in moves.items()}
+    position = position if is_quoted else plain(position)
+    return Record(plain(round_), position, plain(hand), float(reach), chances)
+
+
+class FileKind(NamedTuple):
+    endings: tuple[str, ...]
+    write: Callable[[Path, About, Iterator[Record]], None]
+    read: Callable[[Path], tuple[About, list[Record]]]
+
+
+FILE_KINDS = {
+    "json": FileKind((".json",), _write_json, _read_json),
+    "csv": FileKind((".csv", ".tsv", ".txt"), _write_csv, _read_csv),
+    "sqlite": FileKind((".sqlite", ".sqlite3", ".db"), _write_sqlite, _read_sqlite),
+}
+
+
+def kind_by_ending(path: Path) -> str | None:
+    ending = path.suffix.lower()
+    return next((name for name, kind in FILE_KINDS.items() if ending in kind.endings), None)
+
+
+def kind_by_content(path: Path) -> str | None:
+    """None for a safetensors file, whose header follows its length in eight bytes."""
+    with path.open("rb") as file:
+        start = file.read(64)
+    if start[4:9] == b"\0\0\0\0{":
+        return None
+    if start.startswith(b"SQLite format 3"):
+        return "sqlite"
+    return "json" if start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{") else "csv"

@@ -1,0 +1,33 @@
+"""Make a table out of an export."""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+from bluffkit.policies.export import blueprints, states
+from bluffkit.policies.export.games import WORDS
+from bluffkit.policies.export.records import Record
+from bluffkit.policies.kinds import TABLES
+from bluffkit.policies.table import Table
+from bluffkit.rules.base import Rules
+from bluffkit.runtime.archive import Format
+from bluffkit.runtime.errors import InputError
+
+EXPORT_FORMAT = Format("export", 1)
+
+
+def table_of(about: Mapping[str, Any], rules: Rules | None, records: list[Record]) -> Table:
+    """Its arrays are yet to be checked."""
+    if len(records) != about.get("rows", len(records)):
+        raise InputError(
+            f"it has {len(records):,} rows and should have {about['rows']!s:.20}; if you meant to "
+            "change their number, delete the count of rows from what it says about itself"
+        )
+    if about["kind"] == "information_states" or rules is None:
+        return states.read_states(about["game"], about["players"], records)
+    blueprint = None
+    if about["book"] is not None:
+        own = (record for record in records if record.round == blueprints.FULL_TABLE)
+        blueprint = blueprints.read_blueprint(rules, about["book"], own)
+        records = [record for record in records if record.round != blueprints.FULL_TABLE]
+    kind: Any = TABLES[type(rules)]
+    return cast(Table, kind(rules, WORDS[type(rules)].read_heads_up(rules, records), blueprint))

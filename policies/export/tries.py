@@ -1,0 +1,167 @@
+"""The heads-up rounds of a dice table, as records."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions.rounds import Round, Seat, seats_of, start_of
+from bluffkit.policies.dice.trie import OFF_TREE, BidTrie, child_of, default_move
+from bluffkit.policies.export.records import Batch, Filter, Record, shares, unreadable
+from bluffkit.policies.rows import FULL_WEIGHT, starts_of
+from bluffkit.rules import dice
+from bluffkit.rules.dice import Ladder
+from bluffkit.rules.dice.hands import all_hands, hand_index
+from bluffkit.rules.dice.words import spell_hand, spell_move
+from bluffkit.rules.parameters import DiceRules
+
+OPENING = "opening"
+_Vector = NDArray[np.float64]
+_Rows = dict[tuple[int, ...], dict[int, dict[int, int]]]  # weights by bids, hand and raise
+
+
+def round_name(round_: Round) -> str:
+    return "{}v{}".format(*round_)
+
+
+def trie_batches(rules: DiceRules, tries: dict[Seat, BidTrie], wanted: Filter) -> Iterator[Batch]:
+    for round_, role in tries:
+        if wanted.allows(round_name(round_)):
+            pair = tries[round_, 0], tries[round_, 1]
+            yield from _Walk(start_of(rules, round_).ladder, round_, pair, role, wanted).batches()
+
+
+class _Walk:
+    """One role's trie, with the chance that each player's hands get to each node."""
+
+    def __init__(
+        self,
+        ladder: Ladder,
+        round_: Round,
+        tries: tuple[BidTrie, BidTrie],
+        role: int,
+        wanted: Filter,
+    ) -> None:
+        self._ladder, self._round, self._tries, self._role = ladder, round_, tries, role
+        self._least = wanted.least_reach
+        self._hands = [all_hands(ladder, count) for count in round_]
+        self._hand_names = [spell_hand(int(hand)) for hand in self._hands[role].tallies]
+        self._move_names = [spell_move(ladder, move) for move in range(dice.move_count(ladder))]
+        self._defaults = functools.cache(self._find_defaults)
+
+    def batches(self) -> Iterator[Batch]:
+        waiting: list[tuple[tuple[int, ...], list[int], list[_Vector]]]
+        waiting = [((), [0, 0], [hands.chances for hands in self._hands])]
+        trie = self._tries[self._role]
+        while waiting:
+            bids, nodes, reaches = waiting.pop()
+            mover, node = len(bids) % 2, nodes[self._role]
+            reach = reaches[self._role] * reaches[1 - self._role].sum()
+            shown = np.flatnonzero((reaches[self._role] > 0) & (reach >= self._least))
+            children = range(trie.first_child[node], trie.first_child[node + 1])
+            if len(shown) == 0 or (mover != self._role and not children):
+                continue
+            weights = self._weights(mover, nodes[mover], bids[-1] if bids else dice.NO_BID)
+            if mover == self._role:
+                spell = functools.partial(self._records, bids, shown, reach, weights)
+                yield Batch(len(shown), spell)
+            for bid in trie.node_bid[children.start : children.stop].tolist()[::-1]:
+                passed = list(reaches)
+                passed[mover] = reaches[mover] * (weights[:, bid] / FULL_WEIGHT)
+                below = [child_of(own, at, bid) for own, at in zip(self._tries, nodes, strict=True)]
+                waiting.append(((*bids, bid), below, passed))
+
+    def _find_defaults(self, player: int, bid: int) -> list[int]:
+        hands = self._hands[player].tallies.tolist()
+        return [default_move(self._ladder, hand, bid) for hand in hands]
+
+    def _weights(self, player: int, node: int, bid: int) -> NDArray[np.int32]:
+        """[hand, move]"""
+        trie, hands = self._tries[player], len(self._hands[player].tallies)
+        weights = np.zeros((hands, len(self._move_names)), np.int32)
+        if node != OFF_TREE:
+            entries = slice(trie.first_entry[node], trie.first_entry[node + 1])
+            weights[trie.entry_hand[entries], trie.entry_bid[entries]] = trie.entry_weight[entries]
+        weights[np.arange(hands), self._defaults(player, bid)] += FULL_WEIGHT - weights.sum(axis=1)
+        return weights
+
+    def _records(
+        self,
+        bids: tuple[int, ...],
+        shown: NDArray[np.intp],
+        reach: _Vector,
+        weights: NDArray[np.int32],
+    ) -> Iterable[Record]:
+        name = round_name(self._round)
+        position = " ".join(self._move_names[bid] for bid in bids) or OPENING
+        records = [
+            Record(name, position, self._hand_names[hand], chance, {})
+            for hand, chance in zip(shown.tolist(), reach[shown].tolist(), strict=True)
+        ]
+        rows, moves = np.nonzero(weights[shown])
+        chances = weights[shown[rows], moves] / FULL_WEIGHT
+        for row, move, chance in zip(rows.tolist(), moves.tolist(), chances.tolist(), strict=True):
+            records[row].moves[self._move_names[move]] = chance
+        return records
+
+
+def read_tries(rules: DiceRules, records: Iterable[Record]) -> dict[Seat, BidTrie]:
+    rows: dict[Seat, _Rows] = {seat: defaultdict(dict) for seat in seats_of(rules)}
+    rounds = {round_name(round_): round_ for round_, _ in rows}
+
+    @functools.cache
+    def vocabulary(round_: Round) -> tuple[dict[str, int], list[dict[str, int]]]:
+        ladder = start_of(rules, round_).ladder
+        moves = {spell_move(ladder, move): move for move in range(dice.move_count(ladder))}
+        hands = [all_hands(ladder, count).tallies.tolist() for count in round_]
+        return moves, [{spell_hand(hand): hand_index(hand) for hand in own} for own in hands]
+
+    for record in records:
+        try:
+            round_ = rounds[record.round]
+            moves, hands = vocabulary(round_)
+            bids = tuple(moves[bid] for bid in record.position.removeprefix(OPENING).split())
+            row = sorted((moves[move], chance) for move, chance in shares(record))
+            hand = hands[len(bids) % 2][record.hand]
+        except KeyError:
+            raise unreadable(record) from None
+        if not all(map(int.__lt__, bids, (*bids[1:], row[0][0]))):
+            raise unreadable(record)
+        raises = [(move, chance) for move, chance in row if move != moves["challenge"]]
+        rows[round_, len(bids) % 2][bids][hand] = _rounded(raises)
+    return {seat: _trie(own) for seat, own in rows.items()}
+
+
+def _rounded(raises: list[tuple[int, float]]) -> dict[int, int]:
+    """Round the running total, rather than each weight, so that none can overflow."""
+    weights, passed, given = {}, 0.0, 0
+    for move, chance in raises:
+        passed += chance
+        weights[move] = round(passed * FULL_WEIGHT) - given
+        given += weights[move]
+    return weights
+
+
+def _trie(rows: _Rows) -> BidTrie:
+    paths = {bids[:length] for bids in rows for length in range(len(bids) + 1)} | {()}
+    order = sorted(paths, key=lambda bids: (len(bids), bids))
+    number = {bids: node for node, bids in enumerate(order)}
+    entries = [
+        (node, hand, move, weight)
+        for node, bids in enumerate(order)
+        for hand, weights in sorted(rows.get(bids, {}).items())
+        for move, weight in weights.items()
+        if weight
+    ]
+    owner, hand, move, weight = np.array(entries, np.int32).reshape(-1, 4).T
+    parents = np.array([number[bids[:-1]] for bids in order[1:]], np.int32)
+    return BidTrie(
+        np.array([0, *(bids[-1] for bids in order[1:])], np.uint8),
+        1 + starts_of(parents, len(order)),
+        starts_of(owner, len(order)),
+        hand.astype(np.uint8),
+        move.astype(np.uint8),
+        weight.astype(np.uint16),
+    )

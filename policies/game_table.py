@@ -1,0 +1,55 @@
+"""What the tables of our own games have in common: a heads-up part, and perhaps a blueprint."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+from bluffkit.policies.blueprint import Blueprint
+from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints
+from bluffkit.policies.policy import Policy
+from bluffkit.policies.table import Table
+from bluffkit.rules.base import Rules
+from bluffkit.runtime.archive import Arrays, require, under, within
+
+
+class GameTable(Table):
+    HEADS_UP_KIND: ClassVar[str]
+    FEATURES: ClassVar[Mapping[str, int]]
+
+    def __init__(self, rules: Rules, abstraction: str, blueprint: Blueprint | None) -> None:
+        super().__init__(rules, abstraction)
+        self._rules, self._blueprint = rules, blueprint
+
+    @property
+    def kind(self) -> str:
+        return self.HEADS_UP_KIND if self._blueprint is None else "layers"
+
+    @property
+    def _blueprints(self) -> Blueprints:
+        return NO_BLUEPRINT if self._blueprint is None else self._blueprint.arrays
+
+    @property
+    @abstractmethod
+    def _policy(self) -> Policy: ...
+
+    @property
+    @abstractmethod
+    def _heads_up_policy(self) -> Policy:
+        """Without the blueprint."""
+
+    @classmethod
+    @abstractmethod
+    def _blank(cls, rules: Any) -> Self:
+        """One that is all fallback."""
+
+    @abstractmethod
+    def _with_blueprint(self, rules: Any, blueprint: Blueprint | None) -> Self: ...
+
+    def _blueprint_arrays(self) -> Arrays:
+        return under("book", self._blueprint.to_arrays() if self._blueprint else {})
+
+    @classmethod
+    def _blueprint_in(cls, rules: Rules, arrays: Arrays) -> Blueprint | None:
+        own = within("book", arrays)
+        require(bool(own) or rules.players == 2)
+        return Blueprint.from_arrays(own, cls.FEATURES) if own else None

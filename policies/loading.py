@@ -1,0 +1,83 @@
+"""Open a table of any kind."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from bluffkit.policies.kinds import TABLES
+from bluffkit.policies.sequence_table import SequenceTable
+from bluffkit.policies.table import TABLE_FILE, TABLE_FORMAT, Table
+from bluffkit.rules.parameters import Rules, parse_rules
+from bluffkit.runtime.archive import PACKED, Arrays, read_archive, reading
+from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.memory import check_room
+
+_KINDS = ("bid_trie", "pages", "layers", "information_states")
+_EXPORT_GROWTH = 25  # bytes of memory for each on disk, at worst
+
+
+def load_table(path: str | os.PathLike[str]) -> Table:
+    """Read a table file, a run's table or an export. Neither numba nor OpenSpiel is needed."""
+    path = Path(path)
+    if path.is_dir():
+        path /= TABLE_FILE
+    if path.is_file() and path.suffix not in (Path(TABLE_FILE).suffix, PACKED):
+        exported = _load_export(path)
+        if exported is not None:
+            return exported
+    header, arrays = read_archive(path, TABLE_FORMAT)
+    with reading(path, TABLE_FORMAT):
+        rules = _known_rules(header, path)
+        if rules and _lacks_heads_up_part(rules, arrays):
+            arrays |= read_archive(path.with_name(shipped_name(rules.heads_up())), TABLE_FORMAT)[1]
+        return _table_from(header, rules, arrays)
+
+
+def _lacks_heads_up_part(rules: Rules, arrays: Arrays) -> bool:
+    """The shipped multiplayer tables share theirs, which is in a file beside them."""
+    is_blueprint_alone = all(name.startswith("book/") for name in arrays)
+    return is_blueprint_alone and rules.players > 2 and not rules.is_one_round
+
+
+def shipped_name(rules: Rules) -> str:
+    return (
+        "-".join([rules.nickname, str(rules.players), *rules.variant.values()])
+        + f".safetensors{PACKED}"
+    )
+
+
+def _table_from(header: Mapping[str, Any], rules: Rules | None, arrays: Arrays) -> Table:
+    if header["kind"] == SequenceTable.kind:
+        table: Table = SequenceTable._from_arrays(rules or header["game"], arrays)
+    else:
+        table = TABLES[type(rules)]._from_arrays(rules, arrays)
+    table._describe_as(header)
+    return table
+
+
+def _known_rules(header: Mapping[str, Any], path: Path) -> Rules | None:
+    rules = parse_rules(header["game"])
+    if header["kind"] not in _KINDS or (rules and header["rules_version"] > rules.version):
+        raise InputError(f"{path} was written by a newer bluffkit; upgrade to read it")
+    return rules
+
+
+def _load_export(path: Path) -> Table | None:
+    from bluffkit.policies.export.files import FILE_KINDS, kind_by_content
+    from bluffkit.policies.export.reading import EXPORT_FORMAT, table_of
+
+    with reading(path, EXPORT_FORMAT):
+        kind = kind_by_content(path)
+        if kind is None:
+            return None
+        check_room(path, _EXPORT_GROWTH)
+        about, records = FILE_KINDS[kind].read(path)
+        EXPORT_FORMAT.check(about, path)
+        rules = _known_rules(about, path)
+        try:
+            arrays = table_of(about, rules, records)._to_arrays()
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        # An export can be edited, so nothing vouches for the figures in it.
+        return _table_from(about | {"exploitability": None, "value": None}, rules, arrays)

@@ -1,0 +1,1 @@
+"""Skull tables, and how they play."""

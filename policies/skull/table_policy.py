@@ -1,0 +1,99 @@
+"""How a Skull table plays: from its blueprint, and once two players are left, from its subgames.
+
+Its memory is its `Reads`, and a seat's private number is the subgame that it has drawn.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bluffkit.abstractions.skull_features import (
+    CERTAIN,
+    Reads,
+    likely_reads,
+    reads_after,
+    summarise,
+)
+from bluffkit.abstractions.subgame_keys import fallback_action, index_of_standing
+from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints, as_views, row_moves
+from bluffkit.policies.policy import Mix
+from bluffkit.policies.skull.policy import SkullPolicy
+from bluffkit.policies.skull.subgames import (
+    NO_SUBGAME,
+    Subgames,
+    entry_subgame,
+    subgame_actions,
+    subgames_after,
+)
+from bluffkit.rules import skull, tally
+from bluffkit.rules.skull import Position, Standing
+from bluffkit.runtime.portable import implements, portable
+
+
+@implements(SkullPolicy)
+class SkullTablePolicy(NamedTuple):
+    subgames: Subgames
+    full_hand: int  # discs
+    blueprints: Blueprints = NO_BLUEPRINT
+    blueprint: int = 0
+
+    def first_memory(self, opening: Position) -> Reads:
+        return likely_reads(opening.standing, self.full_hand)
+
+    def remember(self, memory: Reads, before: Position, after: Position) -> Reads:
+        return reads_after(memory, before, after)
+
+    def first_private(self, opening: Position, memory: Reads, seat: int) -> int:
+        return _subgame_for(self.subgames, opening.standing, memory, seat)
+
+    def list_moves(
+        self, state: Position, memory: Reads, private: int, holding: int, mix: Mix
+    ) -> tuple[int, bool]:
+        if tally.occupied(state.standing.discs) < self.blueprints.fewest[self.blueprint]:
+            return subgame_actions(self.subgames, private, state, holding, mix.moves, mix.chances)
+        legal = skull.legal_actions(state, holding)
+        is_free = legal & legal - 1 != 0  # a forced move needs no row
+        if is_free:
+            offered = summarise(state, memory, holding, mix.scratch)
+            count = row_moves(self.blueprints, self.blueprint, offered, mix)
+            if count:
+                return count, False
+        mix.moves[0], mix.chances[0] = fallback_action(state, holding), 1.0
+        return 1, is_free
+
+    def list_privates(
+        self, end: Position, memory: Reads, private: int, seat: int, laid: int, kept: int, mix: Mix
+    ) -> int:
+        if tally.occupied(end.standing.discs) == 2 and tally.count(end.standing.discs, seat):
+            has_skull = kept != skull.NO_SKULL
+            return subgames_after(
+                self.subgames, private, end, seat, has_skull, mix.moves, mix.chances
+            )
+        mix.moves[0] = _subgame_for(self.subgames, skull.standing_after(end), memory, seat)
+        mix.chances[0] = 1.0
+        return 1
+
+    def most_privates(self) -> int:
+        return max(int(np.diff(self.subgames.first_page).max()), 1)
+
+    def likely_memories(self, position: Position) -> list[tuple[Reads, int]]:
+        standing, seat = position.standing, position.seat
+        holds = [tally.count(standing.discs, who) / self.full_hand for who in (seat, 1 - seat)]
+        subgame = entry_subgame(self.subgames, index_of_standing(standing, seat), *holds)
+        return [(self.first_memory(position), subgame)]
+
+    def for_python(self) -> "SkullTablePolicy":
+        subgames = Subgames._make(np.ascontiguousarray(array).data for array in self.subgames)
+        return self._replace(subgames=subgames, blueprints=as_views(self.blueprints))
+
+
+@portable
+def _subgame_for(subgames: Subgames, standing: Standing, reads: Reads, seat: int) -> int:
+    """The subgame in which to enter the heads-up table. There is none before that."""
+    if tally.occupied(standing.discs) != 2 or not tally.count(standing.discs, seat):
+        return NO_SUBGAME
+    own = 1 - tally.count(reads.doubt, seat) / CERTAIN
+    if 0 < own < 1:  # a subgame that is sure has no rows for the other case
+        own = min(max(own, 0.25), 0.75)
+    opposing = 1 - tally.count(reads.doubt, tally.next_seat(standing.discs, seat)) / CERTAIN
+    return entry_subgame(subgames, index_of_standing(standing, seat), own, opposing)

@@ -1,0 +1,50 @@
+"""The tables that ship with bluffkit, which play as `solved`."""
+
+import functools
+from importlib import resources
+from pathlib import Path
+from typing import Any, cast
+
+from bluffkit.policies.dice.table import DiceTable
+from bluffkit.policies.loading import load_table, shipped_name
+from bluffkit.policies.skull.table import SkullTable
+from bluffkit.rules.parameters import Rules, rules_of
+from bluffkit.runtime.errors import InputError
+
+SOLVED = "solved"
+
+
+def load_solved(game: object) -> DiceTable | SkullTable:
+    """The shipped table for a game string, such as "dice(players=4,wild=ones)"."""
+    rules = rules_of(game)
+    if rules is None or not is_shipped(rules):
+        raise not_shipped(rules or game)
+    return _load(rules)
+
+
+def not_shipped(game: object) -> InputError:
+    command = game.command if isinstance(game, Rules) else f'"{game}"'
+    return InputError(
+        f"no solved table ships for this game; make one with: bluffkit solve {command}"
+    )
+
+
+def is_shipped(rules: Rules) -> bool:
+    if rules.is_one_round and rules.players > 2:
+        return False
+    return shipped_path(rules).is_file() and shipped_path(rules.heads_up()).is_file()
+
+
+def shipped_path(rules: Rules) -> Path:
+    return Path(str(resources.files("bluffkit.shipped")), shipped_name(rules))
+
+
+@functools.lru_cache(8)
+def _load(rules: Rules) -> DiceTable | SkullTable:
+    table = load_table(shipped_path(rules))
+    assert isinstance(table, DiceTable | SkullTable)
+    if table._rules.essence == rules.essence:
+        return table
+    smaller = table._with_blueprint(cast(Any, rules), table._blueprint)
+    smaller._describe_as(table._header() | {"exploitability": None, "value": None})
+    return smaller

@@ -1,0 +1,92 @@
+"""What the parameters of each of our games have in common."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from bluffkit.rules.public import PublicGame
+from bluffkit.rules.referee import Match
+from bluffkit.runtime.errors import InputError, listed
+
+
+@dataclass(frozen=True)
+class Rules(ABC):
+    """The parameters of one of our games. Constructing it checks them."""
+
+    name: ClassVar[str]  # in OpenSpiel
+    nickname: ClassVar[str]  # on the command line
+    version: ClassVar[int]  # raised if the same parameters ever mean another game
+
+    players: int
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
+
+    @abstractmethod
+    def first_match(self) -> Match: ...
+
+    @abstractmethod
+    def public_game(self) -> PublicGame: ...
+
+    @property
+    def is_one_round(self) -> bool:
+        return False
+
+    @property
+    def fair_share(self) -> float:
+        """A player's win rate among equals."""
+        return 1 - 1 / self.players if self.is_one_round else 1 / self.players
+
+    @property
+    def variant(self) -> dict[str, str]:
+        """In a word each, the parameters for which a table cannot play another value."""
+        return {
+            key: str(value) if isinstance(value, str) else f"{value}-{key}"
+            for key, value in self.parameters.items()
+            if key != "players"
+        }
+
+    def heads_up(self) -> Self:
+        """The game that is left to the last two players."""
+        return dataclasses.replace(self, players=2)
+
+    @classmethod
+    def from_parameters(cls, parameters: Mapping[str, Any]) -> Self:
+        known = [field.name for field in dataclasses.fields(cls)]
+        for key in parameters:
+            if key not in known:
+                raise InputError(
+                    f"{cls.nickname} has no parameter {key!r}; it takes {listed(known, 'and')}"
+                )
+        return cls(**parameters)
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    @property
+    def payoffs(self) -> tuple[float, float]:
+        """For losing and for winning."""
+        return -1 / (self.players - 1), 1.0
+
+    @property
+    def essence(self) -> dict[str, Any]:
+        """Equal for two sets of parameters that spell the same game."""
+        return self.parameters
+
+    @property
+    def command(self) -> str:
+        """As the command line takes it, with only what is not the default."""
+        words, usual = [self.nickname], self.from_parameters({}).parameters
+        for key, value in self.parameters.items():
+            if value != usual[key]:
+                words += [f"--{key.replace('_', '-')}", *[str(value)] * (value is not True)]
+        return " ".join(words)
+
+    def __str__(self) -> str:
+        """The game string, with every parameter, as OpenSpiel writes it."""
+        spelled = ",".join(f"{key}={value}" for key, value in sorted(self.parameters.items()))
+        return f"{self.name}({spelled})"

@@ -1,0 +1,234 @@
+"""The rules of Liar's Dice.
+
+A hand is a tally of dice by face, and faces run from 1. A move is a bid's rank among this round's
+bids, from 0, or a call, which ends the round. Calls come after the top bid, the challenge first.
+An ending says what a call did to whom.
+"""
+
+import functools
+import itertools
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bluffkit.rules import tally
+from bluffkit.runtime.portable import Buffer, portable
+
+MAX_PLAYERS = 8
+MAX_DICE = 5
+MAX_SIDES = 6
+MAX_TABLE = MAX_PLAYERS * MAX_DICE
+CALLS = 1
+MAX_MOVES = MAX_TABLE * MAX_SIDES + CALLS
+ENDINGS = MAX_PLAYERS  # ending n takes a die from seat n
+QUANTITY_FIRST, FACE_FIRST = range(2)  # pickled states hold these numbers
+ORDERS = {"face_first": FACE_FIRST, "quantity_first": QUANTITY_FIRST}
+NO_BID = -1
+NO_WILD = 0
+
+
+class Ladder(NamedTuple):
+    """The bids of one round, in order."""
+
+    dice: int  # on the whole table
+    sides: int
+    order: int
+    wild: int  # the face that counts for every bid
+
+
+class Position(NamedTuple):
+    """What everyone at the table knows about the round in play."""
+
+    ladder: Ladder
+    dice: int  # a tally by seat
+    seat: int  # to move
+    bid: int
+    bidder: int
+
+
+def hand_of(faces: Iterable[int]) -> int:
+    return sum(tally.one(face) for face in faces)
+
+
+def faces_of(hand: int) -> list[int]:
+    return [face for face in range(1, MAX_SIDES + 1) for _ in range(tally.count(hand, face))]
+
+
+@portable
+def bid_count(ladder: Ladder) -> int:
+    return ladder.dice * ladder.sides
+
+
+@portable
+def move_count(ladder: Ladder) -> int:
+    return bid_count(ladder) + CALLS
+
+
+@portable
+def challenge(ladder: Ladder) -> int:
+    return bid_count(ladder)
+
+
+@portable
+def is_bid(ladder: Ladder, move: int) -> bool:
+    return move < bid_count(ladder)
+
+
+@portable
+def resets_quantity(ladder: Ladder) -> bool:
+    """Whether a bid on a higher face may be for fewer dice, and a lower face is closed."""
+    return ladder.order == FACE_FIRST
+
+
+@portable
+def bid_of(ladder: Ladder, quantity: int, face: int) -> int:
+    if ladder.order == FACE_FIRST:
+        return (face - 1) * ladder.dice + quantity - 1
+    return (quantity - 1) * ladder.sides + face - 1
+
+
+@portable
+def quantity_of(ladder: Ladder, bid: int) -> int:
+    return 1 + (bid % ladder.dice if ladder.order == FACE_FIRST else bid // ladder.sides)
+
+
+@portable
+def face_of(ladder: Ladder, bid: int) -> int:
+    return 1 + (bid // ladder.dice if ladder.order == FACE_FIRST else bid % ladder.sides)
+
+
+def translate(ladder: Ladder, move: int, other: Ladder) -> int:
+    """The same move on another round's ladder."""
+    if not is_bid(ladder, move):
+        return move - bid_count(ladder) + bid_count(other)
+    return bid_of(other, quantity_of(ladder, move), face_of(ladder, move))
+
+
+@portable
+def is_legal(ladder: Ladder, bid: int, move: int) -> bool:
+    """A legal move is above the standing bid, but nothing else may take the converse to hold."""
+    if is_bid(ladder, move):
+        return move > bid
+    return move == challenge(ladder) and bid != NO_BID
+
+
+@portable
+def list_legal(ladder: Ladder, bid: int, moves: Buffer) -> int:
+    """Fill in the legal moves, in order. Returns how many there are."""
+    count = 0
+    for move in range(bid + 1, move_count(ladder)):
+        moves[count] = move
+        count += is_legal(ladder, bid, move)
+    return count
+
+
+@portable
+def top_opening(ladder: Ladder) -> int:
+    bid = bid_count(ladder) - 1
+    while not is_legal(ladder, NO_BID, bid):
+        bid -= 1
+    return bid
+
+
+@portable
+def can_raise(ladder: Ladder, bid: int) -> bool:
+    higher = bid + 1
+    while is_bid(ladder, higher) and not is_legal(ladder, bid, higher):
+        higher += 1
+    return is_bid(ladder, higher)
+
+
+@portable
+def least_quantity(ladder: Ladder, bid: int, face: int) -> int:
+    """The least quantity of this face that raises the bid; above the table's dice if none does."""
+    if bid == NO_BID:
+        return 1
+    quantity, standing_face = quantity_of(ladder, bid), face_of(ladder, bid)
+    if face > standing_face:
+        return 1 if ladder.order == FACE_FIRST else quantity
+    is_closed = ladder.order == FACE_FIRST and face < standing_face
+    return ladder.dice + 1 if is_closed else quantity + 1
+
+
+@portable
+def matches(ladder: Ladder, hand: int, face: int) -> int:
+    """How many of these dice count for a bid on this face."""
+    wilds = 0 if ladder.wild in (NO_WILD, face) else tally.count(hand, ladder.wild)
+    return tally.count(hand, face) + wilds
+
+
+@portable
+def faces_that_count(ladder: Ladder, face: int) -> int:
+    """How many of a die's sides count for a bid on this face."""
+    return 1 if ladder.wild in (NO_WILD, face) else 2
+
+
+@portable
+def usual_count(ladder: Ladder, among: int, face: int) -> int:
+    """How many of that many dice are expected to count for the face, rounded down."""
+    return among * faces_that_count(ladder, face) // ladder.sides
+
+
+@portable
+def proves(ladder: Ladder, hand: int, bid: int) -> bool:
+    return matches(ladder, hand, face_of(ladder, bid)) >= quantity_of(ladder, bid)
+
+
+@functools.cache
+def tail_chances(hit: float) -> list[list[float]]:
+    """[n][k] the chance that at least k of n unseen dice count, if each does with this chance."""
+    tails = [[1.0] + [0.0] * (MAX_TABLE + 1)]
+    for _ in range(MAX_TABLE):
+        tails.append([1.0] + [hit * a + (1 - hit) * b for a, b in itertools.pairwise(tails[-1])])
+    return tails
+
+
+@portable
+def opening(ladder: Ladder, dice: int, opener: int) -> Position:
+    """The start of a round with these dice by seat, under the ladder's rules."""
+    this_round = Ladder(tally.total(dice), ladder.sides, ladder.order, ladder.wild)
+    return Position(this_round, dice, opener, NO_BID, opener)
+
+
+@portable
+def after_bid(position: Position, bid: int) -> Position:
+    following = tally.next_seat(position.dice, position.seat)
+    return Position(position.ladder, position.dice, following, bid, position.seat)
+
+
+@portable
+def winning_counts(position: Position, call: int) -> range:
+    """The numbers of dice that count for the standing bid with which this call is right."""
+    return range(quantity_of(position.ladder, position.bid))
+
+
+@portable
+def ending_of(position: Position, call: int, is_right: bool) -> int:
+    return position.bidder if is_right else position.seat
+
+
+@portable
+def showdown(position: Position, call: int, all_dice: int) -> int:
+    """The ending, once these dice are shown."""
+    ladder, winning = position.ladder, winning_counts(position, call)
+    count = matches(ladder, all_dice, face_of(ladder, position.bid))
+    return ending_of(position, call, winning.start <= count < winning.stop)
+
+
+@portable
+def loser_of(ending: int) -> int:
+    """The seat that loses a die."""
+    return ending
+
+
+@portable
+def after_round(position: Position, ending: int) -> Position:
+    loser = loser_of(ending)
+    dice = position.dice - tally.one(loser)
+    opener = loser if tally.count(dice, loser) else tally.next_seat(dice, loser)
+    return opening(position.ladder, dice, opener)
+
+
+@portable
+def is_won(position: Position) -> bool:
+    """Whether the seat to move is the last one with dice."""
+    return tally.count(position.dice, position.seat) == position.ladder.dice

@@ -1,0 +1,195 @@
+"""A match of Liar's Dice, move by move.
+
+Dice are rolled one at a time, seat by seat. An action is a move on the first round's ladder, so
+it means the same bid all match, and the same as in OpenSpiel's `liars_dice`.
+"""
+
+import functools
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice.words import HOW_TO_RAISE
+from bluffkit.rules.referee import CHANCE, TERMINAL
+from bluffkit.runtime.errors import InputError, check_whole
+
+if TYPE_CHECKING:
+    from bluffkit.rules.dice.parameters import DiceRules
+
+
+class Showdown(NamedTuple):
+    hands: tuple[int, ...]
+    bids: tuple[int, ...]  # as actions
+    ending: int
+
+    @property
+    def loser(self) -> int:
+        return dice.loser_of(self.ending)
+
+
+class DiceMatch(NamedTuple):
+    rules: "DiceRules"
+    first_ladder: dice.Ladder
+    opening: dice.Position  # of this round
+    position: dice.Position
+    hands: tuple[int, ...]
+    to_roll: int  # a tally by seat
+    bids: tuple[int, ...]  # this round's, as actions
+    past: tuple[Showdown, ...]
+
+    @classmethod
+    def begin(cls, rules: "DiceRules") -> Self:
+        start = rules.start
+        return cls(rules, start.ladder, start, start, (0,) * rules.players, start.dice, (), ())
+
+    def __deepcopy__(self, _: Any) -> Self:
+        return self  # OpenSpiel clones by deep copy, and nothing here can change
+
+    @property
+    def turn(self) -> int:
+        if self.past and (self.rules.single_round or dice.is_won(self.position)):
+            return TERMINAL
+        return CHANCE if self.to_roll else self.position.seat
+
+    @property
+    def roller(self) -> int:
+        """Whose die is rolled next."""
+        return tally.next_seat(self.to_roll, tally.SLOTS - 1)
+
+    def action_of_move(self, move: int) -> int:
+        return dice.translate(self.position.ladder, move, self.first_ladder)
+
+    def move_of_action(self, action: int) -> int:
+        return dice.translate(self.first_ladder, action, self.position.ladder)
+
+    def legal_actions(self) -> list[int]:
+        return list(_legal_actions(self.position.ladder, self.position.bid, self.first_ladder))
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return [(face, 1 / self.rules.sides) for face in range(self.rules.sides)]
+
+    def after(self, action: int) -> Self:
+        turn = self.turn
+        if turn == TERMINAL:
+            raise InputError("the match is over, so nobody can move")
+        if turn == CHANCE:
+            return self._after_roll(action)
+        last = dice.move_count(self.first_ladder) - 1
+        if not 0 <= action <= last:
+            raise InputError(f"there is no action {action}: they run from 0 to {last}")
+        if not dice.is_bid(self.first_ladder, action):
+            return self._after_call(self.move_of_action(action))
+        bid = checked_raise(self.position, *self._spell(action))
+        return self._replace(position=dice.after_bid(self.position, bid), bids=(*self.bids, action))
+
+    def _after_roll(self, action: int) -> Self:
+        if not 0 <= action < self.rules.sides:
+            raise InputError(f"a die with {self.rules.sides} sides cannot show {action + 1}")
+        seat, hands = self.roller, list(self.hands)
+        hands[seat] += tally.one(action + 1)
+        return self._replace(hands=tuple(hands), to_roll=self.to_roll - tally.one(seat))
+
+    def _after_call(self, call: int) -> Self:
+        if not dice.is_legal(self.position.ladder, self.position.bid, call):
+            raise InputError("there is no bid to challenge: the opener must bid")
+        ending = dice.showdown(self.position, call, sum(self.hands))
+        position = dice.after_round(self.position, ending)
+        return self._replace(
+            opening=position,
+            position=position,
+            hands=(0,) * self.rules.players,
+            to_roll=position.dice,
+            bids=(),
+            past=(*self.past, Showdown(self.hands, self.bids, ending)),
+        )
+
+    def supposing(self, states: Sequence[dice.Position], hand: int) -> Self:
+        """With this round's public states, and this hand for the seat to move."""
+        hands = tuple(hand * (seat == states[-1].seat) for seat in range(self.rules.players))
+        bids = tuple(self.action_of_move(state.bid) for state in states[1:])
+        return self._replace(position=states[-1], hands=hands, to_roll=0, bids=bids)
+
+    def returns(self) -> list[float]:
+        if self.turn != TERMINAL:
+            return [0.0] * self.rules.players
+        seats, payoffs = range(self.rules.players), self.rules.payoffs
+        if self.rules.single_round:
+            return [payoffs[seat != self.past[0].loser] for seat in seats]
+        return [payoffs[seat == self.position.seat] for seat in seats]
+
+    def seen(self, seats: Collection[int], public: bool, recall: bool) -> dict[str, Any]:
+        observation: dict[str, Any] = {
+            "hands": [
+                dice.faces_of(hand) if seat in seats else None
+                for seat, hand in enumerate(self.hands)
+            ]
+        }
+        if public:
+            observation["dice"] = tally.unpack(self.position.dice, self.rules.players)
+            observation["opener"] = self.opening.seat
+            observation["turn"] = self.turn
+            observation["bids"] = [self._spell(action) for action in self.bids]
+        if recall or self.turn == TERMINAL:
+            showdowns = self.past if recall else self.past[-1:]
+            observation["past"] = [self._seen_past(shown, seats, public) for shown in showdowns]
+        return observation
+
+    def _seen_past(self, shown: Showdown, seats: Collection[int], public: bool) -> dict[str, Any]:
+        hands = [
+            dice.faces_of(hand) if public or seat in seats else None
+            for seat, hand in enumerate(shown.hands)
+        ]
+        if not public:
+            return {"hands": hands}
+        return {"hands": hands, "bids": [self._spell(a) for a in shown.bids], "loser": shown.loser}
+
+    def _spell(self, action: int) -> list[int]:
+        ladder = self.first_ladder
+        return [dice.quantity_of(ladder, action), dice.face_of(ladder, action)]
+
+    def describe_action(self, player: int, action: int) -> dict[str, Any]:
+        if player == CHANCE:
+            return {"type": "roll", "face": action + 1}
+        if action == dice.challenge(self.first_ladder):
+            return {"type": "challenge"}
+        quantity, face = self._spell(action)
+        return {"type": "bid", "quantity": quantity, "face": face}
+
+    def action_of(self, description: dict[str, Any]) -> int:
+        kind = description.get("type")
+        if kind not in (("roll",) if self.turn == CHANCE else ("bid", "challenge")):
+            raise InputError(f"an action of type {kind!r} cannot be made now")
+        if kind == "challenge":
+            return dice.challenge(self.first_ladder)
+        check_whole("face", description.get("face"), 1, self.rules.sides)
+        if kind == "roll":
+            return int(description["face"]) - 1
+        check_whole("quantity", description.get("quantity"), 1, self.first_ladder.dice)
+        return dice.bid_of(self.first_ladder, description["quantity"], description["face"])
+
+    def name_action(self, player: int, action: int) -> str:
+        if player == CHANCE:
+            return f"Roll {action + 1}"
+        if action == dice.challenge(self.first_ladder):
+            return "Liar"
+        return "{}-{}".format(*self._spell(action))
+
+
+@functools.lru_cache(4096)
+def _legal_actions(ladder: dice.Ladder, bid: int, first_ladder: dice.Ladder) -> tuple[int, ...]:
+    moves = [0] * dice.MAX_MOVES
+    count = dice.list_legal(ladder, bid, moves)
+    return tuple(sorted(dice.translate(ladder, move, first_ladder) for move in moves[:count]))
+
+
+def checked_raise(position: dice.Position, quantity: int, face: int) -> int:
+    """The move for this bid, or an InputError that says why it cannot be made."""
+    ladder = position.ladder
+    check_whole("a bid's face", face, 1, ladder.sides)
+    check_whole("a bid's quantity, with the dice now on the table,", quantity, 1, ladder.dice)
+    bid = dice.bid_of(ladder, quantity, face)
+    if not dice.is_legal(ladder, position.bid, bid):
+        standing = f"{dice.quantity_of(ladder, position.bid)}-{dice.face_of(ladder, position.bid)}"
+        rule = HOW_TO_RAISE[ladder.order]
+        raise InputError(f"{quantity}-{face} does not raise {standing}: bid {rule}")
+    return bid

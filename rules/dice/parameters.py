@@ -1,0 +1,106 @@
+"""The parameters of Liar's Dice, and their limits."""
+
+import dataclasses
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from bluffkit.rules import dice, tally
+from bluffkit.rules.base import Rules
+from bluffkit.rules.dice import Position
+from bluffkit.rules.dice.match import DiceMatch
+from bluffkit.runtime.errors import InputError, check_choice, check_whole
+
+if TYPE_CHECKING:
+    from bluffkit.rules.dice.public import PublicDice
+
+
+@dataclass(frozen=True)
+class DiceRules(Rules):
+    name: ClassVar[str] = "bluffkit_liars_dice"
+    nickname: ClassVar[str] = "dice"
+    version: ClassVar[int] = 1
+
+    players: int = 2
+    dice: int = 5
+    dice_by_seat: str = "even"
+    sides: int = 6
+    bidding: str = "face_first"
+    wild: str = "none"
+    single_round: bool = False
+
+    def __post_init__(self) -> None:
+        check_whole("players", self.players, 2, dice.MAX_PLAYERS)
+        check_whole("dice", self.dice, 1, dice.MAX_DICE)
+        check_whole("sides", self.sides, 2, dice.MAX_SIDES)
+        check_choice("bidding", self.bidding, dice.ORDERS)
+        check_choice("wild", self.wild, ("none", "ones", "highest"))
+        if not isinstance(self.single_round, bool):
+            raise InputError(f"single_round must be true or false, not {self.single_round!r}")
+        if self.dice_by_seat != "even":
+            seat = f"[1-{dice.MAX_DICE}]"
+            pattern = f"{seat}(v{seat}){{1,{dice.MAX_PLAYERS - 1}}}"
+            if not re.fullmatch(pattern, str(self.dice_by_seat)):
+                raise InputError(
+                    f"dice_by_seat must be even, or 2 to {dice.MAX_PLAYERS} counts from 1 to "
+                    f"{dice.MAX_DICE} joined by v, such as 5v3v4, not {self.dice_by_seat!r}"
+                )
+            object.__setattr__(self, "players", len(self.starting_dice))
+
+    @property
+    def starting_dice(self) -> list[int]:
+        if self.dice_by_seat == "even":
+            return [self.dice] * self.players
+        return [int(count) for count in self.dice_by_seat.split("v")]
+
+    @property
+    def essence(self) -> dict[str, Any]:
+        essence = self.parameters | {"dice": "v".join(map(str, self.starting_dice))}
+        del essence["dice_by_seat"]
+        return essence
+
+    @property
+    def payoffs(self) -> tuple[float, float]:
+        """A single round has one loser, where a match has one winner."""
+        lose, win = super().payoffs
+        return (-win, -lose) if self.single_round else (lose, win)
+
+    @property
+    def start(self) -> Position:
+        wild = {"none": dice.NO_WILD, "ones": 1, "highest": self.sides}[self.wild]
+        ladder = dice.Ladder(0, self.sides, dice.ORDERS[self.bidding], wild)
+        return dice.opening(ladder, tally.pack(self.starting_dice), 0)
+
+    @property
+    def title(self) -> str:
+        wild = {"none": "nothing", "ones": "ones", "highest": f"{self.sides}s"}[self.wild]
+        span = "one round" if self.single_round else "whole match"
+        sides = "" if self.sides == 6 else f" with {self.sides} sides"
+        return (
+            f"Liar's Dice, {self.essence['dice']} dice{sides}, {self.bidding}, {wild} wild, {span}"
+        )
+
+    def first_match(self) -> DiceMatch:
+        return DiceMatch.begin(self)
+
+    def public_game(self) -> "PublicDice":
+        from bluffkit.rules.dice.public import public_dice  # the command's help needs no NumPy
+
+        return public_dice(self.start)
+
+    @property
+    def is_one_round(self) -> bool:
+        return self.single_round
+
+    @property
+    def variant(self) -> dict[str, str]:
+        """A table for five dice each also plays any smaller start, and a single round."""
+        free = ("dice", "dice_by_seat", "single_round", *["sides"] * (self.sides == 6))
+        variant = {key: word for key, word in super().variant.items() if key not in free}
+        return {"bidding": self.bidding, "wild": self.wild} | variant
+
+    def heads_up(self) -> Self:
+        if self.dice_by_seat == "even":
+            return super().heads_up()
+        largest = sorted(self.starting_dice)[-2:]
+        return dataclasses.replace(self, dice_by_seat="{}v{}".format(*largest))

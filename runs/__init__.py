@@ -1,0 +1,1 @@
+"""What a solve leaves behind: its folder, its curve and its plots."""

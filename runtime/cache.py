@@ -1,0 +1,92 @@
+"""Compiled kernels on disk, in folders named after the source that went into them."""
+
+import functools
+import hashlib
+import importlib.util
+import os
+import re
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+from numba.core.caching import FunctionCache, NullCache
+
+from bluffkit.runtime.methods import modules_behind
+
+_IMPORT = re.compile(r"^from (bluffkit[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+class KernelCache(NullCache):  # type: ignore[misc]
+    """A kernel holds the methods of the games and policies that it is given, wherever they are
+    written, so its folder depends on its arguments' types.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        return self._cache_for(signature).load_overload(signature, context)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        self._cache_for(signature).save_overload(signature, compiled)
+
+    def _cache_for(self, signature: Any) -> Any:
+        arguments = getattr(signature, "args", signature)
+        modules = {module for argument in arguments for module in modules_behind(argument)}
+        folder = cache_folder(self._function.__module__, *sorted(modules))
+        if folder is None:
+            return NullCache()
+        # The setting is global, and the user's own numba code should not inherit it.
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            return FunctionCache(self._function)
+        finally:
+            numba.config.CACHE_DIR = users_folder
+
+
+@functools.cache
+def cache_folder(*modules: str) -> Path | None:
+    """A folder named after these modules' source and all of ours that they import.
+
+    numba checks only the kernel's own file, so it would miss a change to a callee.
+    """
+    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK} {modules}".encode())
+    sources: dict[str, str] = {}
+    for module in modules:
+        _gather_sources(module, sources)
+    for name in sorted(sources):
+        digest.update(sources[name].encode())
+    root = os.environ.get("BLUFFKIT_CACHE") or platformdirs.user_cache_dir("bluffkit")
+    folder = Path(root, digest.hexdigest()[:16])
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder
+
+
+def _gather_sources(module: str, sources: dict[str, str]) -> None:
+    source, imported = _read_module(module)
+    sources[module] = source
+    for name in imported:
+        if name not in sources:
+            _gather_sources(name, sources)
+
+
+@functools.cache
+def _read_module(module: str) -> tuple[str, list[str]]:
+    """Its source, and the modules of ours that it imports."""
+    spec = importlib.util.find_spec(module)
+    if spec is None or spec.origin is None:
+        return "", []
+    source, imported = Path(spec.origin).read_text(encoding="utf-8"), []
+    for parent, names in _IMPORT.findall(source):
+        imported.append(parent)
+        parent_spec = importlib.util.find_spec(parent)
+        if parent_spec is not None and parent_spec.submodule_search_locations is not None:
+            imported += [f"{parent}.{name}" for name in re.findall(r"\w+", names)]
+    return source, imported

@@ -1,0 +1,288 @@
+"""The best response to a known player in one round, over every raise in the real game.
+
+Three things make 2^60 lines tractable. A raise is dropped once it cannot beat what every hand
+already has. Off its tree a table challenges all that it cannot prove, which bounds those raises
+without asking it. A bot meets the same position with the same beliefs often, so those are kept.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.policies.policy import Memory
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice.hands import all_hands
+from bluffkit.runtime.jit import kernel, routine, step
+from bluffkit.runtime.random import mix
+from bluffkit.solvers.best_response.heads_up_dice.range_stack import (
+    Group,
+    RangeStack,
+    fill_tails,
+    group_that,
+    mass_of,
+    part,
+    remember,
+)
+
+NO_LIMIT = 1 << 20
+POSITIONS, CUT_SHORT, REMEMBERED = range(3)  # what a search counts
+_TIE = 1 + 1e-14
+
+
+class Aim(NamedTuple):
+    win: bool  # or else lose, which can pay against a poor table
+    hopeful: bool  # whether a line that is cut short counts as a success
+    budget: int  # positions, after which every line is cut short
+
+
+class Search(NamedTuple):
+    stack: RangeStack
+    aim: Aim
+    matches: NDArray[np.int64]  # [face, hand] of the responder
+    best: NDArray[np.float64]  # [depth, hand] the opposing mass against which the hand succeeds
+    choice: NDArray[np.uint8]  # [depth, hand]
+    line: NDArray[np.float64]  # [depth, hand] the same for the raise being tried
+    tails: NDArray[np.float64]  # [depth, face, dice that count]
+    counts: NDArray[np.int64]
+    memo_key: NDArray[np.int64]  # [bucket]
+    memo_row: NDArray[np.int32]  # [bucket]
+    memo_best: NDArray[np.float64]  # [row, hand] for a unit of mass
+    memo_choice: NDArray[np.uint8]  # [row, hand]
+
+
+def new_search(stack: RangeStack, start: dice.Position, aim: Aim) -> Search:
+    matches = all_hands(start.ladder, tally.count(start.dice, 1 - stack.seat)).matches
+    shape = dice.move_count(start.ladder) + 1, matches.shape[1]
+    rows = 0 if stack.policy.has_tree() else aim.budget
+    return Search(
+        stack,
+        aim,
+        matches,
+        np.zeros(shape),
+        np.zeros(shape, np.uint8),
+        np.zeros(shape),
+        np.zeros((shape[0], *matches.shape[:1], len(stack.tails))),
+        np.zeros(3, np.int64),
+        np.zeros(2 * rows + 1, np.int64),
+        np.zeros(2 * rows + 1, np.int32),
+        np.zeros((rows, shape[1])),
+        np.zeros((rows, shape[1]), np.uint8),
+    )
+
+
+@kernel
+def respond(
+    search: Search,
+    position: dice.Position,
+    memory: Memory,
+    group: Group,
+    depth: int,
+    top: int,
+    raises: int,
+) -> int:
+    """Fill `best` and `choice` at this depth, for a responder who may raise `raises` more times."""
+    stack, ladder = search.stack, position.ladder
+    mass = mass_of(stack, group)
+    key = _key(stack, position, memory, group, mass, raises)
+    if _recall_best(search, key, mass, depth):
+        return 0
+    search.counts[POSITIONS] += 1
+    _start_with_challenge(search, position, group, depth)
+
+    line, bids = search.line[depth], dice.bid_count(ladder)
+    if dice.can_raise(ladder, position.bid) and (raises == 0 or _is_spent(search, position)):
+        _cut_short(search, mass, depth)
+        return 0
+    # A table's own tree comes first: the values found there rule out most other raises.
+    for off_tree in (False, True):
+        for bid in range(bids - 1, position.bid, -1):
+            if not dice.is_legal(ladder, position.bid, bid):
+                continue
+            reply_memory = remember(stack, memory, position, bid)
+            if off_tree != _is_off_tree(search, reply_memory):
+                continue
+            if off_tree and not _might_pay(search, position, memory, bid, depth):
+                continue
+            replying = dice.after_bid(position, bid)
+            reply_top = part(stack, group, replying, reply_memory, depth, top)
+            challengers = group_that(stack, depth, dice.challenge(ladder))
+            _settle(search, challengers, replying, True, line)
+            undecided = mass - mass_of(stack, challengers)
+            for reply in range(bid + 1, bids):
+                raisers = group_that(stack, depth, reply)
+                if raisers.first == raisers.end:
+                    continue
+                if not _improves(line, undecided, search.best[depth]):
+                    break
+                respond(
+                    search,
+                    dice.after_bid(replying, reply),
+                    remember(stack, reply_memory, replying, reply),
+                    raisers,
+                    depth + 1,
+                    reply_top,
+                    raises if raises == NO_LIMIT else raises - 1,
+                )
+                undecided -= mass_of(stack, raisers)
+                for hand in range(len(line)):
+                    line[hand] += search.best[depth + 1, hand]
+            _keep_better(search, bid, depth)
+    _remember_best(search, key, mass, depth)
+    return 0
+
+
+@step
+def _start_with_challenge(
+    search: Search, position: dice.Position, group: Group, depth: int
+) -> None:
+    best = search.best[depth]
+    for hand in range(len(best)):
+        best[hand], search.choice[depth, hand] = -1.0, dice.challenge(position.ladder)
+    if position.bid != dice.NO_BID:
+        _settle(search, group, position, False, best)
+    if search.stack.policy.has_tree():
+        for face in range(1, position.ladder.sides + 1):
+            fill_tails(search.stack, group, position.ladder, face, search.tails[depth, face])
+
+
+@routine
+def _settle(
+    search: Search, group: Group, position: dice.Position, bidder: bool, out: NDArray[np.float64]
+) -> None:
+    """The mass against which each hand succeeds if the standing bid is challenged."""
+    ladder, tails = position.ladder, search.stack.tails
+    quantity, face = dice.quantity_of(ladder, position.bid), dice.face_of(ladder, position.bid)
+    fill_tails(search.stack, group, ladder, face, tails)
+    if bidder != search.aim.win:
+        for needed in range(len(tails) - 1, -1, -1):
+            tails[needed] = tails[0] - tails[needed]
+    for hand in range(len(out)):
+        out[hand] = tails[max(quantity - search.matches[face, hand], 0)]
+
+
+@step
+def _is_spent(search: Search, position: dice.Position) -> bool:
+    return bool(search.counts[POSITIONS] > search.aim.budget) and position.bid != dice.NO_BID
+
+
+@step
+def _cut_short(search: Search, mass: float, depth: int) -> None:
+    search.counts[CUT_SHORT] += 1
+    if search.aim.hopeful:
+        for hand in range(search.best.shape[1]):
+            search.best[depth, hand] = mass
+
+
+@step
+def _is_off_tree(search: Search, memory: Memory) -> bool:
+    policy = search.stack.policy
+    return policy.has_tree() and not policy.is_on_tree(memory) and search.aim.win
+
+
+@step
+def _might_pay(
+    search: Search, position: dice.Position, memory: Memory, bid: int, depth: int
+) -> bool:
+    """A raise off a table's tree earns at most what it would if it were always challenged."""
+    ladder = position.ladder
+    quantity, face = dice.quantity_of(ladder, bid), dice.face_of(ladder, bid)
+    tails = search.tails[depth, face]
+    if quantity > dice.least_quantity(ladder, position.bid, face) and tails[quantity - 1] == 0:
+        one_fewer = remember(
+            search.stack, memory, position, dice.bid_of(ladder, quantity - 1, face)
+        )
+        if not search.stack.policy.is_on_tree(one_fewer):
+            return False  # that one is always challenged too, and holds more often
+    for hand in range(search.best.shape[1]):
+        if tails[max(quantity - search.matches[face, hand], 0)] > _TIE * search.best[depth, hand]:
+            return True
+    return False
+
+
+@step
+def _improves(line: NDArray[np.float64], undecided: float, best: NDArray[np.float64]) -> bool:
+    improves = False
+    for hand in range(len(line)):
+        improves |= line[hand] + undecided > _TIE * best[hand]
+    return improves
+
+
+@step
+def _keep_better(search: Search, bid: int, depth: int) -> None:
+    line, best, choice = search.line[depth], search.best[depth], search.choice[depth]
+    for hand in range(len(line)):
+        if line[hand] > _TIE * best[hand]:
+            best[hand], choice[hand] = line[hand], bid
+
+
+@step
+def _key(
+    stack: RangeStack,
+    position: dice.Position,
+    memory: Memory,
+    group: Group,
+    mass: float,
+    raises: int,
+) -> int:
+    """A 64-bit hash of all that a position's best response depends on; 0 for a table."""
+    if stack.policy.has_tree():
+        return 0
+    first, second, third = stack.policy.memory_key(memory, stack.seat)
+    key = mix(mix(mix(mix(mix(0, position.bid), raises), first), second), third)
+    for place in range(group.first, group.end):
+        key = mix(key, stack.member[place] + (int(stack.mass[place] / mass * 2.0**44 + 0.37) << 16))
+    return key | 1
+
+
+@step
+def _bucket(search: Search, key: int) -> int:
+    bucket = key % len(search.memo_key)
+    while search.memo_key[bucket] not in (0, key):
+        bucket = (bucket + 1) % len(search.memo_key)
+    return bucket
+
+
+@step
+def _recall_best(search: Search, key: int, mass: float, depth: int) -> bool:
+    bucket = _bucket(search, key)
+    if search.memo_key[bucket] == 0:
+        return False
+    row = search.memo_row[bucket]
+    for hand in range(search.best.shape[1]):
+        search.best[depth, hand] = mass * search.memo_best[row, hand]
+        search.choice[depth, hand] = search.memo_choice[row, hand]
+    return True
+
+
+@step
+def _remember_best(search: Search, key: int, mass: float, depth: int) -> None:
+    row = search.counts[REMEMBERED]
+    if row < len(search.memo_best):
+        search.counts[REMEMBERED] += 1
+        bucket = _bucket(search, key)
+        search.memo_key[bucket], search.memo_row[bucket] = key, row
+        for hand in range(search.best.shape[1]):
+            search.memo_best[row, hand] = search.best[depth, hand] / mass
+            search.memo_choice[row, hand] = search.choice[depth, hand]
+
+
+def respond_from_start(
+    search: Search, start: dice.Position, memory: Memory, everyone: Group, raises: int
+) -> NDArray[np.float64]:
+    """Each hand's chance of success."""
+    stack = search.stack
+    if start.seat != stack.seat:
+        respond(search, start, memory, everyone, 0, everyone.end, raises)
+        return np.array(search.best[0])
+    top, chances = (
+        part(stack, everyone, start, memory, 0, everyone.end),
+        np.zeros(search.best.shape[1]),
+    )
+    for bid in range(dice.bid_count(start.ladder)):
+        bidders = group_that(stack, 0, bid)
+        if bidders.first < bidders.end:
+            position, after = dice.after_bid(start, bid), remember(stack, memory, start, bid)
+            respond(search, position, after, bidders, 1, top, raises)
+            chances += search.best[1]
+    return chances

@@ -1,0 +1,200 @@
+"""Which engine solves which game."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import pyspiel
+
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
+from bluffkit.runtime.errors import InputError, check_chance, check_choice
+from bluffkit.runtime.progress import Progress
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
+from bluffkit.solvers.bid_tree import counter as dice_counter
+from bluffkit.solvers.bid_tree.engine import BidTreeEngine
+from bluffkit.solvers.engine import Engine
+from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
+from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
+from bluffkit.solvers.regret import RULES
+from bluffkit.solvers.sequence_form import counter as sequence_counter
+from bluffkit.solvers.sequence_form.compile import compile_game
+from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
+from bluffkit.solvers.sequence_form.profile import compile_with_policy
+
+
+class Opponent(Protocol):
+    """What a solver needs of a player that it is to counter."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def cheats(self) -> bool: ...
+
+    @property
+    def compiled(self) -> Any:
+        """A `Policy` that kernels can be handed, or None."""
+
+    def required_policy(self) -> Any:
+        """An OpenSpiel policy, or an InputError."""
+
+
+@dataclass(frozen=True)
+class Method:
+    """How a game is solved. Constructing it checks it."""
+
+    engine: str
+    algorithm: str
+    abstraction: str
+    trust: float
+
+    def __post_init__(self) -> None:
+        check_choice("engine", self.engine, ENGINES)
+        check_choice("algorithm", self.algorithm, RULES)
+        check_chance("trust", self.trust)
+        object.__setattr__(self, "trust", float(self.trust))  # kernels are compiled for a float
+
+
+class Job(NamedTuple):
+    game: pyspiel.Game
+    rules: Any  # None for a game that is not ours
+    method: Method
+    against: Opponent | None
+    partners: Sequence[Any]  # policies that self-play may also spar with
+    seed: int
+    workers: Workers
+    progress: Progress
+
+
+class Offer(NamedTuple):
+    """What an engine does for one game."""
+
+    abstractions: Sequence[str]  # the default first
+    algorithm: str  # by default
+
+
+class Entry(NamedTuple):
+    offer: Callable[[Rules | None], Offer | None]  # None for a game that it cannot solve
+    make: Callable[[Job], Engine]
+    spreads: bool  # over a cluster
+
+
+def choose_method(
+    rules: Rules | None,
+    engine: str | None,
+    algorithm: str | None,
+    abstraction: str | None,
+    trust: float,
+) -> Method:
+    """Fill in what the user left open."""
+    offers = {name: offer for name, entry in ENGINES.items() if (offer := entry.offer(rules))}
+    if engine is None:
+        having = (name for name, own in offers.items() if abstraction in (None, *own.abstractions))
+        engine = next(having, next(iter(offers)))
+        allowed = [name for own in offers.values() for name in own.abstractions]
+    else:
+        check_choice("engine, for this game,", engine, offers)
+        allowed = list(offers[engine].abstractions)
+    abstraction = offers[engine].abstractions[0] if abstraction is None else abstraction
+    check_choice("abstraction", abstraction, allowed)
+    return Method(
+        engine, offers[engine].algorithm if algorithm is None else algorithm, abstraction, trust
+    )
+
+
+def make_engine(job: Job) -> Engine:
+    players, against, method = job.game.num_players(), job.against, job.method
+    if against is not None and players != 2:
+        raise InputError(f"a counter-strategy needs a game of two players, not {players}")
+    if against is not None and against.cheats:
+        raise InputError(
+            f"{against.name} may see your dice, so it has no counter-strategy to solve for"
+        )
+    if not job.workers.is_local and not ENGINES[method.engine].spreads:
+        raise InputError(f"{method.engine} works in one shared memory, so it cannot use a cluster")
+    choose_method(
+        job.rules, method.engine, None, method.abstraction, 1.0
+    )  # a checkpoint may name any
+    return ENGINES[method.engine].make(job)
+
+
+def _known_policy(job: Job) -> Any:
+    """The opponent, for an engine that takes each round by itself."""
+    if job.against is None:
+        return None
+    if job.against.compiled is None or job.against.compiled.adapts():
+        raise InputError(
+            f"a counter-strategy to {job.against.name} needs the engine {SequenceFormEngine.name}"
+        )
+    return job.against.compiled
+
+
+def _bid_tree(job: Job) -> Engine:
+    known, method = _known_policy(job), job.method
+    if known is None:
+        return BidTreeEngine(job.rules, method.algorithm, job.workers)
+    return dice_counter.CounterEngine(
+        job.rules, method.algorithm, job.workers, known.for_two_players(), method.trust
+    )
+
+
+def _belief_grid(job: Job) -> Engine:
+    method = job.method
+    return BeliefGridEngine(
+        job.rules, method.algorithm, job.workers, _known_policy(job), method.trust
+    )
+
+
+def _monte_carlo(job: Job) -> Engine:
+    if job.against is not None:
+        raise InputError(
+            f"{job.method.engine} solves for no counter-strategy; leave the engine out"
+        )
+
+    def heads_up_engine(rules: Rules) -> Engine:
+        method = choose_method(rules, None, None, None, 1.0)
+        return ENGINES[method.engine].make(job._replace(rules=rules, method=method))
+
+    _, rules, method, _, partners, seed, workers, progress = job
+    return MonteCarloEngine(
+        rules,
+        method.algorithm,
+        method.abstraction,
+        seed,
+        heads_up_engine,
+        partners,
+        workers,
+        progress,
+    )
+
+
+def _sequence_form(job: Job) -> Engine:
+    if job.against is None:
+        return SequenceFormEngine(compile_game(job.game, job.progress), job.method.algorithm)
+    form, known = compile_with_policy(job.game, job.against.required_policy(), job.progress)
+    return sequence_counter.CounterEngine(form, job.method.algorithm, known, job.method.trust)
+
+
+def _offer_of(engine: type[Engine]) -> Offer:
+    return Offer([engine.abstraction], engine.default_algorithm)
+
+
+def _heads_up(engine: type[Engine], game: type[Rules]) -> Callable[[Rules | None], Offer | None]:
+    return lambda rules: (
+        _offer_of(engine) if isinstance(rules, game) and rules.players == 2 else None
+    )
+
+
+def _sampled(rules: Rules | None) -> Offer | None:
+    defaults = None if rules is None else DEFAULTS.get(type(rules))
+    return defaults and Offer(list(defaults.abstractions), defaults.algorithm)
+
+
+# A game's default is the first that can solve it.
+ENGINES: dict[str, Entry] = {
+    BidTreeEngine.name: Entry(_heads_up(BidTreeEngine, DiceRules), _bid_tree, True),
+    BeliefGridEngine.name: Entry(_heads_up(BeliefGridEngine, SkullRules), _belief_grid, True),
+    MonteCarloEngine.name: Entry(_sampled, _monte_carlo, False),
+    SequenceFormEngine.name: Entry(lambda _: _offer_of(SequenceFormEngine), _sequence_form, False),
+}

@@ -1,0 +1,192 @@
+import csv
+import json
+import random
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from positions import played_states
+
+import bluffkit
+from bluffkit import InputError
+from bluffkit.games.loading import load_game
+from bluffkit.policies.sequence_table import Rows, SequenceTable
+
+STORED = Path(__file__).parent / "stored"
+RUNS = sorted(STORED.iterdir())
+FORMATS = ("json", "csv", "sqlite")
+each_run = pytest.mark.parametrize("run", RUNS, ids=lambda run: run.name)
+
+
+def assert_plays_alike(table, other):
+    policies = [each.to_openspiel(load_game(table.game)) for each in (table, other)]
+    for state in played_states(table, 150):
+        assert policies[1](state) == pytest.approx(policies[0](state), abs=1e-4)
+
+
+@each_run
+@pytest.mark.parametrize("format_", FORMATS)
+def test_an_export_loads_back_as_the_same_player(run, format_, tmp_path):
+    out = bluffkit.export(run, tmp_path / "any name", format=format_).path
+    table, loaded = bluffkit.load_table(run), bluffkit.load_table(out)
+    assert_plays_alike(table, loaded)
+    assert loaded.exploitability is None
+
+
+@pytest.mark.parametrize("path", sorted(STORED.parent.glob("exported/*")), ids=lambda p: p.name)
+def test_a_stored_export_opens(path):
+    assert_plays_alike(bluffkit.load_table(STORED / path.stem), bluffkit.load_table(path))
+
+
+def test_the_three_formats_hold_the_same_rows(tmp_path):
+    run = STORED / "v1-bid-trie"
+    paths = {name: bluffkit.export(run, tmp_path / f"table.{name}").path for name in FORMATS}
+    document = json.loads(paths["json"].read_text())
+    expected = {
+        (row["round"], row["position"], row["hand"], move, chance, row["reach"])
+        for row in document["rows"]
+        for move, chance in row["moves"].items()
+    }
+    with closing(sqlite3.connect(paths["sqlite"])) as database:
+        assert set(database.execute("SELECT * FROM strategy")) == expected
+    lines = list(csv.reader(paths["csv"].read_text("utf-8-sig").splitlines()))[1:]
+    assert {(*c[:4], *map(float, c[4:])) for c in lines if c[0] != "about"} == expected
+    assert document["about"]["exploitability"] == vars(bluffkit.load_table(run).exploitability)
+    assert document["about"]["rules"]["wild"] == "ones"
+
+
+def test_reach_is_how_often_a_row_is_used_in_self_play(tmp_path):
+    run = bluffkit.load_solved("dice(dice=2)")
+    rows = json.loads(bluffkit.export(run, tmp_path / "t.json", round="2v2").path.read_text())[
+        "rows"
+    ]
+    assert {row["round"] for row in rows} == {"2v2"}
+    openings = [row for row in rows if row["position"] == "opening"]
+    assert sum(row["reach"] for row in openings) == pytest.approx(1, abs=0.01)
+    replies = [row for row in rows if row not in openings and " " not in row["position"]]
+    bid = max(replies, key=lambda row: row["reach"])["position"]
+    made = sum(row["reach"] * row["moves"].get(bid, 0) for row in openings)
+    assert sum(row["reach"] for row in rows if row["position"] == bid) == pytest.approx(made, 0.01)
+
+
+@each_run
+def test_dropping_rare_rows_leaves_a_table_that_claims_no_figure(run, tmp_path):
+    whole = bluffkit.export(run, tmp_path / "whole.json")
+    thin = bluffkit.export(run, tmp_path / "thin.json", min_reach=0.15)
+    assert 0 < thin.rows < whole.rows
+    assert json.loads(thin.path.read_text())["about"]["exploitability"] is None
+    table = bluffkit.load_table(thin.path)
+    assert len(played_states(table, 50)) == 50
+
+
+def resaved(text, delimiter=",", decimal=".", change=lambda cells: cells, order=list):
+    header, *lines = csv.reader(text.splitlines())
+    lines = [[*cells[:4], *(cell.replace(".", decimal) for cell in cells[4:])] for cells in lines]
+    quoted = (
+        delimiter.join('"' + cell.replace('"', '""') + '"' for cell in change(cells))
+        for cells in [header, *order(lines)]
+    )
+    return "\r\n".join(quoted)
+
+
+def shouted(cells):
+    return cells if cells[0] == "about" else [cell.upper() for cell in cells]
+
+
+@pytest.mark.parametrize("run", ["v1-bid-trie", "v1-pages", "v1-layers-skull"])
+@pytest.mark.parametrize(
+    ("encoding", "save"),
+    [
+        ("cp1252", lambda text: resaved(text, ";", ",")),
+        ("utf-16", lambda text: resaved(text, "\t")),
+        ("utf-8", lambda text: "My strategy\n\n" + resaved(text, order=sorted) + "\n,,,,,\n"),
+        ("utf-8", lambda text: resaved(text, change=shouted)),
+        ("utf-8", lambda text: resaved(text, change=lambda cells: cells[::-1])),
+    ],
+)
+def test_a_csv_that_a_spreadsheet_saved_again_still_loads(tmp_path, run, encoding, save):
+    path = bluffkit.export(STORED / run, tmp_path / "table.csv").path
+    path.write_bytes(save(path.read_text("utf-8-sig")).encode(encoding))
+    assert_plays_alike(bluffkit.load_table(STORED / run), bluffkit.load_table(path))
+
+
+@given(st.lists(st.text(max_size=8) | st.sampled_from(["=1+1", "007", "-x", "a,\n"]), unique=True))
+def test_any_information_state_stays_text(tmp_path_factory, keys):
+    count = len(keys)
+    rows = Rows(keys, np.arange(count + 1), np.arange(count), np.ones(count))
+    table, folder = (
+        SequenceTable("kuhn_poker(players=2)", [rows, rows]),
+        tmp_path_factory.mktemp("x"),
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(SequenceTable, "_action_probabilities", lambda *_: {})
+        paths = [bluffkit.export(table, folder / f"table.{name}").path for name in FORMATS]
+    for path in paths:
+        loaded = bluffkit.load_table(path)
+        assert [loaded.lookup(1, key, [99]).moves for key in keys] == [{n: 1} for n in range(count)]
+    with paths[1].open(encoding="utf-8-sig", newline="") as file:
+        assert not any(cell.startswith(tuple("=+-@")) for line in csv.reader(file) for cell in line)
+
+
+@each_run
+@pytest.mark.parametrize("format_", FORMATS)
+def test_a_damaged_export_is_refused_or_still_plays_legally(run, format_, tmp_path):
+    path = bluffkit.export(run, tmp_path / "table", format=format_).path
+    whole, draws = path.read_bytes(), random.Random(0)
+    path.write_bytes(whole[: len(whole) * 3 // 4])
+    with pytest.raises(InputError):
+        bluffkit.load_table(path)
+    for _ in range(12):
+        index = draws.randrange(min(len(whole), draws.choice([900, 10**9])))
+        path.write_bytes(whole[:index] + bytes([draws.choice(b"0179x-,")]) + whole[index + 1 :])
+        with suppress(InputError):
+            table = bluffkit.load_table(path)
+            assert len(played_states(table, 10)) == 10
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("about,version,[1]", "about,version,[2]", "upgrade"),
+        (",challenge,1.0,", ",challenge,0.5,", "add up to 0.5"),
+        (",challenge,1.0,", ",challenge,often,", "chance must be a plain number"),
+        (",challenge,1.0,", ",9x9,1.0,", "not a position of this game"),
+        ("round,position", "colour,position", "no line names the columns"),
+    ],
+)
+def test_a_bad_edit_is_named(tmp_path, old, new, words):
+    path = bluffkit.export(STORED / "v1-bid-trie", tmp_path / "table.csv").path
+    path.write_text(path.read_text("utf-8").replace(old, new, 1), "utf-8")
+    with pytest.raises(InputError, match=words):
+        bluffkit.load_table(path)
+
+
+def test_a_database_cannot_make_the_reader_compute(tmp_path):
+    path = bluffkit.export(STORED / "v1-bid-trie", tmp_path / "table.db").path
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(
+            "ALTER TABLE about RENAME TO hidden; CREATE VIEW about AS SELECT * FROM hidden"
+        )
+    with pytest.raises(InputError, match="not a bluffkit export"):
+        bluffkit.load_table(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "words"),
+    [
+        ("taken.json", {}, "exists"),
+        ("table.xlsx", {}, "json, csv or sqlite"),
+        ("nowhere/table.csv", {}, "writable folder"),
+        ("table.csv", {"round": "9v9"}, "no round '9v9'.*'1v1'"),
+        ("table.csv", {"min_reach": -1}, "min_reach"),
+    ],
+)
+def test_a_bad_request_writes_nothing(tmp_path, name, options, words):
+    (tmp_path / "taken.json").write_text("mine")
+    with pytest.raises(InputError, match=words):
+        bluffkit.export(STORED / "v1-bid-trie", tmp_path / name, **options)
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"taken.json": "mine"}

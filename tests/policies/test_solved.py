@@ -1,0 +1,146 @@
+import dataclasses
+import random
+import statistics
+import subprocess
+import sys
+
+import pytest
+from positions import in_words, plain, played_states
+
+import bluffkit
+from bluffkit import InputError
+from bluffkit.bots.players import honest_bots
+from bluffkit.games.loading import load_game
+from bluffkit.policies.solved import is_shipped, shipped_path
+from bluffkit.rules.dice.parameters import DiceRules
+from bluffkit.rules.parameters import parse_rules
+from bluffkit.rules.skull.words import spell_action
+
+WILDS = ("none", "ones")
+HEADS_UP = {
+    **{f"dice(wild={wild})": 0.005 for wild in WILDS},
+    "dice(bidding=quantity_first,wild=none)": 0.03,
+    "dice(bidding=quantity_first,wild=ones)": 0.03,
+    "skull(players=2)": 0.01,
+}
+MULTIPLAYER = [f"dice(players={players},wild={wild})" for players in range(3, 9) for wild in WILDS]
+MULTIPLAYER += [f"skull(players={players})" for players in range(3, 7)]
+
+
+def test_the_shipped_tables_fit_their_budget():
+    files = list(shipped_path(parse_rules("dice")).parent.glob("*.gz"))
+    assert len(files) == len(HEADS_UP) + len(MULTIPLAYER)
+    assert sum(file.stat().st_size for file in files) < 40e6
+
+
+@pytest.mark.parametrize("game", HEADS_UP)
+def test_a_heads_up_table_is_as_good_as_the_docs_say(game):
+    stated = bluffkit.load_solved(game).exploitability.upper
+    assert stated <= HEADS_UP[game]
+    assert bluffkit.exploit(game, "solved").exploitability.upper == pytest.approx(stated)
+
+
+@pytest.mark.parametrize("game", MULTIPLAYER)
+def test_a_multiplayer_table_beats_the_honest_bots(game):
+    rules = parse_rules(game)
+    others, share, bots = rules.players - 1, 1 / rules.players, honest_bots(rules)
+    mixed = [bots[seat % len(bots)] for seat in range(others)]
+    for table in (*([bot] * others for bot in bots), mixed):
+        solved = bluffkit.match(game, ["solved", *table], games=3600, seed=5).players[0]
+        assert solved.ci95[0] > share, table
+        assert solved.conduct["fallback_rate"] < 0.001
+    for bot in bots:
+        alone = bluffkit.match(game, [bot, *["solved"] * others], games=2400, seed=5).players[0]
+        assert alone.ci95[1] < share, bot
+
+
+@pytest.mark.parametrize("game", MULTIPLAYER)
+def test_a_multiplayer_table_beats_mixed_tables_in_random_seatings(game):
+    """Rotation keeps each player's neighbours, and in one seating those can outweigh its play."""
+    rules, draws, rates = parse_rules(game), random.Random(0), []
+    for seed in range(16):
+        bots = draws.sample(honest_bots(rules) * 2, rules.players - 1)
+        played = bluffkit.match(game, ["solved", *bots], games=60 * rules.players, seed=seed)
+        rates.append(played.players[0].win_rate)
+    assert statistics.mean(rates) > 1 / rules.players
+
+
+@pytest.mark.parametrize("game", ["dice(players=4)", "skull(players=2)", "skull(players=3)"])
+def test_a_lookup_is_the_openspiel_policy_in_plain_data(game):
+    table = bluffkit.load_solved(game)
+    policy = table.to_openspiel(load_game(game))
+    for state in played_states(table, 300):
+        spell = spell_action if "skull" in game else lambda action, state=state: _bid(state, action)
+        named = {spell(action): chance for action, chance in policy(state).items() if chance}
+        advice = table.lookup(**plain(state))
+        assert in_words(advice.moves) == pytest.approx(named)
+        assert advice.draw(random.Random(0)) in advice.moves
+
+
+def _bid(state, action):
+    return state.action_to_string(action).replace("-", "x").replace("Liar", "challenge")
+
+
+def test_a_smaller_start_is_played_but_has_no_stated_figure():
+    table = bluffkit.load_solved("dice(players=3,dice=2)")
+    assert table.exploitability is None
+    with pytest.raises(InputError, match="no round of 3v2v2"):
+        table.lookup([1, 2, 3], [2, 2])
+
+
+def test_a_shipped_file_opens_by_its_path_too():
+    table = bluffkit.load_table(shipped_path(parse_rules("dice(players=3)")))
+    assert table.lookup([6, 6], [3]) == bluffkit.load_solved("dice").lookup([6, 6], 3)
+
+
+def test_a_hand_that_left_the_tables_own_line_is_told_so():
+    table = bluffkit.load_solved("dice")
+    assert (1, 4) not in table.lookup([1, 1, 2, 2, 3], 5).moves
+    assert table.lookup([1, 1, 2, 2, 3], 5, [(1, 4), (1, 5)]).fallback
+
+
+def test_where_no_table_ships_it_names_the_command():
+    with pytest.raises(InputError, match=r"bluffkit solve dice --players 3 --sides 4$"):
+        bluffkit.match("dice(players=3,sides=4)", ["solved"] * 3)
+
+
+def test_asking_a_shipped_table_imports_nothing_heavy():
+    script = (
+        "import sys, bluffkit\n"
+        "assert bluffkit.load_solved('dice(players=3)').lookup([1, 3], [2, 5], [(2, 6)]).moves\n"
+        "assert bluffkit.load_solved('skull').lookup(1, ['disc']).moves\n"
+        "print([name for name in ('numba', 'pyspiel', 'matplotlib') if name in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(
+    ("moves", "start", "reason"),
+    [
+        ("disc", {}, "move 1: .*say which disc"),
+        ("flower,skull", {}, "move 2: .*cannot see"),
+        ("skull,disc,disc,skull", {}, "no skull in hand"),
+        ("flower,disc,disc,bid 4", {}, "at most the 3 discs"),
+        ("flower,disc,disc,bid 3,turn 1 flower", {}, "own discs first"),
+        ("skull,disc,disc,bid 3,turn 0 flower", {}, "is your skull"),
+        ("flower,disc,disc,bid 1,bid 3", {}, "say what seat 1 turned"),
+        ("flower", {}, "seat 1's turn"),
+        ("fold", {}, "not a move"),
+        ("flower", {"has_skull": False}, "lost no disc"),
+        ("flower", {"discs": [4, 4]}, "each of the 3 seats"),
+        ("flower", {"discs": [0, 4, 4]}, "must have a disc"),
+        ("flower,disc,disc,1,pass,pass,turn 0 flower", {"scores": [1, 0, 0]}, "seat 0 has won"),
+    ],
+)
+def test_an_impossible_skull_position_is_refused(moves, start, reason):
+    with pytest.raises(InputError, match=reason):
+        bluffkit.load_solved("skull").lookup(0, moves.split(","), **start)
+
+
+def test_a_parameter_that_the_names_do_not_know_gets_no_other_games_table():
+    @dataclasses.dataclass(frozen=True)
+    class WithCalza(DiceRules):
+        calza: bool = True
+
+    assert is_shipped(DiceRules())
+    assert not is_shipped(WithCalza())
