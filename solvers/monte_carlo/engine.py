@@ -79,7 +79,7 @@ class MonteCarloEngine(Engine):
 
     def _new_learner(self) -> Learner:
         table, every_move = (
-            self._duel._with_blueprint(self._rules, None)._policy,
+            self._duel._policy,
             self._abstraction.every_move,
         )
         is_plus = discount_at(self._rule, 1).negative == 0
