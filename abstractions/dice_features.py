@@ -72,10 +72,6 @@ ABSTRACTIONS = {
     "coarse": _COARSE,
     "exact": Abstraction((("seating",), ("hand", "bids")), every_move=True),
 }
-# What a deviator sees beyond the finest table.
-DEVIATOR = ABSTRACTIONS["fine"].plus(
-    ("earliest_rise", "earlier_bidder_dice"), ("hand", "bids"), ("seating",)
-)
 
 
 class Trail(NamedTuple):

@@ -89,15 +89,6 @@ ABSTRACTIONS = {
     ),
     "coarse": Abstraction((_FIRST, _OWN, _TABLE_SIZE)),
 }
-# A deviator has fewer matches to learn from, so it splits in smaller steps, and then sees more.
-DEVIATOR = ABSTRACTIONS["coarse"].plus(
-    ("harmless", "threats", "doubt", "wary"),
-    ("vouched", "bidder_need", "has_bid", "choice_2", "danger"),
-    _READS,
-    ("seat_1", "seat_2"),
-    ("seat_3", "seat_4", "seat_5"),
-    ("bid", "bids"),
-)
 
 
 class Reads(NamedTuple):

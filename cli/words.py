@@ -29,11 +29,13 @@ _ENDINGS = {
 
 def describe_solve(result: "SolveResult") -> list[str]:
     ending = _ENDINGS[result.stopped_by]
-    if result.target is not None:
-        reached = result.stopped_by == "target"
-        ending += (
-            f" of {result.target:g}" if reached else f", short of the target of {result.target:g},"
-        )
+    estimate = _estimate_within_target(result)
+    if estimate and result.stopped_by == "stalled":
+        ending = "Stopped"
+    elif result.stopped_by == "target":
+        ending += f" of {result.target:g}"
+    elif result.target is not None and not estimate:
+        ending += f", short of the target of {result.target:g},"
     folder = result.table.parent
     lines = [
         title(result.game),
@@ -50,11 +52,24 @@ def describe_solve(result: "SolveResult") -> list[str]:
         lines.append(
             f"The target is for its shortfall from the best, about {result.shortfall:.2g}."
         )
-    lines += [*_exploitability(result), f"Table: {result.table}", f"Plot:  {folder / 'curve.png'}"]
+    lines += [*_exploitability(result), *estimate]
+    lines += [f"Table: {result.table}", f"Plot:  {folder / 'curve.png'}"]
     if result.stopped_by in ("time", "iterations", "interrupt"):
         limit = " --time 60" * (result.target is None)
         lines.append(f"To go on: bluffkit resume {shlex.quote(str(folder))}{limit}")
     return lines
+
+
+def _estimate_within_target(result: "SolveResult") -> list[str]:
+    """What to say if only a figure that is no upper bound is within the target."""
+    if result.target is None or result.stopped_by == "target":
+        return []
+    target, bounds = f"the target of {result.target:g}", result.exploitability
+    if result.against is None and bounds.upper is None and bounds.lower <= result.target:
+        return [f"The attacker found less than {target}. That proves nothing: it is a lower bound."]
+    if result.against is not None and (result.shortfall or 0) <= result.target:
+        return [f"That is within {target}, but it is an estimate, which proves nothing."]
+    return []
 
 
 def describe_training(result: "TrainResult") -> list[str]:
@@ -75,9 +90,7 @@ def describe_training(result: "TrainResult") -> list[str]:
 
 
 def describe_exploit(result: "ExploitResult") -> list[str]:
-    note = ["The lower bound is what a counter-strategy won in matches, less a margin for luck."]
-    is_attacked = result.sampled and result.deviator is None
-    return [title(result.game), *_exploitability(result), *note * is_attacked]
+    return [title(result.game), *_exploitability(result)]
 
 
 def describe_advice(result: "AdviceResult") -> list[str]:
@@ -130,12 +143,16 @@ def _exploitability(result: "SolveResult | ExploitResult") -> list[str]:
         line += f"\nA perfect opponent wins {share}, seats alternated."
     if result.deviator is not None:
         rate, (low, high) = result.deviator.win_rate, result.deviator.ci95
-        return [
+        lines = [
             line,
-            f"A seat trained against it wins {rate:.1%} of {_unit(result.game)} ({low:.1%} to "
+            f"The attacker wins {rate:.1%} of {_unit(result.game)} ({low:.1%} to "
             f"{high:.1%} at 95%), {rate / result.deviator.fair_share:.2f} times a fair share.",
-            "A better opponent may win more, and no equilibrium is claimed.",
         ]
+        if result.deviator.modelled:
+            lines.append("This is a sampled attack: it knew the player only from watching it.")
+        if not bounds.exact:
+            lines.append("A better opponent may win more.")
+        return lines + ["No equilibrium is claimed."] * (not _is_duel(result.game))
     if not result.gains:
         return [line]
     gains = ", ".join(f"{gain.lower:.3g}" for gain in result.gains)

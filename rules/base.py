@@ -72,6 +72,10 @@ class Rules(ABC):
         """For losing and for winning."""
         return -1 / (self.players - 1), 1.0
 
+    def payoff_at(self, win_rate: float) -> float:
+        lose, win = self.payoffs
+        return lose + win_rate * (win - lose)
+
     @property
     def essence(self) -> dict[str, Any]:
         """Equal for two sets of parameters that spell the same game."""

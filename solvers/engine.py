@@ -22,13 +22,14 @@ def never() -> bool:
 
 @dataclass(frozen=True)
 class Deviation:
-    """How one seat fared that had been trained against a table of some player."""
+    """How the attacker fared, at a table of some player."""
 
     win_rate: float
     ci95: tuple[float, float]
     fair_share: float
     training_games: int
     games: int  # fresh ones, on which it was scored
+    modelled: bool = False  # the player could only be sampled, so it trained against a model
 
 
 class Measurement(NamedTuple):
@@ -38,16 +39,20 @@ class Measurement(NamedTuple):
     value: Bounds | None  # of the game to seat 0, if it has two players and a constant sum
     gains: tuple[Bounds, ...] = ()  # what each seat could gain by deviating, where measured
     winnings: Bounds | None = None  # a counter-strategy's mean payoff, seats alternated
-    # An estimate for a target to apply to: how far a counter-strategy is from the best for its
-    # dial, or the top of the interval for what a deviator gains.
+    # For a target to apply to: how far a counter-strategy is from the best for its dial, or the
+    # top of the interval for what an attacker gains.
     shortfall: float | None = None
     deviator: Deviation | None = None
+    is_estimate: bool = False  # the shortfall is no upper bound, so it cannot meet a target
 
     @property
     def gap(self) -> float:
         """What a target is compared with."""
         gap = self.exploitability.upper if self.shortfall is None else self.shortfall
         return float("inf") if gap is None else gap
+
+
+UNMEASURED = Measurement(Bounds(0.0, None), None)
 
 
 def measurement_of_duel(first: Bounds, second: Bounds) -> Measurement:

@@ -108,7 +108,7 @@ def run(
             table = engine.table()
             certified = engine.certify(table, interrupted)
             if reason != "interrupt" and limits.target and certified.gap <= limits.target:
-                reason = "target"
+                reason = (reason or "stalled") if certified.is_estimate else "target"
             if reason is not None:
                 table.exploitability, table.value = certified.exploitability, certified.value
                 return Ending(reason, table, Point(engine.iterations, clock.read(), certified))

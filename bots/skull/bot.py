@@ -9,7 +9,7 @@ from bluffkit.rules.skull import Position
 from bluffkit.runtime.portable import Buffer, portable
 
 NO_HABIT = NOTHING_PRIVATE
-_CERTAIN = 240  # a chance of 1 in a tally; it divides by every number of discs
+CERTAIN = 240  # a chance of 1 in a tally; it divides by every number of discs
 _BID_TELL = 0.3  # how much a bid cuts the odds that its maker's skull is down
 _PASS_TELL = 1.6  # and how much a pass raises them
 
@@ -17,7 +17,7 @@ _PASS_TELL = 1.6  # and how much a pass raises them
 class Impressions(NamedTuple):
     """Tallies by seat, of what anyone at the table could have noticed."""
 
-    doubt: int  # the chance that the seat has lost its skull, out of _CERTAIN
+    doubt: int  # the chance that the seat has lost its skull, out of CERTAIN
     flowers: int  # turned over by other players
     skulls: int
     bid: int  # whether it has bid in this round
@@ -33,7 +33,7 @@ def likely_impressions(position: Position, full_hand: int) -> list[Impressions]:
     """What the seat to move might remember heads-up, going by the standing alone."""
     standing, seat, other = position.standing, position.seat, 1 - position.seat
     own_losses, losses = (full_hand - tally.count(standing.discs, who) for who in (seat, other))
-    doubt, score = _CERTAIN * losses // full_hand, tally.count(standing.scores, seat)
+    doubt, score = CERTAIN * losses // full_hand, tally.count(standing.scores, seat)
     # Either it has turned none of the other's discs, or that is how it scored and lost its own.
     memories = {(doubt, 0, 0), (0 if own_losses else doubt // 2, score, own_losses)}
     has_bid = position.auction.bid > 0
@@ -61,7 +61,7 @@ def impressions_after(seen: Impressions, before: Position, after: Position) -> I
         loser = after.auction.bidder
         discs, holds = (
             tally.count(after.standing.discs, loser),
-            _CERTAIN - tally.count(doubt, loser),
+            CERTAIN - tally.count(doubt, loser),
         )
         # Someone who can choose is taken to part with the skull half as often as chance would.
         lost = holds // (2 * discs if before.phase == skull.GIVING_UP else discs)
@@ -207,7 +207,7 @@ def _chance_of_skull_down(bot: BotState, position: Position, owner: int) -> floa
     evidence = traits.learning * (skulls + tally.count(seen.flowers, owner))
     habit = (1 - traits.trust + traits.learning * skulls) / (1 + evidence)
     down = 1.0 if stack == tally.count(position.standing.discs, owner) else 1 - (1 - habit) ** stack
-    down *= 1 - tally.count(seen.doubt, owner) / _CERTAIN
+    down *= 1 - tally.count(seen.doubt, owner) / CERTAIN
     tell = (
         _BID_TELL
         if tally.count(seen.bid, owner)

@@ -32,7 +32,6 @@ def skull_chances(
 
 @functools.lru_cache(1024)
 def _after_round(impressions: Impressions, round_: Round) -> Impressions:
-    positions = [*(position for position, _ in round_.moves), round_.position]
-    for before, after in itertools.pairwise(positions):
+    for before, after in itertools.pairwise(round_.positions):
         impressions = impressions_after(impressions, before, after)
     return impressions

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bluffkit.bots.skull.bot import (
+    CERTAIN,
     NO_HABIT,
     BotState,
     Impressions,
@@ -16,7 +17,7 @@ from bluffkit.policies.rows import normalised
 from bluffkit.policies.skull.policy import SkullPolicy
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position
-from bluffkit.runtime.portable import implements
+from bluffkit.runtime.portable import Buffer, implements
 
 FRESH = Impressions(0, 0, 0, 0)
 
@@ -61,6 +62,17 @@ class SkullBotPolicy(NamedTuple):
         first_disc = skull.LAY_SKULL if laid == 1 else skull.LAY_FLOWER
         mix.moves[0], mix.chances[0] = first_disc if self.traits.repeat > 0 else NO_HABIT, 1.0
         return 1
+
+    def memory_from(self, fields: Buffer) -> Impressions:
+        return Impressions(fields[0], fields[1], fields[2], fields[3])
+
+    def describe_memory(self, memory: Impressions, seat: int, inputs: Buffer) -> None:
+        flowers, skulls = tally.count(memory.flowers, seat), tally.count(memory.skulls, seat)
+        inputs[0], inputs[1] = (
+            tally.count(memory.doubt, seat) / CERTAIN,
+            tally.count(memory.bid, seat),
+        )
+        inputs[2], inputs[3] = flowers / (2 + flowers + skulls), skulls / (2 + flowers + skulls)
 
     def most_privates(self) -> int:
         return 2

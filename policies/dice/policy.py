@@ -52,13 +52,20 @@ def recall(policy: DicePolicy, opening: Position, bids: Buffer) -> Memory:
     return memory
 
 
-def action_chances(policy: DicePolicy, match: DiceMatch, hand: int) -> dict[int, float]:
-    """By OpenSpiel's action. One that adapts learns again from the start, so this keeps nothing."""
-    policy, opening = policy.for_thread(), match.rules.start
+def see_past(policy: DicePolicy, match: DiceMatch) -> None:
+    """Let one that adapts learn again, from all of the match's showdowns."""
+    opening = match.rules.start
+    policy.begin_match()
     for hands, actions, ending in match.past if policy.adapts() else ():
         bids = [dice.translate(match.first_ladder, action, opening.ladder) for action in actions]
         policy.see_showdown(opening, np.array(bids), np.array(hands))
         opening = dice.after_round(opening, ending)
+
+
+def action_chances(policy: DicePolicy, match: DiceMatch, hand: int) -> dict[int, float]:
+    """By OpenSpiel's action. One that adapts learns again from the start, so this keeps nothing."""
+    policy = policy.for_thread()
+    see_past(policy, match)
     memory = recall(policy, match.opening, map(match.move_of_action, match.bids))
     mix = new_mix(policy.adapts())
     moves, _ = ask(policy, match.position, memory, NOTHING_PRIVATE, hand, mix)

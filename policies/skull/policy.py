@@ -7,7 +7,9 @@ from bluffkit.policies.policy import NOTHING_PRIVATE, Memory, Mix, Policy, ask, 
 from bluffkit.policies.ranges import Inference, Ranges, bayes, fill_likelihood, normalise
 from bluffkit.rules import skull
 from bluffkit.rules.skull import Position
-from bluffkit.runtime.portable import portable
+from bluffkit.runtime.portable import Buffer, portable
+
+MEMORY_FIELDS, MEMORY_INPUTS = 4, 8
 
 
 class SkullPolicy(Policy, Protocol):
@@ -24,6 +26,14 @@ class SkullPolicy(Policy, Protocol):
     def most_privates(self) -> int:
         """That a seat can have at one standing."""
         return 1
+
+    @abstractmethod
+    def memory_from(self, fields: Buffer) -> Memory:
+        """A memory has at most MEMORY_FIELDS."""
+
+    def describe_memory(self, memory: Memory, seat: int, inputs: Buffer) -> None:
+        """What it makes of this seat, in up to MEMORY_INPUTS zeroed numbers, for a network."""
+        return
 
     @abstractmethod
     def likely_memories(self, position: Position) -> list[tuple[Memory, int]]:

@@ -10,6 +10,7 @@ import numpy as np
 from bluffkit.abstractions.skull_features import (
     CERTAIN,
     Reads,
+    doubt_level,
     likely_reads,
     reads_after,
     summarise,
@@ -27,7 +28,7 @@ from bluffkit.policies.skull.subgames import (
 )
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position, Standing
-from bluffkit.runtime.portable import implements, portable
+from bluffkit.runtime.portable import Buffer, implements, portable
 
 
 @implements(SkullPolicy)
@@ -72,6 +73,14 @@ class SkullTablePolicy(NamedTuple):
         mix.moves[0] = _subgame_for(self.subgames, skull.standing_after(end), memory, seat)
         mix.chances[0] = 1.0
         return 1
+
+    def memory_from(self, fields: Buffer) -> Reads:
+        return Reads(fields[0], fields[1], fields[2])
+
+    def describe_memory(self, memory: Reads, seat: int, inputs: Buffer) -> None:
+        inputs[doubt_level(memory, seat)] = 1
+        inputs[5], inputs[6] = tally.count(memory.has_bid, seat), memory.surplus > 1
+        inputs[7] = min(max(memory.surplus, -8), 8) / 4
 
     def most_privates(self) -> int:
         return max(int(np.diff(self.subgames.first_page).max()), 1)

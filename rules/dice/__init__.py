@@ -221,6 +221,11 @@ def loser_of(ending: int) -> int:
 
 
 @portable
+def can_end_so(position: Position, ending: int) -> bool:
+    return tally.count(position.dice, loser_of(ending)) > 0
+
+
+@portable
 def after_round(position: Position, ending: int) -> Position:
     loser = loser_of(ending)
     dice = position.dice - tally.one(loser)

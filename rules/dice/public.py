@@ -119,11 +119,18 @@ def fill_counts(
             own[count] = 0.0
         for secret in range(game.hand_counts[held]):
             own[dice.matches(state.ladder, game.hands[held, secret], face)] += weights[seat, secret]
+        if held:
+            convolve(spread, so_far, own, held)
         so_far += held
-        for count in range(so_far if held else -1, -1, -1):
-            spread[count] *= own[0]
-            for added in range(1, min(held, count) + 1):
-                spread[count] += spread[count - added] * own[added]
+
+
+@portable
+def convolve(spread: Buffer, so_far: int, own: Buffer, held: int) -> None:
+    """Add a hand of `held` dice, with these weights of its counts, to the counts of the others."""
+    for count in range(so_far + held, -1, -1):
+        spread[count] *= own[0]
+        for added in range(1, min(held, count) + 1):
+            spread[count] += spread[count - added] * own[added]
 
 
 @portable

@@ -38,6 +38,10 @@ class Round(NamedTuple):
     secrets: int  # as the discs were laid, whatever was lost afterwards
     moves: tuple[tuple[Position, int], ...]  # each action, with the position before it
 
+    @property
+    def positions(self) -> list[Position]:
+        return [*(position for position, _ in self.moves), self.position]
+
 
 class SkullMatch(NamedTuple):
     rules: "SkullRules"

@@ -126,9 +126,9 @@ class BeliefGridEngine(Engine):
         if self._opponent is None:
             return self._measurement
         # Nothing bounds what the best counter-strategy wins, so the last sweep's gain stands in.
-        return self._measurement._replace(
-            shortfall=self._last_gain if self._trust else self._measurement.gap
-        )
+        if self._trust:
+            return self._measurement._replace(shortfall=self._last_gain, is_estimate=True)
+        return self._measurement._replace(shortfall=self._measurement.gap)
 
     def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
         return super().is_spent(measurement, improved_at) or self.sweeps_done >= len(_SWEEPS)

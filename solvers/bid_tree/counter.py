@@ -24,7 +24,8 @@ from bluffkit.runtime.lanes import Rows
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.best_response.heads_up_dice.duel import match_chances, round_chance
 from bluffkit.solvers.best_response.heads_up_dice.exploit import RAREST_LINE
-from bluffkit.solvers.best_response.heads_up_dice.range_stack import (
+from bluffkit.solvers.best_response.heads_up_dice.responder import Responder
+from bluffkit.solvers.best_response.range_stack import (
     Draws,
     Group,
     RangeStack,
@@ -36,7 +37,6 @@ from bluffkit.solvers.best_response.heads_up_dice.range_stack import (
     part,
     remember,
 )
-from bluffkit.solvers.best_response.heads_up_dice.responder import Responder
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
 from bluffkit.solvers.bid_tree.extract import extract_trie
 from bluffkit.solvers.bid_tree.round import RoundSolver

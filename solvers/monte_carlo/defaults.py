@@ -1,4 +1,4 @@
-"""What the Monte Carlo engine and the deviator use for each of our games."""
+"""What the Monte Carlo engine uses for each of our games."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -15,7 +15,6 @@ from bluffkit.solvers.monte_carlo.skull_game import sampled_skull
 class Defaults(NamedTuple):
     features: Mapping[str, int]
     abstractions: Mapping[str, Abstraction]  # the default first
-    deviator: Abstraction
     new_game: Callable[[Any, Fixed, Abstraction], SampledGame]  # from the rules first
     settings: Settings
     algorithm: str  # by default
@@ -47,7 +46,6 @@ DEFAULTS: dict[type[Rules], Defaults] = {
     DiceRules: Defaults(
         dice_features.FEATURES,
         dice_features.ABSTRACTIONS,
-        dice_features.DEVIATOR,
         sampled_dice,
         Settings(
             patience=600, inheritance=3000.0, least_interest=0.1, stray=0.25, stray_weight=0.1
@@ -61,7 +59,6 @@ DEFAULTS: dict[type[Rules], Defaults] = {
     SkullRules: Defaults(
         skull_features.FEATURES,
         skull_features.ABSTRACTIONS,
-        skull_features.DEVIATOR,
         sampled_skull,
         Settings(
             patience=50,

@@ -8,27 +8,36 @@ from typing import Any
 import numpy as np
 
 from bluffkit.abstractions import dice_features
+from bluffkit.games.loading import load_game
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.blueprint_rows import no_rows
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.kinds import TABLES
 from bluffkit.policies.solved import is_shipped, load_solved
-from bluffkit.policies.table import Table
+from bluffkit.policies.table import Bounds, Table
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.runtime.archive import Arrays, under, within
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import SIZE, Progress
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.engine import MAX_ITERATIONS, Engine, Measurement, Stop
-from bluffkit.solvers.monte_carlo import deviator
+from bluffkit.solvers.best_response.measuring import (
+    ATTACKERS,
+    is_small,
+    new_attacker,
+    proved_bounds,
+    with_bounds,
+)
+from bluffkit.solvers.engine import MAX_ITERATIONS, UNMEASURED, Engine, Measurement, Stop
 from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
 from bluffkit.solvers.monte_carlo.game import Fixed
 from bluffkit.solvers.monte_carlo.learner import Learner, Sparring
 from bluffkit.solvers.monte_carlo.memory import CAPACITY, rows_in
 from bluffkit.solvers.regret import RULES, Rule, discount_at
+from bluffkit.solvers.sequence_form import profile
 
 _FIRST_MEASURE, _MEASURE_FACTOR = 4_000, 4
+_LEAST_EFFORT = 0.25  # of the attacker's usual
 _STEP = 2_000  # matches between reports
 _MOST_DUEL_ITERATIONS = {DiceRules: 3_000, SkullRules: 40_000}
 _LONGEST = 4  # times the usual matches, for a solve with only a target
@@ -62,7 +71,7 @@ class MonteCarloEngine(Engine):
         self._partners = partners
         _check_fit(rules, rule, self._abstraction.every_move)
         self.iterations, self.default_iterations = 0, self._defaults.default_matches(rules)
-        self._measured, self._measured_at = deviator.UNMEASURED, 0
+        self._measured, self._measured_at = UNMEASURED, 0
         self._fewest = 2 if rules.players == 2 or rules.is_one_round else 3
         self._duel_engine: Engine | None = None
         self._duel = TABLES[type(rules)]._blank(rules)
@@ -113,8 +122,7 @@ class MonteCarloEngine(Engine):
         self._progress(
             SIZE,
             f"the {self._name} abstraction has {len(self._abstraction.layers)} layers, and grows "
-            f"to at most {CAPACITY:,} rows in {size / 1e9:.2f} GB; "
-            "the deviator may take as much again",
+            f"to at most {CAPACITY:,} rows in {size / 1e9:.2f} GB",
             None,
         )
         self._new_learner().warm_up()
@@ -136,7 +144,7 @@ class MonteCarloEngine(Engine):
         if not was_full and rows_in(self._learner.memory) == CAPACITY:
             self._progress(SIZE, f"all {CAPACITY:,} rows are in use, so no more will split", None)
         if self.iterations == due and not is_last:
-            self._deviate(self.table(), stop)
+            self._attack(self.table(), stop)
 
     def _advance_duel(self, engine: Engine, stop: Stop) -> None:
         engine.advance(MAX_ITERATIONS, stop)
@@ -147,23 +155,34 @@ class MonteCarloEngine(Engine):
         if gap <= (engine.default_target or 0) or is_long:
             self._duel_engine, self._learner = None, self._new_learner()
 
-    def _deviate(self, table: Table, stop: Stop) -> None:
+    def _attack(self, table: Table, stop: Stop) -> None:
+        """The attacker's training keeps in step with the table's, up to its usual."""
         assert isinstance(table, GameTable)
-        assert table._blueprint is not None
-        usual = deviator.usual_training(self._rules)
-        matches = min(math.ceil(deviator.TRAINING_SHARE * self.iterations), _LONGEST * usual)
-        fixed = Fixed(table._policy, self._partners[0], False)
-        measured = deviator.deviate(
-            self._rules, fixed, matches, self._workers, self._progress, stop
+        rules, effort = (
+            self._rules,
+            min(self.iterations / self._defaults.default_matches(self._rules), 1.0),
         )
+        matches = math.ceil(effort * ATTACKERS[type(rules)].usual_matches)
+        attacker = new_attacker(rules, table._policy, matches, self._workers)
+        measured = attacker.measure(self._progress, stop)
         if measured.deviator is None:
             return
-        # A deviator with little training finds little in any table, so it cannot meet a target.
-        if matches >= usual / _MEASURE_FACTOR:
-            lose, win = self._rules.payoffs
-            shortfall = max(lose + measured.deviator.ci95[1] * (win - lose), 0.0)
-            measured = measured._replace(shortfall=shortfall)
+        if is_small(rules):
+            proved = proved_bounds(attacker, table._policy, self._progress, stop)
+            measured = with_bounds(measured, proved or self._walk(table, stop))
+        # An attacker with little training finds little in any table, which is no reason to stop.
+        if measured.exploitability.upper is None and effort >= _LEAST_EFFORT:
+            assert measured.deviator is not None
+            most = max(rules.payoff_at(measured.deviator.ci95[1]), 0.0)
+            measured = measured._replace(shortfall=most, is_estimate=True)
         self._measured, self._measured_at = measured, self.iterations
+
+    def _walk(self, table: Table, stop: Stop) -> Bounds | None:
+        if stop():
+            return None
+        game = load_game(str(self._rules))
+        form, weights = profile.compile_with_policy(game, table.to_openspiel(game), self._progress)
+        return profile.measure(form, profile.seats_of(form), weights).exploitability
 
     def measure(self) -> Measurement:
         return self._measured
@@ -181,8 +200,8 @@ class MonteCarloEngine(Engine):
 
     def certify(self, table: Table, interrupted: Stop) -> Measurement:
         if self._measured_at != self.iterations:
-            self._deviate(table, interrupted)
-        return self._measured if self._measured_at == self.iterations else deviator.UNMEASURED
+            self._attack(table, interrupted)
+        return self._measured if self._measured_at == self.iterations else UNMEASURED
 
     def save(self) -> Arrays:
         if self._duel_engine is not None:

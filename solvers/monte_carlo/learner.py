@@ -19,7 +19,7 @@ from bluffkit.solvers.monte_carlo import memory, sampling
 from bluffkit.solvers.monte_carlo.game import SampledGame
 from bluffkit.solvers.monte_carlo.memory import CODE_MASK, ROOT
 from bluffkit.solvers.monte_carlo.sampling import Settings
-from bluffkit.solvers.regret import Discount, Rule, discount_at
+from bluffkit.solvers.regret import Rule, discount_at
 
 _RAREST_MOVE = 0.01  # a row leaves out the moves that it makes less often than this
 # Epoch k ends after this times k squared iterations. What a standing is worth travels back about a
@@ -92,29 +92,17 @@ class Learner:
     def _discount(self, epoch: int) -> None:
         kept = (epoch / (epoch + 1)) ** self._rule.average_exponent
         regrets = discount_at(self._rule, epoch)
-        mass = regrets.positive
-        if self.settings.deviates:  # its sums and their counts must fade alike
-            regrets, mass = Discount(kept, kept), 1.0
-        memory.discount(self.memory, memory.rows_in(self.memory), regrets, mass, kept)
+        memory.discount(self.memory, memory.rows_in(self.memory), regrets, regrets.positive, kept)
         memory.fade_samples(self.memory.worth)
         if self._sparring_buffers:
             memory.fade_samples(self._sparring_worth)
 
-    def count_wins(self, seed: int, first: int, end: int) -> int:
-        """A deviator's, in these matches of another seed."""
-        settings = self.settings._replace(seed=seed, is_exam=True)
-        return self._play(self._buffers, self.memory, settings, first, end)
-
     def _play(
         self, seats: _ThreadBuffers, own: memory.Memory, settings: Settings, first: int, end: int
-    ) -> int:
+    ) -> None:
         tickets = new_tickets()
         buffers = (sampling.Buffers(game, work, own, settings) for game, work in seats)
-        return sum(
-            self._workers.map(
-                lambda buffers: sampling.play_matches(buffers, first, end, tickets), buffers
-            )
-        )
+        self._workers.map(lambda each: sampling.play_matches(each, first, end, tickets), buffers)
 
     def rows(self) -> tuple[Rows, NDArray[np.float32]]:
         """The average strategy less its rarest moves, and each row's share of all decisions."""

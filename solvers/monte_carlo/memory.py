@@ -17,7 +17,6 @@ from bluffkit.solvers.monte_carlo.game import FINENESSES, Keys
 from bluffkit.solvers.regret import Discount, flushed, updated
 
 ROOT = 0
-FOLLOW = 0  # a deviator's column for playing as the fixed player would; the others follow
 CAPACITY = 2**19  # rows
 CODE_MASK = 2**32 - 1  # of an origin
 _STANDINGS = 2**17  # at each fineness

@@ -17,10 +17,9 @@ from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.lanes import Rows, lowest_bit, zero_rows
 from bluffkit.runtime.random import draw, mix
 from bluffkit.runtime.tickets import next_ticket
-from bluffkit.solvers.monte_carlo import departing, matching
+from bluffkit.solvers.monte_carlo import matching
 from bluffkit.solvers.monte_carlo.game import ENDINGS, UNDECIDED, SampledGame, State
 from bluffkit.solvers.monte_carlo.memory import (
-    FOLLOW,
     ROOT,
     Memory,
     columns_above,
@@ -54,11 +53,8 @@ class Settings(NamedTuple):
     curious_depth: int = _MAX_DEPTH
     seed: int = 0
     fewest: int = 2  # with fewer players left, the fixed player takes every seat
-    deviates: bool = False  # one seat learns, against the fixed player at all the others
     drops_negatives: bool = False  # at every update, as CFR+ does
-    caution: float = 0.0  # standard errors by which a deviator's move must gain
     spars: bool = False  # one seat learns as in self-play, but against the fixed player
-    is_exam: bool = False  # nothing is learned
 
 
 class Work(NamedTuple):
@@ -104,18 +100,18 @@ class _Traversal(NamedTuple):
 
 
 @kernel
-def play_matches(buffers: Buffers, first: int, end: int, tickets: NDArray[np.int64]) -> int:
-    """Every thread calls this with the same tickets. Returns how many its deviator won."""
+def play_matches(buffers: Buffers, first: int, end: int, tickets: NDArray[np.int64]) -> None:
+    """Every thread calls this with the same tickets."""
     game, work, memory, settings = buffers
-    at, wins, match, block_end = borrow(buffers), 0, first, first
+    at, match, block_end = borrow(buffers), first, first
     while True:
         if match == block_end:
             match = first + _BLOCK * next_ticket(tickets)
             block_end = match + _BLOCK
         if match >= end:
-            return wins
+            return
         luck, is_over = mix(settings.seed, match), False
-        learner = match % game.seats if settings.deviates or settings.spars else EVERYONE
+        learner = match % game.seats if settings.spars else EVERYONE
         opening = game.first_round(mix(luck, 0))
         while not is_over:
             luck = mix(luck, 1)
@@ -124,7 +120,7 @@ def play_matches(buffers: Buffers, first: int, end: int, tickets: NDArray[np.int
             )
             state = _stray(at, opening, mix(luck, 3)) if is_stray else opening
             weight, prunes = settings.stray_weight if is_stray else 1.0, draw(luck, 4) > _UNPRUNED
-            for hero in range(0 if settings.is_exam else game.seats):
+            for hero in range(game.seats):
                 if learner in (hero, EVERYONE) and game.is_in(opening, hero):
                     work.traversals[0] += 1
                     traversal = _Traversal(learner, hero, True, False, prunes, weight)
@@ -132,16 +128,12 @@ def play_matches(buffers: Buffers, first: int, end: int, tickets: NDArray[np.int
                     if not is_stray:
                         learn_worth(memory, game.standing_keys(opening, hero), value)
             work.reach[:] = weight
-            traversal = _Traversal(
-                learner, as_index(NOBODY), False, not settings.deviates, False, 0.0
-            )
+            traversal = _Traversal(learner, as_index(NOBODY), False, True, False, 0.0)
             state, _ = _play(at, traversal, state, as_index(0), as_index(_TO_THE_END), mix(luck, 5))
             is_over = True
             for hero in range(game.seats):
                 is_over &= learner not in (hero, EVERYONE) or game.outcome(state, hero) != UNDECIDED
-            if is_over:
-                wins += settings.deviates and game.outcome(state, learner) == 1
-            else:
+            if not is_over:
                 opening = game.next_round(state, mix(luck, 6))
         match += 1
 
@@ -173,9 +165,7 @@ def _walk(
         )
 
     row, finer, tried = _consider(at, offered, depth)
-    if traversal.prunes and settings.deviates:
-        tried &= departing.hopeful(memory, row, lowest_bit(_played(work, depth)))
-    elif traversal.prunes:
+    if traversal.prunes:
         tried &= _played(work, depth) | matching.hopeful(memory, row)
     for column in range(1, work.moves.shape[1]):
         work.moves[depth, column] = game.scratch.abstract_actions[column - 1]
@@ -191,18 +181,13 @@ def _walk(
         found = _walk(at, traversal, child, max(chance, floor), depth + 1, luck)
         work.values[depth, column], value = found, value + chance * found
 
-    if row != ROOT and settings.deviates:
-        departing.learn(memory, row, tried, work.values, depth)
-    elif row != ROOT:
+    if row != ROOT:
         matching.learn(memory, row, tried, work.values, depth, value, traversal.weight)
         if settings.drops_negatives:
             matching.drop_negatives(memory, row)
     split = NO_ROW if finer == NO_ROW else row_if_due(memory, finer, settings.patience)
     if split != NO_ROW:
-        if settings.deviates:
-            departing.inherit(memory, split, row, settings.inheritance)
-        else:
-            matching.inherit(memory, split, row, settings.inheritance * traversal.weight)
+        matching.inherit(memory, split, row, settings.inheritance * traversal.weight)
         enter(memory, split)
     return value
 
@@ -261,7 +246,7 @@ def _draw_move(
     chosen = _draw_column(work, depth + traversal.averages, drawn)
     if traversal.averages:
         work.reach[seat] *= work.chances[0, chosen] / work.chances[1, chosen]
-    return NO_MOVE if chosen == FOLLOW else int(game.scratch.abstract_actions[chosen - 1])
+    return int(game.scratch.abstract_actions[chosen - 1])
 
 
 @step
@@ -298,13 +283,10 @@ def _consider(at: Borrowed[Buffers], slots: int, depth: int) -> tuple[int, int, 
 
     Returns the row, the origin of a finer one, and a bit for each column on offer.
     """
-    game, work, memory, settings = value_at(at)
-    offered = slots << 1 | settings.deviates << FOLLOW
+    game, work, memory, _ = value_at(at)
+    offered = slots << 1  # stored rows have a first column that is not used
     row, finer = find(memory, game.scratch.features)
-    if settings.deviates:
-        departing.fill_chances(memory, row, offered, work.chances, depth, settings.caution)
-    else:
-        matching.fill_chances(memory, row, offered, work.chances, depth)
+    matching.fill_chances(memory, row, offered, work.chances, depth)
     return row, finer, offered
 
 

@@ -12,6 +12,7 @@ from bluffkit.policies.policy import Memory, Mix, new_mix
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.referee import CHANCE, TERMINAL
+from bluffkit.rules.skull.straying import low_action
 from bluffkit.runtime.jit import as_index, step
 from bluffkit.runtime.portable import implements
 from bluffkit.runtime.random import draw, mix, pick
@@ -95,16 +96,8 @@ class SampledSkull(NamedTuple):
         return int(own.moves[pick(own.chances, count, drawn)])
 
     def stray_move(self, state: SkullState, luck: int) -> int:
-        """The first legal action from a random one on, which favours laying and low bids."""
-        position = state.position
-        legal = skull.legal_actions(position, tally.count(state.secrets, position.seat))
-        chosen = 0
-        for action in range(skull.MAX_ACTIONS):
-            if legal >> action & 1:
-                chosen = action
-                if draw(luck, action) < 0.4:
-                    break
-        return chosen
+        secret = tally.count(state.secrets, state.position.seat)
+        return low_action(skull.legal_actions(state.position, secret), luck)
 
     def is_in(self, state: SkullState, seat: int) -> bool:
         return tally.count(state.position.standing.discs, seat) > 0

@@ -22,6 +22,7 @@ LAYERS = [
     "games",
     "abstractions",
     "policies",
+    "networks",
     "solvers",  # before the bots, so that no solver can import one
     "bots",
     "evaluation",

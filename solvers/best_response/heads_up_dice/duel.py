@@ -18,7 +18,7 @@ from bluffkit.policies.policy import Memory
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.jit import kernel, step
-from bluffkit.solvers.best_response.heads_up_dice.range_stack import (
+from bluffkit.solvers.best_response.range_stack import (
     Draws,
     Group,
     RangeStack,

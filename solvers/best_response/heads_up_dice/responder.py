@@ -15,15 +15,6 @@ from bluffkit.rules import dice
 from bluffkit.rules.dice.hands import all_hands
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.jit import kernel
-from bluffkit.solvers.best_response.heads_up_dice.range_stack import (
-    Draws,
-    Group,
-    group_that,
-    mass_of,
-    new_range_stack,
-    part,
-    remember,
-)
 from bluffkit.solvers.best_response.heads_up_dice.search import (
     CUT_SHORT,
     NO_LIMIT,
@@ -33,6 +24,15 @@ from bluffkit.solvers.best_response.heads_up_dice.search import (
     new_search,
     respond,
     respond_from_start,
+)
+from bluffkit.solvers.best_response.range_stack import (
+    Draws,
+    Group,
+    group_that,
+    mass_of,
+    new_range_stack,
+    part,
+    remember,
 )
 from bluffkit.solvers.trie_draft import Draft, add_entry, add_node, draft_trie
 

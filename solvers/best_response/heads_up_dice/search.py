@@ -15,7 +15,7 @@ from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.hands import all_hands
 from bluffkit.runtime.jit import kernel, routine, step
 from bluffkit.runtime.random import mix
-from bluffkit.solvers.best_response.heads_up_dice.range_stack import (
+from bluffkit.solvers.best_response.range_stack import (
     Group,
     RangeStack,
     fill_tails,

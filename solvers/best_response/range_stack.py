@@ -75,24 +75,41 @@ def new_range_stack(
     hands = all_hands(start.ladder, tally.count(start.dice, seat))
     values, chances = np.array(draws).T
     size, moves = len(values) * len(hands.tallies), dice.move_count(start.ladder) + 1
-    member, mass = np.empty(size * moves**2, np.int64), np.empty(size * moves**2)
-    member[:size], mass[:size] = np.arange(size), np.outer(chances, hands.chances).ravel()
-    stack = RangeStack(
+    members = np.tile(hands.tallies, len(values)), np.repeat(values, len(hands.tallies))
+    stack = empty_stack(player, start.ladder, *members, size * moves**2)
+    stack.member[:size], stack.mass[:size] = (
+        np.arange(size),
+        np.outer(chances, hands.chances).ravel(),
+    )
+    return stack._replace(seat=seat, hand_index=np.arange(size) % len(hands.tallies)), Group(
+        0, size
+    )
+
+
+def empty_stack(
+    player: DicePolicy,
+    ladder: dice.Ladder,
+    hand: NDArray[np.int64],
+    draw: NDArray[np.float64],
+    places: int,
+) -> RangeStack:
+    """For these members, at no seat in particular."""
+    size, moves = len(hand), dice.move_count(ladder) + 1
+    return RangeStack(
         player,
-        seat,
-        np.tile(hands.tallies, len(values)),
-        np.arange(size) % len(hands.tallies),
-        np.repeat(values, len(hands.tallies)),
-        member,
-        mass,
+        0,
+        hand,
+        np.zeros(size, np.int64),
+        draw,
+        np.empty(places, np.int64),
+        np.empty(places),
         np.zeros((moves, moves + 1), np.int64),
         np.zeros(size * moves, np.int64),
         np.zeros(size * moves),
         np.zeros(size * moves, np.int64),
-        np.zeros(start.ladder.dice + 2),
+        np.zeros(ladder.dice + 2),
         new_scratch(compiled=True),
     )
-    return stack, Group(0, size)
 
 
 @kernel

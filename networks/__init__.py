@@ -1,0 +1,1 @@
+"""Small networks, in NumPy alone."""

@@ -1,0 +1,1 @@
+"""Best responses in Liar's Dice at any table: an attacker, and bounds by a walk."""

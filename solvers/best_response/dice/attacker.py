@@ -1,0 +1,173 @@
+"""The attacker of Liar's Dice. It learns what standings are worth, and searches in each round."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.networks.mlp import Matrix, Mlp
+from bluffkit.policies.dice.policy import DicePolicy, see_past
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice.match import DiceMatch
+from bluffkit.rules.dice.parameters import DiceRules
+from bluffkit.runtime.progress import Progress
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.best_response.attacker import TRAINING, Attacker, Scores
+from bluffkit.solvers.best_response.dice.matches import (
+    DEPARTURES,
+    Effort,
+    Rounds,
+    move_after,
+    play_rounds,
+)
+from bluffkit.solvers.best_response.dice.rivals import is_tracked
+from bluffkit.solvers.best_response.dice.search import Search, new_search
+from bluffkit.solvers.best_response.dice.standings import (
+    PRESENT,
+    UNDECIDED,
+    describe_endings,
+    input_count,
+)
+from bluffkit.solvers.engine import Stop
+
+_HIDDEN, _RATE, _MINIBATCH = (48, 48), 3e-3, 128
+_SHARDS, _ROWS = 4, 48  # each shard is one thread's work
+_FOLLOWING = Effort(0, 4)
+_ROLLOUTS, _FEWEST_ROLLOUTS = 30_000, 300  # for a move
+_MOST_EFFORT = 8.0  # beyond which only the training grows
+_ESTIMATING = 1 / 60  # of those, for an advantage
+_SCORING_WORK = 600_000_000
+_NETWORK_COST = 20  # of asking a student, against asking a table
+
+
+class _Played(NamedTuple):
+    won: NDArray[np.float64]  # [match]
+    luck: NDArray[np.float64]  # [match] whose mean is 0 over all the seats
+    gains: NDArray[np.float64]  # [departure]
+    inputs: Matrix  # [round, input]
+    targets: Matrix  # [round, 1] the result, less the luck from that round on
+
+
+class DiceAttacker(Attacker):
+    rules: DiceRules
+    usual_matches = 10_000
+
+    def __init__(
+        self, rules: DiceRules, policy: DicePolicy, matches: int | None, workers: Workers
+    ) -> None:
+        super().__init__(rules, matches, workers)
+        self._policy, cost = policy, _NETWORK_COST if policy.adapts() else 1
+        self._network = Mlp((input_count(rules.players), *_HIDDEN, 1), 0, rules.fair_share)
+        self._shards = [new_search(rules, policy) for _ in range(_SHARDS)]
+        effort = min(self.effort, _MOST_EFFORT)
+        rollouts = max(int(_ROLLOUTS * effort / cost), _FEWEST_ROLLOUTS)
+        self._searching = Effort(rollouts, max(int(_ESTIMATING * rollouts), 20))
+        self._scoring_work = _SCORING_WORK * max(effort, 1.0) / cost
+        self._scored: list[_Played] = []
+
+    def train(self, progress: Progress, stop: Stop) -> None:
+        """In matches in which it follows the policy, which are far quicker than its own."""
+        draws, done = np.random.default_rng(0), 0
+        rows = self.rules.players * max(min(self.matches // 100, _ROWS) // self.rules.players, 1)
+        while done < self.matches and not stop():
+            progress(TRAINING, f"{done:,} of {self.matches:,} matches", done / self.matches)
+            played = self._play((0, done), rows, _FOLLOWING)
+            rate, order = (
+                _RATE * (1.01 - done / self.matches),
+                draws.permutation(len(played.inputs)),
+            )
+            for batch in np.array_split(order, 1 + len(order) // _MINIBATCH):
+                inputs, targets = played.inputs[batch], played.targets[batch]
+                self._network.learn(inputs, targets, np.ones_like(targets), rate)
+            done += len(played.won)
+
+    def play_fresh(self, batch: int) -> tuple[Scores, float]:
+        before = self._work()
+        played = self._play((1, batch), self.rules.players, self._searching)
+        scores = played.won - self._trust_in_luck() * played.luck
+        self._scored.append(played._replace(inputs=played.inputs[:0]))
+        found = Scores(len(scores), float(scores.sum()), float(scores @ scores))
+        return found, (self._work() - before) / self._scoring_work
+
+    def _trust_in_luck(self) -> float:
+        """The slope of the result on the luck. It comes from earlier matches, so it adds no bias.
+
+        Against a weak player the attacker makes good most bad luck, so the slope is low.
+        """
+        if not is_tracked(self._policy):
+            return 0.0
+        if not self._scored:
+            return 1.0
+        spread = np.cov(np.hstack([(played.won, played.luck) for played in self._scored]))
+        return float(np.clip(spread[0, 1] / max(spread[1, 1], 1e-12), 0, 1))
+
+    @property
+    def gains(self) -> dict[str, float]:
+        """What each kind of departure from the policy has brought, in fair shares a match."""
+        matches = sum(len(played.won) for played in self._scored)
+        sums = np.sum([played.gains for played in self._scored], axis=0)
+        return dict(zip(DEPARTURES, (sums / matches / self.rules.fair_share).tolist(), strict=True))
+
+    def _work(self) -> int:
+        return sum(int(search.walk.rivals.work[0]) for search in self._shards)
+
+    def _play(self, stream: tuple[int, int], matches: int, effort: Effort) -> _Played:
+        """This many in each shard. One that adapts has room for only one match at a time."""
+
+        def play(index: int) -> list[_Played]:
+            luck = np.random.default_rng([*stream, index]).integers(2**62, size=matches)
+            seats = np.arange(matches) % self.rules.players
+            together = np.array_split(np.arange(matches), matches if self._policy.adapts() else 1)
+            search = self._shards[index]
+            return [self._play_out(search, seats[rows], luck[rows], effort) for rows in together]
+
+        parts = [each for shard in self.workers.map(play, range(_SHARDS)) for each in shard]
+        played = _Played._make(map(np.concatenate, zip(*parts, strict=True)))
+        # Which seat it has is luck too.
+        _, worth, _ = self._appraise(self._openings(np.arange(self.rules.players)))
+        by_seat = np.resize(worth[:, PRESENT] - worth[:, PRESENT].mean(), len(played.luck))
+        gains = played.gains.reshape(-1, len(DEPARTURES)).sum(axis=0)
+        return played._replace(luck=played.luck + by_seat, gains=gains)
+
+    def _play_out(
+        self, search: Search, seats: NDArray[np.int64], keys: NDArray[np.int64], effort: Effort
+    ) -> _Played:
+        opening_of, rows = self._openings(seats), np.arange(len(seats))
+        (won, luck), gains = np.zeros((2, len(seats))), np.zeros(len(DEPARTURES))
+        scratch, met = (np.zeros(tally.SLOTS, np.int64), np.zeros(dice.MAX_MOVES, np.int64)), []
+        while len(rows):
+            inputs, worth, goes_on = self._appraise(opening_of)
+            met.append((rows, inputs[:, PRESENT], luck[rows]))
+            ending, expected = np.zeros(len(rows), np.int64), np.zeros(len(rows))
+            rounds = Rounds(opening_of, keys[rows], worth, ending, expected, gains, *scratch)
+            play_rounds(search, rounds, self.rules.start, effort)
+            drawn = np.arange(len(rows)), ending
+            won[rows] = worth[drawn]
+            luck[rows] += worth[drawn] - expected
+            rows, opening_of = rows[goes_on[drawn]], opening_of[goes_on[drawn]]
+        owner, inputs, luck_before = map(np.concatenate, zip(*met, strict=True))
+        targets = (won - luck)[owner] + luck_before
+        return _Played(won, luck, gains, inputs, targets[:, None].astype(np.float32))
+
+    def _openings(self, seats: NDArray[np.int64]) -> NDArray[np.int64]:
+        start = self.rules.start
+        return np.array([(start.dice, start.seat, seat) for seat in seats], np.int64)
+
+    def _appraise(
+        self, opening_of: NDArray[np.int64]
+    ) -> tuple[Matrix, NDArray[np.float64], NDArray[np.bool_]]:
+        """[row, ending or PRESENT] the inputs, the worth, and whether the match goes on."""
+        worth = np.zeros((len(opening_of), PRESENT + 1))
+        inputs = np.zeros((*worth.shape, input_count(self.rules.players)), np.float32)
+        describe_endings(opening_of, self.rules.start, self.rules.single_round, inputs, worth)
+        goes_on = worth == UNDECIDED
+        worth[goes_on] = self._network.chances(inputs[goes_on])[:, 0]
+        return inputs, worth, goes_on
+
+    def action(self, match: DiceMatch) -> int:
+        search, opening = self._shards[0], match.opening
+        see_past(search.walk.rivals.stack.policy, match)
+        _, worth, _ = self._appraise(np.array([(opening.dice, opening.seat, match.turn)]))
+        bids = np.array([match.move_of_action(action) for action in match.bids], np.int64)
+        hand, effort = match.hands[match.turn], self._searching.search
+        return match.action_of_move(move_after(search, opening, worth[0], bids, hand, effort))
