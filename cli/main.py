@@ -135,7 +135,8 @@ def exploit(
     player: Annotated[str, Argument(metavar="PLAYER", help=f"One of: {options.PLAYER_HELP}.")],
     engine: options.Engine = None,
     games: Annotated[
-        int | None, Option(metavar="N", help="At a full table: matches to train the deviator on.")
+        int | None,
+        Option(metavar="N", help="Where it takes an attacker: matches to train that on."),
     ] = None,
     threads: options.Threads = None,
     as_json: options.Json = False,

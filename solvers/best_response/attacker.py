@@ -15,9 +15,11 @@ from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import UNMEASURED, Deviation, Measurement, Stop
 
 TRAINING, SCORING = "Training the attacker", "Scoring the attacker"
-_PRECISION = 0.015  # of a fair share, at which the scoring stops
+FRESH = 2026  # where the random streams for scoring begin; those for training are at 0
+_PRECISION = 0.018  # of a fair share, at which the scoring stops
 _FEWEST_MATCHES = 200  # for the normal approximation
-_FINEST = 0.03  # of the gain, which is more precise still where matches are cheap
+_FINEST = 0.03  # of the gain, which it aims for as well while that takes little of the work
+_CHEAP = 0.08
 
 
 class Scores(NamedTuple):
@@ -75,8 +77,8 @@ class Attacker(ABC):
                 progress(SCORING, f"{scores.matches:,} matches", min(spent, 1.0))
                 more, work = self.play_fresh(batch)
                 scores, spent = scores.plus(more), spent + work / min(self.effort, 1.0)
-                gain = abs(scores.mean - share)
-                enough = min(_PRECISION * share, _FINEST * gain if spent < 0.15 else 1.0)
+                finer = max(_FINEST * abs(scores.mean - share), _PRECISION * share / 10)
+                enough = min(_PRECISION * share, finer if spent < _CHEAP else 1.0)
                 is_precise = scores.margin(share) <= enough
                 if scores.matches >= _FEWEST_MATCHES and (spent >= 1 or is_precise):
                     break

@@ -84,13 +84,13 @@ def test_the_inputs_fit_their_room_under_any_rules():
                 assert max(np.abs(turn).max(), np.abs(move).max()) <= 3
 
 
-def test_a_deviator_finds_no_more_than_the_exact_gain():
+def test_the_attacker_finds_most_of_the_exact_gain_and_no_more():
     game = "dice(dice=1,sides=3)"
     exact = bluffkit.exploit(game, "student", engine="sequence_form").exploitability
-    found = bluffkit.exploit(game, "student", games=60_000, threads=1).exploitability
+    found = bluffkit.exploit(game, "student", games=1_500, threads=1).exploitability
     assert exact.exact
     assert found.upper is None
-    assert 0.5 * exact.lower - 0.02 < found.lower <= exact.lower
+    assert 0.75 * exact.lower < found.lower <= exact.lower
 
 
 def test_the_weights_are_small():

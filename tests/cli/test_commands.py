@@ -81,7 +81,7 @@ def test_a_round_robin_prints_and_draws_its_matrix(run, tmp_path):
 def test_a_full_table_is_solved_with_a_lower_bound_and_no_claim(run):
     done = run("solve skull --iterations 5000 --json --out a")
     assert "Size: the fine abstraction" in done.stderr
-    assert "no equilibrium is claimed" in done.stderr
+    assert "No equilibrium is claimed" in done.stderr
     result = json.loads(done.stdout)
     assert (result["exploitability"]["upper"], result["value"]) == (None, None)
     assert "Compiling" not in run("exploit skull a --games 500").stderr

@@ -4,7 +4,7 @@ from oracles import exact_win_rate, openspiel_exploitability
 
 import bluffkit
 from bluffkit.bots.skull.traits import PRESETS
-from bluffkit.evaluation import exploitability
+from bluffkit.evaluation import exploitability, skull_duel
 from bluffkit.games.loading import load_game
 from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules.parameters import parse_rules
@@ -28,7 +28,8 @@ def swept(name, sweeps, threads=2):
 )
 def test_the_exact_exploitability_of_the_written_table_is_within_the_bounds(name, sweeps, tmp_path):
     swept(name, sweeps).table().save(tmp_path / "table")
-    bounds = bluffkit.exploit(name, tmp_path / "table").exploitability
+    written = bluffkit.load_table(tmp_path / "table")
+    bounds = bound_table(parse_rules(name), written._subgames, Workers(1)).exploitability
     exact = bluffkit.exploit(name, tmp_path / "table", engine="sequence_form").exploitability
     assert bounds.lower <= exact.upper <= bounds.upper + 1e-12
     assert sweeps < 3 or bounds.upper < 0.1
@@ -82,7 +83,8 @@ def test_the_whole_match_is_solved_and_beats_every_preset(solve):
 def test_a_bots_lower_bound_is_true_and_not_far_below_the_truth(bot, monkeypatch):
     exact = bluffkit.exploit(SMALLEST, bot).exploitability
     assert exact.exact
-    monkeypatch.setattr(exploitability, "_needs_bounds", lambda *_: True)
+    monkeypatch.setattr(exploitability, "is_small", lambda _: False)
+    monkeypatch.setattr(skull_duel, "_LITTLE_LEFT", 0.0)  # the network has tests of its own
     result = bluffkit.exploit(SMALLEST, bot)
     assert result.sampled
     assert result.exploitability.upper is None

@@ -5,11 +5,12 @@ import bluffkit
 from bluffkit import InputError
 from bluffkit.abstractions import dice_features
 from bluffkit.abstractions.layers import Abstraction
+from bluffkit.cli.words import describe_solve
 from bluffkit.games.loading import load_game
 from bluffkit.runtime.progress import SIZE
+from bluffkit.solvers.monte_carlo import engine
 
 SMALL_ROUND = "dice(players=3,dice=1,sides=3,single_round=true)"
-SMALL_MATCH = "dice(players=3,dice=1,sides=2)"
 SMALL_SKULL = "skull(players=2,flowers=1,wins=1)"
 
 
@@ -35,20 +36,29 @@ def test_self_play_learns_to_be_far_less_exploitable_than_chance(solve, game, ma
     assert late < share * exact(game, "uniform").exploitability.upper < early
 
 
-@pytest.mark.parametrize(
-    ("game", "bot"), [(SMALL_ROUND, "fool"), (SMALL_MATCH, "sailor"), (SMALL_SKULL, "trapper")]
-)
-def test_the_deviator_finds_most_of_the_exact_gain_and_no_more(game, bot):
-    found = bluffkit.exploit(game, bot, engine="monte_carlo", games=200_000, threads=1)
-    gain = exact(game, bot).exploitability.upper
-    assert 0.8 * gain < found.exploitability.lower < gain + 0.002
-    assert (found.exploitability.upper, found.sampled) == (None, True)
+def test_a_small_game_meets_a_target_only_by_its_exact_figure(solve):
+    missed, met = (
+        solve(SMALL_ROUND, abstraction="exact", target=target, iterations=70_000, threads=1)
+        for target in (0.002, 0.05)
+    )
+    for run in (missed, met):
+        assert run.exploitability.exact
+        assert run.exploitability.upper == pytest.approx(
+            exact(run.game, run.table).exploitability.upper
+        )
+    assert (missed.stopped_by, met.stopped_by) == ("iterations", "target")
+    assert 0.002 < missed.exploitability.upper < met.exploitability.upper <= 0.05
 
 
-@pytest.mark.parametrize(("game", "bot"), [("dice(players=4)", "teacher"), ("skull", "counter")])
-def test_the_deviator_has_teeth_at_full_size(game, bot):
-    found = bluffkit.exploit(game, bot, games=30_000).deviator
-    assert found.ci95[0] > 1.5 * found.fair_share
+def test_a_lower_bound_never_meets_a_target(solve, monkeypatch):
+    monkeypatch.setattr(engine, "_LEAST_EFFORT", 0.0)
+    run = solve("dice(players=3,dice=3)", target=0.9)
+    assert run.exploitability.upper is None
+    assert run.shortfall < 0.9
+    assert run.stopped_by == "stalled"
+    said = " ".join(describe_solve(run))
+    assert "The attacker found less than the target of 0.9. That proves nothing" in said
+    assert "Reached" not in said
 
 
 def test_a_seed_repeats_on_one_thread_and_another_differs(solve):

@@ -12,7 +12,7 @@ from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.best_response.attacker import TRAINING, Attacker, Scores
+from bluffkit.solvers.best_response.attacker import FRESH, TRAINING, Attacker, Scores
 from bluffkit.solvers.best_response.dice.matches import (
     DEPARTURES,
     Effort,
@@ -30,22 +30,25 @@ from bluffkit.solvers.best_response.dice.standings import (
 )
 from bluffkit.solvers.engine import Stop
 
-_HIDDEN, _RATE, _MINIBATCH = (48, 48), 3e-3, 128
+_HIDDEN, _RATE, _MINIBATCH = (64, 64), 4e-3, 256
+_LAMBDA, _PASSES = 0.5, 3
 _SHARDS, _ROWS = 4, 48  # each shard is one thread's work
-_FOLLOWING = Effort(0, 4)
-_ROLLOUTS, _FEWEST_ROLLOUTS = 30_000, 300  # for a move
+_FOLLOWING = Effort(0, 12)
+_ROLLOUTS, _FEWEST_ROLLOUTS = 20_000, 300  # for a move
 _MOST_EFFORT = 8.0  # beyond which only the training grows
-_ESTIMATING = 1 / 60  # of those, for an advantage
-_SCORING_WORK = 600_000_000
+_ESTIMATING = 1 / 50  # of those, for an advantage
+_SCORING_WORK, _PILOT = 2_000_000_000, 3  # the pilot is in batches
 _NETWORK_COST = 20  # of asking a student, against asking a table
 
 
 class _Played(NamedTuple):
     won: NDArray[np.float64]  # [match]
-    luck: NDArray[np.float64]  # [match] whose mean is 0 over all the seats
+    luck: NDArray[
+        np.float64
+    ]  # [match, 2] with a mean of 0: all of it, and weighted by the dice left
     gains: NDArray[np.float64]  # [departure]
     inputs: Matrix  # [round, input]
-    targets: Matrix  # [round, 1] the result, less the luck from that round on
+    targets: Matrix  # [round, 1] as in TD(lambda), with no round's luck in them
 
 
 class DiceAttacker(Attacker):
@@ -72,10 +75,8 @@ class DiceAttacker(Attacker):
         while done < self.matches and not stop():
             progress(TRAINING, f"{done:,} of {self.matches:,} matches", done / self.matches)
             played = self._play((0, done), rows, _FOLLOWING)
-            rate, order = (
-                _RATE * (1.01 - done / self.matches),
-                draws.permutation(len(played.inputs)),
-            )
+            rate = _RATE * (1.01 - done / self.matches)
+            order = draws.permutation(_PASSES * len(played.inputs)) // _PASSES
             for batch in np.array_split(order, 1 + len(order) // _MINIBATCH):
                 inputs, targets = played.inputs[batch], played.targets[batch]
                 self._network.learn(inputs, targets, np.ones_like(targets), rate)
@@ -83,23 +84,24 @@ class DiceAttacker(Attacker):
 
     def play_fresh(self, batch: int) -> tuple[Scores, float]:
         before = self._work()
-        played = self._play((1, batch), self.rules.players, self._searching)
-        scores = played.won - self._trust_in_luck() * played.luck
+        played = self._play((FRESH, batch), self.rules.players, self._searching)
+        scores = played.won - played.luck @ self._slopes()
         self._scored.append(played._replace(inputs=played.inputs[:0]))
         found = Scores(len(scores), float(scores.sum()), float(scores @ scores))
         return found, (self._work() - before) / self._scoring_work
 
-    def _trust_in_luck(self) -> float:
-        """The slope of the result on the luck. It comes from earlier matches, so it adds no bias.
+    def _slopes(self) -> NDArray[np.float64]:
+        """Of the result on each kind of luck. They come from earlier matches, so they add no bias.
 
-        Against a weak player the attacker makes good most bad luck, so the slope is low.
+        The network knows only what following is worth. To the attacker, early luck is worth more
+        against a strong player, and far less against a weak one.
         """
         if not is_tracked(self._policy):
-            return 0.0
-        if not self._scored:
-            return 1.0
-        spread = np.cov(np.hstack([(played.won, played.luck) for played in self._scored]))
-        return float(np.clip(spread[0, 1] / max(spread[1, 1], 1e-12), 0, 1))
+            return np.zeros(2)
+        if len(self._scored) < _PILOT:
+            return np.array([1.0, 0.0])
+        won, luck = (np.concatenate([each[field] for each in self._scored]) for field in (0, 1))
+        return np.linalg.lstsq(luck - luck.mean(axis=0), won - won.mean())[0]
 
     @property
     def gains(self) -> dict[str, float]:
@@ -127,27 +129,35 @@ class DiceAttacker(Attacker):
         _, worth, _ = self._appraise(self._openings(np.arange(self.rules.players)))
         by_seat = np.resize(worth[:, PRESENT] - worth[:, PRESENT].mean(), len(played.luck))
         gains = played.gains.reshape(-1, len(DEPARTURES)).sum(axis=0)
-        return played._replace(luck=played.luck + by_seat, gains=gains)
+        return played._replace(luck=played.luck + by_seat[:, None], gains=gains)
 
     def _play_out(
         self, search: Search, seats: NDArray[np.int64], keys: NDArray[np.int64], effort: Effort
     ) -> _Played:
         opening_of, rows = self._openings(seats), np.arange(len(seats))
-        (won, luck), gains = np.zeros((2, len(seats))), np.zeros(len(DEPARTURES))
+        won, luck, gains = (
+            np.zeros(len(seats)),
+            np.zeros((len(seats), 2)),
+            np.zeros(len(DEPARTURES)),
+        )
         scratch, met = (np.zeros(tally.SLOTS, np.int64), np.zeros(dice.MAX_MOVES, np.int64)), []
         while len(rows):
             inputs, worth, goes_on = self._appraise(opening_of)
-            met.append((rows, inputs[:, PRESENT], luck[rows]))
             ending, expected = np.zeros(len(rows), np.int64), np.zeros(len(rows))
             rounds = Rounds(opening_of, keys[rows], worth, ending, expected, gains, *scratch)
             play_rounds(search, rounds, self.rules.start, effort)
             drawn = np.arange(len(rows)), ending
             won[rows] = worth[drawn]
-            luck[rows] += worth[drawn] - expected
+            left = 1 - len(met) / self.rules.start.ladder.dice
+            luck[rows] += np.outer(worth[drawn] - expected, (1, left))
+            met.append((rows, inputs[:, PRESENT], expected, worth[drawn]))
             rows, opening_of = rows[goes_on[drawn]], opening_of[goes_on[drawn]]
-        owner, inputs, luck_before = map(np.concatenate, zip(*met, strict=True))
-        targets = (won - luck)[owner] + luck_before
-        return _Played(won, luck, gains, inputs, targets[:, None].astype(np.float32))
+        later, targets = won.copy(), []
+        for rows, _, expected, drawn_worth in reversed(met):
+            later[rows] = expected + _LAMBDA * (later[rows] - drawn_worth)
+            targets.append(later[rows, None].astype(np.float32))
+        inputs = np.concatenate([each[1] for each in reversed(met)])
+        return _Played(won, luck, gains, inputs, np.concatenate(targets))
 
     def _openings(self, seats: NDArray[np.int64]) -> NDArray[np.int64]:
         start = self.rules.start

@@ -5,6 +5,7 @@ advantage of each of its moves over following (Kakade and Langford 2002). Fresh 
 with no bias, and with far less noise than the round's own ending has.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from bluffkit.runtime.random import draw, mix, pick
 from bluffkit.solvers.best_response.dice.rivals import Rivals, deal, see_bid
 from bluffkit.solvers.best_response.dice.rollouts import FOLLOW, draw_member, prepare, roll_out
 from bluffkit.solvers.best_response.dice.search import Search, best_move
+from bluffkit.solvers.best_response.dice.walk import Aim, aim_of
 from bluffkit.solvers.best_response.range_stack import remember
 
 # How a move departs from the policy's.
@@ -32,6 +34,8 @@ DEPARTURES = (
     "heads-up",
 )
 _OPENING, _CHALLENGE, _RAISE, _OTHER_RAISE, _HEADS_UP = range(len(DEPARTURES))
+
+_HIGHEST_STAKES = 8.0
 
 
 class Rounds(NamedTuple):
@@ -55,7 +59,7 @@ class Effort(NamedTuple):
 
 
 @kernel
-def play_rounds(search: Search, rounds: Rounds, start: Position, effort: Effort) -> None:
+def play_rounds(search: Search, rounds: Rounds, start: Position, usual: Effort) -> None:
     at, own, rivals = borrow(search), borrow(search.rollouts), search.walk.rivals
     policy, hands, bids = rivals.stack.policy, rounds.hands, rounds.bids
     for row in range(len(rounds.luck)):
@@ -66,6 +70,7 @@ def play_rounds(search: Search, rounds: Rounds, start: Position, effort: Effort)
             policy.begin_match()
         _set_up(rivals, opening, rounds.worth[row])
         prepare(own, opening)
+        effort = _for_stakes(usual, aim_of(rivals, opening, standing[2], False, 0), start)
         rounds.expected[row], all_dice = 0.0, 0
         for index in range(effort.estimate):
             key = mix(mix(luck, 0), index)
@@ -122,6 +127,14 @@ def move_after(
     prepare(borrow(search.rollouts), position)
     luck = mix(mix(hand, opening.dice), position.bid)
     return best_move(borrow(search), position, memory, _member(rivals, hand), effort, luck)
+
+
+@step
+def _for_stakes(usual: Effort, aim: Aim, start: Position) -> Effort:
+    """Both the gains and the noise come mostly from the rounds in which much is at stake."""
+    stakes = min(2 * (aim.best - aim.worst) * tally.occupied(start.dice), _HIGHEST_STAKES)
+    search = math.ceil(usual.search * min(max(stakes, 0.1), 1.0))
+    return Effort(search, 2 + int(usual.estimate * stakes))
 
 
 @step

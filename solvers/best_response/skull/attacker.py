@@ -13,7 +13,7 @@ from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.rules.skull.words import match_seen, read_move
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.best_response.attacker import TRAINING, Attacker, Scores
+from bluffkit.solvers.best_response.attacker import FRESH, TRAINING, Attacker, Scores
 from bluffkit.solvers.best_response.skull.backup import (
     Attack,
     Record,
@@ -111,7 +111,7 @@ class SkullAttacker(Attacker):
                 steps += int(playing)
             return steps
 
-        self._deal(1 + batch, 2)
+        self._deal(FRESH + batch, 2)
         work = sum(self.workers.map(play, self._shards)) / _SCORING_STEPS
         return Scores().plus(
             np.vstack([attack.scores for attack, _ in self._shards]).sum(axis=0)
