@@ -19,7 +19,7 @@ from bluffkit.rules.referee import match_at
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.best_response.attacker import SCORING, Attacker, measurement_of_attack
-from bluffkit.solvers.best_response.measuring import ATTACKERS, new_attacker
+from bluffkit.solvers.best_response.measuring import new_attacker, usual_matches
 from bluffkit.solvers.engine import Deviation, Measurement, never
 
 _MODELS: dict[type[Rules], Any] = {DiceRules: dice_model, SkullRules: skull_model}
@@ -60,7 +60,7 @@ def attack_by_sampling(
     progress: Progress,
 ) -> Measurement:
     """A poor model only weakens the attack, since the score is from matches with the player."""
-    usual = ATTACKERS[type(rules)].usual_matches
+    usual = usual_matches(rules)
     effort, matches = (matches or usual) / usual, matches or math.ceil(_MODEL_EFFORT * usual)
     attacker = new_attacker(
         rules, model_of(game, rules, subject, effort, progress), matches, workers

@@ -14,9 +14,9 @@ from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.best_response.dice.attacker import DiceAttacker
 from bluffkit.solvers.best_response.measuring import (
-    ATTACKERS,
     new_attacker,
     proved_bounds,
+    usual_matches,
     with_bounds,
 )
 from bluffkit.solvers.engine import never
@@ -41,7 +41,7 @@ def attack_on(rules: Rules, effort: float = 1.0, threads: int | None = None) -> 
 
 def _attack(rules: Rules, effort: float, workers: Workers) -> dict[str, Any]:
     game = load_game(str(rules))
-    solved, matches = resolve_player("solved", game), ATTACKERS[type(rules)].usual_matches * effort
+    solved, matches = resolve_player("solved", game), usual_matches(rules) * effort
     attacker = new_attacker(rules, solved.compiled, int(matches), workers)
     measured = attacker.measure(silent, never)
     found = dataclasses.asdict(measured.deviator)

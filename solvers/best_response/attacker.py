@@ -4,7 +4,7 @@ import itertools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from bluffkit.networks.mlp import own_threads
 from bluffkit.policies.table import Bounds
@@ -48,12 +48,18 @@ class Scores(NamedTuple):
 class Attacker(ABC):
     """One seat, against a frozen policy at all the others."""
 
-    usual_matches: ClassVar[int]
-
     def __init__(self, rules: Rules, matches: int | None, workers: Workers) -> None:
         """It trains on this many matches, and works harder or less in proportion to the usual."""
-        self.rules, self.workers, self.matches = rules, workers, matches or self.usual_matches
-        self.effort = self.matches / self.usual_matches
+        self.rules, self.workers, self.matches = (
+            rules,
+            workers,
+            matches or self.usual_matches(rules),
+        )
+        self.effort = self.matches / self.usual_matches(rules)
+
+    @staticmethod
+    @abstractmethod
+    def usual_matches(rules: Rules) -> int: ...
 
     @abstractmethod
     def train(self, progress: Progress, stop: Stop) -> None: ...

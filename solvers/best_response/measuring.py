@@ -12,14 +12,18 @@ from bluffkit.solvers.best_response.dice.bounds import bound_dice
 from bluffkit.solvers.best_response.skull.attacker import SkullAttacker
 from bluffkit.solvers.engine import Measurement, Stop
 
-ATTACKERS: dict[type[Rules], Any] = {DiceRules: DiceAttacker, SkullRules: SkullAttacker}
+_ATTACKERS: dict[type[Rules], Any] = {DiceRules: DiceAttacker, SkullRules: SkullAttacker}
 _SMALL_TABLE = 6  # dice, with which a walk's bounds all but meet
 _CLOSE = 0.02  # bounds that are proved this close need no help from a sample
 
 
 def new_attacker(rules: Rules, policy: Any, matches: int | None, workers: Workers) -> Attacker:
-    attacker: Attacker = ATTACKERS[type(rules)](rules, policy, matches, workers)
+    attacker: Attacker = _ATTACKERS[type(rules)](rules, policy, matches, workers)
     return attacker
+
+
+def usual_matches(rules: Rules) -> int:
+    return int(_ATTACKERS[type(rules)].usual_matches(rules))
 
 
 def is_small(rules: Rules) -> bool:

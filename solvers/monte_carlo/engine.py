@@ -22,10 +22,10 @@ from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import SIZE, Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.best_response.measuring import (
-    ATTACKERS,
     is_small,
     new_attacker,
     proved_bounds,
+    usual_matches,
     with_bounds,
 )
 from bluffkit.solvers.engine import MAX_ITERATIONS, UNMEASURED, Engine, Measurement, Stop
@@ -37,7 +37,7 @@ from bluffkit.solvers.regret import RULES, Rule, discount_at
 from bluffkit.solvers.sequence_form import profile
 
 _FIRST_MEASURE, _MEASURE_FACTOR = 4_000, 4
-_LEAST_EFFORT = 0.25  # of the attacker's usual
+_FIRST_EFFORT, _LEAST_EFFORT = 0.01, 0.25  # of the attacker's usual: at all, and to end a solve
 _STEP = 2_000  # matches between reports
 _MOST_DUEL_ITERATIONS = {DiceRules: 3_000, SkullRules: 40_000}
 _LONGEST = 4  # times the usual matches, for a solve with only a target
@@ -162,7 +162,7 @@ class MonteCarloEngine(Engine):
             self._rules,
             min(self.iterations / self._defaults.default_matches(self._rules), 1.0),
         )
-        matches = math.ceil(effort * ATTACKERS[type(rules)].usual_matches)
+        matches = math.ceil(max(effort, _FIRST_EFFORT) * usual_matches(rules))
         attacker = new_attacker(rules, table._policy, matches, self._workers)
         measured = attacker.measure(self._progress, stop)
         if measured.deviator is None:

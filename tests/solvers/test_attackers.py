@@ -79,7 +79,7 @@ def test_the_bounds_still_hold_when_lines_are_cut_short(monkeypatch):
         (SMALL_ROUND, "coarse", 3_000),
         (SMALL_MATCH, "sailor", 1_000),
         (SMALL_SKULL, "trapper", 8_000),
-        (SMALL_SKULL, "fine", 12_000),
+        (SMALL_SKULL, "fine", 40_000),
     ],
 )
 def test_the_attacker_finds_nine_tenths_of_the_exact_gain_and_no_more(solve, game, name, matches):

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from bluffkit.networks.mlp import Matrix, Mlp
 from bluffkit.policies.dice.policy import DicePolicy, see_past
 from bluffkit.rules import dice, tally
+from bluffkit.rules.base import Rules
 from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.progress import Progress
@@ -53,7 +54,10 @@ class _Played(NamedTuple):
 
 class DiceAttacker(Attacker):
     rules: DiceRules
-    usual_matches = 10_000
+
+    @staticmethod
+    def usual_matches(rules: Rules) -> int:
+        return 10_000
 
     def __init__(
         self, rules: DiceRules, policy: DicePolicy, matches: int | None, workers: Workers

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from bluffkit.networks.mlp import Matrix, Mlp
 from bluffkit.rules import skull
+from bluffkit.rules.base import Rules
 from bluffkit.rules.skull.match import SkullMatch
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.rules.skull.words import match_seen, read_move
@@ -27,8 +28,8 @@ from bluffkit.solvers.best_response.skull.matches import new_matches
 from bluffkit.solvers.engine import Stop
 
 _HIDDEN = (192, 192, 192)
-_RATE, _EXPLORING, _LAMBDA, _WINDOW = 1.5e-3, 0.06, 0.8, 8
-_SHARDS, _ROWS = 4, 120  # each shard is one thread's work; any table's seats divide its rows
+_RATE, _EXPLORING, _LAMBDA, _WINDOW = 1.5e-3, 0.06, 0.85, 8
+_SHARDS, _ROWS = 4, 60  # each shard is one thread's work; any table's seats divide its rows
 _SCORING_STEPS = 6_000_000  # of single matches
 _TREMBLE = 1e-3  # in a real match, where the policy may be only a model of the rivals
 _FOREVER = 2**62
@@ -37,7 +38,11 @@ _NOTHING_SEEN = np.zeros(0, np.int64)
 
 class SkullAttacker(Attacker):
     rules: SkullRules
-    usual_matches = 40_000
+
+    @staticmethod
+    def usual_matches(rules: Rules) -> int:
+        """A larger table's matches are longer, so these take about the same time."""
+        return {2: 60_000, 3: 150_000, 4: 90_000, 5: 60_000, 6: 40_000}[rules.players]
 
     def __init__(
         self, rules: SkullRules, policy: Any, matches: int | None, workers: Workers
