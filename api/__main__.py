@@ -1,3 +1,3 @@
-from bluffkit.cli.main import main
+from bluffkit.cli.start import start
 
-main()
+start()

@@ -11,7 +11,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import filelock
 import pyspiel
 
 from bluffkit.bots.players import Player, all_bots, resolve_player
@@ -22,14 +21,17 @@ from bluffkit.games.names import rules_of_game
 from bluffkit.policies.table import TABLE_FILE, Bounds
 from bluffkit.runtime.archive import Format, reading
 from bluffkit.runtime.errors import InputError
-from bluffkit.runtime.files import read_users_text, write_text
+from bluffkit.runtime.files import DRAFTS, described, exclusively, read_users_text, write_text
+from bluffkit.runtime.game_text import is_game_file
 
 CURVE_FILE, PLOT_FILE = "curve.csv", "curve.png"
 SETTINGS_FILE, SETTINGS_FORMAT = "settings.json", Format("settings", 1)
-CHECKPOINT_FILE, CHECKPOINT_FORMAT = "checkpoint.safetensors", Format("checkpoint", 1)
+CHECKPOINT_FILE, CHECKPOINT_FORMAT = "checkpoint.safetensors", Format("checkpoint", 2)
 RUN_FILES = (TABLE_FILE, CURVE_FILE, PLOT_FILE, SETTINGS_FILE, CHECKPOINT_FILE)
 # Copies of what a counter-strategy is against, so that it resumes against the same.
 _OPPONENT_FILES = _OPPONENT_TABLE, _OPPONENT_TRAITS = "opponent.safetensors", "opponent.toml"
+LOCK_FILE, GAME_FILE = "locked-rows.json", "game.safetensors"  # and of its fixed rows, and its game
+_COPIES = (*_OPPONENT_FILES, LOCK_FILE, GAME_FILE, STUDENT_FILE)
 _RUNS = Path("results", "runs")
 
 
@@ -39,14 +41,15 @@ def check_vacant(folder: Path) -> None:
         raise InputError(f"cannot write a run in {folder}: {nearest} is not a writable folder")
     if (folder / CHECKPOINT_FILE).exists():
         raise InputError(f"{folder} already holds a run: resume it, or choose another folder")
-    for name in (*RUN_FILES, *_OPPONENT_FILES, STUDENT_FILE):
+    for name in (*RUN_FILES, *_COPIES):
         if (folder / name).exists():
             raise InputError(f"{folder} already holds a {name}: choose another folder")
 
 
 def create(folder: Path | None, game: str) -> Path:
     """The folder asked for, or else a new one named after the game and the time."""
-    stem = re.sub(r"\W+", "-", game.partition("(")[0].removeprefix("bluffkit_"))
+    name = Path(game).stem if is_game_file(game) else game.partition("(")[0]
+    stem = re.sub(r"\W+", "-", name.removeprefix("bluffkit_"))[:50]
     stamped = _RUNS / f"{stem}-{datetime.now():%Y%m%d-%H%M%S}"
     for attempt in count(1):
         path = folder or (stamped if attempt == 1 else Path(f"{stamped}-{attempt}"))
@@ -55,24 +58,17 @@ def create(folder: Path | None, game: str) -> Path:
             break
         except OSError as error:
             if folder is not None or not path.is_dir():
-                raise InputError(f"cannot make the folder {path}: {error.strerror}") from error
+                raise InputError(f"cannot make the folder {described(error)}") from error
     return path
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The system frees the lock with the process, so a killed solve leaves none behind."""
-    lock = filelock.FileLock(folder / ".lock", blocking=False)
-    try:
-        lock.acquire()
-    except filelock.Timeout:
-        raise InputError(f"another run is using {folder}") from None
-    except OSError as error:
-        raise InputError(f"cannot write in {folder}: {error.strerror}") from error
-    try:
+    with exclusively(folder / ".lock", f"another run is using {folder}"):
+        for draft in folder.glob(DRAFTS):  # a killed run's
+            if draft.name.startswith(tuple(f".{name}." for name in (*RUN_FILES, *_COPIES))):
+                draft.unlink()
         yield
-    finally:
-        lock.release()
 
 
 def save_opponent(folder: Path, opponent: Player) -> None:

@@ -2,10 +2,11 @@
 
 import gzip
 import hashlib
+import itertools
 import json
 import stat
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -52,7 +53,8 @@ def write_archive(path: Path, form: Format, header: Mapping[str, Any], arrays: A
         try:
             save_file(arrays | {_CHECKSUM: checksum}, draft, {_HEADER: text})
         except safetensors.SafetensorError as error:
-            raise OSError(f"cannot write {path}: {error}") from error
+            cause = str(error).rpartition(": ")[2].partition(" (os error")[0]
+            raise OSError(cause) from error
         if path.suffix == PACKED:
             draft.write_bytes(gzip.compress(draft.read_bytes(), mtime=0))
         draft.chmod(usual_mode)
@@ -89,8 +91,13 @@ def _read_plain(path: Path) -> tuple[str, Arrays]:
 
 
 def _read_packed(path: Path) -> tuple[str, Arrays]:
-    unpacker = zlib.decompressobj(wbits=31)  # gzip
-    data = unpacker.decompress(path.read_bytes(), memory_at_hand() // (2 * _GROWTH))
+    unpacker, most = zlib.decompressobj(wbits=31), memory_at_hand() // (2 * _GROWTH) + 1  # gzip
+    data = unpacker.decompress(path.read_bytes(), most)
+    if len(data) == most:
+        raise InputError(
+            f"{path} is too large: it unpacks to over {most / 1e9:.2g} GB, which is all that "
+            "the free memory can read"
+        )
     require(unpacker.eof)
     layout = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
     return layout["__metadata__"][_HEADER], load(data)
@@ -105,6 +112,11 @@ def reading(path: Path, form: Format) -> Iterator[None]:
         raise
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from error
+    except MemoryError as error:
+        raise InputError(f"{path} is too large for the memory that is free") from error
+    except json.JSONDecodeError as error:
+        place = f" at line {error.lineno}, column {error.colno}" * ("\n" in error.doc)
+        raise InputError(f"{path} is damaged{place}: {error.msg.removesuffix(' at')}") from error
     except (
         safetensors.SafetensorError,
         zlib.error,
@@ -132,6 +144,21 @@ def is_index(starts: NDArray[np.integer], items: int) -> bool:
 def vector(arrays: Arrays, name: str, dtype: type[np.generic]) -> NDArray[Any]:
     require(arrays[name].dtype == dtype, arrays[name].ndim == 1)
     return arrays[name]
+
+
+def pack_texts(texts: Iterable[str]) -> Arrays:
+    encoded = [text.encode() for text in texts]
+    return {
+        "key_bytes": np.frombuffer(b"".join(encoded), np.uint8),
+        "first_byte": np.cumsum([0, *map(len, encoded)]),
+    }
+
+
+def unpack_texts(arrays: Arrays) -> list[str]:
+    text = vector(arrays, "key_bytes", np.uint8).tobytes()
+    first_byte = vector(arrays, "first_byte", np.int64)
+    require(is_index(first_byte, len(text)))
+    return [text[start:end].decode() for start, end in itertools.pairwise(first_byte.tolist())]
 
 
 def under(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:

@@ -5,11 +5,13 @@ import hashlib
 import importlib.util
 import os
 import re
-import tempfile
+import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import filelock
 import numba
 import platformdirs
 from numba.core.caching import FunctionCache, NullCache
@@ -28,10 +30,20 @@ class KernelCache(NullCache):  # type: ignore[misc]
         self._function = function
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        return self._cache_for(signature).load_overload(signature, context)
+        cache = self._cache_for(signature)
+        try:
+            return cache.load_overload(signature, context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                cache.flush()
+            return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        self._cache_for(signature).save_overload(signature, compiled)
+        cache = self._cache_for(signature)
+        if isinstance(cache, FunctionCache):
+            # Unlocked, two processes could give one file's name to two signatures.
+            with suppress(OSError), filelock.FileLock(Path(cache.cache_path, ".lock")):
+                cache.save_overload(signature, compiled)
 
     def _cache_for(self, signature: Any) -> Any:
         arguments = getattr(signature, "args", signature)
@@ -63,7 +75,9 @@ def cache_folder(*modules: str) -> Path | None:
     folder = Path(root, digest.hexdigest()[:16])
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        probe = folder / secrets.token_hex(8)  # on Windows, tempfile would retry for hours
+        probe.touch()
+        probe.unlink()
     except OSError:
         return None
     return folder

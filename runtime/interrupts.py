@@ -1,9 +1,13 @@
-"""Let a solve finish its step and save its work when it is asked to stop."""
+"""Let a solve save its work, and an import finish, when they are asked to stop."""
 
 import signal
 import threading
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FrameType
+
+_IMPORT_PATIENCE, _RETRY = 5.0, 0.05  # seconds
 
 
 @contextmanager
@@ -25,3 +29,22 @@ def deferred_interrupts() -> Iterator[Callable[[], bool]]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+def interrupt_between_imports() -> None:
+    """Make Ctrl-C wait for an import, in which an extension would turn it into another error."""
+    waited = 0.0
+
+    def handle(_: int, frame: FrameType | None) -> None:
+        nonlocal waited
+        files = (each.f_code.co_filename for each, _ in traceback.walk_stack(frame))
+        if waited >= _IMPORT_PATIENCE or "<frozen importlib._bootstrap>" not in files:
+            waited = 0.0
+            raise KeyboardInterrupt
+        waited += _RETRY
+        again = threading.Timer(_RETRY, signal.raise_signal, [signal.SIGINT])
+        again.daemon = True
+        again.start()
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # not in a background job
+        signal.signal(signal.SIGINT, handle)

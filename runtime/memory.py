@@ -1,12 +1,16 @@
 """How much memory there is, in bytes."""
 
-from pathlib import Path
+import functools
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 
 import psutil
 
 from bluffkit.runtime.errors import InputError
 
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+# By controller, which version 2 of control groups leaves unnamed: the folder, and the limit's file.
+_LIMIT_FILES = {"": ("", "memory.max"), "memory": ("memory", "memory.limit_in_bytes")}
 
 
 def memory_in_use() -> int:
@@ -14,13 +18,38 @@ def memory_in_use() -> int:
 
 
 def memory_at_hand() -> int:
-    free = int(psutil.virtual_memory().available)
-    for path in _CONTAINER_LIMITS:
-        try:
-            return min(free, int(Path(path).read_text()) - memory_in_use())
-        except (OSError, ValueError):  # no such file, or "max"
-            continue
-    return free
+    process = psutil.Process()
+    used, rooms = process.memory_info(), [psutil.virtual_memory().available]
+    rooms += [limit - used.rss for limit in _group_limits(Path("/"))]
+    if psutil.LINUX and (limit := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+        rooms.append(limit - used.vms)
+    return max(int(min(rooms)), 1)
+
+
+def room_within(limit: float | None) -> float:
+    """What is at hand, and within this limit on the whole process."""
+    room = memory_at_hand()
+    return room if limit is None else max(min(room, limit - memory_in_use()), 1)
+
+
+@functools.cache
+def _group_limits(root: Path) -> list[int]:
+    """A container, a batch job or a service is held by its own group and by each one above."""
+    limits = []
+    for path in _limit_files(root):
+        with suppress(OSError, ValueError):  # no such file, or "max"
+            limits.append(int(path.read_text()))
+    return limits
+
+
+def _limit_files(root: Path) -> Iterator[Path]:
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controllers, group = line.split(":", 2)
+            for controller in _LIMIT_FILES.keys() & controllers.split(","):
+                (folder, name), own = _LIMIT_FILES[controller], PurePosixPath(group.lstrip("/"))
+                for above in (own, *own.parents):
+                    yield root / "sys/fs/cgroup" / folder / above / name
 
 
 def check_room(path: Path, growth: float) -> None:

@@ -11,13 +11,14 @@ from bluffkit.runtime.files import read_users_text
 
 _DELIMITERS = ",;\t|"
 _LONGEST_CELL = 2**24
+_GROWTH = 60  # bytes of memory for each on disk, if the cells are short and every row is kept
 
 
 def read_sheet(
-    path: Path, kind: str, required: Sequence[str]
+    path: Path, kind: str, required: Sequence[str], growth: float = _GROWTH
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row under the line that names these columns, with its line's number."""
-    text = io.StringIO(read_users_text(path), newline=None)
+    text = io.StringIO(read_users_text(path, growth), newline=None)
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     for number, line in enumerate(text, 1):
         for delimiter in _DELIMITERS if required[0] in line.lower() else "":

@@ -1,6 +1,6 @@
 """A pool of threads for kernels, which release the GIL."""
 
-import os
+import functools
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -15,10 +15,12 @@ Thing = TypeVar("Thing")
 MAX_THREADS = 1024
 
 
+@functools.cache
 def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Within the process's affinity, and a container's quota."""
+    import loky  # slow to import, and not needed if the threads are given
+
+    return int(loky.cpu_count())
 
 
 @dataclass

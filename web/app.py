@@ -2,6 +2,7 @@
 
 import dataclasses
 import ipaddress
+import mimetypes
 import secrets
 import threading
 from collections import OrderedDict
@@ -23,6 +24,12 @@ MAX_MATCHES = 100  # beyond it, the one that has been idle longest is dropped
 MAX_REQUEST = 4096  # bytes
 _LONGEST_NAME = 20
 _OPTIONS = {"dice": ("dice", "wild", "bidding"), "skull": ()}
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -32,6 +39,8 @@ _HEADERS = {
 
 
 def create_app(host_names: Collection[str] = ()) -> Flask:
+    for ending, kind in _MEDIA_TYPES.items():  # Windows' registry may say otherwise
+        mimetypes.add_type(kind, ending)
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST
     vars(app.json)["sort_keys"] = False

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
-from bluffkit.runtime.errors import InputError, check_chance, listed, suggestion
+from bluffkit.runtime.errors import InputError, check_chance, listed, shown, suggestion
 from bluffkit.runtime.files import read_users_text, write_text
 
 TRAITS_VERSION = 1
@@ -60,6 +60,8 @@ def read_traits(path: Path) -> Traits:
         raise InputError(
             f"{path} is not valid TOML, in which a line reads like bluff = 0.5: {error}"
         ) from error
+    except ValueError as error:  # Python will not read an integer of thousands of digits
+        raise InputError(f"{path} has a number far too long; a trait is from 0 to 1") from error
     if isinstance(written.get("traits"), dict):
         written = written.pop("traits") | written
     settings = {key.strip().lower().replace("-", "_"): value for key, value in written.items()}
@@ -70,11 +72,11 @@ def read_traits(path: Path) -> Traits:
     version = settings.pop("version", TRAITS_VERSION)
     if version != TRAITS_VERSION:
         raise InputError(
-            f"{path} has version = {version!r:.20}, and this bluffkit reads {TRAITS_VERSION}"
+            f"{path} has version = {shown(version)}, and this bluffkit reads {TRAITS_VERSION}"
         )
     preset = settings.pop("preset", None)
-    if preset is not None and str(preset).lower() not in PRESETS:
-        raise InputError(f"{path}: preset must be {listed(PRESETS)}, not {preset!r:.40}")
+    if preset is not None and not (isinstance(preset, str) and preset.lower() in PRESETS):
+        raise InputError(f"{path}: preset must be {listed(PRESETS)}, not {shown(preset)}")
     for key, value in settings.items():
         if key not in Traits._fields:
             hint = (

@@ -129,8 +129,26 @@ def enter(memory: Memory, row: int) -> None:
 
 @kernel
 def enter_rows(memory: Memory, rows: int) -> None:
+    """Of a row that two threads both made, the first takes over what either one was used for."""
     for row in range(ROOT + 1, rows):
+        parent = memory.origin[row] >> 32
+        if parent != ROOT:
+            memory.origin[row] = _entered(memory, parent) << 32 | memory.origin[row] & CODE_MASK
         enter(memory, row)
+        first = _entered(memory, row)
+        if first != row:
+            if memory.mass[row] > memory.mass[first]:
+                memory.mass[first] = memory.mass[row]
+                for block in blocks_of(memory.regret):
+                    store(memory.regret, first, block, load(memory.regret, row, block))
+                    store(memory.average, first, block, load(memory.average, row, block))
+            memory.mass[row] = 0
+
+
+@step
+def _entered(memory: Memory, row: int) -> int:
+    """The row that is found under this one's key."""
+    return as_index(memory.lookup[_place_of(memory, memory.key[row])] & _ROW_MASK)
 
 
 def entered_rows(memory: Memory) -> NDArray[np.int64]:

@@ -1,0 +1,46 @@
+"""Ready the process for the command, before anything slow is imported."""
+
+import io
+import os
+import sys
+from typing import Any
+
+from bluffkit.runtime.interrupts import interrupt_between_imports
+
+INTERRUPTED = 130
+
+
+class _Unheeded(io.FileIO):
+    """Progress that nobody reads any more must not end the work."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError:
+            return len(data)
+
+
+def start() -> None:
+    try:
+        interrupt_between_imports()
+        _ready_streams()
+        from bluffkit.cli.main import main
+
+        main()
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _ready_streams() -> None:
+    # Filling a closed stream's number also keeps a library's messages out of the next file opened.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal cannot show is escaped, as it is on standard error.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if not sys.stderr.isatty():
+        raw = _Unheeded(sys.stderr.fileno(), "w", closefd=False)
+        sys.stderr = io.TextIOWrapper(
+            raw, sys.stderr.encoding, "backslashreplace", write_through=True
+        )
