@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import pyspiel
-from open_spiel.python.policy import Policy
+from open_spiel.python.policy import Policy, TabularPolicy
 
 from bluffkit.bots.dice.openspiel import DiceBot, dice_chances, student
 from bluffkit.bots.dice.policy import ANY_HONEST, CHEATS, HONEST_BOTS, KINDS, DiceBotPolicy
@@ -16,6 +17,7 @@ from bluffkit.bots.skull.openspiel import skull_chances
 from bluffkit.bots.skull.policy import SkullBotPolicy
 from bluffkit.bots.skull.traits import PRESETS, Traits, read_traits
 from bluffkit.bots.student.network import Network, read_network, shipped_network, student_in
+from bluffkit.games.keys import unwrapped
 from bluffkit.games.loading import load_game
 from bluffkit.games.names import game_string, rules_of_game
 from bluffkit.policies.game_table import GameTable
@@ -25,6 +27,7 @@ from bluffkit.policies.solved import SOLVED, load_solved
 from bluffkit.policies.table import Table
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.runtime.errors import InputError, listed, suggestion
+from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.imports import import_users_module
 
 # A name, a path or "module:name"; a Table or Policy; or a function (game, seat) -> Bot.
@@ -69,6 +72,7 @@ def sparring_partners(rules: Rules | None) -> list[Any]:
     return _roster(rules).partners(rules)
 
 
+@refusing_bad_paths()
 def resolve_player(spec: PlayerSpec, game: pyspiel.Game) -> Player:
     if isinstance(spec, str):
         return _from_text(spec, game)
@@ -143,7 +147,8 @@ def _from_table(name: str, table: Table, game: pyspiel.Game) -> Player:
 
 def _from_object(name: str, own: Any, game: pyspiel.Game) -> Player:
     if isinstance(own, Policy | pyspiel.Policy):
-        return Player(name, lambda seat, seed: PolicyBot(own, seed), own)
+        policy = own if isinstance(own, FunctionPolicy) else _users_policy(name, own, game)
+        return Player(name, lambda seat, seed: PolicyBot(policy, seed), policy)
     if isinstance(own, pyspiel.Bot):
         raise InputError(
             f"a {name} keeps one seat, and seats rotate: give a class or function that takes "
@@ -152,6 +157,24 @@ def _from_object(name: str, own: Any, game: pyspiel.Game) -> Player:
     if callable(own):
         return Player(name, lambda seat, seed: _users_bot(name, own, game, seat))
     raise InputError(f"{name} is not a table, a policy, or a function that makes a bot")
+
+
+def _users_policy(name: str, own: Policy, game: pyspiel.Game) -> Policy:
+    """One for a simultaneous game knows that game's states, and not the turn-based wrapper's."""
+    dynamics = own.game.get_type().dynamics if hasattr(own, "game") else None
+    is_wrapped = isinstance(game.new_initial_state(), pyspiel.TurnBasedSimultaneousState)
+    is_inner = dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS
+    if not is_wrapped and not isinstance(own, TabularPolicy | pyspiel.TabularPolicy):
+        return own
+
+    def chances(state: pyspiel.State, player: int) -> dict[int, float]:
+        # A policy in C++ does not say which of the two it is for.
+        for each in (state, unwrapped(state))[is_inner : 1 + is_wrapped]:
+            with suppress(LookupError):
+                return dict(own.action_probabilities(each, player))
+        raise InputError(f"{name} has no row for a state of this game, so it is for another")
+
+    return FunctionPolicy(game, chances)
 
 
 def _users_bot(name: str, make: Callable[..., Any], game: pyspiel.Game, seat: int) -> pyspiel.Bot:

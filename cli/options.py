@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.game_text import check_said_once, is_game_file
 from bluffkit.runtime.imports import import_users_module
 
 PLAYER_HELP = (
@@ -19,16 +20,20 @@ PLAYER_HELP = (
 
 Game = Annotated[
     str,
-    Argument(metavar="GAME", help="dice, skull, or any OpenSpiel game string such as leduc_poker."),
+    Argument(
+        metavar="GAME",
+        help="dice, skull, an OpenSpiel game string such as leduc_poker, or an .efg or .nfg file.",
+    ),
 ]
 Target = Annotated[float | None, Option(metavar="E", help="Stop at this exploitability.")]
 Time = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this much solving.")]
 Iterations = Annotated[int | None, Option(metavar="N", help="Stop after this many iterations.")]
+MeasureEvery = Annotated[
+    int | None, Option(metavar="N", help="Iterations between the curve's points.")
+]
 Engine = Annotated[
     str | None,
-    Option(
-        metavar="NAME", help="For our games: sequence_form walks a small one, monte_carlo samples."
-    ),
+    Option(metavar="NAME", help="sequence_form walks the whole game; monte_carlo samples it."),
 ]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use; by default all cores.")]
 Cluster = Annotated[
@@ -84,13 +89,17 @@ def with_game_flags(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def wrapper(game: str, imports: list[str] | None, **arguments: Any) -> None:
         flags = {name: value for name in _GAME_FLAGS if (value := arguments.pop(name)) is not None}
-        rules = parse_rules(game.strip(), **flags)
+        if is_game_file(game) and flags:
+            raise InputError(f"--{next(iter(flags)).replace('_', '-')} is not for a game in a file")
+        rules = None if is_game_file(game) else parse_rules(game.strip(), **flags)
         if rules is None and flags:
             name, value = flags.popitem()
             raise InputError(
                 f"--{name.replace('_', '-')} is for our own games; give another game's parameters "
                 f'in its game string, as in "{game.partition("(")[0]}({name}={value})"'
             )
+        if flags:
+            check_said_once(game, flags)
         import_all(imports)
         name, _, given = game.strip().removesuffix(")").partition("(")
         spelled = ",".join(filter(None, [given, *(f"{flag}={flags[flag]}" for flag in flags)]))

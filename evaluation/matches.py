@@ -10,6 +10,7 @@ from bluffkit.bots.players import Player, PlayerSpec, all_bots, resolve_players
 from bluffkit.evaluation.arenas import arena_of, batch_player
 from bluffkit.evaluation.openspiel_matches import play_through_openspiel
 from bluffkit.evaluation.score import Score
+from bluffkit.games.checks import playing
 from bluffkit.games.loading import load_game
 from bluffkit.games.names import game_string, rules_of_game
 from bluffkit.rules.parameters import Rules
@@ -166,7 +167,8 @@ def play(
     play_batch: Callable[[range], Score] = play_in_python
     if compiled and rules is not None:
         play_batch = batch_player(rules, players, seed)
-    total = play_batches(play_batch, len(players), games, workers, progress, compiled)
+    with playing(name):
+        total = play_batches(play_batch, len(players), games, workers, progress, compiled)
     results = [
         PlayerResult(
             player.name,

@@ -5,13 +5,24 @@ from typing import Any
 import numpy as np
 import pyspiel
 
+from bluffkit.games.tree import TreeGame
 from bluffkit.rules.base import Rules
 from bluffkit.rules.parameters import parse_rules
 
 
 def game_string(game: pyspiel.Game) -> str:
-    """One spelling for a game, however it was loaded, that OpenSpiel can load again."""
+    """One spelling for a game, however it was loaded, that as a rule can be loaded again."""
+    if isinstance(game, TreeGame):
+        return game.name
     return _spell(game.get_parameters() | {"name": game.get_type().short_name})
+
+
+def short_name(game: pyspiel.Game) -> str:
+    """For messages."""
+    if isinstance(game, TreeGame):
+        return game.name
+    inner = game.get_parameters().get("game")
+    return str(inner["name"] if isinstance(inner, dict) else game.get_type().short_name)
 
 
 def rules_of_game(game: pyspiel.Game) -> Rules | None:

@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from bluffkit.policies.kinds import TABLES
-from bluffkit.policies.sequence_table import SequenceTable
+from bluffkit.policies.sequence_table import KEYINGS, SequenceTable
 from bluffkit.policies.table import TABLE_FILE, TABLE_FORMAT, Table
 from bluffkit.rules.parameters import Rules, parse_rules
 from bluffkit.runtime.archive import PACKED, Arrays, read_archive, reading
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.memory import check_room
 
-_KINDS = ("bid_trie", "pages", "layers", "information_states")
-_EXPORT_GROWTH = 25  # bytes of memory for each on disk, at worst
+_KINDS = ("bid_trie", "pages", "layers", *KEYINGS)
 
 
+@refusing_bad_paths()
 def load_table(path: str | os.PathLike[str]) -> Table:
     """Read a table file, a run's table or an export. Neither numba nor OpenSpiel is needed."""
     path = Path(path)
@@ -48,7 +49,7 @@ def shipped_name(rules: Rules) -> str:
 
 
 def _table_from(header: Mapping[str, Any], rules: Rules | None, arrays: Arrays) -> Table:
-    if header["kind"] == SequenceTable.kind:
+    if header["kind"] in KEYINGS:
         table: Table = SequenceTable._from_arrays(rules or header["game"], arrays)
     else:
         table = TABLES[type(rules)]._from_arrays(rules, arrays)
@@ -64,14 +65,14 @@ def _known_rules(header: Mapping[str, Any], path: Path) -> Rules | None:
 
 
 def _load_export(path: Path) -> Table | None:
-    from bluffkit.policies.export.files import FILE_KINDS, kind_by_content
+    from bluffkit.policies.export.files import FILE_KINDS, GROWTH, kind_by_content
     from bluffkit.policies.export.reading import EXPORT_FORMAT, table_of
 
     with reading(path, EXPORT_FORMAT):
         kind = kind_by_content(path)
         if kind is None:
             return None
-        check_room(path, _EXPORT_GROWTH)
+        check_room(path, GROWTH)
         about, records = FILE_KINDS[kind].read(path)
         EXPORT_FORMAT.check(about, path)
         rules = _known_rules(about, path)

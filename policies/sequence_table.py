@@ -1,20 +1,33 @@
 """A table for any OpenSpiel game: one row for each information state that it can reach."""
 
 import functools
-import itertools
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple, Self
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.policies.table import Advice, Table
 from bluffkit.rules.base import Rules
-from bluffkit.runtime.archive import Arrays, is_index, require, under, vector, within
-from bluffkit.runtime.errors import check_whole
+from bluffkit.runtime.archive import (
+    Arrays,
+    is_index,
+    pack_texts,
+    require,
+    under,
+    unpack_texts,
+    vector,
+    within,
+)
+from bluffkit.runtime.errors import InputError, check_whole
 
 if TYPE_CHECKING:
     import pyspiel
+    from open_spiel.python.policy import Policy
+
+    from bluffkit.games.keys import Key
+
+KEYINGS = ("information_states", "histories", "observations")  # as in games/keys.py
 
 
 class Rows(NamedTuple):
@@ -24,14 +37,28 @@ class Rows(NamedTuple):
     first_entry: NDArray[np.int64]  # [row + 1]
     action: NDArray[np.int64]  # [entry]
     chance: NDArray[np.float64]  # [entry]
+    reach: NDArray[np.float64] | None = None  # [row] kept if the game cannot be loaded to find it
+
+    @classmethod
+    def of(cls, rows: Mapping[str, Sequence[tuple[int, float]]]) -> Self:
+        entries = [entry for moves in rows.values() for entry in moves]
+        return cls(
+            list(rows),
+            np.cumsum([0, *map(len, rows.values())], dtype=np.int64),
+            np.array([action for action, _ in entries], np.int64),
+            np.array([chance for _, chance in entries], np.float64),
+        )
 
 
 class SequenceTable(Table):
-    kind = "information_states"
-
-    def __init__(self, game: str | Rules, players: list[Rows]) -> None:
+    def __init__(self, game: str | Rules, players: list[Rows], keying: str = KEYINGS[0]) -> None:
         super().__init__(game, "none")
-        self._players = players
+        self._players, self._keying = players, keying
+        self._fingerprint: str | None = None  # of a game that its string does not identify
+
+    @property
+    def kind(self) -> str:
+        return self._keying
 
     @functools.cached_property
     def _row_of(self) -> list[dict[str, int]]:
@@ -48,22 +75,43 @@ class SequenceTable(Table):
         moves = zip(rows.action[entries].tolist(), rows.chance[entries].tolist(), strict=True)
         return Advice(dict(moves), False)
 
+    def to_openspiel(self, game: "pyspiel.Game") -> "Policy":
+        policy = super().to_openspiel(game)
+        policy.keying = self._keying  # whoever measures it must tell as many states apart
+        return policy
+
+    def _check_loaded(self, game: "pyspiel.Game") -> None:
+        from bluffkit.games.content import check_content, is_what_it_is_called
+
+        if self._fingerprint is not None:
+            check_content(game, self._keying, self._fingerprint, self.game, "table")
+            return
+        super()._check_loaded(game)
+        if self._any_rules is None and is_what_it_is_called(game) is False:
+            raise InputError(f"the table was solved for {self.game}; this game has only its name")
+
     def _action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
-        key = state.information_state_string(player)
-        return self.lookup(player, key, state.legal_actions(player)).moves
+        key, legal = (
+            _key_function()(state, self._keying)(state, player),
+            state.legal_actions(player),
+        )
+        moves = self.lookup(player, key, legal).moves
+        if not moves.keys() <= set(legal):
+            raise InputError(f"the table is not for this game: at {key!r:.60} its move is illegal")
+        return moves
+
+    def _header(self) -> dict[str, Any]:
+        return super()._header() | ({"fingerprint": self._fingerprint} if self._fingerprint else {})
+
+    def _describe_as(self, header: Mapping[str, Any]) -> None:
+        super()._describe_as(header)
+        self._keying, self._fingerprint = header["kind"], header.get("fingerprint")
 
     def _to_arrays(self) -> Arrays:
         arrays: Arrays = {}
         for player, rows in enumerate(self._players):
-            keys = [key.encode() for key in rows.keys]
-            own = {
-                "key_bytes": np.frombuffer(b"".join(keys), np.uint8),
-                "first_byte": np.cumsum([0, *map(len, keys)]),
-                "first_entry": rows.first_entry,
-                "action": rows.action,
-                "chance": rows.chance,
-            }
-            arrays |= under(f"player{player}", own)
+            own = {name: array for name, array in rows._asdict().items() if array is not None}
+            arrays |= under(f"player{player}", pack_texts(own.pop("keys")) | own)
         return arrays
 
     @classmethod
@@ -72,20 +120,24 @@ class SequenceTable(Table):
         return cls(game, [_checked_rows(within(f"player{p}", arrays)) for p in range(count)])
 
 
+@functools.cache
+def _key_function() -> "Callable[[pyspiel.State, str], Key]":
+    from bluffkit.games.keys import key_function  # reading a table must not load OpenSpiel
+
+    return key_function
+
+
 def _checked_rows(arrays: Arrays) -> Rows:
-    text = vector(arrays, "key_bytes", np.uint8).tobytes()
-    first_byte, first_entry, action = (
-        vector(arrays, name, np.int64) for name in ("first_byte", "first_entry", "action")
-    )
-    chance = vector(arrays, "chance", np.float64)
+    keys, chance = unpack_texts(arrays), vector(arrays, "chance", np.float64)
+    first_entry, action = (vector(arrays, name, np.int64) for name in ("first_entry", "action"))
+    reach = vector(arrays, "reach", np.float64) if "reach" in arrays else None
     require(
-        len(first_byte) == len(first_entry),
+        len(keys) + 1 == len(first_entry),
         len(action) == len(chance),
-        is_index(first_byte, len(text)),
         is_index(first_entry, len(chance)),
         np.diff(first_entry) > 0,
         chance >= 0,
+        reach is None or (len(reach) == len(keys) and np.isfinite(reach).all()),
     )
     require(np.abs(np.add.reduceat(chance, first_entry[:-1]) - 1) < 1e-9)
-    keys = [text[start:end].decode() for start, end in itertools.pairwise(first_byte.tolist())]
-    return Rows(keys, first_entry, action, chance)
+    return Rows(keys, first_entry, action, chance, reach)

@@ -69,11 +69,15 @@ class Table(ABC):
 
     def to_openspiel(self, game: "pyspiel.Game") -> "Policy":
         """The table as an OpenSpiel policy for the game that it was solved for."""
-        from bluffkit.games.names import game_string, rules_of_game
         from bluffkit.policies.openspiel import FunctionPolicy
 
-        self.check_game(rules_of_game(game) or game_string(game))
+        self._check_loaded(game)
         return FunctionPolicy(game, self._action_probabilities)
+
+    def _check_loaded(self, game: "pyspiel.Game") -> None:
+        from bluffkit.games.names import game_string, rules_of_game
+
+        self.check_game(rules_of_game(game) or game_string(game))
 
     def check_game(self, game: str | Rules) -> None:
         """Raise InputError, naming the difference, unless the table is for this game."""

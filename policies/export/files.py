@@ -14,6 +14,7 @@ from bluffkit.runtime.files import read_users_text
 from bluffkit.runtime.spreadsheet import read_number, read_sheet
 
 About = dict[str, Any]
+GROWTH = 25  # bytes of memory for each on disk, at worst
 _ABOUT = "about"
 _COLUMNS = ("round", "position", "hand", "move", "chance", "reach")
 _SCHEMA = """
@@ -44,10 +45,17 @@ def _write_json(path: Path, about: About, records: Iterable[Record]) -> None:
 
 def _read_json(path: Path) -> tuple[About, list[Record]]:
     document = json.loads(read_users_text(path))
-    return document[_ABOUT], [
-        _record(row["round"], row["position"], row["hand"], row["reach"], row["moves"])
-        for row in document["rows"]
-    ]
+    records = []
+    for number, row in enumerate(document["rows"], 1):
+        try:
+            place = row["round"], row["position"], row.get("hand", "")
+            records.append(_record(*place, row.get("reach", 0), row["moves"]))
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            raise InputError(
+                f"{path}, row {number}: it needs a round and a position, as text, and its moves "
+                "with their chances"
+            ) from None
+    return document.get(_ABOUT, {}), records
 
 
 def _write_csv(path: Path, about: About, records: Iterable[Record]) -> None:
@@ -64,9 +72,14 @@ def _write_csv(path: Path, about: About, records: Iterable[Record]) -> None:
 def _read_csv(path: Path) -> tuple[About, list[Record]]:
     about: About = {}
     records: dict[tuple[str, ...], Record] = {}
-    for line, cells in read_sheet(path, "an export", _COLUMNS[:-1]):
+    for line, cells in read_sheet(path, "an export", _COLUMNS[:-1], GROWTH):
         if plain(cells["round"]) == _ABOUT:
-            (about[plain(cells["position"])],) = json.loads(cells["hand"])
+            try:
+                (about[plain(cells["position"])],) = json.loads(cells["hand"])
+            except (TypeError, ValueError):
+                raise InputError(
+                    f"{path}, line {line}: the third cell must be one JSON value in brackets"
+                ) from None
             continue
         reach = read_number(cells.get("reach") or "0", f"{path}, line {line}: reach")
         fresh = _record(cells["round"], cells["position"], cells["hand"], reach, {})
@@ -94,12 +107,13 @@ def _write_sqlite(path: Path, about: About, records: Iterable[Record]) -> None:
                 )
             database.execute("CREATE INDEX places ON rows (round, position, hand)")
     except sqlite3.Error as error:
-        raise OSError(f"cannot write the database: {error}") from error
+        raise OSError(str(error)) from error
 
 
 def _read_sqlite(path: Path) -> tuple[About, list[Record]]:
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+        with closing(sqlite3.connect(path)) as database:  # a URI cannot name a network share
+            database.execute("PRAGMA query_only = ON")
             database.execute("PRAGMA trusted_schema = OFF")
             # A view or a generated column in a table's place could compute without end.
             tables = database.execute(

@@ -7,6 +7,7 @@ from bluffkit.policies.export import blueprints, states
 from bluffkit.policies.export.games import WORDS
 from bluffkit.policies.export.records import Record
 from bluffkit.policies.kinds import TABLES
+from bluffkit.policies.sequence_table import KEYINGS
 from bluffkit.policies.table import Table
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.archive import Format
@@ -22,8 +23,8 @@ def table_of(about: Mapping[str, Any], rules: Rules | None, records: list[Record
             f"it has {len(records):,} rows and should have {about['rows']!s:.20}; if you meant to "
             "change their number, delete the count of rows from what it says about itself"
         )
-    if about["kind"] == "information_states" or rules is None:
-        return states.read_states(about["game"], about["players"], records)
+    if about["kind"] in KEYINGS or rules is None:
+        return states.read_states(about["game"], about["players"], records, "fingerprint" in about)
     blueprint = None
     if about["book"] is not None:
         own = (record for record in records if record.round == blueprints.FULL_TABLE)

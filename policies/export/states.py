@@ -1,8 +1,10 @@
 """The information states of any OpenSpiel game's table, as records."""
 
 import json
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,61 +13,84 @@ from bluffkit.policies.sequence_table import Rows, SequenceTable
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError
 
+if TYPE_CHECKING:
+    import pyspiel
+
 _MOST_PLAYERS = 1000
+_SAMPLED_MOVES = 200_000
 
 
 def state_batches(table: SequenceTable, wanted: Filter) -> Iterator[Batch]:
-    reach = _reach(table)
-    for player, rows in enumerate(table._players):
-        for key in rows.keys if wanted.allows(f"player {player}") else ():
-            if reach[player, key] >= wanted.least_reach:
+    if any(rows.reach is None for rows in table._players):
+        from bluffkit.games.loading import load_game  # only this kind of export needs OpenSpiel
+
+        players = with_reach(table, load_game(table.game))
+    else:
+        players = table._players
+    for player, rows in enumerate(players):
+        assert rows.reach is not None
+        for key, reach in zip(rows.keys, rows.reach.tolist(), strict=True):
+            if wanted.allows(f"player {player}") and reach >= wanted.least_reach:
                 chances = table.lookup(player, key, ()).moves
                 moves = {f"action {action}": chance for action, chance in chances.items()}
                 # In quotes, no spreadsheet takes a state for a number or a formula.
                 position = json.dumps(key, ensure_ascii=False)
-                yield batch_of(
-                    [Record(f"player {player}", position, "", reach[player, key], moves)]
-                )
+                yield batch_of([Record(f"player {player}", position, "", reach, moves)])
 
 
-def _reach(table: SequenceTable) -> dict[tuple[int, str], float]:
-    from bluffkit.games.loading import load_game  # only this kind of export needs OpenSpiel
+def with_reach(table: SequenceTable, game: "pyspiel.Game") -> list[Rows]:
+    """Each row's chance in self-play. A table that was sampled has this sampled too."""
+    from bluffkit.games.keys import key_function
 
     reach: dict[tuple[int, str], float] = defaultdict(float)
-    waiting = [(load_game(table.game).new_initial_state(), 1.0)]
-    while waiting:
-        state, chance = waiting.pop()
-        player = state.current_player()
-        if player == TERMINAL:
-            continue
-        if player == CHANCE:
-            outcomes = state.chance_outcomes()
-        else:
-            reach[player, state.information_state_string(player)] += chance
-            outcomes = table._action_probabilities(state, player).items()
-        waiting += [(state.child(action), chance * share) for action, share in outcomes if share]
-    return reach
-
-
-def read_states(game: str, players: int, records: Iterable[Record]) -> SequenceTable:
-    found: list[dict[str, list[tuple[int, float]]]] = [
-        {} for _ in range(min(players, _MOST_PLAYERS))
+    draws = random.Random(0) if table.solved_with.get("engine") == "monte_carlo" else None
+    key_of, games, moves = key_function(game.new_initial_state(), table.kind), 0, 0
+    while games == 0 or (draws and moves < _SAMPLED_MOVES):
+        waiting, games = [(game.new_initial_state(), 1.0)], games + 1
+        while waiting:
+            (state, chance), moves = waiting.pop(), moves + 1
+            player = state.current_player()
+            if player == TERMINAL:
+                continue
+            if player == CHANCE:
+                outcomes = dict(state.chance_outcomes())
+            else:
+                reach[player, key_of(state, player)] += chance
+                outcomes = table._action_probabilities(state, player)
+            if draws:
+                outcomes = {draws.choices(list(outcomes), list(outcomes.values()))[0]: 1.0}
+            waiting += [(state.child(each), chance * p) for each, p in outcomes.items() if p]
+    return [
+        rows._replace(reach=np.array([reach[player, key] / games for key in rows.keys], float))
+        for player, rows in enumerate(table._players)
     ]
+
+
+def state_row(record: Record) -> tuple[int, str, list[tuple[int, float]]]:
+    """The player, the key, and the actions with their chances."""
+    try:
+        moves = [(int(move.removeprefix("action ")), p) for move, p in shares(record)]
+        return (
+            abs(int(record.round.removeprefix("player "))),
+            json.loads(record.position) + "",
+            moves,
+        )
+    except (TypeError, ValueError) as error:
+        raise (error if isinstance(error, InputError) else unreadable(record)) from None
+
+
+def read_states(
+    game: str, players: int, records: Iterable[Record], keeps_reach: bool
+) -> SequenceTable:
+    count = min(players, _MOST_PLAYERS)
+    found: list[dict[str, list[tuple[int, float]]]] = [{} for _ in range(count)]
+    reach: list[dict[str, float]] = [{} for _ in range(count)]
     for record in records:
-        try:
-            moves = [(int(move.removeprefix("action ")), p) for move, p in shares(record)]
-            key = json.loads(record.position)
-            found[abs(int(record.round.removeprefix("player ")))][key + ""] = moves
-        except (LookupError, TypeError, ValueError) as error:
-            raise (error if isinstance(error, InputError) else unreadable(record)) from None
-    return SequenceTable(game, [_rows(rows) for rows in found])
-
-
-def _rows(rows: dict[str, list[tuple[int, float]]]) -> Rows:
-    entries = [entry for moves in rows.values() for entry in moves]
-    return Rows(
-        list(rows),
-        np.cumsum([0, *map(len, rows.values())], dtype=np.int64),
-        np.array([action for action, _ in entries], np.int64),
-        np.array([chance for _, chance in entries], np.float64),
+        player, key, moves = state_row(record)
+        if player >= count:
+            raise unreadable(record)
+        found[player][key], reach[player][key] = moves, record.reach
+    kept = (np.array(list(own.values()), float) if keeps_reach else None for own in reach)
+    return SequenceTable(
+        game, [Rows.of(rows)._replace(reach=own) for rows, own in zip(found, kept, strict=True)]
     )

@@ -3,6 +3,7 @@
 import functools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -107,9 +108,15 @@ class _Walk:
         return records
 
 
-def read_tries(rules: DiceRules, records: Iterable[Record]) -> dict[Seat, BidTrie]:
-    rows: dict[Seat, _Rows] = {seat: defaultdict(dict) for seat in seats_of(rules)}
-    rounds = {round_name(round_): round_ for round_, _ in rows}
+class DiceRow(NamedTuple):
+    round: Round
+    bids: tuple[int, ...]
+    hand: int  # its index
+    moves: list[tuple[int, float]]  # in order, with their chances
+
+
+def dice_rows(rules: DiceRules, records: Iterable[Record]) -> Iterator[DiceRow]:
+    rounds = {round_name(round_): round_ for round_, _ in seats_of(rules)}
 
     @functools.cache
     def vocabulary(round_: Round) -> tuple[dict[str, int], list[dict[str, int]]]:
@@ -127,9 +134,17 @@ def read_tries(rules: DiceRules, records: Iterable[Record]) -> dict[Seat, BidTri
             hand = hands[len(bids) % 2][record.hand]
         except KeyError:
             raise unreadable(record) from None
-        if not all(map(int.__lt__, bids, (*bids[1:], row[0][0]))):
+        is_rising = all(map(int.__lt__, bids, (*bids[1:], row[0][0])))
+        if not is_rising or (not bids and row[-1][0] == moves["challenge"]):
             raise unreadable(record)
-        raises = [(move, chance) for move, chance in row if move != moves["challenge"]]
+        yield DiceRow(round_, bids, hand, row)
+
+
+def read_tries(rules: DiceRules, records: Iterable[Record]) -> dict[Seat, BidTrie]:
+    rows: dict[Seat, _Rows] = {seat: defaultdict(dict) for seat in seats_of(rules)}
+    challenges = {round_: dice.challenge(start_of(rules, round_).ladder) for round_, _ in rows}
+    for round_, bids, hand, row in dice_rows(rules, records):
+        raises = [(move, chance) for move, chance in row if move != challenges[round_]]
         rows[round_, len(bids) % 2][bids][hand] = _rounded(raises)
     return {seat: _trie(own) for seat, own in rows.items()}
 

@@ -4,12 +4,14 @@ import itertools
 import os
 import shutil
 import tempfile
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from bluffkit.policies.export import blueprints, states
-from bluffkit.policies.export.files import FILE_KINDS, About, kind_by_ending
+from bluffkit.policies.export.files import FILE_KINDS, About, FileKind, kind_by_ending
 from bluffkit.policies.export.games import WORDS
 from bluffkit.policies.export.reading import EXPORT_FORMAT
 from bluffkit.policies.export.records import Batch, Filter, Record, plain
@@ -18,7 +20,7 @@ from bluffkit.policies.loading import load_table
 from bluffkit.policies.sequence_table import SequenceTable
 from bluffkit.policies.table import Table
 from bluffkit.runtime.errors import InputError, check_chance, check_choice, listed
-from bluffkit.runtime.files import replacing
+from bluffkit.runtime.files import beside, exclusively, refusing_bad_paths, replacing
 from bluffkit.runtime.progress import SIZE, Progress, silent
 
 _SAMPLE = 2_000  # rows from which the size is estimated
@@ -32,6 +34,7 @@ class ExportResult:
     size: int  # in bytes
 
 
+@refusing_bad_paths()
 def export(
     table: Table | str | os.PathLike[str],
     out: str | os.PathLike[str],
@@ -48,14 +51,27 @@ def export(
     check_chance("min_reach", min_reach)
     if not out.parent.is_dir() or out.is_dir() or not os.access(out.parent, os.W_OK):
         raise InputError(f"cannot write {out}: it must be a file in a writable folder")
-    if out.exists() and not overwrite:
-        raise InputError(f"{out} exists: choose another name, or ask to overwrite it")
-    table = table if isinstance(table, Table) else load_table(table)
-    kind, wanted = FILE_KINDS[str(name)], Filter(plain(round or ""), min_reach)
+    lock = beside(out, f"{zlib.crc32(os.fsencode(out.name)):x}.lock")
+    with exclusively(lock, f"another export is writing {out}"):
+        try:
+            if out.exists() and not overwrite:
+                raise InputError(f"{out} exists: choose another name, or ask to overwrite it")
+            table = table if isinstance(table, Table) else load_table(table)
+            wanted = Filter(plain(round or ""), min_reach)
+            return _write(table, out, FILE_KINDS[str(name)], wanted, progress)
+        finally:
+            with suppress(OSError):  # on Windows, releasing it removes it
+                lock.unlink()
+
+
+def _write(
+    table: Table, out: Path, kind: FileKind, wanted: Filter, progress: Progress
+) -> ExportResult:
     rows, sample = _survey(table, wanted, progress)
     about = EXPORT_FORMAT.stamp(_describe(table, wanted) | {"rows": rows})
     with tempfile.TemporaryDirectory() as folder:
-        kind.write(Path(folder, "sample"), about, iter(sample))
+        with replacing(Path(folder, "sample")) as draft:  # so that an error names the disk
+            kind.write(draft, about, iter(sample))
         size = Path(folder, "sample").stat().st_size * rows / max(len(sample), 1)
     if size > shutil.disk_usage(out.parent).free:
         raise InputError(f"{out} would take about {size / 1e6:,.0f} MB, which its disk lacks")

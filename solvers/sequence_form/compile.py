@@ -4,6 +4,7 @@ import math
 import time
 from array import array
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, NoReturn
 
@@ -11,10 +12,12 @@ import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
-from bluffkit.games.names import game_string, rules_of_game
+from bluffkit.games.checks import BrokenGameError, actions_at, inconsistent, outcomes_at, playing
+from bluffkit.games.keys import has_sampled_chance, key_function, keyings_of
+from bluffkit.games.names import game_string, rules_of_game, short_name
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError
-from bluffkit.runtime.memory import memory_at_hand, memory_in_use
+from bluffkit.runtime.memory import memory_in_use, room_within
 from bluffkit.runtime.progress import Progress
 from bluffkit.solvers.sequence_form.size import estimate_states
 
@@ -48,52 +51,68 @@ class SequenceForm:
     actions: list[NDArray[np.int64]]  # [player][sequence] its last action
     offsets: NDArray[np.int64]  # [player + 1] where each starts among all players' sequences
     constant_sum: float | None
+    keying: str  # what the keys are
+    answers: NDArray[np.float64]  # [all players' sequences] if the walk asked for any
 
 
-Visitor = Callable[[pyspiel.State, int], None]
+# Given one state of an infoset, with its player, key and actions: a number for each action.
+Asker = Callable[[pyspiel.State, int, str, list[int]], list[float]]
+_SAMPLING = "--engine monte_carlo"
+
+
+class UnwalkableError(InputError):
+    """The game has no sequence form that fits, though it can be sampled."""
+
+
+class _ForgetfulError(UnwalkableError):
+    pass
 
 
 def compile_game(
-    game: pyspiel.Game, progress: Progress, visit: Visitor | None = None
+    game: pyspiel.Game,
+    progress: Progress,
+    ask: Asker | None = None,
+    memory: float | None = None,
+    keying: str | None = None,
 ) -> SequenceForm:
-    """`visit` is shown one state of each infoset, with its player, in the infosets' order."""
-    _check_kind(game)
-    walker = _Walker(game, progress, visit)
-    walker.walk()
-    return walker.sequence_form()
-
-
-def _check_kind(game: pyspiel.Game) -> None:
-    kind, name = game.get_type(), _short_name(game)
-    if kind.chance_mode == pyspiel.GameType.ChanceMode.SAMPLED_STOCHASTIC:
-        raise InputError(
-            f"{name} has sampled chance: it does not list the outcomes that CFR sums over"
+    """`memory` is in bytes, for the whole process."""
+    if has_sampled_chance(game):
+        advice = f"; try {_SAMPLING}" * game.get_type().provides_information_state_string
+        raise UnwalkableError(
+            f"{short_name(game)} has sampled chance: it does not list the outcomes that CFR sums "
+            f"over{advice}"
         )
-    if not kind.provides_information_state_string:
-        raise InputError(
-            f"{name} has no information states, which CFR needs to tell positions apart"
-        )
-
-
-def _short_name(game: pyspiel.Game) -> str:
-    inner = game.get_parameters().get("game")
-    return str(inner["name"] if isinstance(inner, dict) else game.get_type().short_name)
+    *preferred, last = [keying] if keying else keyings_of(game)
+    with playing(short_name(game)):
+        for each in preferred:
+            with suppress(_ForgetfulError, BrokenGameError):  # the whole history will mend either
+                return _Walker(game, each, progress, ask, memory).walk()
+        return _Walker(game, last, progress, ask, memory).walk()
 
 
 class _Walker:
-    def __init__(self, game: pyspiel.Game, progress: Progress, visit: Visitor | None) -> None:
-        self._game, self._progress, self._visit = game, progress, visit
+    def __init__(
+        self,
+        game: pyspiel.Game,
+        keying: str,
+        progress: Progress,
+        ask: Asker | None,
+        memory: float | None,
+    ) -> None:
+        self._game, self._keying, self._progress, self._ask = game, keying, progress, ask
+        self._key_of = key_function(game.new_initial_state(), keying)
         players = range(game.num_players())
-        self._infosets: list[dict[str, int]] = [{} for _ in players]
+        self._infosets: dict[int, dict[str, int]] = {player: {} for player in players}
         self._parent = [array("I") for _ in players]
         self._first = [array("I", [1]) for _ in players]
         self._actions = [array("q", [-1]) for _ in players]
+        self._answers = [array("d", [1.0]) for _ in players]
         self._ends, self._chances, self._returns = array("I"), array("d"), array("d")
-        self._room = memory_at_hand()
+        self._room = room_within(memory)
         self._ceiling = memory_in_use() + _WALK_SHARE * self._room
         self._estimate: float | None = None
 
-    def walk(self) -> None:
+    def walk(self) -> SequenceForm:
         """Depth first, on a stack of our own, so that no game is too deep."""
         state, chance, sequences = self._game.new_initial_state(), 1.0, (0,) * len(self._first)
         waiting: list[tuple[pyspiel.State, int, float, tuple[int, ...]]] = []
@@ -106,16 +125,16 @@ class _Walker:
                 self._chances.append(chance)
                 self._returns.extend(state.returns())
             elif player == CHANCE:
-                for action, share in state.chance_outcomes():
+                for action, share in outcomes_at(state):
                     waiting.append((state, action, chance * share, sequences))
             else:
-                actions = state.legal_actions()
+                actions = state.legal_actions() if player in self._infosets else actions_at(state)
                 first = self._first_sequence(state, player, sequences[player], actions)
                 before, after = sequences[:player], sequences[player + 1 :]
                 for sequence, action in enumerate(actions, first):
                     waiting.append((state, action, chance, (*before, sequence, *after)))
             if not waiting:
-                return
+                return self._sequence_form()
             if time.monotonic() > next_look:
                 self._look_ahead(states)
                 next_look = time.monotonic() + 0.1
@@ -126,28 +145,24 @@ class _Walker:
         self, state: pyspiel.State, player: int, parent: int, actions: list[int]
     ) -> int:
         infosets, first = self._infosets[player], self._first[player]
-        key = state.information_state_string(player)
+        key = self._key_of(state, player)
         infoset = infosets.setdefault(key, len(infosets))
         if infoset == len(self._parent[player]):
-            if not actions:
-                raise InputError(
-                    f"{_short_name(self._game)} gives player {player} no action at {key!r:.60}"
-                )
+            actions_at(state)  # the infoset's other states must have the same
             self._parent[player].append(parent)
             self._actions[player].extend(actions)
             first.append(first[-1] + len(actions))
-            if self._visit is not None:
-                self._visit(state, player)
+            if self._ask is not None:
+                self._answers[player].extend(self._ask(state, player, key, actions))
         elif self._parent[player][infoset] != parent:
-            raise InputError(
-                f"{_short_name(self._game)} has imperfect recall: at {key!r:.60} player {player} "
-                "has forgotten an earlier move or observation, so exploitability cannot be measured"
+            raise _ForgetfulError(
+                f"{short_name(self._game)} has imperfect recall: at {key!r:.60} player {player} "
+                "has forgotten an earlier move or observation, so exploitability cannot be "
+                f"measured; make its information states remember, or try {_SAMPLING}, which "
+                "promises no equilibrium there"
             )
         elif self._actions[player][first[infoset] : first[infoset + 1]].tolist() != actions:
-            raise InputError(
-                f"{_short_name(self._game)} has inconsistent information states: player "
-                f"{player}'s legal actions differ between states that look like {key!r:.60}"
-            )
+            raise inconsistent(player, key)
         return first[infoset]
 
     def _look_ahead(self, states: int) -> None:
@@ -161,24 +176,25 @@ class _Walker:
         self._progress("Walking the game", f"{states:,} states", fraction)
 
     def _refuse(self, qualifier: str, log_states: float) -> NoReturn:
-        rules, advice = rules_of_game(self._game), "one of OpenSpiel's sampling solvers"
+        rules, advice = rules_of_game(self._game), _SAMPLING
         if rules is not None:
             advice = "its usual engine"
         size = f"{int(10 ** (log_states % 1))}e{int(log_states)}"
-        raise InputError(
-            f"{_short_name(self._game)} is too large: it has {qualifier} {size} states, and the "
-            f"{self._room / 1e9:.1f} GB at hand hold about {self._room / _BYTES_A_STATE:.0e}; try "
+        raise UnwalkableError(
+            f"{short_name(self._game)} is too large: it has {qualifier} {size} states, and the "
+            f"{self._room / 1e9:.2g} GB at hand hold about {self._room / _BYTES_A_STATE:.0e}; try "
             f"smaller parameters, or {advice}"
         )
 
-    def sequence_form(self) -> SequenceForm:
+    def _sequence_form(self) -> SequenceForm:
         players = len(self._first)
         ends = np.frombuffer(self._ends, np.uint32).reshape(-1, players)
         returns = np.frombuffer(self._returns).reshape(-1, players)
         if not np.isfinite(returns).all():
-            raise InputError(f"{_short_name(self._game)} has a payoff that is not a finite number")
+            raise BrokenGameError("has a payoff that is not a finite number")
         offsets = np.cumsum([0, *(first[-1] for first in self._first)])
         sums, chances = returns.sum(axis=1), np.frombuffer(self._chances)
+        scale = max(returns.max(), -returns.min())
         return SequenceForm(
             game_string(self._game),
             [
@@ -186,10 +202,12 @@ class _Walker:
                 for parent, first in zip(self._parent, self._first, strict=True)
             ],
             [_payoffs(ends, chances * returns[:, p], p, offsets) for p in range(players)],
-            [list(infosets) for infosets in self._infosets],
+            [list(infosets) for infosets in self._infosets.values()],
             [np.array(actions, np.int64) for actions in self._actions],
             offsets,
-            float(sums[0]) if np.ptp(sums) < 1e-9 else None,
+            float(sums[0]) if np.ptp(sums) <= max(1e-9 * min(scale, 1), 1e-14 * scale) else None,
+            self._keying,
+            np.concatenate(self._answers),
         )
 
 

@@ -25,6 +25,7 @@ def seats_of(form: SequenceForm) -> tuple[Seat, ...]:
             starts[(p + 1) % len(form.keys)],
             np.zeros(0),
             1.0,
+            np.zeros(0),
         )
         for p, (treeplex, payoffs) in enumerate(zip(form.treeplexes, form.payoffs, strict=True))
     )
@@ -51,7 +52,8 @@ def measure(form: SequenceForm, seats: tuple[Seat, ...], weights: Vector) -> Mea
     gains = [max(best - payoff, 0.0) for payoff, best in results]
     exploitability, value = sum(gains) / len(gains), None
     if len(seats) == 2 and form.constant_sum is not None:
-        value = Bounds.between(form.constant_sum - results[1][1], results[0][1])
+        upper = results[0][1]  # with huge payoffs, rounding can take the other bound past it
+        value = Bounds.between(min(form.constant_sum - results[1][1], upper), upper)
     return Measurement(
         Bounds(exploitability, exploitability), value, tuple(Bounds(gain, gain) for gain in gains)
     )
@@ -62,6 +64,8 @@ def to_table(form: SequenceForm, seats: tuple[Seat, ...], weights: Vector) -> Se
     players = []
     for seat, keys, actions in zip(seats, form.keys, form.actions, strict=True):
         played = plans[seat.start : seat.end] > 0
+        if len(seat.locked):  # even where the player's own moves never lead
+            played |= seat.locked > 0
         played[0] = False
         counts = np.diff(np.cumsum(played)[seat.treeplex.first - 1])
         reached = np.flatnonzero(counts)
@@ -70,19 +74,17 @@ def to_table(form: SequenceForm, seats: tuple[Seat, ...], weights: Vector) -> Se
         players.append(
             Rows([keys[infoset] for infoset in reached], first, actions[played], chances)
         )
-    return SequenceTable(form.game, players)
+    return SequenceTable(form.game, players, form.keying)
 
 
 def compile_with_policy(
-    game: pyspiel.Game, policy: Policy, progress: Progress
+    game: pyspiel.Game, policy: Policy, progress: Progress, memory: float | None = None
 ) -> tuple[SequenceForm, Vector]:
-    weights = [[1.0] for _ in range(game.num_players())]
+    def ask(state: pyspiel.State, player: int, key: str, actions: list[int]) -> list[float]:
+        return _checked(policy.action_probabilities(state), actions, key)
 
-    def ask(state: pyspiel.State, player: int) -> None:
-        key = state.information_state_string(player)
-        weights[player] += _checked(policy.action_probabilities(state), state.legal_actions(), key)
-
-    return compile_game(game, progress, ask), np.concatenate(weights)
+    form = compile_game(game, progress, ask, memory, getattr(policy, "keying", None))
+    return form, form.answers
 
 
 def _checked(chances: dict[int, float], legal: list[int], key: str) -> list[float]:
