@@ -12,9 +12,11 @@ import bluffkit
 from bluffkit.cli import options, people, words
 from bluffkit.cli.display import showing_progress
 from bluffkit.cli.options import with_game_flags
+from bluffkit.cli.start import INTERRUPTED
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.files import described, refusing_bad_paths
 
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FAILED, BAD_INPUT = 1, 2
 
 app = typer.Typer(
     help="Solve bluffing games with CFR, and measure how good the answers are.",
@@ -48,7 +50,12 @@ def solve(
     time: options.Time = None,
     iterations: options.Iterations = None,
     algorithm: Annotated[
-        str | None, Option(metavar="NAME", help="cfr, cfr+, linear, dcfr or pcfr+.")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="cfr, cfr+, linear, dcfr, dcfr+, pcfr+ or pdcfr+, as in its paper or as in "
+            '"dcfr(alpha=1.5,beta=0,gamma=2)". By default, one tuned for the game.',
+        ),
     ] = None,
     abstraction: Annotated[
         str | None,
@@ -65,6 +72,10 @@ def solve(
             help="With --against: 1 (the default) exploits it fully, 0 is an equilibrium.",
         ),
     ] = None,
+    lock: Annotated[
+        Path | None, Option(metavar="FILE", help="Rows, as in an export, that are to stay fixed.")
+    ] = None,
+    measure_every: options.MeasureEvery = None,
     threads: options.Threads = None,
     memory: options.Memory = None,
     cluster: options.Cluster = None,
@@ -88,6 +99,8 @@ def solve(
             engine=engine,
             against=against,
             trust=trust,
+            lock=lock,
+            measure_every=measure_every,
             threads=threads,
             memory=memory,
             cluster=cluster,
@@ -105,6 +118,7 @@ def resume(
     target: options.Target = None,
     time: options.Time = None,
     iterations: options.Iterations = None,
+    measure_every: options.MeasureEvery = None,
     threads: options.Threads = None,
     memory: options.Memory = None,
     cluster: options.Cluster = None,
@@ -119,6 +133,7 @@ def resume(
             target=target,
             time=time,
             iterations=iterations,
+            measure_every=measure_every,
             threads=threads,
             memory=memory,
             cluster=cluster,
@@ -288,7 +303,8 @@ def _report_run(run: Callable[[Any], Any], as_json: bool) -> None:
 
 def main() -> None:
     try:
-        status = app(prog_name="bluffkit", standalone_mode=False)
+        with refusing_bad_paths():
+            status = app(prog_name="bluffkit", standalone_mode=False)
     except InputError as error:
         status = _fail(str(error), BAD_INPUT)
     except typer.TyperException as error:
@@ -296,7 +312,7 @@ def main() -> None:
     except MemoryError:
         status = _fail("out of memory", FAILED)
     except OSError as error:
-        status = _fail(str(error), FAILED)
+        status = _fail(described(error), FAILED)
     sys.exit(status)
 
 

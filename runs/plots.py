@@ -24,6 +24,7 @@ from bluffkit.runtime.files import replacing
 if TYPE_CHECKING:
     from bluffkit.evaluation.matches import RoundRobinResult
 
+SHORTFALL = "shortfall"  # a curve's column, if a target applies to that
 _FORMATS = (".png", ".svg", ".pdf")
 _AXES = {
     "time": (curve.SECONDS, "Solve time (seconds)"),

@@ -6,18 +6,22 @@ from typing import Any, NamedTuple, Protocol
 
 import pyspiel
 
+from bluffkit.policies.export.locks import Lock
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.runtime.errors import InputError, check_chance, check_choice
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
 from bluffkit.solvers.bid_tree import counter as dice_counter
+from bluffkit.solvers.bid_tree import locked as dice_locked
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
 from bluffkit.solvers.engine import Engine
 from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
 from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
-from bluffkit.solvers.regret import RULES
+from bluffkit.solvers.regret import RULES, is_tuned, spelled_out
+from bluffkit.solvers.sampled_tree.engine import SampledTreeEngine
 from bluffkit.solvers.sequence_form import counter as sequence_counter
+from bluffkit.solvers.sequence_form import locked as sequence_locked
 from bluffkit.solvers.sequence_form.compile import compile_game
 from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
 from bluffkit.solvers.sequence_form.profile import compile_with_policy
@@ -45,13 +49,13 @@ class Method:
     """How a game is solved. Constructing it checks it."""
 
     engine: str
-    algorithm: str
+    algorithm: str  # an engine may tune it, unless it is spelled out
     abstraction: str
     trust: float
 
     def __post_init__(self) -> None:
         check_choice("engine", self.engine, ENGINES)
-        check_choice("algorithm", self.algorithm, RULES)
+        spelled_out(self.algorithm)
         check_chance("trust", self.trust)
         object.__setattr__(self, "trust", float(self.trust))  # kernels are compiled for a float
 
@@ -65,6 +69,8 @@ class Job(NamedTuple):
     seed: int
     workers: Workers
     progress: Progress
+    lock: Lock | None = None
+    memory: float | None = None  # bytes, for the whole process
 
 
 class Offer(NamedTuple):
@@ -72,12 +78,15 @@ class Offer(NamedTuple):
 
     abstractions: Sequence[str]  # the default first
     algorithm: str  # by default
+    tunes: bool = True  # whether it departs from the parameters of an algorithm that is only named
+    is_offered_first: bool = True  # or only on request
 
 
 class Entry(NamedTuple):
     offer: Callable[[Rules | None], Offer | None]  # None for a game that it cannot solve
     make: Callable[[Job], Engine]
     spreads: bool  # over a cluster
+    locks: bool = False  # rows
 
 
 def choose_method(
@@ -90,6 +99,7 @@ def choose_method(
     """Fill in what the user left open."""
     offers = {name: offer for name, entry in ENGINES.items() if (offer := entry.offer(rules))}
     if engine is None:
+        offers = {name: own for name, own in offers.items() if own.is_offered_first}
         having = (name for name, own in offers.items() if abstraction in (None, *own.abstractions))
         engine = next(having, next(iter(offers)))
         allowed = [name for own in offers.values() for name in own.abstractions]
@@ -98,9 +108,18 @@ def choose_method(
         allowed = list(offers[engine].abstractions)
     abstraction = offers[engine].abstractions[0] if abstraction is None else abstraction
     check_choice("abstraction", abstraction, allowed)
-    return Method(
-        engine, offers[engine].algorithm if algorithm is None else algorithm, abstraction, trust
-    )
+    if algorithm is None:
+        algorithm = offers[engine].algorithm
+    elif not isinstance(algorithm, str):
+        check_choice("algorithm", algorithm, RULES)
+    elif offers[engine].tunes or not is_tuned(algorithm):  # whoever names one gets the paper's
+        algorithm = spelled_out(algorithm)
+    return Method(engine, algorithm, abstraction, trust)
+
+
+def algorithm_run(method: Method, engine: Engine) -> str:
+    """With the parameters that the engine has given it."""
+    return spelled_out(method.algorithm, getattr(engine, "_rule", None))
 
 
 def make_engine(job: Job) -> Engine:
@@ -113,9 +132,15 @@ def make_engine(job: Job) -> Engine:
         )
     if not job.workers.is_local and not ENGINES[method.engine].spreads:
         raise InputError(f"{method.engine} works in one shared memory, so it cannot use a cluster")
-    choose_method(
-        job.rules, method.engine, None, method.abstraction, 1.0
-    )  # a checkpoint may name any
+    if job.lock is not None and against is not None:
+        raise InputError("give either rows to lock or a player to be against, not both")
+    if job.lock is not None and not ENGINES[method.engine].locks:
+        raise InputError(
+            f"{method.engine} cannot lock rows: that is for heads-up dice, and for any game that "
+            f"is small enough for --engine {SequenceFormEngine.name}"
+        )
+    # A checkpoint may name any.
+    choose_method(job.rules, method.engine, None, method.abstraction, 1.0)
     return ENGINES[method.engine].make(job)
 
 
@@ -132,6 +157,8 @@ def _known_policy(job: Job) -> Any:
 
 def _bid_tree(job: Job) -> Engine:
     known, method = _known_policy(job), job.method
+    if job.lock is not None:
+        return dice_locked.LockedEngine(job.rules, method.algorithm, job.workers, job.lock.records)
     if known is None:
         return BidTreeEngine(job.rules, method.algorithm, job.workers)
     return dice_counter.CounterEngine(
@@ -152,11 +179,14 @@ def _monte_carlo(job: Job) -> Engine:
             f"{job.method.engine} solves for no counter-strategy; leave the engine out"
         )
 
+    if job.rules is None:
+        return SampledTreeEngine(job.game, job.method.algorithm, job.seed, job.progress, job.memory)
+
     def heads_up_engine(rules: Rules) -> Engine:
         method = choose_method(rules, None, None, None, 1.0)
         return ENGINES[method.engine].make(job._replace(rules=rules, method=method))
 
-    _, rules, method, _, partners, seed, workers, progress = job
+    _, rules, method, _, partners, seed, workers, progress, *_ = job
     return MonteCarloEngine(
         rules,
         method.algorithm,
@@ -170,10 +200,14 @@ def _monte_carlo(job: Job) -> Engine:
 
 
 def _sequence_form(job: Job) -> Engine:
+    game, algorithm, progress, memory = job.game, job.method.algorithm, job.progress, job.memory
+    if job.lock is not None:
+        form = sequence_locked.compile_locked(game, job.rules, job.lock.records, progress, memory)
+        return sequence_locked.LockedEngine(form, algorithm)
     if job.against is None:
-        return SequenceFormEngine(compile_game(job.game, job.progress), job.method.algorithm)
-    form, known = compile_with_policy(job.game, job.against.required_policy(), job.progress)
-    return sequence_counter.CounterEngine(form, job.method.algorithm, known, job.method.trust)
+        return SequenceFormEngine(compile_game(game, progress, None, memory), algorithm)
+    form, known = compile_with_policy(game, job.against.required_policy(), progress, memory)
+    return sequence_counter.CounterEngine(form, algorithm, known, job.method.trust)
 
 
 def _offer_of(engine: type[Engine]) -> Offer:
@@ -187,14 +221,18 @@ def _heads_up(engine: type[Engine], game: type[Rules]) -> Callable[[Rules | None
 
 
 def _sampled(rules: Rules | None) -> Offer | None:
-    defaults = None if rules is None else DEFAULTS.get(type(rules))
+    if rules is None:
+        return _offer_of(SampledTreeEngine)._replace(tunes=False, is_offered_first=False)
+    defaults = DEFAULTS.get(type(rules))
     return defaults and Offer(list(defaults.abstractions), defaults.algorithm)
 
 
 # A game's default is the first that can solve it.
 ENGINES: dict[str, Entry] = {
-    BidTreeEngine.name: Entry(_heads_up(BidTreeEngine, DiceRules), _bid_tree, True),
+    BidTreeEngine.name: Entry(_heads_up(BidTreeEngine, DiceRules), _bid_tree, True, True),
     BeliefGridEngine.name: Entry(_heads_up(BeliefGridEngine, SkullRules), _belief_grid, True),
     MonteCarloEngine.name: Entry(_sampled, _monte_carlo, False),
-    SequenceFormEngine.name: Entry(lambda _: _offer_of(SequenceFormEngine), _sequence_form, False),
+    SequenceFormEngine.name: Entry(
+        lambda _: _offer_of(SequenceFormEngine)._replace(tunes=False), _sequence_form, False, True
+    ),
 }

@@ -5,15 +5,24 @@ cfr+    Tammelin 2014
 linear  Brown and Sandholm 2019
 dcfr    Brown and Sandholm 2019, with alpha 1.5 and beta 0
 pcfr+   Farina, Kroer and Sandholm 2021
+dcfr+   Xu et al. 2024, with alpha 1.5 and gamma 4
+pdcfr+  Xu et al. 2024, with alpha 2.3 and gamma 5
+
+An algorithm is a name, or is spelled out as in "dcfr(alpha=1.5,beta=0,gamma=2)". An engine may tune
+one that is only named, and runs one that is spelled out as it stands.
 """
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
+from bluffkit.runtime.errors import InputError, check_choice, shown
 from bluffkit.runtime.jit import step
 from bluffkit.runtime.lanes import Lanes, where
 from bluffkit.runtime.portable import portable
 
 _KEEP, _DROP = float("inf"), float("-inf")
+_PARAMETERS = ("alpha", "beta", "gamma")  # the papers' names for a rule's exponents
+_STEEPEST = 20  # keeps any iteration's weight within a float
 
 
 class Rule(NamedTuple):
@@ -23,6 +32,7 @@ class Rule(NamedTuple):
     negative_exponent: float
     average_exponent: float  # iteration t has the weight t^e in the average strategy
     predictive: bool  # play as if the last iteration's regrets were about to repeat
+    delay: float = 0.0  # where the iterations are planned, the share left out of the average
 
 
 class Discount(NamedTuple):
@@ -32,13 +42,66 @@ class Discount(NamedTuple):
     negative: float
 
 
-RULES = {
-    "cfr": Rule(_KEEP, _KEEP, 0.0, False),
-    "cfr+": Rule(_KEEP, _DROP, 1.0, False),
-    "linear": Rule(1.0, 1.0, 1.0, False),
-    "dcfr": Rule(1.5, 0.0, 2.0, False),
-    "pcfr+": Rule(_KEEP, _DROP, 2.0, True),
-}
+class _Rules(dict[str, Rule]):
+    """It lists the names, and also reads an algorithm that is spelled out."""
+
+    def __missing__(self, algorithm: str) -> Rule:
+        name, _, rest = str(algorithm).partition("(")
+        check_choice("algorithm", name.strip().lower(), self)
+        if "(" in str(algorithm) and not rest.strip().endswith(")"):
+            raise InputError(f"algorithm {shown(algorithm)} lacks its closing bracket")
+        changes: dict[str, Any] = {}
+        for item in filter(str.strip, rest.strip()[:-1].lower().split(",")):
+            key, _, text = (part.strip() for part in item.partition("="))
+            check_choice("algorithm's parameter, as in gamma=2,", key, _PARAMETERS)
+            field = Rule._fields[_PARAMETERS.index(key)]
+            if field in changes:
+                raise InputError(f"algorithm gives {key} twice")
+            changes[field] = _exponent(key, text)
+        return self[name.strip().lower()]._replace(**changes)
+
+
+RULES = _Rules(
+    {
+        "cfr": Rule(_KEEP, _KEEP, 0.0, False),
+        "cfr+": Rule(_KEEP, _DROP, 1.0, False),
+        "linear": Rule(1.0, 1.0, 1.0, False),
+        "dcfr": Rule(1.5, 0.0, 2.0, False),
+        "dcfr+": Rule(1.5, _DROP, 4.0, False),
+        "pcfr+": Rule(_KEEP, _DROP, 2.0, True),
+        "pdcfr+": Rule(2.3, _DROP, 5.0, True),
+    }
+)
+
+
+def _exponent(key: str, text: str) -> float:
+    try:
+        exponent = float(text)
+    except ValueError:
+        exponent = math.nan
+    least = 0 if key == "gamma" else -_STEEPEST
+    if not (least <= exponent <= _STEEPEST or (least and math.isinf(exponent))):
+        raise InputError(
+            f"algorithm's {key} must be a number from {least} to {_STEEPEST}"
+            f"{', inf or -inf' * bool(least)}, not {shown(text)}"
+        )
+    return exponent
+
+
+def spelled_out(algorithm: str, rule: Rule | None = None) -> str:
+    """With every parameter: its own, or else this rule's."""
+    values = (f"{exponent!r}".removesuffix(".0") for exponent in (rule or RULES[algorithm])[:3])
+    pairs = ",".join(map("=".join, zip(_PARAMETERS, values, strict=True)))
+    return f"{algorithm.partition('(')[0].strip().lower()}({pairs})"
+
+
+def is_tuned(algorithm: str) -> bool:
+    return algorithm in RULES
+
+
+def tuned(algorithm: str, **changes: Any) -> Rule:
+    """Its rule, with an engine's changes unless it is spelled out."""
+    return RULES[algorithm]._replace(**changes) if is_tuned(algorithm) else RULES[algorithm]
 
 
 @portable

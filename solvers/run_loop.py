@@ -67,10 +67,12 @@ def run(
     observe: Callable[[Point], None],
     interrupted: Stop,
     memory: float | None = None,
+    measure_every: int | None = None,
 ) -> Ending:
     """Solve until the first limit. Time and iterations count from `seconds` and the engine's own.
 
     The time that `observe` takes is not counted. `memory` is in bytes, for the whole process.
+    At each multiple of `measure_every` iterations, the point is measured as the last one is.
     """
     deadline = seconds + (limits.time or math.inf) * (1 - engine.closing_share)
     last_iteration = engine.iterations + (limits.iterations or MAX_ITERATIONS)
@@ -84,6 +86,9 @@ def run(
 
     while True:
         measurement = engine.measure()
+        is_due = measure_every and engine.iterations and engine.iterations % measure_every == 0
+        if is_due and not measurement.exploitability.exact and not interrupted():
+            measurement = engine.certify(engine.table(), interrupted)
         if engine.iterations:
             point = Point(engine.iterations, clock.read(), measurement)
             with clock.paused():
@@ -114,6 +119,7 @@ def run(
                 return Ending(reason, table, Point(engine.iterations, clock.read(), certified))
             worth_certifying = 0.9 * measurement.gap  # rounding the table cost the margin
 
-        engine.advance(
-            last_iteration - engine.iterations, lambda: interrupted() or clock.read() >= deadline
-        )
+        most = last_iteration - engine.iterations
+        if measure_every:
+            most = min(most, measure_every - engine.iterations % measure_every)
+        engine.advance(most, lambda: interrupted() or clock.read() >= deadline)

@@ -18,7 +18,6 @@ from bluffkit.solvers.regret import Discount, Rule, discount_at, flushed, update
 _TREMBLE = 1e-12  # the least reach of a legal move, so that beliefs are always defined
 _NEGLIGIBLE = 1e-9
 _TINY = 1e-18  # anything smaller counts as zero
-_AVERAGE_FROM = 0.4  # earlier iterations would weigh little, and only scatter the lotteries
 
 
 class Side(NamedTuple):
@@ -54,7 +53,7 @@ def iterate(batch: Batch, grid: Grid, rule: Rule, first: int, last: int, planned
         _play_evenly(batch.opposing)
     for iteration in range(first, last + 1):
         discount, weight = discount_at(rule, iteration), 0.0
-        if iteration > _AVERAGE_FROM * planned:
+        if iteration > rule.delay * planned:
             weight = (iteration / planned) ** rule.average_exponent
         for owners_turn in (True, False):
             # The side that is updated needs its own reach too, for the beliefs.

@@ -26,9 +26,10 @@ from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.belief_grid.sweep import Fineness, Sweep
 from bluffkit.solvers.best_response.skull_bound import NOBODY, Known, bound_table
 from bluffkit.solvers.engine import Engine, Measurement, Stop
-from bluffkit.solvers.regret import RULES
+from bluffkit.solvers.regret import tuned
 
 _AVERAGE_EXPONENT = 3.0
+_AVERAGE_FROM = 0.4  # earlier iterations would weigh little, and only scatter the lotteries
 _SURPRISE = 0.02  # a model of the opponent is inexact, so every move of its is given some chance
 # Multiples of 12 put 3/4, 2/3 and 1/2, the beliefs after a random loss, on the grid.
 _SWEEPS = (
@@ -73,7 +74,7 @@ class BeliefGridEngine(Engine):
     ) -> None:
         self.iterations = 0
         self._rules, self._workers = rules, workers
-        self._rule = RULES[algorithm]._replace(average_exponent=_AVERAGE_EXPONENT)
+        self._rule = tuned(algorithm, average_exponent=_AVERAGE_EXPONENT, delay=_AVERAGE_FROM)
         self._opponent, self._trust = opponent, trust
         self._known = functools.cache(self._model_opponent)
         self.sweeps_done = 0

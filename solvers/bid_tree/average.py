@@ -30,6 +30,8 @@ def scale_average(walk: Walk, node: int, cutoff: float, reach: int, scale: int) 
             rare = whole * cutoff * load(walk.deal.prior, 1 - walk.player, block) / mass
             if block < walk.deal.free[1 - walk.player]:  # a known player is taken as it is
                 floor = min(rare, largest)
+            if tree.lock[node]:  # and so is a fixed row
+                floor = where(load(tree.locks, 2 * tree.lock[node], block) > 0, 0, floor)
             for child in children_of(tree, node):
                 average = load(tree.average, child, block)
                 kept += where(average >= floor, average, 0)

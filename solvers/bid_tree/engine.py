@@ -30,7 +30,7 @@ from bluffkit.solvers.bid_tree.lone import LoneSolver
 from bluffkit.solvers.bid_tree.round import EAGER, RoundSolver
 from bluffkit.solvers.bid_tree.tree import make_deal
 from bluffkit.solvers.engine import Engine, Measurement, Stop, measurement_of_duel, never
-from bluffkit.solvers.regret import RULES, Rule
+from bluffkit.solvers.regret import Rule, tuned
 
 # A growing tree must forget its early self much faster than a fixed one.
 _AVERAGE_EXPONENT, _SMALL_AVERAGE_EXPONENT = 14.0, 3.0
@@ -44,10 +44,8 @@ _WAVE = 0.5  # rounds at least this urgent, relative to the most urgent, are wor
 
 
 def _tuned_rule(algorithm: str, average: float, alpha: float) -> Rule:
-    rule = RULES[algorithm]._replace(average_exponent=average)
-    if algorithm == "dcfr":
-        return rule._replace(positive_exponent=alpha, negative_exponent=_DCFR_BETA)
-    return rule
+    discounts = {"positive_exponent": alpha, "negative_exponent": _DCFR_BETA}
+    return tuned(algorithm, average_exponent=average, **discounts if algorithm == "dcfr" else {})
 
 
 class _Order(NamedTuple):

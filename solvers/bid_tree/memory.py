@@ -127,7 +127,10 @@ class GrowingTree:
         self.parent = parent
         self.subtree_size, self.mover = np.ones_like(parent), np.zeros_like(parent)
         _measure_subtrees(parent, self.subtree_size, self.mover)
-        self.tree = Tree(move, first_child, child_count, live, regret, preference, average)
+        unlocked = np.zeros_like(parent), zero_rows(2, regret.shape[1])
+        self.tree = Tree(
+            move, first_child, child_count, live, regret, preference, average, *unlocked
+        )
 
 
 @kernel

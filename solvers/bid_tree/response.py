@@ -213,6 +213,8 @@ def _choose(
     for block in own_blocks(walk):
         missing = load(stack, best_missing, block) + (1 - free) * load(stack, out + 1, block)
         store(stack, out, block, max(load(stack, out, block), missing))
+    if tree.lock[node]:
+        _obey(walk, node, out)
 
     if response.voting:
         _vote(walk, response, node, present, reach, stake, out + 1, best_missing)
@@ -222,6 +224,21 @@ def _choose(
         for block in own_blocks(walk):
             is_best = load(stack, values, block) >= _TIE * load(stack, out, block)
             response.is_best[child, block // LANES] = is_best
+
+
+@routine
+def _obey(walk: Walk, node: int, out: int) -> None:
+    """A hand whose row is fixed gets that row's value, and nothing from a missing raise."""
+    tree, stack, children = walk.tree, walk.stack, children_of(walk.tree, node)
+    for block in own_blocks(walk):
+        is_fixed = load(tree.locks, 2 * tree.lock[node], block) > 0
+        for kind in range(2):
+            mixed = spread(0) if len(children) else load(stack, out + 1, block)
+            for child in children:
+                value = load(stack, out + 3 + 2 * (child - children.start) + kind, block)
+                mixed += value * load(tree.locks, 2 * tree.lock[child] + 1, block)
+            store(stack, out + kind, block, where(is_fixed, mixed, load(stack, out + kind, block)))
+        store(stack, out + 2, block, where(is_fixed, 0, load(stack, out + 2, block)))
 
 
 @step

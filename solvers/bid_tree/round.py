@@ -15,6 +15,7 @@ from bluffkit.runtime.tickets import new_tickets
 from bluffkit.solvers.bid_tree import cfr, response
 from bluffkit.solvers.bid_tree.average import keep_used
 from bluffkit.solvers.bid_tree.extract import extract_trie
+from bluffkit.solvers.bid_tree.locks import Locks, RoundRows
 from bluffkit.solvers.bid_tree.memory import GrowingTree
 from bluffkit.solvers.bid_tree.rows import Walk
 from bluffkit.solvers.bid_tree.split import split_tree
@@ -73,7 +74,15 @@ class RoundSolver:
         self._unit = CHECK_EVERY  # the iteration whose weight is 1
         self._growing = GrowingTree(deal, rule.predictive)
         self._stacks = [new_stack(deal)]
+        self._locks: Locks | None = None
         self._recut()
+
+    def lock(self, rows: RoundRows) -> None:
+        """Fix these rows, before the first iteration. Best responses then keep to them too."""
+        self._locks = Locks(rows, self._deal.ladder, max(self._deal.width))
+        self._locks.plant(self._growing)
+        self._recut()
+        self.tries = [extract_trie(self._walker(1 - role), 0.0) for role in _ROLES]
 
     def __getstate__(self) -> dict[str, Any]:
         """Its arrays are views of each other, which pickling would not keep."""
@@ -87,6 +96,8 @@ class RoundSolver:
         self._recut()
 
     def _recut(self) -> None:
+        if self._locks is not None:
+            self._locks.attach(self._growing)
         self._split, self.size = split_tree(self._growing), self._growing.tree.regret.size
 
     @property
@@ -103,9 +114,12 @@ class RoundSolver:
             self._rescale()
             first = last = self.iterations + 1
             due = self.next_check(self.iterations)
-            if self.can_share:
-                update = cfr.update_at(self._rule, first, self._unit)
-                visits = sum(sum(self._walk(_UPDATE, role, update, workers)) for role in _ROLES)
+            if self.can_share or self._locks is not None:
+                update, visits = cfr.update_at(self._rule, first, self._unit), 0
+                for role in _ROLES:
+                    visits += sum(self._walk(_UPDATE, role, update, workers))
+                    if self._locks is not None:
+                        self._locks.enforce(self._growing.tree)
             else:
                 last = min(until, due)
                 visits = cfr.update_alone(
@@ -202,6 +216,7 @@ class RoundSolver:
         keep_used(
             self._walker(OPENER), growing.mover, unused, _DROP_USE * ballot.cutoff * all_weight
         )
+        unused &= growing.tree.lock == 0
         parents, bids = np.divmod(added, dice.bid_count(self._deal.ladder))
         growing.reshape(parents, bids, unused, self.iterations)
         self._after_reshape()

@@ -38,6 +38,9 @@ class Tree(NamedTuple):
     regret: Rows  # [node, hand]
     preference: Rows  # [node, hand] what play follows: `regret` itself, unless the rule predicts
     average: Rows  # [node, hand] the weighted sum of past reaches
+    lock: NDArray[np.int32]  # [node] a number if it is on a line with fixed rows, or else 0
+    # [2 * number + (0 or 1), hand] 1 if the hand's row there is fixed; its fixed chance to go there
+    locks: Rows
 
 
 def make_deal(start: dice.Position) -> Deal:

@@ -14,6 +14,7 @@ from bluffkit.solvers.regret import Discount, Rule, discount_at, updated
 from bluffkit.solvers.sequence_form.compile import Payoffs, Treeplex
 
 Vector = NDArray[np.float64]
+FREE = -1.0
 _TINY = 1e-200  # anything smaller counts as zero, for denormal numbers are slow
 
 
@@ -26,6 +27,7 @@ class Seat(NamedTuple):
     # A counter-strategy also meets a fixed opponent. Its values are `fixed + heed * payoffs`.
     fixed: Vector  # [own sequence], or empty
     heed: float
+    locked: Vector  # [own sequence] its chance if that is fixed, and otherwise FREE; or empty
 
 
 class Solution(NamedTuple):
@@ -45,9 +47,7 @@ def iterate(seats: tuple[Seat, ...], solution: Solution, rule: Rule, first: int,
             own = slice(seat.start, seat.end)
             values, strategy = solution.values[own], solution.strategy[own]
             fill_values(seat, solution.plan, values)
-            _update(
-                seat.treeplex, solution.regret[own], strategy, values, discount, rule.predictive
-            )
+            _update(seat, solution.regret[own], strategy, values, discount, rule.predictive)
             _add_scaled(solution.plan[own], weight, solution.average[own])
             fill_plan(seat.treeplex, strategy, solution.plan[own])
 
@@ -62,9 +62,13 @@ def evaluate(seat: Seat, plans: Vector, values: Vector) -> tuple[float, float]:
         payoff += plan[sequence] * values[sequence]
     parent, first = seat.treeplex
     for infoset in range(len(parent) - 1, -1, -1):
-        best = -np.inf
+        is_locked = _is_locked(seat, infoset)
+        best = 0.0 if is_locked else -np.inf
         for sequence in _actions(first, infoset):
-            best = max(best, values[sequence])
+            if is_locked:
+                best += seat.locked[sequence] * values[sequence]
+            else:
+                best = max(best, values[sequence])
         values[parent[infoset]] += best
     return payoff, values[0]
 
@@ -115,7 +119,7 @@ def fill_values(seat: Seat, plans: Vector, values: Vector) -> None:
 
 @routine
 def _update(
-    treeplex: Treeplex,
+    seat: Seat,
     regret: Vector,
     strategy: Vector,
     values: Vector,
@@ -123,12 +127,13 @@ def _update(
     predictive: bool,
 ) -> None:
     """From the last infoset up, so that an action's value is whole by the time it is needed."""
+    treeplex = seat.treeplex
     for infoset in range(len(treeplex.parent) - 1, -1, -1):
         actions, expected, total = _actions(treeplex.first, infoset), 0.0, 0.0
         for sequence in actions:
             expected += strategy[sequence] * values[sequence]
         values[treeplex.parent[infoset]] += expected
-        if len(actions) == 1:
+        if len(actions) == 1 or _is_locked(seat, infoset):
             continue
         for sequence in actions:
             instant = values[sequence] - expected
@@ -137,6 +142,11 @@ def _update(
             strategy[sequence] = max(new + instant if predictive else new, 0.0)
             total += strategy[sequence]
         _share_out(actions, strategy, total)
+
+
+@step
+def _is_locked(seat: Seat, infoset: int) -> bool:
+    return len(seat.locked) > 0 and seat.locked[seat.treeplex.first[infoset]] != FREE
 
 
 @step

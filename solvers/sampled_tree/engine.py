@@ -1,0 +1,188 @@
+"""Sample any OpenSpiel game. One that is small enough is also walked, to be measured exactly."""
+
+import itertools
+import math
+from contextlib import suppress
+
+import numpy as np
+import pyspiel
+
+from bluffkit.games.checks import playing
+from bluffkit.games.content import survey
+from bluffkit.games.keys import keyings_of
+from bluffkit.games.names import game_string, short_name
+from bluffkit.policies.sequence_table import Rows, SequenceTable
+from bluffkit.policies.table import Bounds, Table
+from bluffkit.runtime.archive import (
+    Arrays,
+    is_index,
+    pack_texts,
+    require,
+    under,
+    unpack_texts,
+    vector,
+    within,
+)
+from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.progress import SIZE, Progress
+from bluffkit.solvers.engine import Engine, Measurement, Stop
+from bluffkit.solvers.regret import RULES, Discount
+from bluffkit.solvers.sampled_tree.response import least_gain
+from bluffkit.solvers.sampled_tree.sampler import BUDGET, Row, Sampler
+from bluffkit.solvers.sequence_form import profile
+from bluffkit.solvers.sequence_form.compile import SequenceForm, UnwalkableError, compile_game
+
+_MOST_WALKED = 2_000_000  # states
+_MOVES_A_CALL = 50_000  # between looks at the memory
+_USUAL_MOVES, _MOST_USUAL_ITERATIONS = 50_000_000, 100_000  # for a solve with no limit
+_FIRST_DEVIATOR, _DEVIATOR_FACTOR = 1_000, 4  # iterations
+_DEVIATOR_SHARE = 0.15  # its iterations, for each of the solve's
+_UNMEASURED = Measurement(Bounds(0.0, None), None)
+
+
+class SampledTreeEngine(Engine):
+    """An iteration is one traversal for each player."""
+
+    name = "monte_carlo"
+    abstraction = "none"
+    default_algorithm = "linear"
+    default_target = None
+    precision = 0.0
+
+    def __init__(
+        self,
+        game: pyspiel.Game,
+        algorithm: str,
+        seed: int,
+        progress: Progress,
+        memory: float | None,
+    ) -> None:
+        self._game, self._rule, self._seed, self._progress = game, RULES[algorithm], seed, progress
+        if self._rule.predictive:
+            raise InputError("a predictive algorithm needs exact regrets, so it cannot be sampled")
+        self._keying, sampled = keyings_of(game)[-1], survey(game)
+        self._form: SequenceForm | None = None
+        if sampled.log_states < math.log10(_MOST_WALKED):
+            with suppress(UnwalkableError):
+                self._form = compile_game(game, progress, None, memory)
+                self._keying = self._form.keying
+        self._sampler = Sampler(game, self._keying, self._rule, seed)
+        endings = min(BUDGET, 10 ** min(sampled.log_states / 2, 3))
+        usual = _USUAL_MOVES / (game.num_players() * sampled.length * endings)
+        self.default_iterations = int(min(max(float(f"{usual:.0e}"), 100), _MOST_USUAL_ITERATIONS))
+        self.iterations, self._measured, self._measured_at = 0, _UNMEASURED, -1
+        if self._form is None:
+            vars(self)["closing_share"] = 0.2
+
+    def warm_up(self) -> None:
+        if self._form is None:
+            self._progress(SIZE, "the game is not walked, so only a lower bound is measured", None)
+        self.measure()
+
+    def advance(self, most: int, stop: Stop) -> None:
+        due = _FIRST_DEVIATOR
+        while due <= self.iterations:
+            due *= _DEVIATOR_FACTOR
+        last = self.iterations + most
+        goal = min(last, due, self.iterations + max(self.iterations // 4, 1))
+        # Measuring reads every row, and must not take longer than the sampling between.
+        sequences = 0 if self._form is None else int(self._form.offsets[-1])
+        enough = self._sampler.moves + max(_MOVES_A_CALL, 2 * sequences)
+        with playing(short_name(self._game)):
+            while self.iterations < goal and self._sampler.moves < enough:
+                self._sampler.iterate()
+                self.iterations += 1
+                if stop():
+                    return
+        if self._form is None and self.iterations == due < last:
+            self.certify(self.table(), stop)
+
+    def measure(self) -> Measurement:
+        if self._form is not None and self._measured_at != self.iterations:
+            weights = []
+            for keys, rows, (_, first) in zip(
+                self._form.keys, self._sampler.rows, self._form.treeplexes, strict=True
+            ):
+                weights.append(1.0)
+                for key, count in zip(keys, np.diff(first).tolist(), strict=True):
+                    weights += rows[key].average_strategy() if key in rows else [1.0] * count
+            seats = profile.seats_of(self._form)
+            self._measured = profile.measure(self._form, seats, np.array(weights))
+            self._measured_at = self.iterations
+        return self._measured
+
+    def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
+        if self._form is None:  # no target can be met
+            return self.iterations >= (self.default_iterations or 0)
+        return super().is_spent(measurement, improved_at)
+
+    def table(self) -> SequenceTable:
+        def played(row: Row) -> list[tuple[int, float]]:
+            return [
+                move for move in zip(row.actions, row.average_strategy(), strict=True) if move[1]
+            ]
+
+        players = [Rows.of({key: played(own[key]) for key in own}) for own in self._sampler.rows]
+        return SequenceTable(game_string(self._game), players, self._keying)
+
+    def certify(self, table: Table, interrupted: Stop) -> Measurement:
+        if self._form is None and self._measured_at != self.iterations:
+            training = math.ceil(_DEVIATOR_SHARE * self.iterations)
+            with playing(short_name(self._game)):
+                gain = least_gain(
+                    self._game,
+                    self._keying,
+                    table._action_probabilities,
+                    training,
+                    self._seed + 1,
+                    self._progress,
+                    interrupted,
+                )
+            self._measured = Measurement(Bounds(gain, None), None)
+            self._measured_at = -1 if interrupted() else self.iterations
+        return self.measure()
+
+    def save(self) -> Arrays:
+        arrays = {
+            "iterations": np.array([self.iterations]),
+            "faded": np.array(self._sampler.faded),
+        } | under("keying", pack_texts([self._keying]))
+        for player, own in enumerate(self._sampler.rows):
+            rows = own.values()
+            saved = pack_texts(own) | {
+                "first_entry": np.cumsum([0, *(len(row.actions) for row in rows)]),
+                "actions": np.array([each for row in rows for each in row.actions], np.int64),
+                "regret": np.array([each for row in rows for each in row.regret], float),
+                "average": np.array([each for row in rows for each in row.average], float),
+                "faded": np.array([each for row in rows for each in row.faded], float),
+                "updates": np.array([row.updates for row in rows], np.int64),
+            }
+            arrays |= under(f"player{player}", saved)
+        return arrays
+
+    def restore(self, arrays: Arrays) -> None:
+        (keying,) = unpack_texts(within("keying", arrays))
+        require(keying in keyings_of(self._game))
+        if keying != self._keying:  # one of the two had too little memory to walk the game
+            self._keying, self._form = keying, None
+        sampler = self._sampler = Sampler(self._game, keying, self._rule, self._seed)
+        sampler.iterations = self.iterations = int(arrays["iterations"][0])
+        sampler.faded = Discount(*vector(arrays, "faded", np.float64).tolist())
+        self._measured, self._measured_at = _UNMEASURED, -1
+        for player, rows in enumerate(sampler.rows):
+            own = within(f"player{player}", arrays)
+            first, updates = (vector(own, name, np.int64) for name in ("first_entry", "updates"))
+            entries = [vector(own, "actions", np.int64)]
+            entries += [vector(own, name, np.float64) for name in ("regret", "average")]
+            faded = vector(own, "faded", np.float64).reshape(-1, 2)
+            require(
+                *(is_index(first, len(each)) and np.isfinite(each).all() for each in entries),
+                own["average"] >= 0,
+                faded >= sampler.faded,
+            )
+            actions, regret, average = (each.tolist() for each in entries)
+            spans = itertools.starmap(slice, itertools.pairwise(first.tolist()))
+            for key, span, seen, count in zip(
+                unpack_texts(own), spans, faded.tolist(), updates.tolist(), strict=True
+            ):
+                rows[key] = Row(actions[span], regret[span], average[span], Discount(*seen), count)

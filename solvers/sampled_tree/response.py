@@ -1,0 +1,60 @@
+"""A lower bound on exploitability: what seats that were trained against a policy really gain."""
+
+import math
+import random
+import statistics
+
+import pyspiel
+
+from bluffkit.games.checks import draw_outcome
+from bluffkit.rules.referee import CHANCE, TERMINAL
+from bluffkit.runtime.progress import Progress
+from bluffkit.solvers.engine import Stop
+from bluffkit.solvers.regret import RULES
+from bluffkit.solvers.sampled_tree.sampler import Fixed, Sampler, draw
+
+_FEWEST_DEALS, _MOST_DEALS = 200, 20_000
+_EVIDENCE = 8  # updates to a row, before the deviator follows it rather than the policy
+_MARGIN = 1.96  # standard errors
+_NOBODY = -1
+
+
+def least_gain(
+    game: pyspiel.Game,
+    keying: str,
+    policy: Fixed,
+    iterations: int,
+    seed: int,
+    progress: Progress,
+    stop: Stop,
+) -> float:
+    """The seats' mean gain in fresh games, less a margin for luck. It is 0 if it is stopped."""
+    deviator = Sampler(game, keying, RULES["cfr"], seed, policy)
+    while deviator.iterations < iterations and not stop():
+        deviator.iterate()
+        done = deviator.iterations
+        progress("Training a deviator", f"{done:,} of {iterations:,} iterations", done / iterations)
+
+    def returns(deal: int, seat: int) -> list[float]:
+        # Chance has a stream of its own, so that each play of a deal has much the same luck.
+        luck, draws = (random.Random(f"{seed} {deal} {use}") for use in ("chance", "moves"))
+        state = game.new_initial_state()
+        while (player := state.current_player()) != TERMINAL:
+            if player == CHANCE:
+                state.apply_action(draw_outcome(state, luck))
+                continue
+            action = draw(policy(state, player), draws)
+            row = deviator.rows[seat].get(deviator.key_of(state, seat)) if player == seat else None
+            if row is not None and row.updates >= _EVIDENCE:
+                action = row.actions[row.regret.index(max(row.regret))]
+            state.apply_action(action)
+        return list(state.returns())
+
+    gains, deals = list[float](), min(max(iterations, _FEWEST_DEALS), _MOST_DEALS)
+    for deal in range(deals):
+        if stop():
+            return 0.0
+        progress("Scoring the deviator", f"{deal:,} of {deals:,} deals", deal / deals)
+        usual = enumerate(returns(deal, _NOBODY))
+        gains.append(statistics.fmean(returns(deal, seat)[seat] - own for seat, own in usual))
+    return max(statistics.fmean(gains) - _MARGIN * statistics.stdev(gains) / math.sqrt(deals), 0.0)

@@ -1,0 +1,85 @@
+"""Solve a game in which some rows are fixed."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pyspiel
+
+from bluffkit.policies.export.records import Record, unreadable
+from bluffkit.policies.export.states import state_row
+from bluffkit.policies.export.tries import dice_rows
+from bluffkit.rules import tally
+from bluffkit.rules.dice.hands import hand_index
+from bluffkit.rules.dice.match import DiceMatch
+from bluffkit.rules.parameters import DiceRules, Rules
+from bluffkit.runtime.progress import Progress
+from bluffkit.solvers.engine import Measurement
+from bluffkit.solvers.sequence_form import profile
+from bluffkit.solvers.sequence_form.compile import SequenceForm, compile_game
+from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
+from bluffkit.solvers.sequence_form.kernels import FREE, Seat, Solution, Vector
+
+
+def compile_locked(
+    game: pyspiel.Game,
+    rules: Rules | None,
+    records: list[Record],
+    progress: Progress,
+    memory: float | None,
+) -> SequenceForm:
+    """Its answers are the fixed chances. Heads-up dice also takes the rows of its own exports."""
+    parsed: Iterable[tuple[Any, ...]] = map(state_row, records)  # each a place, then its moves
+    is_by_round = False
+    if isinstance(rules, DiceRules) and rules.players == 2 and "player" not in records[0].round:
+        parsed, is_by_round = dice_rows(rules, records), True
+    rows = {row[:-1]: (record, row[-1]) for record, row in zip(records, parsed, strict=True)}
+    unmet = dict(rows)
+
+    def ask(state: pyspiel.State, player: int, key: str, actions: list[int]) -> list[float]:
+        place = _dice_place(state.match) if is_by_round else (player, key)
+        if place not in rows:
+            return [FREE] * len(actions)
+        record, moves = rows[place]
+        chances = {state.match.action_of_move(m) if is_by_round else m: p for m, p in moves}
+        if not chances.keys() <= set(actions):
+            raise unreadable(record)
+        unmet.pop(place, None)
+        return [chances.get(action, 0.0) for action in actions]
+
+    form = compile_game(game, progress, ask, memory)
+    for record, _ in unmet.values():
+        if not is_by_round:  # a dice round that this match never comes to does no harm
+            raise unreadable(record)
+    return form
+
+
+def _dice_place(match: DiceMatch) -> tuple[object, ...]:
+    openers = tally.count(match.opening.dice, match.opening.seat)
+    round_ = openers, match.opening.ladder.dice - openers
+    bids = tuple(map(match.move_of_action, match.bids))
+    return round_, bids, hand_index(match.hands[match.position.seat])
+
+
+class LockedEngine(SequenceFormEngine):
+    """Its value and its shortfall are in the game where nobody may depart from the fixed rows."""
+
+    def _games(self) -> list[tuple[Seat, ...]]:
+        answers = self._form.answers
+        self._free_seats = self._seats
+        self._seats = tuple(
+            seat._replace(locked=answers[seat.start : seat.end]) for seat in self._seats
+        )
+        return [self._seats]
+
+    def _first_solution(self) -> Solution:
+        strategy, plan = profile.strategy_and_plans(self._seats, self._form.answers.clip(0))
+        return super()._first_solution()._replace(strategy=strategy, plan=plan)
+
+    def _weights(self) -> Vector:
+        return np.where(self._form.answers == FREE, super()._weights(), self._form.answers)
+
+    def _measure(self) -> Measurement:
+        bound = profile.measure(self._form, self._seats, self._weights())
+        free = profile.measure(self._form, self._free_seats, self._weights())
+        return free._replace(value=bound.value, shortfall=bound.exploitability.upper)
