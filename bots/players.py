@@ -1,5 +1,6 @@
 """Turn what a user calls a PLAYER into something that can take a seat."""
 
+import functools
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -159,19 +160,26 @@ def _from_object(name: str, own: Any, game: pyspiel.Game) -> Player:
     raise InputError(f"{name} is not a table, a policy, or a function that makes a bot")
 
 
-def _users_policy(name: str, own: Policy, game: pyspiel.Game) -> Policy:
+def _users_policy(name: str, own: Any, game: pyspiel.Game) -> Policy:
     """One for a simultaneous game knows that game's states, and not the turn-based wrapper's."""
-    dynamics = own.game.get_type().dynamics if hasattr(own, "game") else None
+    is_native = isinstance(own, pyspiel.Policy)  # in C++, it does not say what game it is for
     is_wrapped = isinstance(game.new_initial_state(), pyspiel.TurnBasedSimultaneousState)
-    is_inner = dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS
     if not is_wrapped and not isinstance(own, TabularPolicy | pyspiel.TabularPolicy):
         return own
+    dynamics = own.game.get_type().dynamics if hasattr(own, "game") else None
+    is_inner = dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS
 
     def chances(state: pyspiel.State, player: int) -> dict[int, float]:
-        # A policy in C++ does not say which of the two it is for.
-        for each in (state, unwrapped(state))[is_inner : 1 + is_wrapped]:
-            with suppress(LookupError):
-                return dict(own.action_probabilities(each, player))
+        with suppress(LookupError):
+            if is_native:
+                ask = functools.partial(pyspiel.Policy.get_state_policy, own)
+                found = ask(state, player) or ask(unwrapped(state), player)
+            elif is_inner:
+                found = own.action_probabilities(unwrapped(state), player)
+            else:
+                found = own.action_probabilities(state)
+            if found:
+                return dict(found)
         raise InputError(f"{name} has no row for a state of this game, so it is for another")
 
     return FunctionPolicy(game, chances)

@@ -21,7 +21,8 @@ def keyings_of(game: pyspiel.Game) -> list[str]:
     if kind.provides_information_state_string:
         keyings.append(INFORMATION_STATES)
     if not has_sampled_chance(game):  # or its history would not say what chance did
-        information = unwrapped(game.new_initial_state()).get_game().get_type().information
+        start = game.new_initial_state()
+        information = unwrapped(start).get_game().get_type().information
         if information == pyspiel.GameType.Information.PERFECT_INFORMATION:
             keyings.append(HISTORIES)
         elif kind.provides_observation_string and not keyings:
@@ -44,7 +45,10 @@ def key_function(state: pyspiel.State, keying: str) -> Key:
 
 
 def unwrapped(state: pyspiel.State) -> pyspiel.State:
-    """In a simultaneous game that was made turn-based, the state before this turn's moves."""
+    """In a simultaneous game that was made turn-based, the state before this turn's moves.
+
+    Keep the state that is given for as long as the result is used: OpenSpiel does not.
+    """
     is_wrapper = isinstance(state, pyspiel.TurnBasedSimultaneousState)
     return state.simultaneous_game_state() if is_wrapper else state
 

@@ -103,7 +103,7 @@ def test_a_policy_whose_chances_do_not_add_up_is_refused():
         ("dice(players=6)", "too large.*usual engine"),
         ("liars_dice_ir", "imperfect recall"),
         ("negotiation", "sampled chance"),
-        ("pig", "no information states"),
+        ("pig", "pig is too large.*--engine monte_carlo"),
         ("leduc_pokr", "did you mean leduc_poker"),
         ("kuhn_poker(cards=4)", "Unknown parameter 'cards'"),
     ],
