@@ -7,6 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from bluffkit.policies.table import Bounds, Table
 from bluffkit.runtime.archive import Arrays
+from bluffkit.solvers.regret import Rule
 
 Stop = Callable[[], bool]
 
@@ -74,11 +75,16 @@ class Engine(ABC):
     abstraction: ClassVar[str]
     default_algorithm: ClassVar[str]
     precision: ClassVar[float]  # below this, rounding outweighs more iterations
-    closing_share: ClassVar[float] = 0.0  # of a time limit, to be left for `certify`
+    closing_share = 0.0  # of a time limit, to be left for `certify`
 
     default_target: float | None
     default_iterations: int | None = None
     iterations: int
+    _rule: Rule
+
+    def regret_rules(self) -> list[Rule]:
+        """Those that it runs, with any tuning of its own."""
+        return [self._rule]
 
     def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
         """Whether more iterations are unlikely to be worth their time."""

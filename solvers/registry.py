@@ -119,7 +119,7 @@ def choose_method(
 
 def algorithm_run(method: Method, engine: Engine) -> str:
     """With the parameters that the engine has given it."""
-    return spelled_out(method.algorithm, getattr(engine, "_rule", None))
+    return " and ".join(spelled_out(method.algorithm, rule) for rule in engine.regret_rules())
 
 
 def make_engine(job: Job) -> Engine:
@@ -139,6 +139,8 @@ def make_engine(job: Job) -> Engine:
             f"{method.engine} cannot lock rows: that is for heads-up dice, and for any game that "
             f"is small enough for --engine {SequenceFormEngine.name}"
         )
+    if RULES[method.algorithm].delay and method.engine != BeliefGridEngine.name:
+        raise InputError(f"an algorithm's delay is for {BeliefGridEngine.name} only")
     # A checkpoint may name any.
     choose_method(job.rules, method.engine, None, method.abstraction, 1.0)
     return ENGINES[method.engine].make(job)

@@ -21,8 +21,14 @@ from bluffkit.runtime.lanes import Lanes, where
 from bluffkit.runtime.portable import portable
 
 _KEEP, _DROP = float("inf"), float("-inf")
-_PARAMETERS = ("alpha", "beta", "gamma")  # the papers' names for a rule's exponents
 _STEEPEST = 20  # keeps any iteration's weight within a float
+# By the papers' names: a rule's field, and its range. A regret's exponent may also be infinite.
+_PARAMETERS = {
+    "alpha": ("positive_exponent", -_STEEPEST, _STEEPEST),
+    "beta": ("negative_exponent", -_STEEPEST, _STEEPEST),
+    "gamma": ("average_exponent", 0, _STEEPEST),
+    "delay": ("delay", 0, 0.9),
+}
 
 
 class Rule(NamedTuple):
@@ -54,10 +60,10 @@ class _Rules(dict[str, Rule]):
         for item in filter(str.strip, rest.strip()[:-1].lower().split(",")):
             key, _, text = (part.strip() for part in item.partition("="))
             check_choice("algorithm's parameter, as in gamma=2,", key, _PARAMETERS)
-            field = Rule._fields[_PARAMETERS.index(key)]
+            field = _PARAMETERS[key][0]
             if field in changes:
                 raise InputError(f"algorithm gives {key} twice")
-            changes[field] = _exponent(key, text)
+            changes[field] = _parameter(key, text)
         return self[name.strip().lower()]._replace(**changes)
 
 
@@ -74,24 +80,28 @@ RULES = _Rules(
 )
 
 
-def _exponent(key: str, text: str) -> float:
+def _parameter(key: str, text: str) -> float:
     try:
-        exponent = float(text)
+        value = float(text)
     except ValueError:
-        exponent = math.nan
-    least = 0 if key == "gamma" else -_STEEPEST
-    if not (least <= exponent <= _STEEPEST or (least and math.isinf(exponent))):
+        value = math.nan
+    _, least, most = _PARAMETERS[key]
+    if not (least <= value <= most or (least and math.isinf(value))):
         raise InputError(
-            f"algorithm's {key} must be a number from {least} to {_STEEPEST}"
+            f"algorithm's {key} must be a number from {least} to {most}"
             f"{', inf or -inf' * bool(least)}, not {shown(text)}"
         )
-    return exponent
+    return value
 
 
 def spelled_out(algorithm: str, rule: Rule | None = None) -> str:
     """With every parameter: its own, or else this rule's."""
-    values = (f"{exponent!r}".removesuffix(".0") for exponent in (rule or RULES[algorithm])[:3])
-    pairs = ",".join(map("=".join, zip(_PARAMETERS, values, strict=True)))
+    rule = rule or RULES[algorithm]
+    pairs = ",".join(
+        f"{key}={getattr(rule, field)!r}".removesuffix(".0")
+        for key, (field, _, _) in _PARAMETERS.items()
+        if field != "delay" or rule.delay
+    )
     return f"{algorithm.partition('(')[0].strip().lower()}({pairs})"
 
 

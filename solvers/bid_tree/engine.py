@@ -101,6 +101,10 @@ class BidTreeEngine(Engine):
             solvers |= {(round_, role): pair[role] for role in _ROLES}
         return solvers
 
+    def regret_rules(self) -> list[Rule]:
+        used = {solver._rule for solver in self._solvers}
+        return [rule for rule in dict.fromkeys((self._rule, self._small_rule)) if rule in used]
+
     def warm_up(self) -> None:
         tiny = DiceRules(dice=1, sides=3)
         RoundSolver(make_deal(tiny.start), self._rule).warm_up()

@@ -33,7 +33,7 @@ from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
 from bluffkit.solvers.monte_carlo.game import Fixed
 from bluffkit.solvers.monte_carlo.learner import Learner, Sparring
 from bluffkit.solvers.monte_carlo.memory import CAPACITY, rows_in
-from bluffkit.solvers.regret import RULES, Rule, discount_at
+from bluffkit.solvers.regret import RULES, Rule, discount_at, tuned
 from bluffkit.solvers.sequence_form import profile
 
 _FIRST_MEASURE, _MEASURE_FACTOR = 4_000, 4
@@ -64,8 +64,8 @@ class MonteCarloEngine(Engine):
     ) -> None:
         self._rules, self._defaults, self._name = rules, DEFAULTS[type(rules)], abstraction
         self._abstraction, rule = self._defaults.abstractions[abstraction], RULES[algorithm]
-        self._rule = rule._replace(
-            average_exponent=rule.average_exponent + self._defaults.forgetting
+        self._rule = tuned(
+            algorithm, average_exponent=rule.average_exponent + self._defaults.forgetting
         )
         self._workers, self._progress, self._seed = workers, progress, seed
         self._partners = partners
