@@ -13,6 +13,7 @@ Row = dict[str, float | None]  # None is an empty cell
 
 ITERATIONS, SECONDS = "iterations", "solve_seconds"
 LOWER, UPPER = "exploitability_lower", "exploitability_upper"
+SHORTFALL = "shortfall"  # only in a run whose target applies to that
 WIN_RATE, WIN_LOW, WIN_HIGH = "win_rate_", "ci95_low_", "ci95_high_"  # each followed by a bot
 DEVIATOR = ("deviator_win_rate", "deviator_ci95_low", "deviator_ci95_high", "fair_share")
 _REQUIRED = (ITERATIONS, SECONDS, UPPER)
@@ -54,7 +55,7 @@ def read_curve(path: Path) -> list[Row]:
         row: Row = {
             column: read_number(cell, f"{place}: {column}", column == ITERATIONS) if cell else None
             for column, cell in cells.items()
-            if column in (*_REQUIRED, LOWER, *DEVIATOR)
+            if column in (*_REQUIRED, LOWER, SHORTFALL, *DEVIATOR)
             or column.startswith((WIN_RATE, WIN_LOW, WIN_HIGH))
         }
         if row[ITERATIONS] is None or row[SECONDS] is None:
