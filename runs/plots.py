@@ -9,28 +9,30 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.colors import TwoSlopeNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import NullFormatter, PercentFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, NullLocator, PercentFormatter
 from numpy.typing import NDArray
 
 from bluffkit.bots.student.network import STUDENT_FILE
 from bluffkit.policies.table import Bounds
 from bluffkit.runs import curve, run_folder
+from bluffkit.runs.lettering import legible
 from bluffkit.runtime.errors import InputError, check_choice
 from bluffkit.runtime.files import replacing
 
 if TYPE_CHECKING:
     from bluffkit.evaluation.matches import RoundRobinResult
 
-SHORTFALL = "shortfall"  # a curve's column, if a target applies to that
 _FORMATS = (".png", ".svg", ".pdf")
 _AXES = {
     "time": (curve.SECONDS, "Solve time (seconds)"),
     "iterations": (curve.ITERATIONS, "Iterations"),
 }
 _DASHES: Final = ("-", "--", ":", "-.")
+_MARKERS = "os^Dv<>PX*p"  # more than there are colours or dashes, so that no two runs look alike
 _STYLE: Any = {
     "text.parse_math": False,  # a run's name is text, whatever dollar signs it holds
     "axes.spines.top": False,
@@ -57,6 +59,11 @@ class _Curve(NamedTuple):
         return self.columns(*curve.DEVIATOR).size > 0
 
     @property
+    def is_floor(self) -> bool:
+        """Whether only a lower bound is known."""
+        return self.is_sampled or self.columns(curve.UPPER).size == 0
+
+    @property
     def bots(self) -> list[str]:
         names = dict.fromkeys(name for row in self.rows for name in row)
         return [
@@ -74,13 +81,12 @@ def plot(
     if not runs:
         raise InputError("there is no run to plot")
     curves = [_read(Path(run)) for run in runs]
-    if len({each.name for each in curves}) < len(curves):
-        curves = [
-            each._replace(name=os.fspath(run)) for each, run in zip(curves, runs, strict=True)
-        ]
+    names = [each.name for each in curves]
+    names, fonts = legible(names if len(set(names)) == len(names) else list(map(os.fspath, runs)))
+    curves = [each._replace(name=name) for each, name in zip(curves, names, strict=True)]
     bots = list(dict.fromkeys(bot for each in curves for bot in each.bots))
     column, label = _AXES[x]
-    with drawing(Path(out), (8.5, 7 if bots else 4.6)) as figure:
+    with drawing(Path(out), (8.5, 7 if bots else 4.6), fonts) as figure:
         panels = figure.subplots(
             2 if bots else 1, sharex=True, squeeze=False, height_ratios=(3, 2) if bots else None
         )[:, 0]
@@ -90,8 +96,7 @@ def plot(
         panels[-1].set_xlabel(label)
         for panel in panels:
             panel.set_xscale("log")
-            panel.xaxis.set_major_formatter("{x:,g}" if x == "time" else "{x:,.0f}")
-            panel.xaxis.set_minor_formatter(NullFormatter())
+            _number_log_axis(panel.xaxis)
             panel.grid(alpha=0.25)
     return Path(out)
 
@@ -103,8 +108,9 @@ def plot_round_robin(result: "RoundRobinResult", out: str | os.PathLike[str]) ->
         name + " (cheats)" * cheats
         for name, cheats in zip(result.names, result.cheats, strict=True)
     ]
+    names, fonts = legible(names)
     side = 2.5 + 0.7 * len(names)
-    with drawing(Path(out), (side + 1, side)) as figure:
+    with drawing(Path(out), (side + 1, side), fonts) as figure:
         axes = figure.subplots()
         colours = TwoSlopeNorm(result.fair_share, 0, 1)
         axes.imshow(rates, cmap="RdBu", norm=colours)
@@ -128,9 +134,9 @@ def check_picture_path(out: Path) -> None:
 
 
 @contextmanager
-def drawing(out: Path, size: tuple[float, float]) -> Iterator[Figure]:
+def drawing(out: Path, size: tuple[float, float], fonts: Sequence[str] = ()) -> Iterator[Figure]:
     check_picture_path(out)
-    with matplotlib.rc_context(_STYLE):
+    with matplotlib.rc_context(_STYLE | ({"font.family": fonts} if fonts else {})):
         figure = Figure(size, layout="constrained")
         yield figure
         with replacing(out) as draft:
@@ -149,19 +155,46 @@ def _read(run: Path) -> _Curve:
     return _Curve(folder.resolve().name, rows, *run_folder.read_bot_bounds(folder))
 
 
+def _number_log_axis(axis: Axis) -> None:
+    """A short one may pass no power of ten, where the numbers usually go."""
+    low, high = axis.get_view_interval()
+    if high < 5 * low:
+        axis.set_major_locator(MaxNLocator(5))
+        axis.set_minor_locator(NullLocator())
+    elif high < 100 * low:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axis.set_major_formatter("{x:,.12g}")
+    axis.set_minor_formatter(NullFormatter())
+
+
+def _draw_run(axes: Axes, each: _Curve, number: int, column: str) -> Iterator[tuple[Line2D, str]]:
+    """Its lines, with their labels."""
+    style: Any = {"color": f"C{number}", "marker": _MARKERS[number % len(_MARKERS)]}
+
+    def draw(figure: str, dashes: str) -> Line2D:
+        x, y = each.columns(column, figure)
+        shown = (x > 0) & ((y > 0) | each.is_floor)
+        last = [-1] if shown.any() else []
+        return axes.plot(x[shown], y[shown], linestyle=dashes, markevery=last, **style)[0]
+
+    if each.is_floor:
+        line = _draw_deviator(axes, each, column, style) if each.is_sampled else None
+        floor = each.rows[-1].get(curve.LOWER) or 0
+        yield line or draw(curve.LOWER, "-"), f"{each.name}\n{floor:.2g}, lower bound"
+    else:
+        last = [row for row in each.rows if row.get(curve.UPPER) is not None][-1]
+        kind = "exact" if last.get(curve.LOWER) == last[curve.UPPER] else "upper bound"
+        yield draw(curve.UPPER, "-"), f"{each.name}\n{last[curve.UPPER]:.2g}, {kind}"
+    if (shortfalls := each.columns(curve.SHORTFALL)[0]).size:
+        style["fillstyle"] = "none"
+        yield draw(curve.SHORTFALL, ":"), f"{each.name}\n{shortfalls[-1]:.2g}, its shortfall"
+
+
 def _draw_exploitability(axes: Axes, curves: list[_Curve], bots: list[str], column: str) -> None:
-    lines, labels = [], []
-    for each in curves:
-        if each.is_sampled:
-            lines.append(_draw_deviator(axes, each, column))
-            labels.append(f"{each.name}\n{each.rows[-1].get(curve.LOWER) or 0:.2g}, lower bound")
-            continue
-        x, y = each.columns(column, curve.UPPER)
-        shown = (x > 0) & (y > 0)
-        lines += axes.plot(x[shown], y[shown], marker="o", markevery=[-1] if shown.any() else [])
-        last = each.rows[-1]
-        kind = "exact" if last.get(curve.LOWER) == last.get(curve.UPPER) else "upper bound"
-        labels.append(f"{each.name}\n{y[-1]:.2g}, {kind}" if len(y) else each.name)
+    drawn = [
+        key for number, each in enumerate(curves) for key in _draw_run(axes, each, number, column)
+    ]
+    lines, labels = [line for line, _ in drawn], [label for _, label in drawn]
     # Bots' figures belong to one game, so they are drawn only if every run is of it.
     if len({each.game for each in curves}) == 1:
         known = {bot: bounds for each in curves for bot, bounds in each.bot_bounds.items()}
@@ -171,44 +204,47 @@ def _draw_exploitability(axes: Axes, curves: list[_Curve], bots: list[str], colu
                 lines.append(axes.axhline(bounds.lower, color=_bot_colour(index), lw=1, ls=dashes))
                 floor = f"at least {np.floor(bounds.lower * 1000) / 1000:.3f}"
                 labels.append(f"{bot}: {f'{bounds.lower:.3f}' if bounds.exact else floor}")
-    if not any(np.size(line.get_ydata()) for line in lines):  # every figure is exactly 0
+    if not any(np.size(line.get_ydata()) for line, _ in drawn):  # every figure is exactly 0
         axes.set(xlim=(0.1, 10), ylim=(1e-3, 1))
-    if all(each.is_sampled for each in curves):  # a deviator may well gain nothing
+    if all(each.is_floor for each in curves):  # a deviator may well gain nothing
         axes.axhline(0, color="grey", lw=0.8)
-        axes.set_title("What a trained deviator gains, with its 95% band", fontsize=10, loc="left")
+        band = ", with its 95% band" * any(each.is_sampled for each in curves)
+        axes.set_title(f"What a trained deviator gains{band}", fontsize=10, loc="left")
     else:
         axes.set_yscale("log")
-    axes.yaxis.set_major_formatter("{x:g}")
-    axes.yaxis.set_minor_formatter(NullFormatter())
+        _number_log_axis(axes.yaxis)
     axes.set_ylabel("Exploitability in the real game")
     axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(1, 1))
 
 
-def _draw_deviator(axes: Axes, each: _Curve, column: str) -> Line2D:
+def _draw_deviator(axes: Axes, each: _Curve, column: str, style: Any) -> Line2D:
     x, *rates, share = each.columns(column, *curve.DEVIATOR)
     # A win pays 1 more than a fair share does, or in a single round a loss 1 less.
     gain, low, high = ((rate - share) / np.maximum(share, 1 - share) for rate in rates)
-    (line,) = axes.plot(x, gain, marker="o")
+    (line,) = axes.plot(x, gain, **style)
     axes.fill_between(x, low, high, color=line.get_color(), alpha=0.2, lw=0)
     return line
 
 
 def _draw_win_rates(axes: Axes, curves: list[_Curve], bots: list[str], column: str) -> None:
+    """A colour is a bot. A run keeps its marker from above, since one point shows no dashes."""
+    keys = [(Line2D([], [], color=_bot_colour(index)), bot) for index, bot in enumerate(bots)]
     for number, each in enumerate(curves):
+        style: Any = {
+            "linestyle": _DASHES[number % len(_DASHES)],
+            "marker": _MARKERS[number % len(_MARKERS)],
+            "markersize": 4.5,
+        }
         for index, bot in enumerate(bots):
-            x, rate = each.columns(column, curve.WIN_RATE + bot)
-            style = _DASHES[number % len(_DASHES)]
-            axes.plot(x, rate, color=_bot_colour(index), linestyle=style, marker=".")
+            axes.plot(*each.columns(column, curve.WIN_RATE + bot), c=_bot_colour(index), **style)
             band = each.columns(column, curve.WIN_LOW + bot, curve.WIN_HIGH + bot)
             axes.fill_between(*band, color=_bot_colour(index), alpha=0.15, lw=0)
-    keys = [(Line2D([], [], color=_bot_colour(index)), bot) for index, bot in enumerate(bots)]
-    for share in {each.columns(curve.DEVIATOR[-1])[0, 0] for each in curves if each.is_sampled}:
-        keys.append((axes.axhline(share, color="black", lw=0.8, ls="--"), "a fair share"))
-    if len(curves) > 1:
-        keys += [
-            (Line2D([], [], color="grey", linestyle=_DASHES[number % len(_DASHES)]), each.name)
-            for number, each in enumerate(curves)
-        ]
+        if len(curves) > 1 and each.bots:
+            keys.append((Line2D([], [], color="grey", **style), each.name))
+    shares = {each.columns(curve.DEVIATOR[-1])[0, 0] for each in curves if each.is_sampled}
+    for share in sorted(shares):
+        line = axes.axhline(share, color="black", lw=0.8, ls="--")
+        keys.append((line, f"a fair share, {share:.0%}"))
     axes.legend(*zip(*keys, strict=True), loc="upper left", bbox_to_anchor=(1, 1))
     axes.set_ylim(0, 1.02)
     axes.yaxis.set_major_formatter(PercentFormatter(1))

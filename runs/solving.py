@@ -18,8 +18,8 @@ from bluffkit.games.names import game_string, rules_of_game
 from bluffkit.policies.export.locks import Lock, read_lock
 from bluffkit.policies.table import TABLE_FILE, Bounds
 from bluffkit.runs import run_folder
-from bluffkit.runs.curve import ITERATIONS, SECONDS, Row, row_of, write_curve
-from bluffkit.runs.plots import SHORTFALL, plot
+from bluffkit.runs.curve import ITERATIONS, SECONDS, SHORTFALL, Row, row_of, write_curve
+from bluffkit.runs.plots import plot
 from bluffkit.runs.run_folder import CHECKPOINT_FILE, CHECKPOINT_FORMAT
 from bluffkit.runs.scoring import Scorer
 from bluffkit.runs.stored_game import game_of_run, to_be_stored
