@@ -19,7 +19,7 @@ from bluffkit.bots.skull.policy import SkullBotPolicy
 from bluffkit.bots.skull.traits import PRESETS, Traits, read_traits
 from bluffkit.bots.student.network import Network, read_network, shipped_network, student_in
 from bluffkit.games.keys import unwrapped
-from bluffkit.games.loading import load_game
+from bluffkit.games.loading import GameSpec, load_game
 from bluffkit.games.names import game_string, rules_of_game
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.loading import load_table
@@ -96,14 +96,12 @@ def resolve_players(specs: Iterable[PlayerSpec], game: pyspiel.Game) -> list[Pla
     return [known[key] for key in keys]
 
 
-def make_bot(
-    game: "str | pyspiel.Game", player: PlayerSpec, seat: int, seed: int = 0
-) -> pyspiel.Bot:
+def make_bot(game: GameSpec, player: PlayerSpec, seat: int, seed: int = 0) -> pyspiel.Bot:
     """A bot's name or a table, as an OpenSpiel Bot for this seat."""
     return resolve_player(player, load_game(game)).new_bot(seat, seed)
 
 
-def make_policy(game: "str | pyspiel.Game", player: PlayerSpec) -> Policy:
+def make_policy(game: GameSpec, player: PlayerSpec) -> Policy:
     """A bot's name or a table, as an OpenSpiel Policy. Not every bot has one."""
     return resolve_player(player, load_game(game)).required_policy()
 

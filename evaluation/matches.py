@@ -11,7 +11,7 @@ from bluffkit.evaluation.arenas import arena_of, batch_player
 from bluffkit.evaluation.openspiel_matches import play_through_openspiel
 from bluffkit.evaluation.score import Score
 from bluffkit.games.checks import playing
-from bluffkit.games.loading import load_game
+from bluffkit.games.loading import GameSpec, load_game
 from bluffkit.games.names import game_string, rules_of_game
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.cluster import open_workers
@@ -61,7 +61,7 @@ class RoundRobinResult:
 
 
 def match(
-    game: "str | pyspiel.Game",
+    game: GameSpec,
     players: Sequence[PlayerSpec],
     *,
     games: int | None = None,
@@ -83,7 +83,7 @@ def match(
 
 
 def round_robin(
-    game: "str | pyspiel.Game",
+    game: GameSpec,
     players: Sequence[PlayerSpec] = (),
     *,
     games: int | None = None,

@@ -27,16 +27,14 @@ from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import SIZE, Progress
 from bluffkit.solvers.engine import Engine, Measurement, Stop
 from bluffkit.solvers.regret import RULES, Discount
-from bluffkit.solvers.sampled_tree.response import least_gain
-from bluffkit.solvers.sampled_tree.sampler import BUDGET, Row, Sampler
+from bluffkit.solvers.sampled_tree.response import DEVIATOR_SHARE, least_gain
+from bluffkit.solvers.sampled_tree.sampler import Row, Sampler, usual_iterations
 from bluffkit.solvers.sequence_form import profile
 from bluffkit.solvers.sequence_form.compile import SequenceForm, UnwalkableError, compile_game
 
 _MOST_WALKED = 2_000_000  # states
 _MOVES_A_CALL = 50_000  # between looks at the memory
-_USUAL_MOVES, _MOST_USUAL_ITERATIONS = 50_000_000, 100_000  # for a solve with no limit
 _FIRST_DEVIATOR, _DEVIATOR_FACTOR = 1_000, 4  # iterations
-_DEVIATOR_SHARE = 0.15  # its iterations, for each of the solve's
 _UNMEASURED = Measurement(Bounds(0.0, None), None)
 
 
@@ -60,19 +58,17 @@ class SampledTreeEngine(Engine):
         self._game, self._rule, self._seed, self._progress = game, RULES[algorithm], seed, progress
         if self._rule.predictive:
             raise InputError("a predictive algorithm needs exact regrets, so it cannot be sampled")
-        self._keying, sampled = keyings_of(game)[-1], survey(game)
+        self._keying = keyings_of(game)[-1]
         self._form: SequenceForm | None = None
-        if sampled.log_states < math.log10(_MOST_WALKED):
+        if survey(game).log_states < math.log10(_MOST_WALKED):
             with suppress(UnwalkableError):
                 self._form = compile_game(game, progress, None, memory)
                 self._keying = self._form.keying
         self._sampler = Sampler(game, self._keying, self._rule, seed)
-        endings = min(BUDGET, 10 ** min(sampled.log_states / 2, 3))
-        usual = _USUAL_MOVES / (game.num_players() * sampled.length * endings)
-        self.default_iterations = int(min(max(float(f"{usual:.0e}"), 100), _MOST_USUAL_ITERATIONS))
+        self.default_iterations = usual_iterations(game)
         self.iterations, self._measured, self._measured_at = 0, _UNMEASURED, -1
         if self._form is None:
-            vars(self)["closing_share"] = 0.2
+            self.closing_share = 0.3
 
     def warm_up(self) -> None:
         if self._form is None:
@@ -127,7 +123,7 @@ class SampledTreeEngine(Engine):
 
     def certify(self, table: Table, interrupted: Stop) -> Measurement:
         if self._form is None and self._measured_at != self.iterations:
-            training = math.ceil(_DEVIATOR_SHARE * self.iterations)
+            training = math.ceil(DEVIATOR_SHARE * self.iterations)
             with playing(short_name(self._game)):
                 gain = least_gain(
                     self._game,

@@ -5,18 +5,38 @@ import random
 import statistics
 
 import pyspiel
+from open_spiel.python.policy import Policy
 
-from bluffkit.games.checks import draw_outcome
+from bluffkit.games.checks import draw_outcome, playing
+from bluffkit.games.keys import keyings_of
+from bluffkit.games.names import short_name
+from bluffkit.policies.table import Bounds
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.progress import Progress
-from bluffkit.solvers.engine import Stop
+from bluffkit.solvers.engine import Measurement, Stop, never
 from bluffkit.solvers.regret import RULES
-from bluffkit.solvers.sampled_tree.sampler import Fixed, Sampler, draw
+from bluffkit.solvers.sampled_tree.sampler import Fixed, Sampler, draw, usual_iterations
 
+DEVIATOR_SHARE = 0.15  # its iterations, for each of a solve's
 _FEWEST_DEALS, _MOST_DEALS = 200, 20_000
 _EVIDENCE = 8  # updates to a row, before the deviator follows it rather than the policy
 _MARGIN = 1.96  # standard errors
 _NOBODY = -1
+
+
+def sampled_bound(
+    game: pyspiel.Game, policy: Policy, iterations: int | None, progress: Progress
+) -> Measurement:
+    """For `exploit`, in a game that need not be small enough to walk."""
+
+    def chances(state: pyspiel.State, _: int) -> dict[int, float]:
+        return dict(policy.action_probabilities(state))
+
+    keying = getattr(policy, "keying", None) or keyings_of(game)[-1]
+    training = iterations or math.ceil(DEVIATOR_SHARE * usual_iterations(game))
+    with playing(short_name(game)):
+        gain = least_gain(game, keying, chances, training, 1, progress, never)
+    return Measurement(Bounds(gain, None), None)
 
 
 def least_gain(

@@ -12,11 +12,13 @@ from dataclasses import dataclass
 import pyspiel
 
 from bluffkit.games.checks import BrokenGameError, actions_at, draw_outcome, inconsistent
+from bluffkit.games.content import survey
 from bluffkit.games.keys import key_function
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.solvers.regret import Discount, Rule, discount_at
 
 BUDGET = 256  # endings in one traversal
+_USUAL_MOVES, _MOST_USUAL_ITERATIONS = 50_000_000, 100_000  # for a solve with no limit
 _EXPLORATION = 0.6  # the share of the hero's drawn actions that are drawn evenly
 _HEAVIEST = 1e30  # the weight of a very long line is held to this
 _FORGOTTEN = -800.0  # the logarithm of a share that is zero in floating point
@@ -139,6 +141,14 @@ class Sampler:
         ]
         row.faded, row.updates = self.faded, row.updates + 1
         return expected
+
+
+def usual_iterations(game: pyspiel.Game) -> int:
+    """A round number that takes much the same work in any game."""
+    sampled = survey(game)
+    endings = min(BUDGET, 10 ** min(sampled.log_states / 2, 3))
+    usual = _USUAL_MOVES / (game.num_players() * sampled.length * endings)
+    return int(min(max(float(f"{usual:.0e}"), 100), _MOST_USUAL_ITERATIONS))
 
 
 def draw(chances: dict[int, float], draws: random.Random) -> int:
