@@ -40,7 +40,13 @@ def describe_solve(result: "SolveResult") -> list[str]:
     lines = [
         title(result.game),
         f"{ending} after {result.iterations:,} iterations and {result.solve_seconds:.3g} s.",
+        f"Algorithm: {result.algorithm}",
     ]
+    if result.lock is not None:
+        lines.append(
+            f"The rows of {result.lock} are fixed, and the game's value is under that rule. So is "
+            f"the target: the shortfall from the best play around them is {result.shortfall:.2g}."
+        )
     if result.winnings is None:
         lines += _value(result.game, result.value)
     else:
