@@ -82,7 +82,9 @@ def plot(
         raise InputError("there is no run to plot")
     curves = [_read(Path(run)) for run in runs]
     names = [each.name for each in curves]
-    names, fonts = legible(names if len(set(names)) == len(names) else list(map(os.fspath, runs)))
+    if len(set(names)) < len(names):
+        names = [os.fspath(run) for run in runs]
+    names, fonts = legible(names)
     curves = [each._replace(name=name) for each, name in zip(curves, names, strict=True)]
     bots = list(dict.fromkeys(bot for each in curves for bot in each.bots))
     column, label = _AXES[x]

@@ -249,6 +249,7 @@ class _Run:
             )
             self._progress("Writing", str(folder), None)
             table.solved_with = self._method | {"iterations": point.iterations}
+            table.value = table.value if self._lock is None else None  # it is not the game's
             self.curve = [row for row in self.curve if row[ITERATIONS] != point.iterations]
             self.curve.append(self._row(point) | self._scorer.score(table))
             self.seconds = point.seconds

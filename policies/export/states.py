@@ -68,6 +68,11 @@ def with_reach(table: SequenceTable, game: "pyspiel.Game") -> list[Rows]:
 
 def state_row(record: Record) -> tuple[int, str, list[tuple[int, float]]]:
     """The player, the key, and the actions with their chances."""
+    if record.round.startswith("player") and not record.position.startswith('"'):
+        raise InputError(
+            f"the row {record.place} needs double quotes around its information state, as in an "
+            'export; in the text of a CSV file that is """state"""'
+        )
     try:
         moves = [(int(move.removeprefix("action ")), p) for move, p in shares(record)]
         return (
