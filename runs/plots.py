@@ -21,7 +21,7 @@ from bluffkit.policies.table import Bounds
 from bluffkit.runs import curve, run_folder
 from bluffkit.runs.lettering import legible
 from bluffkit.runtime.errors import InputError, check_choice
-from bluffkit.runtime.files import replacing
+from bluffkit.runtime.files import refusing_bad_paths, replacing
 
 if TYPE_CHECKING:
     from bluffkit.evaluation.matches import RoundRobinResult
@@ -71,6 +71,7 @@ class _Curve(NamedTuple):
         ]
 
 
+@refusing_bad_paths()
 def plot(
     runs: Sequence[str | os.PathLike[str]], out: str | os.PathLike[str], *, x: str = "time"
 ) -> Path:
@@ -103,6 +104,7 @@ def plot(
     return Path(out)
 
 
+@refusing_bad_paths()
 def plot_round_robin(result: "RoundRobinResult", out: str | os.PathLike[str]) -> Path:
     """The matrix of win rates, coloured by how far each is from a fair share."""
     rates = np.array(result.win_rates, float)

@@ -1,6 +1,8 @@
 """Let a solve save its work, and an import finish, when they are asked to stop."""
 
+import os
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
@@ -42,9 +44,16 @@ def interrupt_between_imports() -> None:
             waited = 0.0
             raise KeyboardInterrupt
         waited += _RETRY
-        again = threading.Timer(_RETRY, signal.raise_signal, [signal.SIGINT])
+        again = threading.Timer(_RETRY, _interrupt_main)
         again.daemon = True
         again.start()
 
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # not in a background job
         signal.signal(signal.SIGINT, handle)
+
+
+def _interrupt_main() -> None:
+    if sys.platform == "win32":  # where `kill` would end the process
+        signal.raise_signal(signal.SIGINT)
+    else:  # raised in this thread, it would not wake the main one from a read
+        os.kill(os.getpid(), signal.SIGINT)

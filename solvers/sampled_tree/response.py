@@ -54,6 +54,8 @@ def least_gain(
         deviator.iterate()
         done = deviator.iterations
         progress("Training a deviator", f"{done:,} of {iterations:,} iterations", done / iterations)
+    if all(row.updates < _EVIDENCE for rows in deviator.rows for row in rows.values()):
+        return 0.0  # it would never depart from the policy
 
     def returns(deal: int, seat: int) -> list[float]:
         # Chance has a stream of its own, so that each play of a deal has much the same luck.
