@@ -1,0 +1,106 @@
+import json
+
+import numpy as np
+import pyspiel
+import pytest
+from quick import solved
+
+import bluffkit
+from bluffkit import InputError
+from bluffkit.games.loading import load_game
+from bluffkit.rules.parameters import parse_rules
+from bluffkit.runs.curve import read_curve
+from bluffkit.runtime.progress import silent
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.registry import Job, algorithm_run, choose_method, make_engine
+
+PAYOFFS = np.array([[3.0, -1, 0], [-2, 2, 1], [0, 1, -4]])
+INF = float("inf")
+
+
+def plainly(alpha, beta, gamma, predicts, iterations):
+    """The first player's average strategy, by the papers' formulas with alternating updates."""
+
+    def kept(exponent, t):
+        return float(exponent > 0) if abs(exponent) == INF else t**exponent / (t**exponent + 1)
+
+    regrets, strategies, average = np.zeros((2, 3)), np.full((2, 3), 1 / 3), np.zeros(3)
+    for t in range(1, iterations + 1):
+        average += t**gamma * strategies[0]
+        for player, payoffs in enumerate((PAYOFFS, -PAYOFFS.T)):
+            values = payoffs @ strategies[1 - player]
+            instant = values - strategies[player] @ values
+            summed = regrets[player] + instant
+            regrets[player] = summed * np.where(summed > 0, kept(alpha, t), kept(beta, t))
+            wish = np.maximum(regrets[player] + predicts * instant, 0)
+            strategies[player] = wish / wish.sum() if wish.any() else 1 / 3
+    return average / average.sum()
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "parameters"),
+    [
+        ("cfr", (INF, INF, 0, False)),
+        ("linear", (1, 1, 1, False)),
+        ("dcfr", (1.5, 0, 2, False)),
+        ("dcfr+", (1.5, -INF, 4, False)),
+        ("pcfr+", (INF, -INF, 2, True)),
+        ("pdcfr+", (2.3, -INF, 5, True)),
+        ("dcfr(alpha=3,beta=-0.5,gamma=1)", (3, -0.5, 1, False)),
+        (" PDCFR+ ( Gamma = 2, ) ", (2.3, -INF, 2, True)),
+    ],
+)
+def test_an_algorithm_follows_its_formulas(algorithm, parameters):
+    table = solved(pyspiel.create_matrix_game(PAYOFFS, -PAYOFFS), algorithm, 30).table()
+    assert table._players[0].chance == pytest.approx(plainly(*parameters, 30), abs=1e-12)
+
+
+def what_runs(game, algorithm):
+    rules = parse_rules(game)
+    method = choose_method(rules, None, algorithm, None, 1.0)
+    job = Job(load_game(rules), rules, method, None, [], 0, Workers(1), silent)
+    return algorithm_run(method, make_engine(job))
+
+
+@pytest.mark.parametrize(
+    ("game", "algorithm", "run"),
+    [
+        ("dice(dice=1)", "cfr", "cfr(alpha=inf,beta=inf,gamma=0)"),
+        ("dice(dice=1)", "dcfr", "dcfr(alpha=1.5,beta=0,gamma=2)"),
+        ("dice(dice=1)", None, "dcfr(alpha=1.07,beta=0.15,gamma=14)"),
+        ("dice(dice=1,bidding=quantity_first)", None, "dcfr(alpha=1.2,beta=0.15,gamma=3)"),
+        ("skull(players=2)", "cfr+", "cfr+(alpha=inf,beta=-inf,gamma=1)"),
+        ("skull(players=2)", None, "dcfr(alpha=1.5,beta=0,gamma=3,delay=0.4)"),
+    ],
+)
+def test_a_named_algorithm_is_the_papers_and_a_default_can_be_typed_back(game, algorithm, run):
+    assert what_runs(game, algorithm) == what_runs(game, run) == run
+
+
+def test_a_run_records_its_algorithm_and_keeps_it_and_its_spacing_when_resumed(solve):
+    run = solve("kuhn_poker", algorithm="dcfr(gamma=3)", iterations=25, measure_every=10)
+    resumed, folder = bluffkit.resume(run.table.parent, iterations=20), run.table.parent
+    recorded = json.loads((folder / "settings.json").read_text())["algorithm_run"]
+    assert run.algorithm == resumed.algorithm == recorded == "dcfr(alpha=1.5,beta=0,gamma=3)"
+    rows = read_curve(folder / "curve.csv")
+    assert [row["iterations"] for row in rows] == [10, 20, 25, 30, 40, 45]
+    at_40 = solved("kuhn_poker", recorded, 40).measure().exploitability
+    assert rows[4]["exploitability_upper"] == at_40.upper
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ({"algorithm": "dfcr"}, "algorithm must be cfr, cfr"),
+        ({"algorithm": "dcfr(alfa=1)"}, "must be alpha, beta, gamma or delay"),
+        ({"algorithm": "dcfr(alpha=1"}, "closing bracket"),
+        ({"algorithm": "dcfr(alpha=nan)"}, "alpha must be a number from -20 to 20, inf or -inf"),
+        ({"algorithm": "dcfr(gamma=inf)"}, "gamma must be a number from 0 to 20,"),
+        ({"algorithm": "dcfr(beta=1,beta=2)"}, "gives beta twice"),
+        ({"algorithm": "dcfr(delay=0.5)"}, "for belief_grid only"),
+        ({"measure_every": 0}, "measure_every must be a whole number"),
+    ],
+)
+def test_a_bad_setting_is_refused(solve, options, reason):
+    with pytest.raises(InputError, match=reason):
+        solve("kuhn_poker", **options)
