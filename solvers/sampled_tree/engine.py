@@ -25,7 +25,7 @@ from bluffkit.runtime.archive import (
 )
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import SIZE, Progress
-from bluffkit.solvers.engine import Engine, Measurement, Stop
+from bluffkit.solvers.engine import UNMEASURED, Engine, Measurement, Stop
 from bluffkit.solvers.regret import RULES, Discount
 from bluffkit.solvers.sampled_tree.response import DEVIATOR_SHARE, least_gain
 from bluffkit.solvers.sampled_tree.sampler import Row, Sampler, usual_iterations
@@ -35,7 +35,6 @@ from bluffkit.solvers.sequence_form.compile import SequenceForm, UnwalkableError
 _MOST_WALKED = 2_000_000  # states
 _MOVES_A_CALL = 50_000  # between looks at the memory
 _FIRST_DEVIATOR, _DEVIATOR_FACTOR = 1_000, 4  # iterations
-_UNMEASURED = Measurement(Bounds(0.0, None), None)
 
 
 class SampledTreeEngine(Engine):
@@ -66,7 +65,7 @@ class SampledTreeEngine(Engine):
                 self._keying = self._form.keying
         self._sampler = Sampler(game, self._keying, self._rule, seed)
         self.default_iterations = usual_iterations(game)
-        self.iterations, self._measured, self._measured_at = 0, _UNMEASURED, -1
+        self.iterations, self._measured, self._measured_at = 0, UNMEASURED, -1
         if self._form is None:
             self.closing_share = 0.3
 
@@ -164,7 +163,7 @@ class SampledTreeEngine(Engine):
         sampler = self._sampler = Sampler(self._game, keying, self._rule, self._seed)
         sampler.iterations = self.iterations = int(arrays["iterations"][0])
         sampler.faded = Discount(*vector(arrays, "faded", np.float64).tolist())
-        self._measured, self._measured_at = _UNMEASURED, -1
+        self._measured, self._measured_at = UNMEASURED, -1
         for player, rows in enumerate(sampler.rows):
             own = within(f"player{player}", arrays)
             first, updates = (vector(own, name, np.int64) for name in ("first_entry", "updates"))
