@@ -17,7 +17,7 @@ from bluffkit.games.keys import key_function
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.solvers.regret import Discount, Rule, discount_at
 
-BUDGET = 256  # endings in one traversal
+_MOST_ENDINGS, _MOST_MOVES = 256, 5_000  # in one traversal; the moves only roughly
 _USUAL_MOVES, _MOST_USUAL_ITERATIONS = 50_000_000, 100_000  # for a solve with no limit
 _EXPLORATION = 0.6  # the share of the hero's drawn actions that are drawn evenly
 _HEAVIEST = 1e30  # the weight of a very long line is held to this
@@ -56,7 +56,6 @@ class Sampler:
         rule: Rule,
         seed: int,
         fixed: Fixed | None = None,
-        budget: int = BUDGET,
     ) -> None:
         self.iterations = self.moves = 0
         self.rows: list[dict[str, Row]] = [{} for _ in range(game.num_players())]
@@ -64,7 +63,7 @@ class Sampler:
         self.faded = Discount(0.0, 0.0)
         self.key_of = key_function(game.new_initial_state(), keying)
         self._game, self._rule, self._seed = game, rule, seed
-        self._fixed, self._budget = fixed, budget
+        self._fixed, self._budget = fixed, _budget_in(game)
 
     def iterate(self) -> None:
         """One traversal for each player."""
@@ -143,10 +142,15 @@ class Sampler:
         return expected
 
 
+def _budget_in(game: pyspiel.Game) -> int:
+    """In endings. A long game gets fewer, so that the clock and Ctrl-C are soon heeded."""
+    return min(math.ceil(_MOST_MOVES / survey(game).length), _MOST_ENDINGS)
+
+
 def usual_iterations(game: pyspiel.Game) -> int:
     """A round number that takes much the same work in any game."""
     sampled = survey(game)
-    endings = min(BUDGET, 10 ** min(sampled.log_states / 2, 3))
+    endings = min(_budget_in(game), 10 ** min(sampled.log_states / 2, 3))
     usual = _USUAL_MOVES / (game.num_players() * sampled.length * endings)
     return int(min(max(float(f"{usual:.0e}"), 100), _MOST_USUAL_ITERATIONS))
 
