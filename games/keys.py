@@ -25,12 +25,12 @@ def keyings_of(game: pyspiel.Game) -> list[str]:
         information = unwrapped(start).get_game().get_type().information
         if information == pyspiel.GameType.Information.PERFECT_INFORMATION:
             keyings.append(HISTORIES)
-        elif kind.provides_observation_string and not keyings:
-            keyings.append(OBSERVATIONS)
+    if kind.provides_observation_string and not keyings:
+        keyings.append(OBSERVATIONS)
     if not keyings:
         raise InputError(
             f"{short_name(game)} has no information states, which CFR needs to tell positions "
-            "apart; perfect information or observation strings would do too, if chance is listed"
+            "apart; observation strings would do too, or perfect information with listed chances"
         )
     return keyings
 
@@ -65,11 +65,12 @@ def _history(state: pyspiel.State, _: int) -> str:
 def _observations(state: pyspiel.State, player: int) -> str:
     """A digest of all that the player has observed and done, found by playing the game again."""
     again, digest = state.get_game().new_initial_state(), hashlib.sha256()
-    for action in state.history():
+    # Sampled chance would fall otherwise the second time, so then only the present is known.
+    for action in () if has_sampled_chance(again.get_game()) else state.history():
         own = action if again.current_player() == player else None
         digest.update(repr((again.observation_string(player), own)).encode())
         again.apply_action(action)
-    digest.update(again.observation_string(player).encode())
+    digest.update(repr((state.observation_string(player), state.legal_actions(player))).encode())
     return digest.hexdigest()[:32]
 
 

@@ -77,10 +77,9 @@ def compile_game(
 ) -> SequenceForm:
     """`memory` is in bytes, for the whole process."""
     if has_sampled_chance(game):
-        advice = f"; try {_SAMPLING}" * game.get_type().provides_information_state_string
         raise UnwalkableError(
             f"{short_name(game)} has sampled chance: it does not list the outcomes that CFR sums "
-            f"over{advice}"
+            f"over; try {_SAMPLING}"
         )
     *preferred, last = [keying] if keying else keyings_of(game)
     with playing(short_name(game)):

@@ -141,6 +141,15 @@ def test_a_game_of_perfect_information_has_its_minimax_value(name):
     assert brackets(solved(name).measure().value, value)
 
 
+def test_a_game_with_only_observations_has_the_same_value_by_them(monkeypatch):
+    monkeypatch.setattr(
+        "bluffkit.solvers.sequence_form.compile.keyings_of", lambda _: ["observations"]
+    )
+    engine = solved("kuhn_poker")
+    assert (engine.table().kind, list(map(len, engine._form.keys))) == ("observations", [6, 6])
+    assert brackets(engine.measure().value, -1 / 18)
+
+
 @pytest.mark.parametrize(
     ("name", "advice"),
     [

@@ -45,8 +45,8 @@ def test_the_lower_bound_finds_most_of_the_exact_figure():
     assert 0.8 * 11 / 24 < found.exploitability.lower < 11 / 24
 
 
-@pytest.mark.parametrize("name", ["connect_four", "liars_dice_ir", "first_sealed_auction"])
+@pytest.mark.parametrize("name", ["connect_four", "liars_dice_ir", "negotiation", "dou_dizhu"])
 def test_a_large_or_forgetful_game_is_sampled_into_a_table_that_plays(name):
-    table = iterated(new_engine(name), 2).table()
+    table = iterated(new_engine(name), 1).table()
     assert all(rows.keys for rows in table._players)
-    assert bluffkit.match(name, [table, "uniform"], games=2).games == 2
+    assert bluffkit.match(name, [table] * len(table._players), games=2).games == 2
