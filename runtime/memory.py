@@ -57,6 +57,6 @@ def check_room(path: Path, growth: float) -> None:
     size = path.stat().st_size
     if growth * size > memory_at_hand():
         raise InputError(
-            f"{path} is too large: reading its {size / 1e9:.2g} GB takes up to "
-            f"{growth * size / 1e9:.2g} GB, and {memory_at_hand() / 1e9:.2g} GB are free"
+            f"{path} is too large: reading its {size / 1e6:,.0f} MB takes up to "
+            f"{growth * size / 1e6:,.0f} MB, and {memory_at_hand() / 1e6:,.0f} MB are free"
         )
