@@ -82,11 +82,15 @@ class SequenceTable(Table):
 
     def _check_loaded(self, game: "pyspiel.Game") -> None:
         from bluffkit.games.content import check_content, is_what_it_is_called
+        from bluffkit.games.tree import TreeGame
 
         if self._fingerprint is not None:
             check_content(game, self._keying, self._fingerprint, self.game, "table")
             return
         super()._check_loaded(game)
+        keys = (key for rows in self._players for key in rows.keys)
+        if isinstance(game, TreeGame) and not set(game.tree.keys).issuperset(keys):
+            raise InputError(f"the table is for {self.game} as OpenSpiel misread it: solve again")
         if self._any_rules is None and is_what_it_is_called(game) is False:
             raise InputError(f"the table was solved for {self.game}; this game has only its name")
 
