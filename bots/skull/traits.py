@@ -54,8 +54,9 @@ def write_traits(path: Path, traits: Traits) -> None:
 
 def read_traits(path: Path) -> Traits:
     """Traits that the file leaves out are the defaults, or those of the preset that it names."""
+    text = read_users_text(path).replace("\r\n", "\n").replace("\r", "\n")
     try:
-        written = tomllib.loads(read_users_text(path).replace("\r\n", "\n").replace("\r", "\n"))
+        written = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
             f"{path} is not valid TOML, in which a line reads like bluff = 0.5: {error}"
