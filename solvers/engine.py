@@ -76,6 +76,7 @@ class Engine(ABC):
     default_algorithm: ClassVar[str]
     precision: ClassVar[float]  # below this, rounding outweighs more iterations
     closing_share = 0.0  # of a time limit, to be left for `certify`
+    measures_exactly = False  # so that `certify` has nothing to add to `measure`
 
     default_target: float | None
     default_iterations: int | None = None

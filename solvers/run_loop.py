@@ -87,7 +87,7 @@ def run(
     while True:
         measurement = engine.measure()
         is_due = measure_every and engine.iterations and engine.iterations % measure_every == 0
-        if is_due and not measurement.exploitability.exact and not interrupted():
+        if is_due and not engine.measures_exactly and not interrupted():
             measurement = engine.certify(engine.table(), interrupted)
         if engine.iterations:
             point = Point(engine.iterations, clock.read(), measurement)

@@ -66,6 +66,7 @@ class SampledTreeEngine(Engine):
         self._sampler = Sampler(game, self._keying, self._rule, seed)
         self.default_iterations = usual_iterations(game)
         self.iterations, self._measured, self._measured_at = 0, UNMEASURED, -1
+        self.measures_exactly = self._form is not None
         if self._form is None:
             self.closing_share = 0.3
 
@@ -159,7 +160,7 @@ class SampledTreeEngine(Engine):
         (keying,) = unpack_texts(within("keying", arrays))
         require(keying in keyings_of(self._game))
         if keying != self._keying:  # one of the two had too little memory to walk the game
-            self._keying, self._form = keying, None
+            self._keying, self._form, self.measures_exactly = keying, None, False
         sampler = self._sampler = Sampler(self._game, keying, self._rule, self._seed)
         sampler.iterations = self.iterations = int(arrays["iterations"][0])
         sampler.faded = Discount(*vector(arrays, "faded", np.float64).tolist())

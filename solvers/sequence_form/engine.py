@@ -23,6 +23,7 @@ class SequenceFormEngine(Engine):
     default_algorithm = "dcfr"
     default_target = 0.001
     precision = 1e-14
+    measures_exactly = True
 
     def __init__(self, form: SequenceForm, algorithm: str) -> None:
         self.iterations = 0

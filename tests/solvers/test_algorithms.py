@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pyspiel
@@ -6,12 +7,14 @@ import pytest
 from quick import solved
 
 import bluffkit
-from bluffkit import InputError
+from bluffkit import Bounds, InputError
 from bluffkit.games.loading import load_game
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runs.curve import read_curve
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
+from bluffkit.solvers import run_loop
+from bluffkit.solvers.engine import UNMEASURED, Measurement, never
 from bluffkit.solvers.registry import Job, algorithm_run, choose_method, make_engine
 
 PAYOFFS = np.array([[3.0, -1, 0], [-2, 2, 1], [0, 1, -4]])
@@ -86,6 +89,30 @@ def test_a_run_records_its_algorithm_and_keeps_it_and_its_spacing_when_resumed(s
     assert [row["iterations"] for row in rows] == [10, 20, 25, 30, 40, 45]
     at_40 = solved("kuhn_poker", recorded, 40).measure().exploitability
     assert rows[4]["exploitability_upper"] == at_40.upper
+
+
+def test_a_point_that_is_due_is_never_an_earlier_figure():
+    class Lazy:
+        """Like a multiplayer engine, it measures only when it certifies."""
+
+        iterations, closing_share, measures_exactly, last = 0, 0.0, False, UNMEASURED
+
+        def advance(self, most, stop):
+            self.iterations += most
+
+        def measure(self):
+            return self.last
+
+        def table(self):
+            return SimpleNamespace()
+
+        def certify(self, table, interrupted):
+            self.last = Measurement(Bounds(1 / self.iterations, 1 / self.iterations), None)
+            return self.last
+
+    points = []
+    run_loop.run(Lazy(), run_loop.Limits(iterations=6), 0.0, points.append, never, None, 2)
+    assert [point.measurement.gap for point in points] == [1 / 2, 1 / 4, 1 / 6]
 
 
 @pytest.mark.parametrize(
