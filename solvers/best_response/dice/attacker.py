@@ -1,6 +1,6 @@
 """The attacker of Liar's Dice. It learns what standings are worth, and searches in each round."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,7 +105,7 @@ class DiceAttacker(Attacker):
         if len(self._scored) < _PILOT:
             return np.array([1.0, 0.0])
         won, luck = (np.concatenate([each[field] for each in self._scored]) for field in (0, 1))
-        return np.linalg.lstsq(luck - luck.mean(axis=0), won - won.mean())[0]
+        return np.asarray(np.linalg.lstsq(luck - luck.mean(axis=0), won - won.mean())[0])
 
     @property
     def gains(self) -> dict[str, float]:
@@ -144,7 +144,8 @@ class DiceAttacker(Attacker):
             np.zeros((len(seats), 2)),
             np.zeros(len(DEPARTURES)),
         )
-        scratch, met = (np.zeros(tally.SLOTS, np.int64), np.zeros(dice.MAX_MOVES, np.int64)), []
+        scratch = np.zeros(tally.SLOTS, np.int64), np.zeros(dice.MAX_MOVES, np.int64)
+        met: list[tuple[Any, ...]] = []
         while len(rows):
             inputs, worth, goes_on = self._appraise(opening_of)
             ending, expected = np.zeros(len(rows), np.int64), np.zeros(len(rows))
