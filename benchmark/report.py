@@ -173,7 +173,7 @@ def _time_full_tables(threads: int, progress: Progress) -> Iterator[str]:
         figures = f"{seconds:.0f}", _in_yardsticks(seconds, yardstick), f"{peak / 1e9:.2f}"
         rows.append([f"`{arguments}`", f"{result['iterations']:,}", *figures])
     yield from ("", "## Multiplayer", "")
-    yield "Solves with no limit given, their deviators included."
+    yield "Solves with no limit given, their attackers included."
     yield "Skull for five and six take longest.\n"
     yield from markdown_table(["Game", "Matches", "Seconds", "In Y", "GB"], rows)
 

@@ -46,9 +46,7 @@ class Player:
 
     def required_policy(self) -> Policy:
         if self.policy is None:
-            raise InputError(
-                f"{self.name} has no policy: its moves depend on more than its information state"
-            )
+            raise InputError(f"{self.name} has no policy: it gives moves, and not their chances")
         return self.policy
 
 

@@ -210,10 +210,10 @@ def _draw_exploitability(axes: Axes, curves: list[_Curve], bots: list[str], colu
                 labels.append(f"{bot}: {f'{bounds.lower:.3f}' if bounds.exact else floor}")
     if not any(np.size(line.get_ydata()) for line, _ in drawn):  # every figure is exactly 0
         axes.set(xlim=(0.1, 10), ylim=(1e-3, 1))
-    if all(each.is_floor for each in curves):  # a deviator may well gain nothing
+    if all(each.is_floor for each in curves):  # an attacker may well gain nothing
         axes.axhline(0, color="grey", lw=0.8)
         band = ", with its 95% band" * any(each.is_sampled for each in curves)
-        axes.set_title(f"What a trained deviator gains{band}", fontsize=10, loc="left")
+        axes.set_title(f"What the attacker gains{band}", fontsize=10, loc="left")
     else:
         axes.set_yscale("log")
         _number_log_axis(axes.yaxis)

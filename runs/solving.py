@@ -13,6 +13,7 @@ import pyspiel
 from bluffkit.bots.players import Player, PlayerSpec, resolve_player, sparring_partners
 from bluffkit.bots.student.network import STUDENT_FILE
 from bluffkit.evaluation.matches import MAX_SEED
+from bluffkit.evaluation.sampled_attack import model_of
 from bluffkit.games.loading import GameSpec, load_game
 from bluffkit.games.names import game_string, rules_of_game
 from bluffkit.policies.export.locks import Lock, read_lock
@@ -29,9 +30,11 @@ from bluffkit.runtime.errors import InputError, check_positive, check_whole
 from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.interrupts import deferred_interrupts
 from bluffkit.runtime.jit import announce_compiling
-from bluffkit.runtime.progress import SOLVING, Progress, silent
+from bluffkit.runtime.progress import SIZE, SOLVING, Progress, silent
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers import run_loop
+from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
+from bluffkit.solvers.bid_tree.engine import BidTreeEngine
 from bluffkit.solvers.engine import MAX_ITERATIONS, Deviation
 from bluffkit.solvers.registry import Job, Method, algorithm_run, choose_method, make_engine
 from bluffkit.solvers.run_loop import Limits, Point, Reason
@@ -56,7 +59,7 @@ class SolveResult:
     # A counter-strategy's mean payoff against its opponent: exact, or else a 95% interval.
     winnings: Bounds | None
     shortfall: float | None  # what a target is compared with, if not the exploitability
-    deviator: Deviation | None  # the seat that was trained for multiplayer play's lower bound
+    deviator: Deviation | None  # how the attacker fared, if there was one
     algorithm: str = ""  # with the parameters that it ran with
     lock: str | None = None  # the file of fixed rows, to which `value` and `shortfall` then keep
 
@@ -178,6 +181,18 @@ def _check_options(gigabytes: float | None, measure_every: int | None) -> None:
             )
 
 
+def _known(
+    game: pyspiel.Game, method: Method, opponent: Player | None, progress: Progress
+) -> Player | None:
+    """The opponent, or a model of it for a heads-up engine that cannot read its chances."""
+    rules = rules_of_game(game)
+    is_heads_up = method.engine in (BidTreeEngine.name, BeliefGridEngine.name)
+    if opponent is None or opponent.compiled is not None or rules is None or not is_heads_up:
+        return opponent
+    progress(SIZE, f"{opponent.name} is only sampled, so this counters a model of it", None)
+    return dataclasses.replace(opponent, compiled=model_of(game, rules, opponent, 1.0, progress))
+
+
 def _figure(saved: Any) -> float | None:
     return saved if saved is None or type(saved) is int else float(saved)
 
@@ -207,7 +222,9 @@ class _Run:
         self._settings = {"game": self.name, **self._method, "seed": int(seed)}
         with announce_compiling(progress):
             partners = sparring_partners(rules)
-            job = Job(game, rules, method, opponent, partners, int(seed), workers, progress)
+            known = _known(game, method, opponent, progress)
+            self._is_modelled = known is not opponent
+            job = Job(game, rules, method, known, partners, int(seed), workers, progress)
             self.engine = make_engine(job._replace(lock=lock, memory=self._memory))
             self._settings["algorithm_run"] = self._algorithm = algorithm_run(method, self.engine)
             self.engine.warm_up()
@@ -265,6 +282,8 @@ class _Run:
             )
             plot([folder], folder / run_folder.PLOT_FILE)
             measured, winnings = point.measurement, point.measurement.winnings
+            if self._is_modelled:  # so the engine's figures hold only for the model
+                winnings, reason = None, "stalled" if reason == "target" else reason
             if winnings is None and self._opponent is not None:
                 winnings = self._scorer.winnings(table, self._opponent)
             result = SolveResult(

@@ -2,11 +2,21 @@
 
 import sys
 
-from pages import algorithms, bots, dice_report, multiplayer, overview, skull_report, student
+from pages import (
+    algorithms,
+    attacker,
+    bots,
+    dice_report,
+    multiplayer,
+    overview,
+    skull_report,
+    student,
+)
 from pages.common import RESULTS
 
 PAGES = {
     "README": overview,
+    "attacker": attacker,
     "multiplayer": multiplayer,
     "skull": skull_report,
     "dice": dice_report,

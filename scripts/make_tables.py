@@ -77,8 +77,9 @@ def make(rules: Rules, target: float | None) -> None:
             progress=progress,
         )
         table = bluffkit.load_table(folder)
-        CURVES.mkdir(exist_ok=True)
-        shutil.copy(Path(folder, CURVE_FILE), CURVES / f"{path.name.partition('.')[0]}.csv")
+        if rules.players == 2:
+            CURVES.mkdir(exist_ok=True)
+            shutil.copy(Path(folder, CURVE_FILE), CURVES / f"{path.name.partition('.')[0]}.csv")
     if isinstance(table, DiceTable) and rules.players == 2:
         header, tries = table._header(), table._tries
         table = DiceTable(

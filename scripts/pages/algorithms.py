@@ -14,15 +14,17 @@ RACES = {
     ("dice(single_round=true)", 1e-3): "bid tree",
     ("skull(players=2)", 1e-2): "belief grid",
 }
-PATIENCE = 15  # seconds for each race
+NAMES = (None, *RULES)
+PATIENCE = 8  # seconds for each race
 
 
 def lines() -> Iterator[str]:
     yield "# Algorithms\n"
-    yield f"Seconds to the target, all on one machine with two cores. A dash is more than {PATIENCE}.\n"
+    yield f"Seconds to the target, all on one machine with two cores. A dash is more than {PATIENCE}."
+    yield "A name runs as in its paper, and the default as [the engine tunes it](../docs/method.md#algorithms).\n"
     rows = []
     for (game, target), engine in RACES.items():
-        runs = [solve(game, target=target, time=PATIENCE, algorithm=name) for name in RULES]
+        runs = [solve(game, target=target, time=PATIENCE, algorithm=name) for name in NAMES]
         times = [f"{run.solve_seconds:.2g}" if run.stopped_by == "target" else "-" for run in runs]
         rows.append([engine, f"`{game}`", f"{target:g}", *times])
-    yield from markdown_table(["Engine", "Game", "Target", *RULES], rows)
+    yield from markdown_table(["Engine", "Game", "Target", "default", *RULES], rows)

@@ -8,7 +8,7 @@ from bluffkit.bots.dice.policy import HONEST_BOTS
 from bluffkit.bots.skull.traits import PRESETS
 from pages.common import SEED, WILDS, solve, span, win_rate
 
-SKULL = "skull(players=2)"
+SKULL, TRAINING = "skull(players=2)", 10_000
 
 
 def lines() -> Iterator[str]:
@@ -37,7 +37,9 @@ def lines() -> Iterator[str]:
     yield from markdown_table(["Trust", "It beats the sailor", "A perfect opponent beats it"], rows)
 
     yield "\n## Skull\n"
-    rows = [[bot, span(bluffkit.exploit(SKULL, bot).exploitability)] for bot in PRESETS]
+    yield f"`bluffkit exploit skull --players 2 BOT --games {TRAINING}`.\n"
+    found = {bot: bluffkit.exploit(SKULL, bot, games=TRAINING) for bot in PRESETS}
+    rows = [[bot, span(found[bot].exploitability)] for bot in PRESETS]
     yield from markdown_table(["Preset", "Its exploitability"], rows)
 
     yield "\n### `counter` at a table of `uniform`\n"

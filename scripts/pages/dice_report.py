@@ -28,7 +28,7 @@ def lines() -> Iterator[str]:
     yield "Five dice each, under `face_first` bidding, as the tables that ship play it.\n"
     yield "**Proved:** heads-up, no opponent beats these tables by more than"
     yield "[their exploitability](README.md). **Only measured:** all of this page for three or more"
-    yield "players, where the tables are [hard to beat](multiplayer.md) but are no proved equilibrium."
+    yield "players, where the tables are no equilibrium, and [can be beaten](attacker.md)."
     yield "An equilibrium need not be unique, so another good strategy could have other habits."
     yield "With ones wild the larger tables also sparred with the bots, which may account for their low openings.\n"
     yield from _openings()

@@ -19,7 +19,8 @@ DICE = [
 _PAGES = {
     "[Skull](skull.md)": "how the solution plays, the ten human tactics, and a page of advice",
     "[Liar's Dice](dice.md)": "openings, when to challenge, the worth of a die, the league table",
-    "[Multiplayer](multiplayer.md)": "win rates, the deviator, and what each abstraction costs",
+    "[The attacker](attacker.md)": "how far the multiplayer tables can be beaten, and how",
+    "[Multiplayer](multiplayer.md)": "those tables' win rates against the bots",
     "[The student](student.md)": "its learning curve, its win rates, and what its memory is worth",
     "[Bots](bots.md)": "each bot's exploitability heads-up, and its counter-strategy",
     "[Benchmark](benchmark.md)": "speed and memory beside OpenSpiel",
@@ -35,7 +36,7 @@ def lines() -> Iterator[str]:
     yield "# Results\n"
     yield from markdown_table(["Page", "Topic"], map(list, _PAGES.items()))
     yield "\n## The heads-up tables that ship\n"
-    yield "`python scripts/make_tables.py` solves every file in `tables/`, and keeps its curve in"
+    yield "`python scripts/make_tables.py` solves every file in `tables/`, and keeps these curves in"
     yield "`curves/`. `bluffkit exploit GAME solved` measures these figures again, on the file as"
     yield "shipped. A single figure is exact.\n"
     rows = []

@@ -27,8 +27,8 @@ def lines() -> Iterator[str]:
     yield "we wrote down [loses nearly every match](bots.md) to a player who knows it.\n"
     yield "**With three or more, no strategy can promise a fair share,** since the others can act"
     yield "together. What follows for those sizes is only measured. The tables also sparred with the bots."
-    yield "[A trained opponent](multiplayer.md) finds a clear edge on them, so they are reasonable"
-    yield "strategies rather than equilibria.\n"
+    yield "[An attacker](attacker.md) wins most matches against them, so what they do is a record of"
+    yield "flawed strategies, and no guide to the best play.\n"
     yield from _advice(habits, kept)
     yield from _seats()
     yield "\n## How the solution plays\n"

@@ -14,7 +14,7 @@ from pages.common import RESULTS, SEED, WILDS, rate, span
 
 CURVE = RESULTS / "curves" / "student.csv"
 GAMES, SEATINGS = 20_000, 20
-DEVIATOR_GAMES = 200_000
+ATTACKER_GAMES = 3_000
 
 
 def lines() -> Iterator[str]:
@@ -66,11 +66,11 @@ def _mixed_tables() -> Iterator[str]:
 
 def _exploitability() -> Iterator[str]:
     yield "\n## Exploitability\n"
-    yield f"`bluffkit exploit dice student --games {DEVIATOR_GAMES}`. The"
-    yield "[deviator](../docs/multiplayer.md#the-deviator) sees one round at a time, so it cannot plan to"
+    yield f"`bluffkit exploit dice student --games {ATTACKER_GAMES}`. The"
+    yield "[attacker](../docs/attacker.md) sees one round at a time, so it cannot plan to"
     yield "mislead the memory, and the true figure may be far higher.\n"
     rows = []
     for wild, name in WILDS.items():
-        found = bluffkit.exploit(str(DiceRules(wild=wild)), "student", games=DEVIATOR_GAMES)
+        found = bluffkit.exploit(str(DiceRules(wild=wild)), "student", games=ATTACKER_GAMES)
         rows.append([name, rate(found.deviator), span(found.exploitability)])
-    yield from markdown_table(["Rules", "The deviator wins", "Exploitability"], rows)
+    yield from markdown_table(["Rules", "The attacker wins", "Exploitability"], rows)

@@ -168,7 +168,12 @@ class CounterEngine(BidTreeEngine):
         return (
             super()
             .certify(table, interrupted)
-            ._replace(winnings=Bounds(winnings, winnings), shortfall=self._shortfall())
+            ._replace(
+                winnings=Bounds(winnings, winnings),
+                shortfall=self._shortfall(),
+                # Over a match, the rounds' gaps are weighted by how much each seems to matter.
+                is_estimate=self._trust < 1 and not self._rules.single_round,
+            )
         )
 
 

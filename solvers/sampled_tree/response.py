@@ -53,7 +53,9 @@ def least_gain(
     while deviator.iterations < iterations and not stop():
         deviator.iterate()
         done = deviator.iterations
-        progress("Training a deviator", f"{done:,} of {iterations:,} iterations", done / iterations)
+        progress(
+            "Training the attacker", f"{done:,} of {iterations:,} iterations", done / iterations
+        )
     if all(row.updates < _EVIDENCE for rows in deviator.rows for row in rows.values()):
         return 0.0  # it would never depart from the policy
 
@@ -76,7 +78,7 @@ def least_gain(
     for deal in range(deals):
         if stop():
             return 0.0
-        progress("Scoring the deviator", f"{deal:,} of {deals:,} deals", deal / deals)
+        progress("Scoring the attacker", f"{deal:,} of {deals:,} deals", deal / deals)
         usual = enumerate(returns(deal, _NOBODY))
         gains.append(statistics.fmean(returns(deal, seat)[seat] - own for seat, own in usual))
     return max(statistics.fmean(gains) - _MARGIN * statistics.stdev(gains) / math.sqrt(deals), 0.0)

@@ -48,7 +48,7 @@ def test_every_command_works_and_a_second_run_compiles_nothing(run, tmp_path, ga
     assert result["value"]["lower"] < result["value"]["upper"]
     assert result["solve_seconds"] > 0
 
-    measured = json.loads(run("exploit --json", result["game"], "é b").stdout)
+    measured = json.loads(run("exploit --json --games 200", result["game"], "é b").stdout)
     assert measured["exploitability"]["upper"] == pytest.approx(result["exploitability"]["upper"])
     played = json.loads(run(f"match {game} cold {bot} --games 101 --json").stdout)
     assert [player["name"] for player in played["players"]] == ["cold", bot]

@@ -15,6 +15,8 @@ from bluffkit.games.loading import load_game
 from bluffkit.games.names import game_string
 from bluffkit.policies.table import TABLE_FORMAT
 from bluffkit.runtime.archive import read_archive, write_archive
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.best_response.skull_bound import bound_table
 
 # Runs that earlier versions wrote. Add new ones for a new format, and never change these.
 STORED = sorted((Path(__file__).parent / "stored").iterdir())
@@ -30,6 +32,9 @@ def test_a_stored_table_opens_and_is_as_good_as_it_says(run):
         assert played.ci95[0] > 1 / (1 + len(others))
         return
     measured = bluffkit.exploit(table.game, table).exploitability
+    if table.kind == "pages":  # it states a bound, where so small a deck has an exact figure
+        assert measured.upper <= table.exploitability.upper
+        measured = bound_table(table._rules, table._subgames, Workers(1)).exploitability
     assert measured.upper == pytest.approx(table.exploitability.upper, abs=1e-9)
 
 

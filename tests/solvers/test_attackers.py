@@ -5,6 +5,7 @@ import pytest
 import bluffkit
 from bluffkit.bots.players import resolve_player
 from bluffkit.cli.words import describe_exploit
+from bluffkit.evaluation import sampled_attack
 from bluffkit.evaluation.matches import play
 from bluffkit.evaluation.sampled_attack import as_player
 from bluffkit.games.loading import load_game
@@ -122,6 +123,13 @@ def test_a_users_bot_gets_a_sampled_attack_that_says_so():
     assert (found.sampled, found.deviator.modelled) == (True, True)
     assert found.exploitability.lower > 0.7
     assert "sampled attack" in " ".join(describe_exploit(found))
+
+
+def test_a_counter_to_a_users_bot_is_scored_against_the_bot_itself(solve, monkeypatch):
+    monkeypatch.setattr(sampled_attack, "_DECISIONS", 3_000)
+    run = solve("dice(dice=2)", against=Cautious)
+    assert run.stopped_by == "stalled"
+    assert 0.7 < run.winnings.lower < run.winnings.upper
 
 
 def test_a_policy_of_a_game_too_large_to_walk_is_attacked_too():

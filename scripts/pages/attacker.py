@@ -1,0 +1,174 @@
+"""What the attacker wins from the multiplayer tables, how it does that, and how far to trust it."""
+
+import statistics
+from collections.abc import Iterator
+from typing import Any
+
+from matplotlib.figure import Figure
+
+import bluffkit
+from bluffkit.benchmark.report import markdown_table
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
+from bluffkit.solvers.best_response.dice.matches import DEPARTURES
+from pages.attacks import WATCHED, attack_on
+from pages.common import RESULTS, SEED, WILDS, solve, span
+from pages.multiplayer import SIZES, SKULL, times_share
+
+EFFORTS = {
+    SkullRules(players=3): (1 / 16, 1 / 4, 1, 4),
+    SkullRules(players=6): (1 / 16, 1 / 4, 1),
+    DiceRules(players=3, wild="ones"): (1 / 16, 1 / 4, 1, 4),
+    DiceRules(players=8, wild="ones"): (1 / 16, 1 / 4, 1),
+}
+HABITS = {
+    "skull_rate": "Lays its skull",
+    "bluff_rate": "Bids that are bluffs",
+    "challenge_win_rate": "Challenges that score",
+}
+SMALL = {
+    "dice(players=3,dice=1,sides=3,single_round=true)": ("coarse", "fool"),
+    "dice(players=3,dice=1,sides=2)": ("sailor",),
+    "dice(dice=1,wild=ones,single_round=true)": ("fine",),
+    "dice(players=3,dice=2,wild=ones)": ("solved",),
+    "skull(players=2,flowers=1,wins=1)": ("fine", "trapper"),
+}
+SMALL_SOLVE = 3_000
+SKULL_WORDS = """\
+It wins by scoring, not by outlasting the others. The table lays its skull in most rounds and bluffs on
+about two bids in five, so its own challenges mostly fail. The attacker lays its skull less often, bluffs
+half as much, and leaves the rivals to lose their discs. From each rival's bids and losses it knows the
+chance that every disc is safe, which the table's rows forget, and it outbids them when those chances are
+good. Its challenges score about twice as often as theirs with three players, and over three times as often
+with six. A stronger table must track who may hold a skull, and must not let its bids give that away."""
+DICE_WORDS = """\
+No one mistake is to blame. The attacker gains a little at many turns, so its edge grows with the length
+of the match. It gains most by opening differently, above all with ones wild, and at large tables by
+challenging bids that the table would raise. A table sees only the last bids and a coarse measure of the
+odds, where the attacker weighs every rival's range. The heads-up endings give it next to nothing."""
+LEARNING_WORDS = """\
+Against three-player dice the curve has levelled off. Against Skull it is still rising, steeply with six
+players, so the true figures there are higher than those above."""
+
+
+def lines() -> Iterator[str]:
+    yield "# The attacker\n"
+    yield "One seat that knows a table's strategy beats every multiplayer table that ships, and Skull's"
+    yield "by far. A win rate is given as times a fair share, so 1.00 is one match in n, and ± is the"
+    yield "95% interval. [The method](../docs/attacker.md) gives lower bounds: a better attacker wins more.\n"
+    yield "`bluffkit exploit GAME solved` gives each figure. `curves/attacks.jsonl` keeps them; delete it"
+    yield "to measure this page afresh.\n"
+    yield from _skull()
+    yield from _dice()
+    yield from _learning()
+    yield from _small_games()
+
+
+def _share(rules: Rules, effort: float = 1) -> str:
+    found = attack_on(rules, effort)
+    return times_share(found["win_rate"], *found["ci95"], rules.players)
+
+
+def _figures(rules: Rules) -> list[str]:
+    return [_share(rules), span(bluffkit.Bounds(**attack_on(rules)["exploitability"]))]
+
+
+def _skull() -> Iterator[str]:
+    yield "## Skull\n"
+    yield f"As a check, the same attacker also played {WATCHED} plain matches through OpenSpiel.\n"
+    rows, habits = [], []
+    for rules in SKULL:
+        attacker, *rivals = attack_on(rules)["watched"]
+        plain = times_share(attacker["win_rate"], *attacker["ci95"], rules.players)
+        rows.append([str(rules.players), *_figures(rules), plain])
+        alone = bluffkit.match(str(rules), ["solved"] * rules.players, games=6_000, seed=SEED)
+        groups = (
+            [attacker["conduct"]],
+            [each["conduct"] for each in rivals],
+            [each.conduct for each in alone.players],
+        )
+        cells = (
+            " / ".join(f"{statistics.mean(each[habit] for each in group):.0%}" for group in groups)
+            for habit in HABITS
+        )
+        habits.append([str(rules.players), *cells])
+    yield from markdown_table(["Players", "It wins", "Exploitability", "In plain matches"], rows)
+    yield "\n### How it wins\n"
+    yield SKULL_WORDS
+    yield "\nEach cell has the attacker, the table beside it, and the table among its own kind.\n"
+    yield from markdown_table(["Players", *HABITS.values()], habits)
+
+
+def _dice() -> Iterator[str]:
+    yield "\n## Liar's Dice\n"
+    yield "Five dice each, under `face_first`. The last columns split the gain by how the attacker's"
+    yield "move departs from the table's. They are estimates, which add up only roughly.\n"
+    rows = [
+        [
+            WILDS[rules.wild],
+            str(rules.players),
+            *_figures(rules),
+            *(f"{abs(gain):.2f}" for gain in attack_on(rules)["gains"].values()),
+        ]
+        for rules in SIZES
+    ]
+    header = ["Rules", "Players", "It wins", "Exploitability", *map(str.capitalize, DEPARTURES)]
+    yield from markdown_table(header, rows)
+    yield "\n### How it wins\n"
+    yield DICE_WORDS
+    yield "\n### Proved bounds for three\n"
+    yield "From [the walk](../docs/attacker.md#bounds-by-a-walk) alone, with no sampling, as times a fair share.\n"
+    rows = []
+    for wild, name in WILDS.items():
+        two = bluffkit.exploit(
+            str(DiceRules(players=3, dice=2, wild=wild)), "solved"
+        ).exploitability
+        five = attack_on(DiceRules(players=3, wild=wild))["proved"]
+        shares = (
+            bluffkit.Bounds(*(1 + 2 * end for end in each.values())) for each in (vars(two), five)
+        )
+        rows.append([name, *map(span, shares)])
+    yield from markdown_table(["Rules", "Two dice each", "Five dice each"], rows)
+
+
+def _learning() -> Iterator[str]:
+    yield "\n## Its learning curve\n"
+    yield "Each point is a new attacker. In dice, more training also means a longer search.\n"
+    figure = Figure(figsize=(9, 3.6), layout="constrained")
+    panels = dict(zip((SkullRules, DiceRules), figure.subplots(1, 2), strict=True))
+    for rules, efforts in EFFORTS.items():
+        axes, found = panels[type(rules)], [attack_on(rules, effort) for effort in efforts]
+        shares = [each["win_rate"] * rules.players for each in found]
+        margins = [(each["ci95"][1] - each["ci95"][0]) * rules.players / 2 for each in found]
+        axes.errorbar(efforts, shares, margins, marker="o", label=f"{rules.players} players")
+    for axes, title in zip(panels.values(), ("Skull", "Liar's Dice, ones wild"), strict=True):
+        axes.axhline(1, color="grey", lw=0.8)
+        axes.set(xscale="log", title=title, xlabel="Training, as a share of the usual")
+        axes.set_xticks([1 / 16, 1 / 4, 1, 4], ["1/16", "1/4", "1", "4"])
+        axes.minorticks_off()
+        axes.set_ylabel("Wins, times a fair share (95%)")
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.legend(frameon=False)
+    figure.savefig(RESULTS / "attacker.png", dpi=130)
+    yield "![What the attacker wins, against the length of its training](attacker.png)\n"
+    longer = [rules for rules, efforts in EFFORTS.items() if 4 in efforts]
+    rows = ([f"`{rules.command}`", _share(rules, 4)] for rules in longer)
+    yield from markdown_table(["Game", "With four times the training"], rows)
+    yield f"\n{LEARNING_WORDS}"
+
+
+def _small_games() -> Iterator[str]:
+    yield "\n## Against exact figures\n"
+    yield "`bluffkit exploit GAME PLAYER`, and the same with `--engine monte_carlo`, which leaves the"
+    yield f"attacker to itself. An abstraction's name is its table after {SMALL_SOLVE:,} matches.\n"
+    rows = []
+    for game, names in SMALL.items():
+        for name in names:
+            player: Any = name
+            if name in ("fine", "coarse"):
+                player = solve(game, abstraction=name, iterations=SMALL_SOLVE, threads=1).table
+            exact = bluffkit.exploit(game, player, games=2_000).exploitability
+            found = bluffkit.exploit(game, player, engine="monte_carlo").deviator
+            gain, low, high = map(parse_rules(game).payoff_at, (found.win_rate, *found.ci95))
+            shown = f"{gain:.4f} ± {(high - low) / 2:.4f}", f"{gain / exact.upper:.0%}"
+            rows.append([f"`{game}`", name, span(exact), *shown])
+    yield from markdown_table(["Game", "Player", "Exploitability", "It gains", "Of that"], rows)
