@@ -15,7 +15,7 @@ from pages.common import RESULTS, SEED, WILDS, solve, span
 from pages.multiplayer import SIZES, SKULL, times_share
 
 EFFORTS = {
-    SkullRules(players=3): (1 / 16, 1 / 4, 1, 4),
+    SkullRules(players=3): (1 / 16, 1 / 4, 1),
     SkullRules(players=6): (1 / 16, 1 / 4, 1),
     DiceRules(players=3, wild="ones"): (1 / 16, 1 / 4, 1, 4),
     DiceRules(players=8, wild="ones"): (1 / 16, 1 / 4, 1),
@@ -147,7 +147,7 @@ def _learning() -> Iterator[str]:
         axes.minorticks_off()
         axes.set_ylabel("Wins, times a fair share (95%)")
         axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(frameon=False)
+        axes.legend(frameon=False, loc="center right")
     figure.savefig(RESULTS / "attacker.png", dpi=130)
     yield "![What the attacker wins, against the length of its training](attacker.png)\n"
     longer = [rules for rules, efforts in EFFORTS.items() if 4 in efforts]
