@@ -63,7 +63,7 @@ SLOTS = (
     "bid everything",
     *(f"turn choice {rank}" for rank in range(_RIVALS)),
 )
-_FIRST_TURN = SLOTS.index("turn choice 0")
+FIRST_TURN = SLOTS.index("turn choice 0")
 
 _FIRST = ("phase", "skull", "need", "room")
 _OWN = ("discs", "stack", "score", "bidder_score", "choice_0")
@@ -178,7 +178,7 @@ def summarise(position: Position, reads: Reads, secret: int, scratch: Scratch) -
         features[NEED] = clipped(bid - tally.total(position.turned), 0, 3)
     if position.phase == skull.TURNING:
         return _fill_turns(position, reads, scratch)
-    return _fill_abstract_actions(position, secret, scratch.abstract_actions)
+    return fill_abstract_actions(position, secret, scratch.abstract_actions)
 
 
 @portable
@@ -236,12 +236,12 @@ def _fill_turns(position: Position, reads: Reads, scratch: Scratch) -> int:
     for rank in range(count):
         if rank < 3:
             scratch.features[CHOICE + rank] = 1 + (abstract_actions[rank] >> 8)
-        abstract_actions[_FIRST_TURN + rank] = skull.TURN + (abstract_actions[rank] & 0xF)
-    return (1 << count) - 1 << _FIRST_TURN
+        abstract_actions[FIRST_TURN + rank] = skull.TURN + (abstract_actions[rank] & 0xF)
+    return (1 << count) - 1 << FIRST_TURN
 
 
 @portable
-def _fill_abstract_actions(position: Position, secret: int, abstract_actions: Buffer) -> int:
+def fill_abstract_actions(position: Position, secret: int, abstract_actions: Buffer) -> int:
     """The five plain actions, the four least bids, and everything on the table."""
     legal, everything = skull.legal_actions(position, secret), tally.total(position.stacks)
     for action in range(skull.TURN):

@@ -5,6 +5,7 @@ import importlib.util
 import io
 import itertools
 import random
+import statistics
 import subprocess
 import sys
 import time
@@ -28,6 +29,7 @@ from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
 from bluffkit.solvers.registry import Job, choose_method, make_engine
+from bluffkit.solvers.search.shipped import SEARCH
 from bluffkit.solvers.sequence_form.compile import compile_game
 from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
 
@@ -130,21 +132,33 @@ def time_lookups(name: str) -> tuple[float, float]:
         [sys.executable, "-c", f"import bluffkit; bluffkit.load_solved({name!r})"], check=True
     )
     load = time.perf_counter() - start
-    game, draws, positions = load_game(name), random.Random(0), list[dict[str, Any]]()
-    bot = resolve_player(SOLVED, game).new_bot(0, 0)
-    while len(positions) < _POSITIONS:
-        state = game.new_initial_state()
-        while not state.is_terminal():
-            if state.is_chance_node():
-                state.apply_action(draws.choices(*zip(*state.chance_outcomes(), strict=True))[0])
-            else:
-                positions.append(plain_position(state.match))
-                state.apply_action(bot.step(state))
+    game = load_game(name)
+    positions = [plain_position(match) for match, _ in _timed_moves(game, SOLVED)]
     table: Any = load_table(shipped_path(game.rules))  # one that has remembered nothing
     start = time.perf_counter()
     for position in positions:
         table.lookup(**position)
     return load, (time.perf_counter() - start) / len(positions)
+
+
+def time_search(name: str) -> float:
+    """The median seconds for a move, through OpenSpiel."""
+    return statistics.median(seconds for _, seconds in _timed_moves(load_game(name), SEARCH))
+
+
+def _timed_moves(game: pyspiel.Game, player: str) -> list[tuple[Any, float]]:
+    """Each position of some matches that it plays against itself, and how long it took there."""
+    bot, draws, moves = resolve_player(player, game).new_bot(0, 0), random.Random(0), list[Any]()
+    while len(moves) < _POSITIONS:
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            if state.is_chance_node():
+                state.apply_action(draws.choices(*zip(*state.chance_outcomes(), strict=True))[0])
+            else:
+                start, action = time.perf_counter(), bot.step(state)
+                moves.append((state.match, time.perf_counter() - start))
+                state.apply_action(action)
+    return moves
 
 
 def plain_position(match: DiceMatch | SkullMatch) -> dict[str, Any]:

@@ -175,7 +175,7 @@ def _time_full_tables(threads: int, progress: Progress) -> Iterator[str]:
     yield from ("", "## Multiplayer", "")
     yield "Solves with no limit given, their attackers included."
     yield "Skull for five and six take longest.\n"
-    yield from markdown_table(["Game", "Matches", "Seconds", "In Y", "GB"], rows)
+    yield from markdown_table(["Game", "Iterations", "Seconds", "In Y", "GB"], rows)
 
 
 def _yardstick(progress: Progress) -> float:
@@ -268,6 +268,10 @@ def _time_lookups(progress: Progress) -> Iterator[str]:
     yield "A new process imports bluffkit and loads a shipped table. An answer's time is"
     yield "the mean over the positions of matches that it plays against itself.\n"
     yield from markdown_table(["Game", "Start to loaded (s)", "An answer (µs)"], rows)
+    progress("Timing", "search", None)
+    move = peers.time_search("skull(players=6)")
+    yield f"\nIn Skull for six, `search` takes a median of {move * 1e3:.1f} ms a move, which is"
+    yield f"{_in_yardsticks(move, _yardstick(progress))}."
 
 
 def _time_matches(progress: Progress) -> Iterator[str]:

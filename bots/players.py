@@ -24,12 +24,14 @@ from bluffkit.games.names import game_string, rules_of_game
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.loading import load_table
 from bluffkit.policies.openspiel import FunctionPolicy
+from bluffkit.policies.skull.following import Follower
 from bluffkit.policies.solved import SOLVED, load_solved
 from bluffkit.policies.table import Table
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.runtime.errors import InputError, listed, suggestion
 from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.imports import import_users_module
+from bluffkit.solvers.search.shipped import SEARCH, load_search
 
 # A name, a path or "module:name"; a Table or Policy; or a function (game, seat) -> Bot.
 PlayerSpec: TypeAlias = Any
@@ -125,6 +127,7 @@ def _from_text(text: str, game: pyspiel.Game) -> Player:
             raise InputError(f"{module} defines no {attribute}")
         return _from_object(text, own, game)
     names = [*all_bots(rules), "uniform", *[SOLVED] * (rules is not None)]
+    names += [SEARCH] * isinstance(rules, SkullRules)
     raise InputError(
         f"{text!r} is not a bot of this game, a run's folder or a table file"
         + (suggestion(text, names) or f"; its bots are {listed(names, 'and')}")
@@ -216,6 +219,10 @@ def _student(name: str, network: Network, game: pyspiel.Game) -> Player:
 
 
 def _skull_bot(name: str, rules: SkullRules, game: pyspiel.Game) -> Player | None:
+    if name == SEARCH:
+        search = load_search(rules)
+        chances = Follower(rules, search).action_probabilities
+        return replace(_from_object(name, FunctionPolicy(game, chances), game), compiled=search)
     if name.lower().endswith((".toml", ".toml.txt")):  # Notepad adds the second ending
         traits = read_traits(Path(name))
     elif name in PRESETS or name == "uniform":

@@ -59,7 +59,10 @@ def solve(
     ] = None,
     abstraction: Annotated[
         str | None,
-        Option(metavar="NAME", help="With 3 or more: fine or coarse; none is the whole game."),
+        Option(
+            metavar="NAME",
+            help="With 3 or more: fine or coarse, to sample; none is the whole game.",
+        ),
     ] = None,
     engine: options.Engine = None,
     against: Annotated[

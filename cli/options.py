@@ -14,8 +14,8 @@ from bluffkit.runtime.game_text import check_said_once, is_game_file
 from bluffkit.runtime.imports import import_users_module
 
 PLAYER_HELP = (
-    "solved, a bot's name, uniform, a run's folder, a table, export, student or traits file, "
-    "or MODULE:NAME for your own bot"
+    "solved, search, a bot's name, uniform, a run's folder, a table, export, student or traits "
+    "file, or MODULE:NAME for your own bot"
 )
 
 Game = Annotated[
@@ -33,7 +33,10 @@ MeasureEvery = Annotated[
 ]
 Engine = Annotated[
     str | None,
-    Option(metavar="NAME", help="sequence_form walks the whole game; monte_carlo samples it."),
+    Option(
+        metavar="NAME",
+        help="sequence_form walks the whole game; monte_carlo samples it; self_play is for Skull.",
+    ),
 ]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use; by default all cores.")]
 Cluster = Annotated[

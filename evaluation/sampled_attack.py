@@ -10,7 +10,7 @@ from bluffkit.bots.sampling import SamplingBot
 from bluffkit.evaluation.matches import play
 from bluffkit.evaluation.openspiel_matches import play_through_openspiel
 from bluffkit.evaluation.score import Score
-from bluffkit.networks.mlp import own_threads
+from bluffkit.networks.layers import own_threads
 from bluffkit.policies.dice import model as dice_model
 from bluffkit.policies.fitting import Decision
 from bluffkit.policies.skull import model as skull_model

@@ -1,6 +1,6 @@
 """Compiled matches of Skull, and what is counted about how each player plays."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyspiel
@@ -45,13 +45,13 @@ class Trial(NamedTuple):
 
 def play_deals(
     rules: SkullRules,
-    lineup: Lineup,
+    players: tuple[Lineup, list[Any]],
     score: Score,
     seed: int,
     numbers: range,
     trial: Trial | None = None,
 ) -> None:
-    batch, wins = batches.new_batch(lineup), np.zeros(rules.players, np.int64)
+    batch, wins = batches.new_batch(*players), np.zeros(rules.players, np.int64)
     _play_deals(
         batch, rules.start, trial or Trial(), score, wins, seed, numbers.start, numbers.stop
     )

@@ -1,44 +1,28 @@
 """A multilayer perceptron whose outputs are chances, trained by Adam (Kingma and Ba 2015)."""
 
-import itertools
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import TypeAlias
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
+from bluffkit.networks.layers import Matrix, backward, forward, new_layers
 from bluffkit.runtime.threads import Workers
 
-Matrix: TypeAlias = NDArray[np.float32]
 _MOMENTUM, _SQUARES_KEPT = 0.9, 0.995
 _PARTS = 2  # of a batch. The number is fixed, so that no sum depends on the threads
-
-
-@contextmanager
-def own_threads() -> Iterator[None]:
-    """BLAS's threads would only fight with ours, and sum in another order."""
-    with threadpool_limits(1, user_api="blas"):
-        yield
 
 
 class Mlp:
     def __init__(self, sizes: Sequence[int], seed: int, first_chance: float) -> None:
         """Until it is trained, every output is `first_chance`."""
-        self._shapes = [(inputs + 1, outputs) for inputs, outputs in itertools.pairwise(sizes)]
-        self._weights, self._mean, self._squares = np.zeros(
-            (3, sum(map(math.prod, self._shapes))), np.float32
-        )
-        self.layers, self._updates = self._split(self._weights), 0  # [input, then bias; output]
-        draws = np.random.default_rng(seed)
-        for layer in self.layers[:-1]:
-            layer[:-1] = draws.normal(0, math.sqrt(2 / len(layer)), layer[:-1].shape)
-        self.layers[-1][-1] = math.log(first_chance / (1 - first_chance))
+        layers = new_layers(sizes, seed, math.log(first_chance / (1 - first_chance)))
+        self._weights, self._updates = np.concatenate(layers, axis=None), 0
+        self._mean, self._squares = np.zeros((2, len(self._weights)), np.float32)
+        parts = np.split(self._weights, np.cumsum([layer.size for layer in layers[:-1]]))
+        self._layers = [part.reshape(like.shape) for part, like in zip(parts, layers, strict=True)]
 
     def chances(self, inputs: Matrix) -> Matrix:
-        return self._forward(inputs)[-1]
+        return _chances(forward(self._layers, inputs)[-1])
 
     def learn(
         self,
@@ -62,32 +46,12 @@ class Mlp:
         rate *= math.sqrt(1 - _SQUARES_KEPT**self._updates) / (1 - _MOMENTUM**self._updates)
         self._weights -= rate * self._mean / np.sqrt(self._squares)
 
-    def _split(self, flat: Matrix) -> list[Matrix]:
-        ends = itertools.accumulate(map(math.prod, self._shapes))
-        return [
-            flat[end - math.prod(shape) : end].reshape(shape)
-            for shape, end in zip(self._shapes, ends, strict=True)
-        ]
-
-    def _forward(self, inputs: Matrix) -> list[Matrix]:
-        activations = [inputs]
-        for layer in self.layers:
-            sums = activations[-1] @ layer[:-1]
-            sums += layer[-1]
-            if layer is self.layers[-1]:
-                sums[:] = 0.5 + 0.5 * np.tanh(sums / 2)
-            activations.append(np.maximum(sums, 0, out=sums))
-        return activations
-
     def _gradient(self, inputs: Matrix, targets: Matrix, weights: Matrix) -> Matrix:
-        *activations, chances = self._forward(inputs)
-        flat, error = np.empty_like(self._weights), (chances - targets) * weights
-        for layer, slope, below in reversed(
-            list(zip(self.layers, self._split(flat), activations, strict=True))
-        ):
-            np.matmul(below.T, error, out=slope[:-1])
-            slope[-1] = error.sum(axis=0)
-            if below is not inputs:
-                error = error @ layer[:-1].T
-                error *= below > 0
-        return flat
+        activations = forward(self._layers, inputs)
+        errors = (_chances(activations[-1]) - targets) * weights
+        return np.concatenate(backward(self._layers, activations, errors), axis=None)
+
+
+def _chances(logits: Matrix) -> Matrix:
+    chances: Matrix = 0.5 + 0.5 * np.tanh(logits / 2)
+    return chances

@@ -122,8 +122,8 @@ def _dice_mix(
 
 def skull_advice(table: SkullTable, seat: int, moves: Sequence[str], **start: Any) -> AdviceResult:
     mix, fallback = _in_words(table.lookup(seat, moves, **start))
-    odds = skull_odds(table, table._follow(seat, (), **start), moves)
-    _, position, secret, *_ = table._follow(seat, moves, **start)
+    odds = skull_odds(table, table._follower.follow(seat, (), **start), moves)
+    _, position, secret, *_ = table._follower.follow(seat, moves, **start)
     bid = f", bid {position.auction.bid}" * (position.auction.bid > 0)
     told = f"{SECRET_WORDS[secret]}, {tally.total(position.stacks)} down{bid}"
     return AdviceResult(table.game, told, mix, fallback, odds, None)
@@ -165,8 +165,8 @@ def _dice_mixes(
 
 
 def _skull_mixes(table: SkullTable, seat: int, moves: list[str], start: dict[str, Any]) -> _Mixes:
-    mixes = mixes_by_secret(table, table._follow(seat, (), **start), moves)
-    own = table._follow(seat, moves, **start).secret
+    mixes = mixes_by_secret(table, table._follower.follow(seat, (), **start), moves)
+    own = table._follower.follow(seat, moves, **start).secret
     return {
         SECRET_WORDS[secret] + " ◀" * (secret == own): {
             spell_action(action): chance for action, chance in mix.items()

@@ -7,7 +7,6 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.skull_features import CERTAIN
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.ranges import (
     Inference,
@@ -20,7 +19,8 @@ from bluffkit.policies.ranges import (
     observe,
     observe_seat,
 )
-from bluffkit.policies.skull.table import InformationState, SkullTable
+from bluffkit.policies.skull.following import InformationState
+from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules import dice, skull, tally
 from bluffkit.rules.dice.hands import hand_index
 from bluffkit.rules.dice.public import public_dice
@@ -91,12 +91,12 @@ def mixes_by_secret(
     start, state, this_round = _round_so_far(table, first, moves)
     inference, ranges = _ranges(table, start, this_round)
     strategy = np.zeros((skull.SECRETS, skull.MAX_ACTIONS))
-    fill_strategy(inference._replace(tremble=0.0), state.position, state.reads, ranges, strategy)
+    fill_strategy(inference._replace(tremble=0.0), state.position, state.memory, ranges, strategy)
     return {
         secret: {int(action): float(row[action]) for action in np.flatnonzero(row)}
         for secret, row in enumerate(strategy)
         if row.any()
-    } | {state.secret: table._answer(state).moves}
+    } | {state.secret: table._follower.answer(state).moves}
 
 
 def _round_so_far(
@@ -105,7 +105,7 @@ def _round_so_far(
     """The states at the start of the last round and after its moves, and those moves."""
     state, start, this_round = first, first, []
     for move in moves:
-        state = table._after(state, move)
+        state = table._follower.after(state, move)
         this_round.append(move)
         if state.position.stacks == 0:
             start, this_round = state, []
@@ -116,12 +116,12 @@ def _ranges(
     table: SkullTable, start: InformationState, moves: Sequence[str]
 ) -> tuple[Inference, Ranges]:
     """After a round's moves. It begins with what the table itself believes about lost skulls."""
-    game, state, reads = cast(Any, table._rules.public_game()), start.position, start.reads
+    game, state, memory = cast(Any, table._rules.public_game()), start.position, start.memory
     inference = new_inference(game, table._policy, _TREMBLE)
     ranges = new_ranges(game, len(start.subgames))
-    deal(inference, state, reads, ranges)
+    deal(inference, state, memory, ranges)
     for seat in range(game.seats):
-        doubt = tally.count(reads.doubt, seat) / CERTAIN
+        doubt = 1 - table._policy.chance_of_skull(memory, seat)
         subgames = start.subgames if seat == start.seat else {ranges.private[seat, 0]: 1.0}
         ranges.part_count[seat] = len(subgames)
         for part, (subgame, share) in enumerate(subgames.items()):
@@ -133,7 +133,7 @@ def _ranges(
         normalise(ranges, seat)
     for move in moves:
         outcome = read_move(move).outcome
-        observe(inference, state, reads, outcome, ranges)
+        observe(inference, state, memory, outcome, ranges)
         before, state = state, game.after(state, outcome)
-        reads = inference.policy.remember(reads, before, state)
+        memory = inference.policy.remember(memory, before, state)
     return inference, ranges

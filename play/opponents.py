@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bluffkit.policies.solved import SOLVED
+from bluffkit.solvers.search.shipped import SEARCH
 
 _SOLVER = "Plays the solved table. It does not adapt to you."
 STYLES = {
@@ -18,6 +19,7 @@ STYLES = {
     },
     "skull": {
         SOLVED: _SOLVER,
+        SEARCH: "Thinks ahead, and adapts to a table that surprises it. For three or more.",
         "counter": "No tricks: bids what the odds support.",
         "trapper": "Lays its skull and opens at 1, hoping to be outbid.",
         "decoy": "Lays a flower and opens at 1, to be taken for a trapper.",

@@ -24,6 +24,7 @@ class Blueprint:
     rows: Rows
     reach: NDArray[np.float16]  # [row] its share of decisions, times REACH_UNIT
 
+    KIND = "layers"
     REACH_UNIT = 2.0**15  # which keeps the rarest within a half float's range
 
     @functools.cached_property

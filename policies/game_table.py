@@ -7,26 +7,29 @@ from typing import Any, ClassVar, Self
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints
 from bluffkit.policies.policy import Policy
+from bluffkit.policies.skull.tree import TreeBlueprint
 from bluffkit.policies.table import Table
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.archive import Arrays, require, under, within
+
+AnyBlueprint = Blueprint | TreeBlueprint
 
 
 class GameTable(Table):
     HEADS_UP_KIND: ClassVar[str]
     FEATURES: ClassVar[Mapping[str, int]]
 
-    def __init__(self, rules: Rules, abstraction: str, blueprint: Blueprint | None) -> None:
+    def __init__(self, rules: Rules, abstraction: str, blueprint: AnyBlueprint | None) -> None:
         super().__init__(rules, abstraction)
         self._rules, self._blueprint = rules, blueprint
 
     @property
     def kind(self) -> str:
-        return self.HEADS_UP_KIND if self._blueprint is None else "layers"
+        return self.HEADS_UP_KIND if self._blueprint is None else self._blueprint.KIND
 
     @property
     def _blueprints(self) -> Blueprints:
-        return NO_BLUEPRINT if self._blueprint is None else self._blueprint.arrays
+        return self._blueprint.arrays if isinstance(self._blueprint, Blueprint) else NO_BLUEPRINT
 
     @property
     @abstractmethod
@@ -43,7 +46,7 @@ class GameTable(Table):
         """One that is all fallback."""
 
     @abstractmethod
-    def _with_blueprint(self, rules: Any, blueprint: Blueprint | None) -> Self: ...
+    def _with_blueprint(self, rules: Any, blueprint: Any) -> Self: ...
 
     def _blueprint_arrays(self) -> Arrays:
         return under("book", self._blueprint.to_arrays() if self._blueprint else {})

@@ -45,6 +45,6 @@ def _load(rules: Rules) -> DiceTable | SkullTable:
     assert isinstance(table, DiceTable | SkullTable)
     if table._rules.essence == rules.essence:
         return table
-    smaller = table._with_blueprint(cast(Any, rules), table._blueprint)
+    smaller = table._with_blueprint(cast(Any, rules), cast(Any, table._blueprint))
     smaller._describe_as(table._header() | {"exploitability": None, "value": None})
     return smaller

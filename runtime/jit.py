@@ -20,6 +20,7 @@ from bluffkit.runtime.progress import COMPILING, Progress
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _PART = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": PartCompiler}
 INLINED = _PART | {"forceinline": True}
+_CALLED = _PART | {"forceinline": False}  # left unset, it would be inherited from a calling step
 
 # Widens an index, or makes a literal an ordinary integer, so that a recursion keeps one signature.
 as_index = cast(Callable[[Any], int], np.int64)
@@ -44,8 +45,7 @@ def routine(function: Function) -> Function:
     One that calls itself must do so with the argument types it was given: numba's cache
     crashes on a recursion between two signatures.
     """
-    # Left unset, the option would be inherited from a step that calls it.
-    return cast(Function, numba.njit(**_PART, forceinline=False)(function))
+    return cast(Function, numba.njit(**_CALLED)(function))
 
 
 @contextmanager
@@ -67,7 +67,7 @@ def _make_compilable(portable: Callable[..., Any]) -> None:
     if isinstance(portable, type):
         compile_methods(portable, INLINED)
     else:
-        register_jitable(**INLINED)(portable)
+        register_jitable(**_CALLED if hasattr(portable, "is_large") else INLINED)(portable)
 
 
 connect_compiler(_make_compilable)

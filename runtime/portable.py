@@ -18,6 +18,12 @@ def portable(function: Function) -> Function:
     return function
 
 
+def shared(function: Function) -> Function:
+    """As `portable`, for a function that is too large to be inlined wherever it is called."""
+    function.is_large = True  # type: ignore[attr-defined]
+    return portable(function)
+
+
 def with_defaults(interface: type) -> Callable[[Class], Class]:
     """Give a class the methods that the interface has written. A named tuple cannot inherit."""
 

@@ -10,6 +10,7 @@ from pages import (
     multiplayer,
     overview,
     skull_report,
+    skull_solver,
     student,
 )
 from pages.common import RESULTS
@@ -19,6 +20,7 @@ PAGES = {
     "attacker": attacker,
     "multiplayer": multiplayer,
     "skull": skull_report,
+    "skull-solver": skull_solver,
     "dice": dice_report,
     "student": student,
     "bots": bots,

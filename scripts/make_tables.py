@@ -1,7 +1,8 @@
 """Solve the tables that ship as `solved`, and write them to results/tables.
 
 With no arguments it makes those that are missing; otherwise those whose names hold any argument.
-A multiplayer table is solved on one thread, so that its seed gives it again exactly.
+Multiplayer dice is solved on one thread, so that its seed gives it again exactly. Multiplayer Skull
+is a default solve, which also leaves the networks for `search`.
 """
 
 import shutil
@@ -20,9 +21,13 @@ from bluffkit.policies.solved import shipped_path
 from bluffkit.policies.table import TABLE_FORMAT
 from bluffkit.rules.dice.hands import MAX_HANDS
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
-from bluffkit.runs.run_folder import CURVE_FILE
-from bluffkit.runtime.archive import write_archive
+from bluffkit.runs.run_folder import CHECKPOINT_FILE, CHECKPOINT_FORMAT, CURVE_FILE
+from bluffkit.runtime.archive import read_archive, write_archive
+from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
+from bluffkit.solvers.search.shipped import write_networks
+from bluffkit.solvers.self_play.engine import SelfPlayEngine
+from bluffkit.solvers.self_play.learner import entropy_at
 
 CURVES = Path(__file__).resolve().parent.parent / "results" / "curves"
 WILDS = ("none", "ones")
@@ -66,13 +71,13 @@ def rounded(trie: BidTrie, long_line: int | None) -> BidTrie:
 def make(rules: Rules, target: float | None) -> None:
     path, game = shipped_path(rules), str(rules)
     with tempfile.TemporaryDirectory() as folder, showing_progress() as progress:
-        threads = 1 if target is None else None
+        is_sampled = isinstance(rules, DiceRules) and rules.players > 2
         run = bluffkit.solve(
             game,
             target=target,
             time=target and PATIENCE,
-            iterations=DEFAULTS[type(rules)].usual_matches(rules) if target is None else None,
-            threads=threads,
+            iterations=DEFAULTS[type(rules)].usual_matches(rules) if is_sampled else None,
+            threads=1 if is_sampled else None,
             out=folder,
             progress=progress,
         )
@@ -80,6 +85,14 @@ def make(rules: Rules, target: float | None) -> None:
         if rules.players == 2:
             CURVES.mkdir(exist_ok=True)
             shutil.copy(Path(folder, CURVE_FILE), CURVES / f"{path.name.partition('.')[0]}.csv")
+        elif isinstance(rules, SkullRules):
+            engine = SelfPlayEngine(rules, 0, Workers(1), progress)
+            engine.restore(read_archive(Path(folder, CHECKPOINT_FILE), CHECKPOINT_FORMAT)[1])
+            write_networks(
+                rules,
+                engine.learner.average,
+                entropy_at(rules.public_game(), engine.learner.updates),
+            )
     if isinstance(table, DiceTable) and rules.players == 2:
         header, tries = table._header(), table._tries
         table = DiceTable(

@@ -20,6 +20,7 @@ from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
 from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
 from bluffkit.solvers.regret import RULES, is_tuned, spelled_out
 from bluffkit.solvers.sampled_tree.engine import SampledTreeEngine
+from bluffkit.solvers.self_play.engine import SelfPlayEngine
 from bluffkit.solvers.sequence_form import counter as sequence_counter
 from bluffkit.solvers.sequence_form import locked as sequence_locked
 from bluffkit.solvers.sequence_form.compile import compile_game
@@ -55,7 +56,8 @@ class Method:
 
     def __post_init__(self) -> None:
         check_choice("engine", self.engine, ENGINES)
-        spelled_out(self.algorithm)
+        if ENGINES[self.engine].has_regrets:
+            spelled_out(self.algorithm)
         check_chance("trust", self.trust)
         object.__setattr__(self, "trust", float(self.trust))  # kernels are compiled for a float
 
@@ -87,6 +89,7 @@ class Entry(NamedTuple):
     make: Callable[[Job], Engine]
     spreads: bool  # over a cluster
     locks: bool = False  # rows
+    has_regrets: bool = True  # and so a choice of algorithm
 
 
 def choose_method(
@@ -99,7 +102,11 @@ def choose_method(
     """Fill in what the user left open."""
     offers = {name: offer for name, entry in ENGINES.items() if (offer := entry.offer(rules))}
     if engine is None:
-        offers = {name: own for name, own in offers.items() if own.is_offered_first}
+        offers = {
+            name: own
+            for name, own in offers.items()
+            if own.is_offered_first and (algorithm is None or ENGINES[name].has_regrets)
+        }
         having = (name for name, own in offers.items() if abstraction in (None, *own.abstractions))
         engine = next(having, next(iter(offers)))
         allowed = [name for own in offers.values() for name in own.abstractions]
@@ -110,6 +117,8 @@ def choose_method(
     check_choice("abstraction", abstraction, allowed)
     if algorithm is None:
         algorithm = offers[engine].algorithm
+    elif not ENGINES[engine].has_regrets:
+        raise InputError(f"algorithm is for the engines that run CFR, which {engine} does not")
     elif not isinstance(algorithm, str):
         check_choice("algorithm", algorithm, RULES)
     elif offers[engine].tunes or not is_tuned(algorithm):  # whoever names one gets the paper's
@@ -119,6 +128,8 @@ def choose_method(
 
 def algorithm_run(method: Method, engine: Engine) -> str:
     """With the parameters that the engine has given it."""
+    if not ENGINES[method.engine].has_regrets:
+        return method.algorithm
     return " and ".join(spelled_out(method.algorithm, rule) for rule in engine.regret_rules())
 
 
@@ -139,7 +150,8 @@ def make_engine(job: Job) -> Engine:
             f"{method.engine} cannot lock rows: that is for heads-up dice, and for any game that "
             f"is small enough for --engine {SequenceFormEngine.name}"
         )
-    if RULES[method.algorithm].delay and method.engine != BeliefGridEngine.name:
+    has_delay = ENGINES[method.engine].has_regrets and RULES[method.algorithm].delay
+    if has_delay and method.engine != BeliefGridEngine.name:
         raise InputError(f"an algorithm's delay is for {BeliefGridEngine.name} only")
     # A checkpoint may name any.
     choose_method(job.rules, method.engine, None, method.abstraction, 1.0)
@@ -175,12 +187,20 @@ def _belief_grid(job: Job) -> Engine:
     )
 
 
-def _monte_carlo(job: Job) -> Engine:
+def _check_no_opponent(job: Job) -> None:
     if job.against is not None:
         raise InputError(
             f"{job.method.engine} solves for no counter-strategy; leave the engine out"
         )
 
+
+def _self_play(job: Job) -> Engine:
+    _check_no_opponent(job)
+    return SelfPlayEngine(job.rules, job.seed, job.workers, job.progress)
+
+
+def _monte_carlo(job: Job) -> Engine:
+    _check_no_opponent(job)
     if job.rules is None:
         return SampledTreeEngine(job.game, job.method.algorithm, job.seed, job.progress, job.memory)
 
@@ -233,6 +253,12 @@ def _sampled(rules: Rules | None) -> Offer | None:
 ENGINES: dict[str, Entry] = {
     BidTreeEngine.name: Entry(_heads_up(BidTreeEngine, DiceRules), _bid_tree, True, True),
     BeliefGridEngine.name: Entry(_heads_up(BeliefGridEngine, SkullRules), _belief_grid, True),
+    SelfPlayEngine.name: Entry(
+        lambda rules: _offer_of(SelfPlayEngine) if isinstance(rules, SkullRules) else None,
+        _self_play,
+        True,
+        has_regrets=False,
+    ),
     MonteCarloEngine.name: Entry(_sampled, _monte_carlo, False),
     SequenceFormEngine.name: Entry(
         lambda _: _offer_of(SequenceFormEngine)._replace(tunes=False), _sequence_form, False, True

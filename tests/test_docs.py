@@ -25,6 +25,7 @@ def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/playing.md", "docs/exports.md"])
+@pytest.mark.slow
 def test_the_commands_shown_run(page, tmp_path):
     lines = [line for block in blocks(page, "console") for line in block.splitlines()]
     assert lines

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from bluffkit.abstractions.skull_features import Reads, likely_reads, reads_after
 from bluffkit.bots.skull.bot import Impressions, impressions_after
+from bluffkit.bots.skull.guests import chain_of
 from bluffkit.bots.skull.policy import FRESH, SkullBotPolicy
 from bluffkit.bots.skull.traits import Traits
 from bluffkit.policies.blueprint_rows import Blueprints, join_blueprints
-from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
+from bluffkit.policies.policy import Mix, new_mix
 from bluffkit.policies.skull.subgames import Subgames, join_subgames, no_subgames
 from bluffkit.policies.skull.table_policy import SkullTablePolicy
 from bluffkit.rules import skull, tally
@@ -19,7 +20,7 @@ from bluffkit.rules.skull import Position
 from bluffkit.runtime.jit import step
 from bluffkit.runtime.random import draw, pick
 
-BOT, UNIFORM, TABLE = range(3)
+BOT, UNIFORM, TABLE, GUEST = range(4)
 
 
 class Lineup(NamedTuple):
@@ -39,6 +40,7 @@ class Batch(NamedTuple):
     seated: NDArray[np.int64]  # [seat] a player
     private: NDArray[np.int64]  # [seat]
     mix: Mix
+    guests: Any
 
 
 class Memories(NamedTuple):
@@ -48,22 +50,27 @@ class Memories(NamedTuple):
     reads: Reads
 
 
-def lineup_of(policies: Sequence[Any]) -> Lineup:
-    full_hand = policies[0].full_hand
-    kinds = [
-        TABLE if isinstance(policy, SkullTablePolicy) else UNIFORM if policy.is_uniform else BOT
-        for policy in policies
-    ]
+def _kind_of(policy: Any) -> int:
+    if isinstance(policy, SkullBotPolicy):
+        return UNIFORM if policy.is_uniform else BOT
+    return TABLE if isinstance(policy, SkullTablePolicy) else GUEST
+
+
+def lineup_of(policies: Sequence[Any]) -> tuple[Lineup, list[Any]]:
+    """Also returns the policy of each player that is a guest."""
+    kinds = list(map(_kind_of, policies))
+    guests = [policy if _kind_of(policy) == GUEST else None for policy in policies]
+    full_hand = next((each.full_hand for each in policies if _kind_of(each) != GUEST), 1)
     no_table, traits = SkullTablePolicy(no_subgames(), full_hand), [Traits()] * skull.MAX_PLAYERS
     tables = [no_table] * len(policies)
     for player, policy in enumerate(policies):
         if kinds[player] == TABLE:
             tables[player] = policy
-        else:
+        elif kinds[player] != GUEST:
             traits[player] = policy.traits
     subgames, first_subgames = join_subgames([table.subgames for table in tables])
     blueprints = join_blueprints([table.blueprints for table in tables])
-    return Lineup(
+    lineup = Lineup(
         np.array(kinds),
         tuple(traits),
         subgames,
@@ -72,11 +79,12 @@ def lineup_of(policies: Sequence[Any]) -> Lineup:
         full_hand,
         TABLE in kinds,
     )
+    return lineup, guests
 
 
-def new_batch(lineup: Lineup) -> Batch:
+def new_batch(lineup: Lineup, guests: Sequence[Any]) -> Batch:
     seated, private = np.zeros((2, len(lineup.kinds)), np.int64)
-    return Batch(lineup, seated, private, new_mix(compiled=True))
+    return Batch(lineup, seated, private, new_mix(compiled=True), chain_of(guests))
 
 
 @step
@@ -84,7 +92,7 @@ def begin_match(batch: Batch, opening: Position) -> Memories:
     """For the players in `seated`."""
     reads = likely_reads(opening.standing, batch.lineup.full_hand)
     for seat in range(len(batch.seated)):
-        batch.private[seat] = NOTHING_PRIVATE
+        batch.private[seat] = batch.guests.take_seat(opening, batch.seated[seat], seat)
         if _is_table(batch, seat):
             batch.private[seat] = _table_at(batch, seat).first_private(opening, reads, seat)
     return Memories(FRESH, reads)
@@ -95,6 +103,11 @@ def list_moves(
     batch: Batch, position: Position, memories: Memories, secret: int
 ) -> tuple[int, bool]:
     seat, private, mix = position.seat, batch.private[position.seat], batch.mix
+    if _is_guest(batch, seat):
+        count, is_fallback = batch.guests.moves_of(
+            batch.seated[seat], position, private, secret, mix
+        )
+        return count, is_fallback
     if _is_table(batch, seat):
         return _table_at(batch, seat).list_moves(position, memories.reads, private, secret, mix)
     return _bot_at(batch, seat).list_moves(position, memories.impressions, private, secret, mix)
@@ -102,6 +115,7 @@ def list_moves(
 
 @step
 def remember(batch: Batch, memories: Memories, before: Position, after: Position) -> Memories:
+    batch.guests.watch(before, after)
     reads = reads_after(memories.reads, before, after) if batch.lineup.has_table else memories.reads
     return Memories(impressions_after(memories.impressions, before, after), reads)
 
@@ -118,7 +132,9 @@ def end_round(
             batch.private[seat],
             batch.mix,
         )
-        if _is_table(batch, seat):
+        if _is_guest(batch, seat):
+            count = batch.guests.privates_of(batch.seated[seat], end, private, seat, was, now, mix)
+        elif _is_table(batch, seat):
             count = _table_at(batch, seat).list_privates(
                 end, memories.reads, private, seat, was, now, mix
             )
@@ -127,6 +143,11 @@ def end_round(
                 end, memories.impressions, private, seat, was, now, mix
             )
         batch.private[seat] = mix.moves[pick(mix.chances, count, draw(key, 2 + seat))]
+
+
+@step
+def _is_guest(batch: Batch, seat: int) -> bool:
+    return bool(batch.lineup.kinds[batch.seated[seat]] == GUEST)
 
 
 @step

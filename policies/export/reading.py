@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from bluffkit.policies.export import blueprints, states
+from bluffkit.policies.export import blueprints, states, trees
 from bluffkit.policies.export.games import WORDS
 from bluffkit.policies.export.records import Record
+from bluffkit.policies.game_table import AnyBlueprint
 from bluffkit.policies.kinds import TABLES
 from bluffkit.policies.sequence_table import KEYINGS
+from bluffkit.policies.skull.tree import TreeBlueprint
 from bluffkit.policies.table import Table
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.archive import Format
 from bluffkit.runtime.errors import InputError
 
-EXPORT_FORMAT = Format("export", 1)
+EXPORT_FORMAT = Format("export", 2)
+BEFORE_TREES = Format("export", 1)  # for every other kind, so that older readers go on working
 
 
 def table_of(about: Mapping[str, Any], rules: Rules | None, records: list[Record]) -> Table:
@@ -25,8 +28,13 @@ def table_of(about: Mapping[str, Any], rules: Rules | None, records: list[Record
         )
     if about["kind"] in KEYINGS or rules is None:
         return states.read_states(about["game"], about["players"], records, "fingerprint" in about)
-    blueprint = None
-    if about["book"] is not None:
+    blueprint: AnyBlueprint | None = None
+    if about["kind"] == TreeBlueprint.KIND:
+        blueprint = trees.read_trees(about["book"], records)
+        records = [
+            each for each in records if each.round not in (blueprints.FULL_TABLE, trees.READING)
+        ]
+    elif about["book"] is not None:
         own = (record for record in records if record.round == blueprints.FULL_TABLE)
         blueprint = blueprints.read_blueprint(rules, about["book"], own)
         records = [record for record in records if record.round != blueprints.FULL_TABLE]

@@ -10,14 +10,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from bluffkit.policies.export import blueprints, states
+from bluffkit.policies.export import blueprints, states, trees
 from bluffkit.policies.export.files import FILE_KINDS, About, FileKind, kind_by_ending
 from bluffkit.policies.export.games import WORDS
-from bluffkit.policies.export.reading import EXPORT_FORMAT
+from bluffkit.policies.export.reading import BEFORE_TREES, EXPORT_FORMAT
 from bluffkit.policies.export.records import Batch, Filter, Record, plain
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.loading import load_table
 from bluffkit.policies.sequence_table import SequenceTable
+from bluffkit.policies.skull.tree import TreeBlueprint
 from bluffkit.policies.table import Table
 from bluffkit.runtime.errors import InputError, check_chance, check_choice, listed
 from bluffkit.runtime.files import beside, exclusively, refusing_bad_paths, replacing
@@ -68,7 +69,8 @@ def _write(
     table: Table, out: Path, kind: FileKind, wanted: Filter, progress: Progress
 ) -> ExportResult:
     rows, sample = _survey(table, wanted, progress)
-    about = EXPORT_FORMAT.stamp(_describe(table, wanted) | {"rows": rows})
+    form = EXPORT_FORMAT if table.kind == TreeBlueprint.KIND else BEFORE_TREES
+    about = form.stamp(_describe(table, wanted) | {"rows": rows})
     with tempfile.TemporaryDirectory() as folder:
         with replacing(Path(folder, "sample")) as draft:  # so that an error names the disk
             kind.write(draft, about, iter(sample))
@@ -118,7 +120,9 @@ def _batches(table: Table, wanted: Filter) -> Iterator[Batch]:
         yield from states.state_batches(table, wanted)
         return
     assert isinstance(table, GameTable)
-    if table._blueprint is not None:
+    if isinstance(table._blueprint, TreeBlueprint):
+        yield from trees.tree_batches(table._blueprint, wanted)
+    elif table._blueprint is not None:
         yield from blueprints.blueprint_batches(table._rules, table._blueprint, wanted)
     yield from WORDS[type(table._rules)].write_heads_up(table, wanted)
 
@@ -130,5 +134,9 @@ def _describe(table: Table, wanted: Filter) -> About:
     if isinstance(table, SequenceTable):
         return about | {"players": len(table._players)}
     assert isinstance(table, GameTable)
-    blueprint = table._blueprint and blueprints.describe_blueprint(table._rules, table._blueprint)
-    return about | {"rules": table._rules.parameters, "book": blueprint}
+    about |= {"rules": table._rules.parameters, "book": None}
+    if isinstance(table._blueprint, TreeBlueprint):
+        about["book"] = trees.describe_trees(table._blueprint)
+    elif table._blueprint is not None:
+        about["book"] = blueprints.describe_blueprint(table._rules, table._blueprint)
+    return about

@@ -18,13 +18,12 @@ from bluffkit.abstractions.skull_features import (
 from bluffkit.abstractions.subgame_keys import fallback_action, index_of_standing
 from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints, as_views, row_moves
 from bluffkit.policies.policy import Mix
+from bluffkit.policies.skull.endings import first_subgame, list_subgames, most_subgames
 from bluffkit.policies.skull.policy import SkullPolicy
 from bluffkit.policies.skull.subgames import (
-    NO_SUBGAME,
     Subgames,
     entry_subgame,
     subgame_actions,
-    subgames_after,
 )
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position, Standing
@@ -45,7 +44,8 @@ class SkullTablePolicy(NamedTuple):
         return reads_after(memory, before, after)
 
     def first_private(self, opening: Position, memory: Reads, seat: int) -> int:
-        return _subgame_for(self.subgames, opening.standing, memory, seat)
+        own, opposing = _holding(memory, opening.standing, seat)
+        return first_subgame(self.subgames, opening.standing, seat, own, opposing)
 
     def list_moves(
         self, state: Position, memory: Reads, private: int, holding: int, mix: Mix
@@ -65,14 +65,8 @@ class SkullTablePolicy(NamedTuple):
     def list_privates(
         self, end: Position, memory: Reads, private: int, seat: int, laid: int, kept: int, mix: Mix
     ) -> int:
-        if tally.occupied(end.standing.discs) == 2 and tally.count(end.standing.discs, seat):
-            has_skull = kept != skull.NO_SKULL
-            return subgames_after(
-                self.subgames, private, end, seat, has_skull, mix.moves, mix.chances
-            )
-        mix.moves[0] = _subgame_for(self.subgames, skull.standing_after(end), memory, seat)
-        mix.chances[0] = 1.0
-        return 1
+        own, opposing = _holding(memory, skull.standing_after(end), seat)
+        return list_subgames(self.subgames, end, private, seat, kept, own, opposing, mix)
 
     def memory_from(self, fields: Buffer) -> Reads:
         return Reads(fields[0], fields[1], fields[2])
@@ -83,7 +77,10 @@ class SkullTablePolicy(NamedTuple):
         inputs[7] = min(max(memory.surplus, -8), 8) / 4
 
     def most_privates(self) -> int:
-        return max(int(np.diff(self.subgames.first_page).max()), 1)
+        return most_subgames(self.subgames)
+
+    def chance_of_skull(self, memory: Reads, seat: int) -> float:
+        return 1 - tally.count(memory.doubt, seat) / CERTAIN
 
     def likely_memories(self, position: Position) -> list[tuple[Reads, int]]:
         standing, seat = position.standing, position.seat
@@ -97,12 +94,8 @@ class SkullTablePolicy(NamedTuple):
 
 
 @portable
-def _subgame_for(subgames: Subgames, standing: Standing, reads: Reads, seat: int) -> int:
-    """The subgame in which to enter the heads-up table. There is none before that."""
-    if tally.occupied(standing.discs) != 2 or not tally.count(standing.discs, seat):
-        return NO_SUBGAME
-    own = 1 - tally.count(reads.doubt, seat) / CERTAIN
-    if 0 < own < 1:  # a subgame that is sure has no rows for the other case
-        own = min(max(own, 0.25), 0.75)
-    opposing = 1 - tally.count(reads.doubt, tally.next_seat(standing.discs, seat)) / CERTAIN
-    return entry_subgame(subgames, index_of_standing(standing, seat), own, opposing)
+def _holding(reads: Reads, standing: Standing, seat: int) -> tuple[float, float]:
+    rival = tally.next_seat(standing.discs, seat)
+    return 1 - tally.count(reads.doubt, seat) / CERTAIN, 1 - tally.count(
+        reads.doubt, rival
+    ) / CERTAIN

@@ -10,9 +10,9 @@ import bluffkit
 from bluffkit.benchmark.report import markdown_table
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
 from bluffkit.solvers.best_response.dice.matches import DEPARTURES
-from pages.attacks import WATCHED, attack_on
+from pages.attacks import SAMPLED, WATCHED, attack_on, share_won, times_share
 from pages.common import RESULTS, SEED, WILDS, solve, span
-from pages.multiplayer import SIZES, SKULL, times_share
+from pages.multiplayer import SIZES, SKULL
 
 EFFORTS = {
     SkullRules(players=3): (1 / 16, 1 / 4, 1),
@@ -34,26 +34,25 @@ SMALL = {
 }
 SMALL_SOLVE = 3_000
 SKULL_WORDS = """\
-It wins by scoring, not by outlasting the others. The table lays its skull in most rounds and bluffs on
-about two bids in five, so its own challenges mostly fail. The attacker lays its skull less often, bluffs
-half as much, and leaves the rivals to lose their discs. From each rival's bids and losses it knows the
-chance that every disc is safe, which the table's rows forget, and it outbids them when those chances are
-good. Its challenges score about twice as often as theirs with three players, and over three times as often
-with six. A stronger table must track who may hold a skull, and must not let its bids give that away."""
+It wins by scoring, and by giving less away. The table lays its skull in over half of the rounds, and
+bluffs on three or four bids in ten. The attacker lays its skull less often, bluffs a third to two thirds as
+much, and so scores with about a third more of its challenges. It knows the exact chance behind every
+disc, where the table has only its own rough reading, so it picks the moments at which the table's mix
+is a little off. With three players a fifth of its wins come from outlasting the others."""
 DICE_WORDS = """\
 No one mistake is to blame. The attacker gains a little at many turns, so its edge grows with the length
 of the match. It gains most by opening differently, above all with ones wild, and at large tables by
 challenging bids that the table would raise. A table sees only the last bids and a coarse measure of the
 odds, where the attacker weighs every rival's range. The heads-up endings give it next to nothing."""
 LEARNING_WORDS = """\
-Against three-player dice the curve has levelled off. Against Skull it is still rising, steeply with six
-players, so the true figures there are higher than those above."""
+Against three-player dice the curve has levelled off. Against Skull it is still rising, so the true
+figures there are higher than those that we give."""
 
 
 def lines() -> Iterator[str]:
     yield "# The attacker\n"
-    yield "One seat that knows a table's strategy beats every multiplayer table that ships, and Skull's"
-    yield "by far. A win rate is given as times a fair share, so 1.00 is one match in n, and ± is the"
+    yield "One seat that knows a table's strategy beats every multiplayer table that ships."
+    yield "A win rate is given as times a fair share, so 1.00 is one match in n, and ± is the"
     yield "95% interval. [The method](../docs/attacker.md) gives lower bounds: a better attacker wins more.\n"
     yield "`bluffkit exploit GAME solved` gives each figure. `curves/attacks.jsonl` keeps them; delete it"
     yield "to measure this page afresh.\n"
@@ -63,23 +62,19 @@ def lines() -> Iterator[str]:
     yield from _small_games()
 
 
-def _share(rules: Rules, effort: float = 1) -> str:
-    found = attack_on(rules, effort)
-    return times_share(found["win_rate"], *found["ci95"], rules.players)
-
-
 def _figures(rules: Rules) -> list[str]:
-    return [_share(rules), span(bluffkit.Bounds(**attack_on(rules)["exploitability"]))]
+    return [share_won(rules), span(bluffkit.Bounds(**attack_on(rules)["exploitability"]))]
 
 
 def _skull() -> Iterator[str]:
     yield "## Skull\n"
-    yield f"As a check, the same attacker also played {WATCHED} plain matches through OpenSpiel.\n"
+    yield "[Skull for three to six](skull-solver.md) has the figures. As a check on them, the same attacker"
+    yield f"also played {WATCHED} plain matches through OpenSpiel.\n"
     rows, habits = [], []
     for rules in SKULL:
         attacker, *rivals = attack_on(rules)["watched"]
         plain = times_share(attacker["win_rate"], *attacker["ci95"], rules.players)
-        rows.append([str(rules.players), *_figures(rules), plain])
+        rows.append([str(rules.players), plain])
         alone = bluffkit.match(str(rules), ["solved"] * rules.players, games=6_000, seed=SEED)
         groups = (
             [attacker["conduct"]],
@@ -91,7 +86,7 @@ def _skull() -> Iterator[str]:
             for habit in HABITS
         )
         habits.append([str(rules.players), *cells])
-    yield from markdown_table(["Players", "It wins", "Exploitability", "In plain matches"], rows)
+    yield from markdown_table(["Players", "It wins"], rows)
     yield "\n### How it wins\n"
     yield SKULL_WORDS
     yield "\nEach cell has the attacker, the table beside it, and the table among its own kind.\n"
@@ -136,11 +131,14 @@ def _learning() -> Iterator[str]:
     figure = Figure(figsize=(9, 3.6), layout="constrained")
     panels = dict(zip((SkullRules, DiceRules), figure.subplots(1, 2), strict=True))
     for rules, efforts in EFFORTS.items():
-        axes, found = panels[type(rules)], [attack_on(rules, effort) for effort in efforts]
+        name = SAMPLED if isinstance(rules, SkullRules) else "solved"
+        axes, found = panels[type(rules)], [attack_on(rules, effort, name) for effort in efforts]
         shares = [each["win_rate"] * rules.players for each in found]
         margins = [(each["ci95"][1] - each["ci95"][0]) * rules.players / 2 for each in found]
         axes.errorbar(efforts, shares, margins, marker="o", label=f"{rules.players} players")
-    for axes, title in zip(panels.values(), ("Skull", "Liar's Dice, ones wild"), strict=True):
+    for axes, title in zip(
+        panels.values(), ("Skull, the sampled tables", "Liar's Dice, ones wild"), strict=True
+    ):
         axes.axhline(1, color="grey", lw=0.8)
         axes.set(xscale="log", title=title, xlabel="Training, as a share of the usual")
         axes.set_xticks([1 / 16, 1 / 4, 1, 4], ["1/16", "1/4", "1", "4"])
@@ -151,7 +149,7 @@ def _learning() -> Iterator[str]:
     figure.savefig(RESULTS / "attacker.png", dpi=130)
     yield "![What the attacker wins, against the length of its training](attacker.png)\n"
     longer = [rules for rules, efforts in EFFORTS.items() if 4 in efforts]
-    rows = ([f"`{rules.command}`", _share(rules, 4)] for rules in longer)
+    rows = ([f"`{rules.command}`", share_won(rules, 4)] for rules in longer)
     yield from markdown_table(["Game", "With four times the training"], rows)
     yield f"\n{LEARNING_WORDS}"
 

@@ -1,14 +1,19 @@
-"""Attacks on the tables that ship. They take an hour, so each is kept once it has been made."""
+"""Attacks on what ships. They take hours, so each is kept once it has been made."""
 
 import dataclasses
+import functools
 import json
+import subprocess
 import sys
+import time
+from pathlib import Path
 from typing import Any
 
-from bluffkit.bots.players import resolve_player
+from bluffkit.bots.players import Player, resolve_player
 from bluffkit.evaluation.matches import play
 from bluffkit.evaluation.sampled_attack import as_player
 from bluffkit.games.loading import load_game
+from bluffkit.policies.solved import SOLVED, shipped_path
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
@@ -20,37 +25,82 @@ from bluffkit.solvers.best_response.measuring import (
     with_bounds,
 )
 from bluffkit.solvers.engine import never
-from pages.common import RESULTS, SEED
+from bluffkit.solvers.search.adapting import Adapting
+from bluffkit.solvers.search.shipped import SEARCH
+from bluffkit.solvers.self_play.engine import SelfPlayEngine
+from pages.common import RESULTS, SCRATCH, SEED
 
 KEPT = RESULTS / "curves" / "attacks.jsonl"
-WATCHED = 600  # matches through OpenSpiel
+WATCHED = 300  # matches through OpenSpiel
+# Beside the players' names, and a number for a Skull table after that many iterations:
+SAMPLED, STEADY = "sampled", "steady"  # the Skull table of RELEASE, and `search` that never adapts
+RELEASE = "881c9b6"
 
 
-def attack_on(rules: Rules, effort: float = 1.0, threads: int | None = None) -> dict[str, Any]:
-    """What `bluffkit exploit GAME solved` finds with this share of its usual training, and how."""
-    key = {"game": rules.command, "effort": effort}
+def attack_on(
+    rules: Rules, effort: float = 1.0, name: str | int = SOLVED, threads: int | None = None
+) -> dict[str, Any]:
+    """What `bluffkit exploit GAME PLAYER` finds with this share of its usual training, and how."""
+    key = {"game": rules.command, "player": name, "effort": effort}
     for line in KEPT.read_text().splitlines() if KEPT.exists() else ():
         if key.items() <= (kept := json.loads(line)).items():
             return kept
     print("Attacking", key, file=sys.stderr)
-    found = key | _attack(rules, effort, Workers(threads))
+    found = key | _attack(rules, effort, name, Workers(threads))
     with KEPT.open("a") as file:
         print(json.dumps(found), file=file)
     return found
 
 
-def _attack(rules: Rules, effort: float, workers: Workers) -> dict[str, Any]:
+def times_share(rate: float, low: float, high: float, players: int) -> str:
+    return f"{rate * players:.2f} ± {(high - low) * players / 2:.2f}"
+
+
+def share_won(rules: Rules, effort: float = 1, name: str = SOLVED) -> str:
+    found = attack_on(rules, effort, name)
+    return times_share(found["win_rate"], *found["ci95"], rules.players)
+
+
+@functools.cache
+def player_of(rules: Rules, name: str) -> Player:
     game = load_game(str(rules))
-    solved, matches = resolve_player("solved", game), usual_matches(rules) * effort
-    attacker = new_attacker(rules, solved.compiled, int(matches), workers)
+    if name == STEADY:
+        search = resolve_player(SEARCH, game)
+        steady = search.compiled._replace(adapting=Adapting(patience=float("inf")))
+        return dataclasses.replace(search, compiled=steady)
+    if name == SAMPLED:
+        for file in (shipped_path(each).name for each in (rules.heads_up(), rules)):
+            command = ["git", "show", f"{RELEASE}:results/tables/{file}"]
+            name = str(Path(SCRATCH.name, file))
+            Path(name).write_bytes(subprocess.check_output(command, cwd=RESULTS))
+    return resolve_player(name, game)
+
+
+def trained(rules: Any, iterations: int) -> tuple[SelfPlayEngine, float]:
+    """Also returns the seconds that one thread took."""
+    engine = SelfPlayEngine(rules, 0, Workers(1), silent)
+    engine.warm_up()
+    started = time.process_time()
+    engine._train(iterations, never)
+    return engine, time.process_time() - started
+
+
+def _attack(rules: Rules, effort: float, name: str | int, workers: Workers) -> dict[str, Any]:
+    game, found = load_game(str(rules)), {}
+    if isinstance(name, int):
+        engine, found["seconds"] = trained(rules, name)
+        player = resolve_player(engine.table(), game)
+    else:
+        player = player_of(rules, name)
+    attacker = new_attacker(rules, player.compiled, int(usual_matches(rules) * effort), workers)
     measured = attacker.measure(silent, never)
-    found = dataclasses.asdict(measured.deviator)
-    if effort != 1:
+    found |= dataclasses.asdict(measured.deviator)
+    if (effort, name) != (1, SOLVED):
         return found
-    proved = proved_bounds(attacker, solved.compiled, silent, never)
+    proved = proved_bounds(attacker, player.compiled, silent, never)
     found["exploitability"] = vars(with_bounds(measured, proved).exploitability)
     if isinstance(attacker, DiceAttacker):
         return found | {"proved": proved and vars(proved), "gains": attacker.gains}
-    table = [as_player(attacker), *[solved] * (rules.players - 1)]
+    table = [as_player(attacker), *[player] * (rules.players - 1)]
     played = play(game, table, WATCHED, SEED, workers).players
     return found | {"watched": [dataclasses.asdict(each) for each in played]}

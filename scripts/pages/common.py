@@ -22,12 +22,12 @@ from bluffkit.runtime.threads import Workers
 RESULTS = Path(__file__).resolve().parent.parent.parent / "results"
 SEED = 2026  # used in no tuning
 WILDS = {"none": "nothing wild", "ones": "ones wild"}
-_SCRATCH = tempfile.TemporaryDirectory()
+SCRATCH = tempfile.TemporaryDirectory()
 
 
 def solve(game: str, **options: Any) -> Any:
     print("Solving", game, options, file=sys.stderr)
-    return bluffkit.solve(game, out=tempfile.mkdtemp(dir=_SCRATCH.name), **options)
+    return bluffkit.solve(game, out=tempfile.mkdtemp(dir=SCRATCH.name), **options)
 
 
 def rate(result: Any) -> str:

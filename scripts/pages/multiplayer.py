@@ -1,4 +1,4 @@
-"""How the shipped multiplayer tables fare against the bots."""
+"""How the shipped multiplayer dice tables fare against the bots."""
 
 from collections.abc import Iterator
 
@@ -7,6 +7,7 @@ from bluffkit.benchmark.report import markdown_table
 from bluffkit.bots.players import honest_bots
 from bluffkit.evaluation.matches import PlayerResult
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
+from pages.attacks import times_share
 from pages.common import SEED, WILDS
 
 SIZES = [DiceRules(players=players, wild=wild) for wild in WILDS for players in range(3, 9)]
@@ -14,17 +15,13 @@ SKULL = [SkullRules(players=players) for players in range(3, 7)]
 GAMES = 8_400  # it divides by every table size
 
 
-def times_share(rate: float, low: float, high: float, players: int) -> str:
-    return f"{rate * players:.2f} ± {(high - low) * players / 2:.2f}"
-
-
 def lines() -> Iterator[str]:
-    yield "# Multiplayer\n"
+    yield "# Multiplayer dice\n"
     yield "How the tables that ship fare against the bots. That says little of their strength:"
     yield "[an attacker](attacker.md) beats every one. Win rates are given as times a fair share, so 1.00"
     yield "is one match in n, and ± is the 95% interval.\n"
     yield f"Each figure is from {GAMES:,} matches with the seed {SEED}. Fallbacks are the"
-    yield "most that any one kind of bot caused. The dice tables with nothing wild never met a bot in"
+    yield "most that any one kind of bot caused. The tables with nothing wild never met a bot in"
     yield "training; [the others did](../docs/multiplayer.md#the-method).\n"
     header = [
         "Game",
@@ -33,7 +30,7 @@ def lines() -> Iterator[str]:
         "Tables that it fails to beat",
     ]
     header += ["At a mixed table", "Best bot at `solved`'s table", "Fallbacks"]
-    yield from markdown_table(header, map(_shipped, [*SIZES, *SKULL]))
+    yield from markdown_table(header, map(_shipped, SIZES))
     yield ""
     yield "The mixed table seats the bots in the order of [their list](../docs/bots.md). Rotation keeps each"
     yield "player's neighbours, who matter greatly, so a test also tries random seatings."

@@ -19,8 +19,9 @@ DICE = [
 _PAGES = {
     "[Skull](skull.md)": "how the solution plays, the ten human tactics, and a page of advice",
     "[Liar's Dice](dice.md)": "openings, when to challenge, the worth of a die, the league table",
+    "[Skull for three to six](skull-solver.md)": "how strong `solved` and `search` are",
     "[The attacker](attacker.md)": "how far the multiplayer tables can be beaten, and how",
-    "[Multiplayer](multiplayer.md)": "those tables' win rates against the bots",
+    "[Multiplayer dice](multiplayer.md)": "those tables' win rates against the bots",
     "[The student](student.md)": "its learning curve, its win rates, and what its memory is worth",
     "[Bots](bots.md)": "each bot's exploitability heads-up, and its counter-strategy",
     "[Benchmark](benchmark.md)": "speed and memory beside OpenSpiel",

@@ -15,7 +15,7 @@ from bluffkit.runs.plots import drawing
 from pages.common import RESULTS, SEED, chances_by_seat, self_play, win_rate
 
 SIZES = range(2, 7)
-GAMES, TRIAL_GAMES = 120_000, 24_000
+GAMES, TRIAL_GAMES = 120_000, 12_000
 Habits = dict[str, list[float]]  # by name, for each size
 
 
@@ -26,9 +26,8 @@ def lines() -> Iterator[str]:
     yield "[its exploitability](README.md). It cannot be played without chance: every fixed habit that"
     yield "we wrote down [loses nearly every match](bots.md) to a player who knows it.\n"
     yield "**With three or more, no strategy can promise a fair share,** since the others can act"
-    yield "together. What follows for those sizes is only measured. The tables also sparred with the bots."
-    yield "[An attacker](attacker.md) wins most matches against them, so what they do is a record of"
-    yield "flawed strategies, and no guide to the best play.\n"
+    yield "together. What follows for those sizes is only measured, and [an attacker](skull-solver.md)"
+    yield "still wins more than its share against the tables.\n"
     yield from _advice(habits, kept)
     yield from _seats()
     yield "\n## How the solution plays\n"

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from bluffkit.networks.mlp import own_threads
+from bluffkit.networks.layers import own_threads
 from bluffkit.policies.table import Bounds
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.intervals import Z95

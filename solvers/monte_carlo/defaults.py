@@ -22,7 +22,7 @@ class Defaults(NamedTuple):
     # From the rules, its matches with sparring partners for each one of self-play. More wins more
     # from the bots, but is more exploitable.
     sparring: Callable[[Any], float]
-    usual_work: int  # matches times players, behind a table that ships
+    usual_work: int  # matches times players, for a table as good as it can make
     shortened: Mapping[int, int]  # by players: the matches of a solve with no limit, if fewer
 
     def usual_matches(self, rules: Rules) -> int:

@@ -1,55 +1,42 @@
 """Solve multiplayer play by self-play, once the heads-up table that it hands over to is ready."""
 
 import functools
-import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from bluffkit.abstractions import dice_features
-from bluffkit.games.loading import load_game
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.blueprint_rows import no_rows
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.kinds import TABLES
 from bluffkit.policies.solved import is_shipped, load_solved
-from bluffkit.policies.table import Bounds, Table
+from bluffkit.policies.table import Table
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.runtime.archive import Arrays, under, within
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import SIZE, Progress
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.best_response.measuring import (
-    is_small,
-    new_attacker,
-    proved_bounds,
-    usual_matches,
-    with_bounds,
-)
-from bluffkit.solvers.engine import MAX_ITERATIONS, UNMEASURED, Engine, Measurement, Stop
+from bluffkit.solvers.attacked import AttackedEngine
+from bluffkit.solvers.engine import MAX_ITERATIONS, Engine, Measurement, Stop
 from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
 from bluffkit.solvers.monte_carlo.game import Fixed
 from bluffkit.solvers.monte_carlo.learner import Learner, Sparring
 from bluffkit.solvers.monte_carlo.memory import CAPACITY, rows_in
 from bluffkit.solvers.regret import RULES, Rule, discount_at, tuned
-from bluffkit.solvers.sequence_form import profile
 
-_FIRST_MEASURE, _MEASURE_FACTOR = 4_000, 4
-_FIRST_EFFORT, _LEAST_EFFORT = 0.01, 0.25  # of the attacker's usual: at all, and to end a solve
-_STEP = 2_000  # matches between reports
 _MOST_DUEL_ITERATIONS = {DiceRules: 3_000, SkullRules: 40_000}
 _LONGEST = 4  # times the usual matches, for a solve with only a target
 
 
-class MonteCarloEngine(Engine):
+class MonteCarloEngine(AttackedEngine):
     """An iteration is a match, in each round of which every player has a turn as the hero."""
 
     name = "monte_carlo"
     abstraction = "fine"
-    default_target = None
-    closing_share = 0.2
+    first_attack = 4_000
 
     def __init__(
         self,
@@ -62,16 +49,14 @@ class MonteCarloEngine(Engine):
         workers: Workers,
         progress: Progress,
     ) -> None:
-        self._rules, self._defaults, self._name = rules, DEFAULTS[type(rules)], abstraction
+        self._defaults, self._name = DEFAULTS[type(rules)], abstraction
+        super().__init__(rules, self._defaults.default_matches(rules), workers, progress)
         self._abstraction, rule = self._defaults.abstractions[abstraction], RULES[algorithm]
         self._rule = tuned(
             algorithm, average_exponent=rule.average_exponent + self._defaults.forgetting
         )
-        self._workers, self._progress, self._seed = workers, progress, seed
-        self._partners = partners
+        self._seed, self._partners = seed, partners
         _check_fit(rules, rule, self._abstraction.every_move)
-        self.iterations, self.default_iterations = 0, self._defaults.default_matches(rules)
-        self._measured, self._measured_at = UNMEASURED, 0
         self._fewest = 2 if rules.players == 2 or rules.is_one_round else 3
         self._duel_engine: Engine | None = None
         self._duel = TABLES[type(rules)]._blank(rules)
@@ -132,19 +117,15 @@ class MonteCarloEngine(Engine):
     def advance(self, most: int, stop: Stop) -> None:
         if self._duel_engine is not None:
             self._advance_duel(self._duel_engine, stop)
-            return
-        due = _FIRST_MEASURE
-        while due <= self.iterations:
-            due *= _MEASURE_FACTOR
-        goal = min(self.iterations + min(most, max(_STEP, self.iterations // 100)), due)
-        is_last = goal == self.iterations + most
+        else:
+            super().advance(most, stop)
+
+    def _train(self, goal: int, stop: Stop) -> None:
         was_full = rows_in(self._learner.memory) == CAPACITY
         self._learner.train(goal, stop)
         self.iterations = self._learner.iterations
         if not was_full and rows_in(self._learner.memory) == CAPACITY:
             self._progress(SIZE, f"all {CAPACITY:,} rows are in use, so no more will split", None)
-        if self.iterations == due and not is_last:
-            self._attack(self.table(), stop)
 
     def _advance_duel(self, engine: Engine, stop: Stop) -> None:
         engine.advance(MAX_ITERATIONS, stop)
@@ -154,38 +135,6 @@ class MonteCarloEngine(Engine):
         is_long = engine.iterations >= _MOST_DUEL_ITERATIONS[type(self._rules)]
         if gap <= (engine.default_target or 0) or is_long:
             self._duel_engine, self._learner = None, self._new_learner()
-
-    def _attack(self, table: Table, stop: Stop) -> None:
-        """The attacker's training keeps in step with the table's, up to its usual."""
-        assert isinstance(table, GameTable)
-        rules, effort = (
-            self._rules,
-            min(self.iterations / self._defaults.default_matches(self._rules), 1.0),
-        )
-        matches = math.ceil(max(effort, _FIRST_EFFORT) * usual_matches(rules))
-        attacker = new_attacker(rules, table._policy, matches, self._workers)
-        measured = attacker.measure(self._progress, stop)
-        if measured.deviator is None:
-            return
-        if is_small(rules):
-            proved = proved_bounds(attacker, table._policy, self._progress, stop)
-            measured = with_bounds(measured, proved or self._walk(table, stop))
-        # An attacker with little training finds little in any table, which is no reason to stop.
-        if measured.exploitability.upper is None and effort >= _LEAST_EFFORT:
-            assert measured.deviator is not None
-            most = max(rules.payoff_at(measured.deviator.ci95[1]), 0.0)
-            measured = measured._replace(shortfall=most, is_estimate=True)
-        self._measured, self._measured_at = measured, self.iterations
-
-    def _walk(self, table: Table, stop: Stop) -> Bounds | None:
-        if stop():
-            return None
-        game = load_game(str(self._rules))
-        form, weights = profile.compile_with_policy(game, table.to_openspiel(game), self._progress)
-        return profile.measure(form, profile.seats_of(form), weights).exploitability
-
-    def measure(self) -> Measurement:
-        return self._measured
 
     def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
         return self.iterations >= _LONGEST * self._defaults.usual_matches(self._rules)
@@ -197,11 +146,6 @@ class MonteCarloEngine(Engine):
         table = self._duel._with_blueprint(self._rules, blueprint)
         table.abstraction = self._name
         return table
-
-    def certify(self, table: Table, interrupted: Stop) -> Measurement:
-        if self._measured_at != self.iterations:
-            self._attack(table, interrupted)
-        return self._measured if self._measured_at == self.iterations else UNMEASURED
 
     def save(self) -> Arrays:
         if self._duel_engine is not None:

@@ -30,6 +30,7 @@ ORIGINAL = {
 }
 
 
+@pytest.mark.slow
 def test_the_bots_play_as_the_originals_do():
     result = bluffkit.round_robin("dice", [*HONEST_BOTS, "captain"], games=100_000)
     for (row, column), percent in ORIGINAL.items():
@@ -38,6 +39,7 @@ def test_the_bots_play_as_the_originals_do():
     assert [name for name, _ in result.ranking] == ["sailor", "gambler", "teacher", "fool"]
 
 
+@pytest.mark.slow
 def test_the_stranger_is_each_of_the_others_a_sixth_of_the_time():
     def win_rate(opponent):
         return bluffkit.match("dice", ["sailor", opponent]).players[0].win_rate

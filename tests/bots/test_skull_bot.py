@@ -19,6 +19,7 @@ def test_counter_beats_uniform_at_every_table_size(players):
 @pytest.mark.parametrize(
     "name", ["skull(players=2)", "skull(players=3,flowers=1)", "skull(players=6)"]
 )
+@pytest.mark.slow
 def test_any_traits_give_legal_moves_that_ignore_hidden_discs(name, tmp_path):
     draws, players = random.Random(0), list(PRESETS)
     for number in range(8):

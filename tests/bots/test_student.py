@@ -29,6 +29,7 @@ def score(game, player, others, games=4000):
 
 @pytest.mark.parametrize("bidding", ["face_first", "quantity_first"])
 @pytest.mark.parametrize("wild", WILDS)
+@pytest.mark.slow
 def test_heads_up_it_beats_the_bots_and_holds_its_own_with_the_table(wild, bidding):
     game = f"dice(wild={wild},bidding={bidding})"
     for bot in HONEST_BOTS:
@@ -50,6 +51,7 @@ def test_it_is_weaker_with_its_memory_cleared_between_rounds(bot):
     assert score("dice", forgetful, [bot]).ci95[1] < score("dice", "student", [bot]).ci95[0]
 
 
+@pytest.mark.slow
 def test_it_plays_alike_in_compiled_matches_and_in_openspiel():
     def through_openspiel(game, seat):
         return bluffkit.make_bot(game, "student", seat)
@@ -84,6 +86,7 @@ def test_the_inputs_fit_their_room_under_any_rules():
                 assert max(np.abs(turn).max(), np.abs(move).max()) <= 3
 
 
+@pytest.mark.slow
 def test_the_attacker_finds_most_of_the_exact_gain_and_no_more():
     game = "dice(dice=1,sides=3)"
     exact = bluffkit.exploit(game, "student", engine="sequence_form").exploitability

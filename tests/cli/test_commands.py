@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 SUPPORT = Path(__file__).parent.parent / "support"
 COMMAND = [sys.executable, "-m", "bluffkit"]
 
@@ -79,12 +81,12 @@ def test_a_round_robin_prints_and_draws_its_matrix(run, tmp_path):
 
 
 def test_a_full_table_is_solved_with_a_lower_bound_and_no_claim(run):
-    done = run("solve skull --iterations 5000 --json --out a")
-    assert "Size: the fine abstraction" in done.stderr
+    done = run("solve skull --iterations 300 --json --out a")
+    assert "Algorithm: policy_gradient" in done.stderr
     assert "No equilibrium is claimed" in done.stderr
     result = json.loads(done.stdout)
     assert (result["exploitability"]["upper"], result["value"]) == (None, None)
-    assert "Compiling" not in run("exploit skull a --games 500").stderr
+    assert "Compiling" not in run("exploit skull a --games 100").stderr
 
 
 def test_advice_an_export_and_a_match_against_it(run):

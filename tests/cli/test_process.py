@@ -38,8 +38,9 @@ def test_ctrl_c_while_an_extension_is_imported_gives_status_130(tmp_path):
         "except BaseException:\n    raise ImportError('initialization failed')\n"
     )
     script = (
-        "import time, bluffkit.cli.main, bluffkit.cli.start\n"
-        "bluffkit.cli.main.main = lambda: (__import__('pyspiel'), time.sleep(600))\n"
+        "import signal, time, bluffkit.cli.main, bluffkit.cli.start\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # a background job ignores it
+        "bluffkit.cli.main.main = lambda: (__import__('pyspiel'), time.sleep(30))\n"
         "bluffkit.cli.start.start()"
     )
     done = subprocess.run(

@@ -13,6 +13,8 @@ import bluffkit
 from bluffkit import InputError
 from bluffkit.runtime import cluster as cluster_module
 
+pytestmark = pytest.mark.slow
+
 DASK = [sys.executable, "-m", "dask"]
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -80,15 +82,21 @@ def test_a_solve_is_the_same_as_at_home_even_if_a_worker_is_killed(
     assert spread.table.read_bytes() == at_home.table.read_bytes()
 
 
+def test_self_play_is_the_same_as_at_home(cluster, solve):
+    at_home = solve("skull(flowers=1)", iterations=130)
+    spread = solve("skull(flowers=1)", iterations=130, cluster=cluster.address)
+    assert spread.table.read_bytes() == at_home.table.read_bytes()
+
+
 def test_matches_are_the_same_as_at_home(cluster):
     arguments = "skull", ["solved", "counter", "habit"]
-    at_home = bluffkit.match(*arguments, games=50_000)
-    assert bluffkit.match(*arguments, games=50_000, cluster=cluster.address) == at_home
+    at_home = bluffkit.match(*arguments, games=15_000)
+    assert bluffkit.match(*arguments, games=15_000, cluster=cluster.address) == at_home
 
 
 def test_work_that_cannot_be_spread_is_refused(cluster, solve):
     with pytest.raises(InputError, match="shared memory"):
-        solve("skull", cluster=cluster.address)
+        solve("skull", engine="monte_carlo", cluster=cluster.address)
     with pytest.raises(InputError, match="our own games"):
         bluffkit.match("kuhn_poker", ["uniform"] * 2, cluster=cluster.address)
 

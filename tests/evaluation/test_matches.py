@@ -26,6 +26,7 @@ def test_a_seed_gives_one_result_at_any_thread_count(name, players):
 
 
 @pytest.mark.parametrize(("name", "players"), TABLES)
+@pytest.mark.slow
 def test_compiled_matches_agree_with_openspiels_game_and_bots(name, players):
     def in_python(game, seat, seeds=iter(range(10**6))):  # noqa: B008
         return bluffkit.make_bot(game, players[0], seat, next(seeds))
@@ -47,6 +48,7 @@ def test_compiled_matches_agree_with_openspiels_game_and_bots(name, players):
         ("skull(players=2,flowers=1,wins=1)", ["habit", "blind"]),
     ],
 )
+@pytest.mark.slow
 def test_intervals_cover_the_exact_win_rate_95_times_in_100(name, players):
     exact = exact_win_rate(load_game(name), *(bluffkit.make_policy(name, bot) for bot in players))
     intervals = [

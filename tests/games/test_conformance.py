@@ -35,6 +35,7 @@ Private = pyspiel.PrivateInfoType
         *(f"skull(players={players})" for players in range(3, 7)),
     ],
 )
+@pytest.mark.slow
 def test_passes_openspiels_simulation_test(name):
     pyspiel.random_sim_test(load_game(name), num_sims=2, serialize=True, verbose=False)
 

@@ -97,6 +97,7 @@ def test_7_enough_scores_win_and_so_does_being_the_last():
 
 
 @pytest.mark.parametrize("name", ["skull(players=2)", "skull(players=4)"])
+@pytest.mark.slow
 def test_nobody_sees_a_face_down_disc_or_which_disc_another_player_lost(name):
     """Swap one hidden choice at a time, and compare up to the disc that gives it away."""
     swaps = {skull.LAY_FLOWER: skull.LAY_SKULL, skull.GIVE_UP_FLOWER: skull.GIVE_UP_SKULL}
@@ -144,11 +145,13 @@ def test_an_illegal_move_says_why(actions, reason):
 
 
 @pytest.mark.parametrize(("players", "rounds"), [(2, 4.96), (4, 11.91)])
+@pytest.mark.slow
 def test_even_play_lasts_as_long_as_under_a_separate_referee(players, rounds):
     result = bluffkit.match(f"skull(players={players})", ["uniform"] * players, games=200_000)
     assert result.mean_rounds == pytest.approx(rounds, abs=0.04)
 
 
+@pytest.mark.slow
 def test_the_starter_wins_52_percent_under_even_play():
     """Exactly, by playing out the rules, with all that lies ahead remembered."""
     known = {}

@@ -115,6 +115,7 @@ def test_a_csv_that_a_spreadsheet_saved_again_still_loads(tmp_path, run, encodin
 
 
 @given(st.lists(st.text(max_size=8) | st.sampled_from(["=1+1", "007", "-x", "a,\n"]), unique=True))
+@pytest.mark.slow
 def test_any_information_state_stays_text(tmp_path_factory, keys):
     count = len(keys)
     rows = Rows(keys, np.arange(count + 1), np.arange(count), np.ones(count))
@@ -151,7 +152,7 @@ def test_a_damaged_export_is_refused_or_still_plays_legally(run, format_, tmp_pa
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("about,version,[1]", "about,version,[2]", "upgrade"),
+        ("about,version,[1]", "about,version,[3]", "upgrade"),
         (",challenge,1.0,", ",challenge,0.5,", "add up to 0.5"),
         (",challenge,1.0,", ",challenge,often,", "chance must be a plain number"),
         (",challenge,1.0,", ",9x9,1.0,", "not a position of this game"),

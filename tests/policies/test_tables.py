@@ -39,6 +39,7 @@ def test_a_stored_table_opens_and_is_as_good_as_it_says(run):
 
 
 @each_stored
+@pytest.mark.slow
 def test_a_stored_run_resumes(run, tmp_path):
     shutil.copytree(run, tmp_path / "run")
     before = bluffkit.load_table(run)

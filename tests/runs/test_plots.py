@@ -11,6 +11,7 @@ CLEAN = "iterations,solve_seconds,exploitability_upper\n10,0.5,0.25\n2000,1.5,1e
     ("ending", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("PDF", b"%PDF")]
 )
 @pytest.mark.parametrize("x", ["time", "iterations"])
+@pytest.mark.slow
 def test_runs_are_overlaid_in_each_format(solve, tmp_path, ending, start, x):
     runs = [solve(name).table.parent for name in ("kuhn_poker", "dice(dice=1)")]
     assert bluffkit.plot(runs, tmp_path / f"plot.{ending}", x=x).read_bytes().startswith(start)

@@ -19,13 +19,20 @@ EVERY_ENGINE = [
     ("dice(dice=2,sides=4)", {"against": "teacher", "trust": 0.5, "algorithm": "pcfr+"}),
     ("dice(dice=2,bidding=quantity_first)", {}),
     ("dice(players=3,dice=1,sides=3)", {"threads": 1}),
-    ("skull(players=4)", {"threads": 1}),
+    ("skull(players=4)", {"engine": "monte_carlo", "threads": 1}),
+    ("skull(flowers=1)", {}),
     ("leduc_poker", {}),
     ("kuhn_poker", {"against": "uniform", "trust": 0.5}),
     ("skull(players=2,flowers=1)", {}),
     ("skull(players=2,flowers=1)", {"against": "habit", "trust": 0.5}),
 ]
 each_engine = pytest.mark.parametrize(("name", "options"), EVERY_ENGINE)
+
+
+@pytest.fixture(autouse=True)
+def short_steps(monkeypatch):
+    monkeypatch.setattr("bluffkit.solvers.attacked._STEP", 100)
+    monkeypatch.setattr("bluffkit.solvers.best_response.attacker._FEWEST_MATCHES", 20)
 
 
 def checkpoint(result):
@@ -35,6 +42,7 @@ def checkpoint(result):
 
 
 @each_engine
+@pytest.mark.slow
 def test_resuming_is_the_same_as_never_stopping(solve, name, options):
     straight, halted = (
         solve(name, iterations=394, **options),
@@ -52,6 +60,7 @@ def test_resuming_is_the_same_as_never_stopping(solve, name, options):
     assert {197, 394} <= set(counts)
 
 
+@pytest.mark.slow
 def test_a_small_round_resumes_inside_a_long_wait_for_a_best_response(solve):
     game = "dice(dice=1,bidding=quantity_first,wild=highest)"
     straight, halted = solve(game, iterations=1440), solve(game, iterations=1255)
@@ -62,6 +71,7 @@ def test_a_small_round_resumes_inside_a_long_wait_for_a_best_response(solve):
 
 
 @each_engine
+@pytest.mark.slow
 def test_an_interrupt_leaves_a_run_that_resumes(tmp_path, name, options):
     def interrupt_once_solving(stage, detail, fraction, calls=iter(range(10**9))):  # noqa: B008
         if stage == "Solving" and next(calls) == 2:
@@ -88,6 +98,7 @@ def test_a_crash_leaves_the_last_periodic_checkpoint(tmp_path, monkeypatch):
 
 
 @each_engine
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_last_checkpoint(solve, monkeypatch, name, options):
     def fill_up(arrays, path, *_):
         path.write_bytes(b"half a file")
@@ -125,11 +136,13 @@ def test_the_first_limit_ends_a_solve(solve):
 @pytest.mark.parametrize(
     "name", ["dice(dice=1,sides=3)", "matrix_shapleys_game", "skull(players=2,flowers=1,wins=1)"]
 )
+@pytest.mark.slow
 def test_a_target_out_of_reach_still_ends(solve, name):
     assert solve(name, target=1e-300).stopped_by in ("stalled", "target")
 
 
 @pytest.mark.parametrize("is_asked", [False, True])
+@pytest.mark.slow
 def test_a_solve_stops_before_memory_runs_out(solve, monkeypatch, is_asked):
     if not is_asked:
         monkeypatch.setattr(run_loop, "memory_at_hand", lambda: 20_000_000)

@@ -17,6 +17,8 @@ from bluffkit.solvers.best_response.dice import bounds
 from bluffkit.solvers.best_response.measuring import new_attacker
 from bluffkit.solvers.engine import never
 
+pytestmark = pytest.mark.slow
+
 SMALL_ROUND = "dice(players=3,dice=1,sides=3,single_round=true)"
 SMALL_MATCH = "dice(players=3,dice=1,sides=2)"
 UNEVEN = "dice(dice_by_seat=1v2v1,sides=2,bidding=quantity_first,wild=ones,single_round=true)"
@@ -102,11 +104,11 @@ def test_the_attacker_has_teeth_at_full_size(game, name, matches):
 
 
 def test_a_score_with_the_luck_taken_out_agrees_with_real_matches():
-    game = load_game("skull(players=4)")
-    solved, workers = resolve_player("solved", game), Workers(1)
-    attacker = new_attacker(parse_rules("skull(players=4)"), solved.compiled, 1_500, workers)
+    game = load_game("skull")
+    bot, workers = resolve_player("counter", game), Workers(1)
+    attacker = new_attacker(parse_rules("skull"), bot.compiled, 1_000, workers)
     scored = attacker.measure(silent, never).deviator
-    real = play(game, [as_player(attacker), *[solved] * 3], 300, 7, workers).players[0]
+    real = play(game, [as_player(attacker), bot, bot], 300, 7, workers).players[0]
     assert scored.ci95[0] > 1.2 * scored.fair_share
     assert abs(scored.win_rate - real.win_rate) < 0.75 * (real.ci95[1] - real.ci95[0])
 

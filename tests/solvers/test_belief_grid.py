@@ -26,6 +26,7 @@ def swept(name, sweeps, threads=2):
     ("name", "sweeps"),
     [(SMALLEST, 0), (SMALLEST, 1), (SMALLEST, 3), (SMALLEST, 6), ("skull(players=2,flowers=1)", 4)],
 )
+@pytest.mark.slow
 def test_the_exact_exploitability_of_the_written_table_is_within_the_bounds(name, sweeps, tmp_path):
     swept(name, sweeps).table().save(tmp_path / "table")
     written = bluffkit.load_table(tmp_path / "table")
@@ -35,6 +36,7 @@ def test_the_exact_exploitability_of_the_written_table_is_within_the_bounds(name
     assert sweeps < 3 or bounds.upper < 0.1
 
 
+@pytest.mark.slow
 def test_openspiel_agrees_and_the_bracket_holds_the_linear_programs_value(solve):
     result, game = solve(SMALLEST, target=0.01), load_game(SMALLEST)
     assert result.value.lower <= 0.0979381 <= result.value.upper
@@ -43,6 +45,7 @@ def test_openspiel_agrees_and_the_bracket_holds_the_linear_programs_value(solve)
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_the_bound_holds_for_a_table_whose_lotteries_are_unfair(seed):
     rules, draws = parse_rules(SMALLEST), np.random.default_rng(seed)
     subgames = swept(SMALLEST, 4).table()._subgames
@@ -66,6 +69,7 @@ def test_threads_change_nothing():
     assert all(map(np.array_equal, alone.table()._subgames, shared.table()._subgames))
 
 
+@pytest.mark.slow
 def test_the_whole_match_is_solved_and_beats_every_preset(solve):
     result = solve("skull(players=2)")
     assert result.exploitability.upper <= 0.01
@@ -80,6 +84,7 @@ def test_the_whole_match_is_solved_and_beats_every_preset(solve):
 
 
 @pytest.mark.parametrize("bot", ["uniform", "bluffer"])
+@pytest.mark.slow
 def test_a_bots_lower_bound_is_true_and_not_far_below_the_truth(bot, monkeypatch):
     exact = bluffkit.exploit(SMALLEST, bot).exploitability
     assert exact.exact

@@ -9,6 +9,8 @@ from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
 from bluffkit.solvers.regret import RULES
 
+pytestmark = pytest.mark.slow
+
 
 def advanced(name, iterations, threads=1, algorithm="dcfr"):
     engine = BidTreeEngine(parse_rules(name), algorithm, Workers(threads))

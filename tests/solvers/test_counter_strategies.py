@@ -14,6 +14,7 @@ SMALL = [
 
 @pytest.mark.parametrize("name", SMALL)
 @pytest.mark.parametrize("bot", ["fool", "sailor", "gambler", "uniform"])
+@pytest.mark.slow
 def test_a_bots_exploitability_is_openspiels_figure_for_its_policy(name, bot):
     ours = bluffkit.exploit(name, bot).exploitability
     assert ours.exact
@@ -36,6 +37,7 @@ def test_a_short_search_gives_bounds_that_hold_the_full_ones(bot):
 
 
 @pytest.mark.parametrize("bot", ["fool", "sailor", "gambler", "teacher"])
+@pytest.mark.slow
 def test_a_pure_counter_strategy_wins_nine_matches_in_ten(solve, bot):
     result = solve("dice", against=bot)
     best = bluffkit.exploit("dice", bot).exploitability
@@ -54,6 +56,7 @@ def test_a_pure_counter_strategy_wins_nine_matches_in_ten(solve, bot):
         ("skull(players=2,flowers=2,wins=1)", "counter"),
     ],
 )
+@pytest.mark.slow
 def test_the_dial_trades_winnings_against_risk(solve, name, bot):
     safe, middle, greedy = (
         solve(name, against=bot, trust=trust, target=0.002 + 0.008 * name.startswith("skull"))
@@ -66,6 +69,7 @@ def test_the_dial_trades_winnings_against_risk(solve, name, bot):
     assert safe.exploitability.upper < 0.025
 
 
+@pytest.mark.slow
 def test_two_engines_find_the_same_restricted_response(solve):
     name, trust = "dice(dice=1,sides=5,wild=ones)", 0.3
     game, worth = load_game(name), []

@@ -8,7 +8,9 @@ from bluffkit.abstractions.layers import Abstraction
 from bluffkit.cli.words import describe_solve
 from bluffkit.games.loading import load_game
 from bluffkit.runtime.progress import SIZE
-from bluffkit.solvers.monte_carlo import engine
+from bluffkit.solvers import attacked
+
+pytestmark = pytest.mark.slow
 
 SMALL_ROUND = "dice(players=3,dice=1,sides=3,single_round=true)"
 SMALL_SKULL = "skull(players=2,flowers=1,wins=1)"
@@ -51,7 +53,7 @@ def test_a_small_game_meets_a_target_only_by_its_exact_figure(solve):
 
 
 def test_a_lower_bound_never_meets_a_target(solve, monkeypatch):
-    monkeypatch.setattr(engine, "_LEAST_EFFORT", 0.0)
+    monkeypatch.setattr(attacked, "_LEAST_EFFORT", 0.0)
     run = solve("dice(players=3,dice=3)", target=0.9)
     assert run.exploitability.upper is None
     assert run.shortfall < 0.9
@@ -63,7 +65,9 @@ def test_a_lower_bound_never_meets_a_target(solve, monkeypatch):
 
 def test_a_seed_repeats_on_one_thread_and_another_differs(solve):
     first, again, other = (
-        solve("skull", iterations=1500, threads=1, seed=seed).table.read_bytes()
+        solve(
+            "skull", engine="monte_carlo", iterations=1500, threads=1, seed=seed
+        ).table.read_bytes()
         for seed in (7, 7, 8)
     )
     assert first == again != other

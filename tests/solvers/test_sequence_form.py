@@ -16,6 +16,7 @@ from bluffkit.solvers.sequence_form.size import estimate_states
 @pytest.mark.parametrize(
     ("algorithm", "theirs"), [("cfr", pyspiel.CFRSolver), ("cfr+", pyspiel.CFRPlusSolver)]
 )
+@pytest.mark.slow
 def test_iterates_exactly_as_openspiel_does(solve, name, algorithm, theirs):
     game = pyspiel.load_game(name)
     solver = theirs(game)
@@ -57,6 +58,7 @@ def test_nash_conv_of_the_written_table_is_openspiels(solve, name):
         ("skull(players=2,flowers=1,wins=1)", 0.0979381),
     ],
 )
+@pytest.mark.slow
 def test_finds_the_known_values(solve, name, value):
     result = solve(name, target=1e-5, engine="sequence_form")
     assert result.value.lower - 1e-6 <= value <= result.value.upper + 1e-6
@@ -66,6 +68,7 @@ def test_finds_the_known_values(solve, name, value):
 @pytest.mark.parametrize(
     "name", ["dice(dice=1,sides=4,wild=ones)", "dice(dice_by_seat=2v1,sides=2)"]
 )
+@pytest.mark.slow
 def test_agrees_with_the_bid_tree(solve, name):
     walked, grown = solve(name, target=1e-5, engine="sequence_form"), solve(name, target=1e-4)
     assert grown.value.lower <= walked.value.upper + 1e-12
@@ -108,6 +111,7 @@ def test_a_policy_whose_chances_do_not_add_up_is_refused():
         ("kuhn_poker(cards=4)", "Unknown parameter 'cards'"),
     ],
 )
+@pytest.mark.slow
 def test_refuses_by_name_what_it_cannot_solve(tmp_path, capfd, name, reason):
     with pytest.raises(InputError, match=reason):
         bluffkit.solve(name, engine="sequence_form", out=tmp_path / "run")

@@ -21,6 +21,8 @@ from bluffkit.training.curriculum import COPYING_UPDATES, Curriculum
 from bluffkit.training.practice import practise
 from bluffkit.training.tape import BLANK, SPAN
 
+pytestmark = pytest.mark.slow
+
 STORED = sorted((Path(__file__).parent / "stored").iterdir())
 
 

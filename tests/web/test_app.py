@@ -32,6 +32,7 @@ def some_move(view, draws):
 
 
 @pytest.mark.parametrize("setup", [DICE, SKULL])
+@pytest.mark.slow
 def test_no_response_depends_on_what_is_hidden(client, setup, monkeypatch):
     """Deal the others' secrets afresh, and every answer must stay the same, byte for byte."""
     live_matches, draws, redealt = [], random.Random(0), 0

@@ -15,6 +15,8 @@ from tools import needed
 
 import bluffkit
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parent.parent.parent
 NAME = "<img src=x>"
 

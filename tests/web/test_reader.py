@@ -11,6 +11,8 @@ from tools import needed
 import bluffkit
 import bluffkit.web
 
+pytestmark = pytest.mark.slow
+
 READER = Path(bluffkit.web.__file__).parent / "static" / "bluffkit.js"
 
 
@@ -30,9 +32,18 @@ def check_against_python(table, folder, stray):
         assert answer["drawn"] in expected
 
 
-@pytest.mark.parametrize("game", ["dice(dice=2)", "dice(players=6,dice=2,wild=ones)", "skull"])
+@pytest.mark.parametrize("game", ["dice(dice=2)", "dice(players=6,dice=2,wild=ones)"])
 def test_it_answers_as_python_does_on_a_thousand_positions(game, tmp_path):
     check_against_python(bluffkit.load_solved(game), tmp_path, stray=0.15)
+
+
+@pytest.mark.parametrize(("game", "has_endings"), [("skull", True), ("skull(players=6)", False)])
+def test_it_keeps_the_same_ranges_as_python_for_a_table_of_trees(game, has_endings, tmp_path):
+    whole, path = bluffkit.load_solved(game), tmp_path / "pruned.json"
+    table = bluffkit.load_table(bluffkit.export(whole, path, round="full", min_reach=3e-4).path)
+    if has_endings:
+        table = whole._with_blueprint(whole._rules, table._blueprint)
+    check_against_python(table, tmp_path, stray=0.15)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@
 //
 // Each gives { moves: { "4x4": 0.7, challenge: 0.3 }, fallback: false }, and `draw` picks a move.
 
-const VERSION = 1;
+const VERSION = 2;
 
 export function loadTable(document) {
   const { about, rows } = typeof document === "string" ? JSON.parse(document) : document;
@@ -16,7 +16,8 @@ export function loadTable(document) {
   if (!about.rules || about.kind === "information_states") throw new Error("this is not a table of dice or Skull");
   const byPlace = new Map(rows.map((row) => [`${row.round}|${row.position}|${row.hand}`, row.moves]));
   const find = (round, position, hand = "") => byPlace.get(`${round}|${position}|${hand}`);
-  return new ("dice" in about.rules ? DiceTable : SkullTable)(about, find);
+  if ("dice" in about.rules) return new DiceTable(about, find);
+  return new SkullTable(about, find, about.kind === "trees" ? new Trees(about.book, rows) : null);
 }
 
 export function draw({ moves }, random = Math.random) {
@@ -198,22 +199,35 @@ class Sight {
   get mustTurnOwn() { return this.phase === TURNING && this.turned[this.seat] < this.stacks[this.seat]; }
 
   /** For the seat to move, in the order in which the fallback tries them. */
-  legalMoves() {
+  legalMoves(secret = this.seat === this.me ? this.secret : undefined) {
     const { phase, seat } = this;
-    const hasSkull = seat === this.me && this.secret === IN_HAND;
+    const hasSkull = secret === IN_HAND;
     const lays = [this.discs[seat] - this.stacks[seat] > hasSkull && "flower", hasSkull && "skull"];
     const bids = range(this.bid + 1, this.onTable + 1).map((bid) => `bid ${bid}`);
     const owners = this.mustTurnOwn ? [seat] : range(0, this.discs.length);
     const turns = owners.map((owner) => this.turned[owner] < this.stacks[owner] && `turn ${owner}`);
-    const losses = [(this.discs[seat] > 1 || seat !== this.me || phase === LOSING) && "lose flower", "lose skull"];
+    const losses = [(this.discs[seat] > 1 || secret === undefined || phase === LOSING) && "lose flower", "lose skull"];
     return [lays, [...lays, ...bids], ["pass", ...bids], turns, losses, losses][phase].filter(Boolean);
+  }
+
+  /** The move for each abstract action that is legal with this secret. `choices` are the stacks to turn. */
+  menu(secret, choices) {
+    const { bid, onTable } = this;
+    const raises = [...range(1, 5).map((step) => bid + step < onTable && `bid ${bid + step}`), `bid ${onTable}`];
+    const menu = ["flower", "skull", "pass", "lose flower", "lose skull", ...raises, ...choices.map((seat) => `turn ${seat}`)];
+    const legal = this.legalMoves(secret);
+    return menu.map((move) => legal.includes(move) && move);
+  }
+
+  check(move) {
+    const [verb, number] = move.split(" ");
+    const plain = { disc: "flower", lose: "lose flower" }[move] ?? (verb === "turn" ? `turn ${number}` : move);
+    check(!this.isOver && this.legalMoves().includes(plain), `${move} cannot be the next move`);
   }
 
   /** Returns how the round ended, if it has. */
   see(move) {
     const [verb, number, disc] = move.split(" ");
-    const plain = { disc: "flower", lose: "lose flower" }[move] ?? (verb === "turn" ? `turn ${number}` : move);
-    check(!this.isOver && this.legalMoves().includes(plain), `${move} cannot be the next move`);
     if (verb === "turn") return this.#turn(Number(number), disc === "skull");
     if (verb === "lose") return this.#lose(move === "lose skull");
     const { seat } = this;
@@ -260,9 +274,167 @@ class Sight {
   }
 }
 
+const roundedUp = (weights) => {
+  const whole = sum(weights);
+  return weights.map((weight) => (whole > 0 ? Math.ceil((1000 * weight) / whole) : 0));
+};
+const level = (chance) => Math.min(Math.floor(32 * chance), 31);
+
+/** Every seat's range, as a table of trees keeps it. Its sums are in Python's order, to the last bit. */
+class Ranges {
+  constructor(sight) {
+    this.sight = sight;
+    this.weights = sight.discs.map((count) => roundedUp([count, 0, 0, 0, 0, sight.rules.flowers + 1 - count]));
+  }
+
+  left = (seat) => this.sight.stacks[seat] - this.sight.turned[seat];
+  holds = (seat) => 1 - this.weights[seat][NO_SKULL] / Math.max(sum(this.weights[seat]), 1);
+  holdsAtStart = (seat) => this.weights[seat][IN_HAND] / Math.max(sum(this.weights[seat]), 1);
+
+  flower(seat, height) {
+    const own = this.weights[seat];
+    const elsewhere = own[NO_SKULL] + sum(own.slice(0, height));
+    return elsewhere > 0 ? elsewhere / (elsewhere + own[height]) : 0;
+  }
+
+  clean(seat, bid) {
+    const stack = this.sight.stacks[seat];
+    return range(Math.max(stack - bid, 0) + 1, stack + 1).reduce((chance, height) => chance * this.flower(seat, height), 1);
+  }
+
+  /** The rivals' stacks with a disc left, and the chance of each, the safest first. */
+  safest(seat, left) {
+    const stacks = this.sight.rivalsOf(seat).filter((other) => left[other]);
+    return stacks.map((other) => [other, this.flower(other, left[other])]).sort((a, b) => b[1] - a[1]);
+  }
+
+  /** The chance of turning the rivals' discs that a bid needs, and how many of each that takes. */
+  odds(seat, bid) {
+    const left = this.weights.map((_, other) => this.left(other));
+    if (bid > this.sight.onTable) return [0];
+    let odds = 1;
+    for (let needed = bid - sum(this.sight.turned) - left[seat]; needed > 0; needed--) {
+      const [[owner, chance]] = this.safest(seat, left);
+      [left[owner], odds] = [left[owner] - 1, odds * chance];
+    }
+    return [odds, left.map((count, other) => this.left(other) - count)];
+  }
+
+  /** `ways` gives a secret's moves that look alike, each as the secret after it and its likelihood. */
+  update(seat, ways) {
+    const after = SECRETS.map(() => 0);
+    for (const way of [0, 1]) {
+      this.weights[seat].forEach((weight, secret) => {
+        const [following, likelihood] = (weight && ways(secret)[way]) || [0, 0];
+        after[following] += weight * likelihood;
+      });
+    }
+    this.weights[seat] = roundedUp(after);
+  }
+
+  show(owner, isSkull) {
+    const height = this.left(owner);
+    this.weights[owner] = this.weights[owner].map((weight, secret) => ((secret === height) === isSkull ? weight : 0));
+  }
+
+  pickUp() {
+    this.weights = this.weights.map((own) => roundedUp([sum(own.slice(0, NO_SKULL)), 0, 0, 0, 0, own[NO_SKULL]]));
+  }
+}
+
+/** A multiplayer blueprint of two decision trees: one to play by, and one to read the others by. */
+class Trees {
+  constructor({ slots }, rows) {
+    Object.assign(this, { slots, roots: { "full table": {}, reading: {} } });
+    for (const { round, position, moves } of rows.filter((row) => row.round in this.roots)) {
+      let node = this.roots[round];
+      for (const [, fact, sign, threshold] of position.matchAll(/(\w+)(<|>=)(\d+)/g)) {
+        Object.assign(node, { fact, threshold: Number(threshold) });
+        node = node[sign] ??= {};
+      }
+      node.moves = moves;
+    }
+  }
+
+  /** Each abstract action that is on offer, as its move and its weight out of 255. */
+  #row(tree, ranges, secret) {
+    const [facts, menu] = this.#summarise(ranges, secret);
+    let node = this.roots[tree];
+    while (node?.fact) node = node[facts[node.fact] < node.threshold ? "<" : ">="];
+    return menu.flatMap((move, slot) => (move ? [[move, Math.round(255 * (node?.moves?.[this.slots[slot]] ?? 0))]] : []));
+  }
+
+  moves(ranges) {
+    const row = normalised(this.#row("full table", ranges, ranges.sight.secret));
+    return row.length ? Object.fromEntries(row) : null;
+  }
+
+  /** Before the sight itself sees the move. */
+  read(ranges, move) {
+    const { phase, seat, bidder, stacks, discs } = ranges.sight;
+    const [verb, owner, disc] = move.split(" ");
+    if (phase === TURNING) return ranges.show(Number(owner), disc === "skull");
+    if (phase === LOSING) {
+      return ranges.update(bidder, (secret) => (secret === NO_SKULL ? [[secret, discs[bidder]]] : [[secret, discs[bidder] - 1], [NO_SKULL, 1]]));
+    }
+    return ranges.update(seat, (secret) => {
+      const row = new Map(this.#row("reading", ranges, secret));
+      const chance = (made) => (row.has(made) ? (row.get(made) + 1) / (sum([...row.values()]) + row.size) : Number(verb === "bid"));
+      if (phase === GIVING_UP) return [[secret, chance("lose flower")], [NO_SKULL, chance("lose skull")]];
+      if (verb === "bid" || verb === "pass") return [[secret, chance(move)]];
+      return [[secret, chance("flower")], secret === IN_HAND && [stacks[seat] + 1, chance("skull")]];
+    });
+  }
+
+  #summarise(ranges, secret) {
+    const { sight, weights } = ranges;
+    const { seat, phase, bid, bidder, stacks, discs, passed, onTable } = sight;
+    const isLeader = (other) => Number(sight.scores[other] === sight.rules.wins - 1);
+    const about = (other, rank = "") => (other === undefined ? [0, 0, 0, 0, 0] : [
+      isLeader(other), discs[other], ranges.left(other), level(ranges.holds(other)),
+      ranges.left(other) && level(ranges.flower(other, ranges.left(other))),
+    ]).map((value, index) => [["match_point", "discs", "stack", "holds", "flower"][index] + rank, value]);
+    const rivals = sight.rivalsOf(seat);
+    const waiting = rivals.filter((other) => !(phase === LAYING ? stacks : passed)[other]);
+    const canBid = phase === OPENING || phase === BIDDING;
+    const makes = (other, number) => level(ranges.clean(other, number) * ranges.odds(other, number)[0]);
+    const best = (seats) => Math.max(0, ...(canBid ? seats : []).map((other) => makes(other, bid + 1)));
+    const odds = (number) => (canBid ? level(ranges.odds(seat, number)[0]) : 0);
+    const turns = phase === TURNING ? ranges.safest(seat, weights.map((_, other) => ranges.left(other))) : [];
+    const ranked = phase === TURNING ? turns.map(([owner]) => owner) : [...rivals].sort((a, b) => passed[a] - passed[b]);
+    const lead = (rank) => (turns[rank] ? level(2 * (turns[0][1] - turns[rank][1])) : 0);
+    const ofBidder = {
+      bidder_match_point: () => isLeader(bidder),
+      bidder_discs: () => discs[bidder],
+      bidder_need: () => Math.max(bid - stacks[bidder], 0),
+      bidder_clean: () => level(ranges.clean(bidder, bid)),
+      bidder_odds: () => level(ranges.odds(bidder, bid)[0]),
+      bidder_makes: () => makes(bidder, bid),
+      bidder_turns_mine: () => ranges.odds(bidder, bid)[1][seat],
+    };
+    const facts = {
+      skull: secret > IN_HAND && secret < NO_SKULL && phase <= BIDDING ? stacks[seat] - secret : 4 + (secret === NO_SKULL),
+      phase, bid, players: rivals.length + 1, on_table: onTable, room: onTable - bid, has_bid: sight.hasBid[seat],
+      need: phase === TURNING ? bid - sum(sight.turned) : bid + 4 - stacks[seat],
+      in_hand: level(ranges.holdsAtStart(seat)),
+      waiting: waiting.length, threats: sum(waiting.map(isLeader)), leaders: sum(rivals.map(isLeader)),
+      rival_discs: sum(rivals.map((other) => discs[other])),
+      rival_skulls: level(sum(rivals.map(ranges.holds)) / rivals.length),
+      rival_odds: best(waiting), threat_odds: best(waiting.filter(isLeader)),
+      odds_1: phase === TURNING ? level(ranges.odds(seat, bid)[0]) : odds(bid + 1), odds_2: odds(bid + 2), odds_all: odds(onTable),
+      lead_2: lead(1), lead_3: lead(2),
+      ...Object.fromEntries([
+        ...about(seat), ...range(0, 3).flatMap((rank) => about(ranked[rank], `_${rank + 1}`)),
+        ...Object.entries(ofBidder).map(([name, value]) => [name, phase === BIDDING ? value() : 0]),
+      ]),
+    };
+    return [facts, sight.menu(secret, turns.map(([owner]) => owner))];
+  }
+}
+
 class SkullTable {
-  constructor(about, find) {
-    Object.assign(this, { about, find });
+  constructor(about, find, trees) {
+    Object.assign(this, { about, find, trees });
   }
 
   /** `moves` are those that the seat saw: from the match's start, or from the standing given. */
@@ -270,13 +442,14 @@ class SkullTable {
     const { rules, book } = this.about;
     const each = (count) => Array(rules.players).fill(count);
     const sight = new Sight(rules, seat, discs ?? each(rules.flowers + 1), scores ?? each(0), starter, hasSkull);
+    if (this.trees) sight.ranges = new Ranges(sight);
     let pages = this.#entry(sight);
     for (const move of moves) pages = this.#follow(sight, pages, move);
     check(!sight.isOver && sight.seat === seat && sight.phase < LOSING && !sight.mustTurnOwn, `seat ${seat} has no choice to make now`);
     const legal = sight.legalMoves();
     if (legal.length === 1) return { moves: { [legal[0]]: 1 }, fallback: false };
     if (sight.rivalsOf(seat).length + 1 >= (book?.fewest_players ?? Infinity)) {
-      const found = bookMoves(book, this.find, ...this.#summarise(sight));
+      const found = this.trees ? this.trees.moves(sight.ranges) : bookMoves(book, this.find, ...this.#summarise(sight));
       return { moves: found ?? { [legal[0]]: 1 }, fallback: !found };
     }
     const mix = {};
@@ -311,7 +484,7 @@ class SkullTable {
   }
 
   #entry(sight) {
-    const [own, opposing] = [sight.me, ...sight.rivalsOf(sight.me)].map((seat) => 1 - sight.doubts[seat] / CERTAIN);
+    const [own, opposing] = [sight.me, ...sight.rivalsOf(sight.me)].map((seat) => sight.ranges?.holdsAtStart(seat) ?? 1 - sight.doubts[seat] / CERTAIN);
     const unsure = own % 1 ? Math.min(Math.max(own, 0.25), 0.75) : own;
     return [[this.#nearestPage(this.#chapter(sight), unsure, opposing), 1]];
   }
@@ -325,7 +498,10 @@ class SkullTable {
       const given = normalised(pages.map(([page, weight]) => [page, weight * chanceOn(page)]));
       if (given.length) pages = given;
     }
+    sight.check(move);
+    this.trees?.read(sight.ranges, move);
     const ending = sight.see(move);
+    if (ending) sight.ranges?.pickUp();
     if (!ending || !chapter) return ending ? this.#entry(sight) : pages;
     const [next, holds, following] = [this.#chapter(sight), sight.secret !== NO_SKULL, new Map()];
     for (const [page, weight] of pages) {
@@ -371,9 +547,6 @@ class SkullTable {
       facts[`seat_${index + 1}`] = index < rivals.length ? kindOfSeat(rivals[index]) : 0;
       facts[`choice_${index}`] = index < choices.length ? 1 + kindOfStack(choices[index]) : 0;
     }
-    const raises = [...range(1, 5).map((step) => bid + step < onTable && `bid ${bid + step}`), `bid ${onTable}`];
-    const menu = ["flower", "skull", "pass", "lose flower", "lose skull", ...raises, ...choices.map((seat) => `turn ${seat}`)];
-    const legal = sight.legalMoves();
-    return [facts, menu.map((move) => legal.includes(move) && move)];
+    return [facts, sight.menu(sight.secret, choices)];
   }
 }

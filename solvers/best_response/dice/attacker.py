@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.networks.mlp import Matrix, Mlp
+from bluffkit.networks.layers import Matrix
+from bluffkit.networks.mlp import Mlp
 from bluffkit.policies.dice.policy import DicePolicy, see_past
 from bluffkit.rules import dice, tally
 from bluffkit.rules.base import Rules

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.networks.mlp import Matrix, Mlp
+from bluffkit.networks.layers import Matrix
+from bluffkit.networks.mlp import Mlp
 from bluffkit.rules import skull
 from bluffkit.rules.base import Rules
 from bluffkit.rules.skull.match import SkullMatch

@@ -21,12 +21,11 @@ from bluffkit.policies.ranges import (
 )
 from bluffkit.policies.skull.policy import MEMORY_FIELDS, observe_end
 from bluffkit.rules import skull, tally
-from bluffkit.rules.skull import Auction, Position, Standing
+from bluffkit.rules.skull import Position
+from bluffkit.rules.skull.fields import POSITION_FIELDS, position_in, put_position
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.borrow import Borrowed, value_at
 from bluffkit.runtime.jit import as_index, routine, step
-
-_POSITION_FIELDS = 12
 
 
 class Matches(NamedTuple):
@@ -43,7 +42,7 @@ def new_matches(rules: SkullRules, policy: Any, count: int, tremble: float = 0.0
     game, parts = cast(Any, rules.public_game()), policy.most_privates()
     return Matches(
         new_inference(game, policy, tremble, compiled=True),
-        np.zeros((count + 1, _POSITION_FIELDS + MEMORY_FIELDS), np.int64),
+        np.zeros((count + 1, POSITION_FIELDS + MEMORY_FIELDS), np.int64),
         new_ranges(game, parts, (count + 1,)),
         new_ranges(game, parts),
         np.arange(count + 1) % rules.players,
@@ -52,23 +51,21 @@ def new_matches(rules: SkullRules, policy: Any, count: int, tremble: float = 0.0
 
 @step
 def position_of(matches: Matches, row: int) -> Position:
-    at = matches.public[row]
-    standing, auction = Standing(at[0], at[1], at[2], at[3]), Auction(at[7], at[8], at[9], at[10])
-    return Position(standing, at[4], at[5], at[6], auction, at[11])
+    return position_in(matches.public[row])
 
 
 @step
 def memory_of(matches: Matches, row: int) -> Memory:
     policy: Any = matches.inference.policy
-    return policy.memory_from(matches.public[row, _POSITION_FIELDS:])
+    return policy.memory_from(matches.public[row, POSITION_FIELDS:])
 
 
 @step
 def _store(matches: Matches, row: int, state: Position, memory: Memory) -> None:
     at = matches.public[row]
-    (at[0], at[1], at[2], at[3]), at[4], at[5], at[6], (at[7], at[8], at[9], at[10]), at[11] = state
+    put_position(at, state)
     for index in range(len(memory)):
-        at[_POSITION_FIELDS + index] = memory[index]
+        at[POSITION_FIELDS + index] = memory[index]
 
 
 @step

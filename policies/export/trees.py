@@ -1,0 +1,123 @@
+"""The leaves of a blueprint's trees, as records. A position is the answers that lead to it."""
+
+import functools
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions.skull_features import SLOTS
+from bluffkit.abstractions.skull_range_features import FEATURES
+from bluffkit.policies.blueprint import HEAVIEST
+from bluffkit.policies.export.blueprints import FULL_TABLE
+from bluffkit.policies.export.records import Batch, Filter, Record, shares, unreadable
+from bluffkit.policies.skull.tree import LEAF, WIDTH, Tree, TreeBlueprint, even_tree, tree_of
+from bluffkit.runtime.errors import InputError
+
+READING = "reading"
+_ALWAYS = "always"  # the position of a tree with no branch
+_ANSWER = re.compile(r"\s*(\w+)\s*(<|>=)\s*([0-9]{1,2})\s*")
+_Path = tuple[tuple[int, int, bool], ...]  # a feature, a threshold, and whether it was reached
+
+
+def describe_trees(blueprint: TreeBlueprint) -> dict[str, Any]:
+    return {"fewest_players": blueprint.fewest, "slots": SLOTS}
+
+
+def tree_batches(blueprint: TreeBlueprint, wanted: Filter) -> Iterator[Batch]:
+    """The reading is never pruned, since the other tree's questions depend on it."""
+    if wanted.allows(FULL_TABLE):
+        yield from _leaves(FULL_TABLE, blueprint.playing, wanted.least_reach)
+    if wanted.allows(FULL_TABLE) or wanted.allows(READING):
+        yield from _leaves(READING, blueprint.reading, 0.0)
+
+
+def _leaves(name: str, tree: Tree, least_reach: float) -> Iterator[Batch]:
+    """A branch that is too rare becomes a leaf, with the mean of the rows beneath it."""
+    reach, rows = _summed(tree)
+    fact, threshold, link = (array.tolist() for array in tree[:3])
+    waiting = [(0, "")]
+    while waiting:
+        node, path = waiting.pop()
+        if fact[node] == LEAF or reach[node] < least_reach:
+            yield Batch(1, functools.partial(_record, name, path, reach[node], rows[node]))
+            continue
+        for child, sign in ((link[node] + 1, ">="), (link[node], "<")):
+            waiting.append((child, f"{path}; {FEATURES[fact[node]]}{sign}{threshold[node]}"))
+
+
+def _record(name: str, path: str, reach: float, row: NDArray[np.float64]) -> list[Record]:
+    moves = {SLOTS[slot]: float(row[slot] / row.sum()) for slot in np.flatnonzero(row)}
+    return [Record(name, path[2:] or _ALWAYS, "", min(float(reach), 1.0), moves)]
+
+
+def _summed(tree: Tree) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """[node] its reach, and its leaves' rows weighted by theirs."""
+    sums, is_leaf = np.zeros((len(tree.fact), WIDTH + 1)), tree.fact == LEAF
+    sums[is_leaf] = np.column_stack([np.ones(len(tree.rarity)), tree.rows]) * tree.reach[:, None]
+    levels = [np.flatnonzero(~is_leaf[:1])]
+    while len(levels[-1]):
+        children = np.add.outer(tree.link[levels[-1]], (0, 1)).ravel()
+        levels.append(children[~is_leaf[children]])
+    for branches in reversed(levels):
+        sums[branches] = sums[tree.link[branches]] + sums[tree.link[branches] + 1]
+    return sums[:, 0], sums[:, 1:]
+
+
+def read_trees(about: Mapping[str, Any], records: Sequence[Record]) -> TreeBlueprint:
+    reading, playing = (
+        _read_tree(record for record in records if record.round == name)
+        for name in (READING, FULL_TABLE)
+    )
+    return TreeBlueprint(reading, playing, int(about["fewest_players"]))
+
+
+def _read_tree(records: Iterable[Record]) -> Tree:
+    """Where a row is missing, its leaf has no weights, and so plays the fallback."""
+    waiting = deque([(0, [(_read_path(record), record) for record in records])])
+    if not waiting[0][1]:
+        return even_tree()._replace(weight=np.zeros(WIDTH, np.uint8))
+    questions, rows, reach = [], [], []
+    while waiting:
+        depth, beneath = waiting.popleft()
+        asked = {path[depth][:2] if depth < len(path) else None for path, _ in beneath}
+        if len(asked) > 1 or (None in asked and len(beneath) > 1):
+            raise InputError(f"the row {beneath[0][1].place} overlaps another")
+        question = next(iter(asked), None)
+        questions.append(question or (LEAF, 0))
+        if question is None:
+            rows.append(_read_row(beneath[0][1]) if beneath else [0] * WIDTH)
+            reach.append(beneath[0][1].reach if beneath else 0.0)
+            continue
+        for side in (False, True):
+            waiting.append((depth + 1, [each for each in beneath if each[0][depth][2] == side]))
+    fact, threshold = np.array(questions, np.uint8).T.copy()
+    return tree_of(fact, threshold, np.array(rows, np.uint8), np.array(reach))
+
+
+def _read_path(record: Record) -> _Path:
+    try:
+        return (
+            ()
+            if record.position == _ALWAYS
+            else tuple(map(_read_answer, record.position.split(";")))
+        )
+    except ValueError:
+        raise unreadable(record) from None
+
+
+@functools.lru_cache(4096)
+def _read_answer(text: str) -> tuple[int, int, bool]:
+    if (found := _ANSWER.fullmatch(text)) is None:
+        raise ValueError(text)
+    return FEATURES.index(found[1]), int(found[3]), found[2] == ">="
+
+
+def _read_row(record: Record) -> list[int]:
+    chances = dict(shares(record))
+    if not chances.keys() <= set(SLOTS):
+        raise unreadable(record)
+    return [round(HEAVIEST * chances.get(slot, 0.0)) for slot in SLOTS]

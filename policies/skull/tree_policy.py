@@ -1,0 +1,158 @@
+"""How a Skull table of trees plays. Its memory is every seat's range, by its own reading."""
+
+from typing import Any, NamedTuple
+
+from bluffkit.abstractions.layers import Scratch, new_scratch
+from bluffkit.abstractions.skull_range_features import add_secret, summarise_ranges
+from bluffkit.abstractions.subgame_keys import fallback_action
+from bluffkit.policies.policy import Mix
+from bluffkit.policies.rows import normalised
+from bluffkit.policies.skull.beliefs import (
+    Beliefs,
+    Workspace,
+    beliefs_after,
+    beliefs_in,
+    chance_of_holding,
+    describe_beliefs,
+    first_beliefs,
+    holding_of_pair,
+    is_telling,
+    new_workspace,
+    telling_outcome,
+    unpack,
+)
+from bluffkit.policies.skull.endings import first_subgame, list_subgames, most_subgames
+from bluffkit.policies.skull.policy import SkullPolicy
+from bluffkit.policies.skull.subgames import Subgames, subgame_actions
+from bluffkit.policies.skull.tree import WIDTH, Tree, TreeBlueprint, row_in
+from bluffkit.rules import skull, tally
+from bluffkit.rules.skull import Position
+from bluffkit.rules.skull.parameters import SkullRules
+from bluffkit.rules.skull.public import PublicSkull
+from bluffkit.runtime.portable import Buffer, implements, shared
+
+_TREMBLE = 1  # added to each weight of the reading tree, so that no move is impossible
+
+
+@implements(SkullPolicy)
+class SkullTreePolicy(NamedTuple):
+    game: PublicSkull
+    subgames: Subgames
+    reading: Tree
+    playing: Tree
+    fewest: int  # players; with fewer left, the subgames play
+    space: Workspace
+    scratch: Scratch
+
+    def first_memory(self, opening: Position) -> Beliefs:
+        return first_beliefs(self.game, opening, self.space)
+
+    def remember(self, memory: Beliefs, before: Position, after: Position) -> Beliefs:
+        return _remember(self.game, self.reading, self.space, self.scratch, memory, before, after)
+
+    def first_private(self, opening: Position, memory: Beliefs, seat: int) -> int:
+        standing = opening.standing
+        own, opposing = holding_of_pair(memory, standing, seat)
+        return first_subgame(self.subgames, standing, seat, own, opposing)
+
+    def list_moves(
+        self, state: Position, memory: Beliefs, private: int, holding: int, mix: Mix
+    ) -> tuple[int, bool]:
+        if tally.occupied(state.standing.discs) < self.fewest:
+            return subgame_actions(self.subgames, private, state, holding, mix.moves, mix.chances)
+        return _list_moves(self.playing, self.space, state, memory, holding, mix)
+
+    def list_privates(
+        self,
+        end: Position,
+        memory: Beliefs,
+        private: int,
+        seat: int,
+        laid: int,
+        kept: int,
+        mix: Mix,
+    ) -> int:
+        own, opposing = holding_of_pair(memory, skull.standing_after(end), seat)
+        return list_subgames(self.subgames, end, private, seat, kept, own, opposing, mix)
+
+    def most_privates(self) -> int:
+        return most_subgames(self.subgames)
+
+    def memory_from(self, fields: Buffer) -> Beliefs:
+        return beliefs_in(fields)
+
+    def describe_memory(self, memory: Beliefs, seat: int, inputs: Buffer) -> None:
+        describe_beliefs(memory, seat, inputs)
+
+    def chance_of_skull(self, memory: Beliefs, seat: int) -> float:
+        return chance_of_holding(memory, seat)
+
+    def likely_memories(self, position: Position) -> list[tuple[Beliefs, int]]:
+        memory = self.first_memory(position)
+        return [(memory, self.first_private(position, memory, position.seat))]
+
+    def for_thread(self) -> "SkullTreePolicy":
+        is_compiled = not isinstance(self.scratch.features, list)
+        return self._replace(space=new_workspace(is_compiled), scratch=new_scratch(is_compiled))
+
+    def for_python(self) -> "SkullTreePolicy":
+        parts: Any = self.subgames, self.reading, self.playing
+        subgames, reading, playing = (part._make(array.data for array in part) for part in parts)
+        space, scratch = new_workspace(False), new_scratch()
+        return SkullTreePolicy(self.game, subgames, reading, playing, self.fewest, space, scratch)
+
+
+def tree_policy(rules: SkullRules, subgames: Subgames, trees: TreeBlueprint) -> Any:
+    game, buffers = rules.public_game(), (new_workspace(), new_scratch(True))
+    return SkullTreePolicy(game, subgames, trees.reading, trees.playing, trees.fewest, *buffers)
+
+
+@shared
+def _list_moves(
+    tree: Tree, space: Workspace, state: Position, memory: Beliefs, secret: int, mix: Mix
+) -> tuple[int, bool]:
+    legal, count = skull.legal_actions(state, secret), 0
+    is_free = legal & legal - 1 != 0  # a forced move needs no row
+    if is_free:
+        unpack(memory, space.ranges)
+        summarise_ranges(state, memory.has_bid, space.ranges, mix.scratch)
+        offered = add_secret(state, secret, mix.scratch)
+        row = row_in(tree, mix.scratch.features)
+        for slot in range(WIDTH):
+            if offered >> slot & 1 and tree.weight[row + slot]:
+                mix.moves[count] = mix.scratch.abstract_actions[slot]
+                mix.chances[count] = float(tree.weight[row + slot])
+                count += 1
+    if count:
+        return normalised(mix.chances, count), False
+    mix.moves[0], mix.chances[0] = fallback_action(state, secret), 1.0
+    return 1, is_free
+
+
+@shared
+def _remember(
+    game: PublicSkull,
+    tree: Tree,
+    space: Workspace,
+    scratch: Scratch,
+    memory: Beliefs,
+    before: Position,
+    after: Position,
+) -> Beliefs:
+    if is_telling(before):
+        unpack(memory, space.ranges)
+        summarise_ranges(before, memory.has_bid, space.ranges, scratch)
+        for secret in range(skull.SECRETS):
+            if space.ranges[before.seat][secret] > 0:
+                offered = add_secret(before, secret, scratch)
+                row, whole = row_in(tree, scratch.features), 0
+                for slot in range(WIDTH):
+                    whole += (offered >> slot & 1) * (int(tree.weight[row + slot]) + _TREMBLE)
+                for action in game.actions_behind(before, telling_outcome(before, after)):
+                    # A bid that is no abstract action is as likely for one secret as another.
+                    likelihood = 1.0 if action > skull.BID else 0.0
+                    for slot in range(WIDTH):
+                        if offered >> slot & 1 and scratch.abstract_actions[slot] == action:
+                            likelihood = (int(tree.weight[row + slot]) + _TREMBLE) / whole
+                    space.likelihood[secret, action] = likelihood
+    return beliefs_after(game, memory, before, after, space)

@@ -1,0 +1,131 @@
+"""How strong `solved` and `search` are at multiplayer Skull."""
+
+from collections.abc import Iterator
+
+from matplotlib.figure import Figure
+
+import bluffkit
+from bluffkit.benchmark.report import markdown_table
+from bluffkit.bots.skull.traits import PRESETS
+from bluffkit.evaluation.matches import PlayerResult, play
+from bluffkit.games.loading import load_game
+from bluffkit.policies.solved import SOLVED, shipped_path
+from bluffkit.rules.parameters import SkullRules
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.search.shipped import SEARCH
+from bluffkit.solvers.self_play.engine import USUAL_ITERATIONS
+from pages.attacks import RELEASE, SAMPLED, attack_on, player_of, share_won, times_share
+from pages.common import RESULTS, SEED, span
+from pages.multiplayer import SKULL
+
+SHORT = 1 / 4  # of the attacker's usual training
+EARLY = {USUAL_ITERATIONS // 16: 1 / 16, USUAL_ITERATIONS // 4: 1 / 4}  # as in a solve's own curve
+GAMES = {SOLVED: 2_400, SEARCH: 600}
+_AMONG = 2  # a preset among them is far below its share, so it needs this many times fewer matches
+
+
+def lines() -> Iterator[str]:
+    yield "# Skull for three to six\n"
+    yield "[The engine](../docs/skull-solver.md) made each table in a default solve. The *sampled* tables are"
+    yield f"Monte Carlo CFR's, from commit {RELEASE}. Win rates are times a fair share, so 1.00 is one match in n,"
+    yield "and ± is the 95% interval. No equilibrium is claimed.\n"
+    yield from _attacks()
+    yield from _curves()
+    yield from _matches()
+
+
+def _table(rows: list[list[str]]) -> Iterator[str]:
+    return markdown_table(["Players", *(str(rules.players) for rules in SKULL)], rows)
+
+
+def _attacks() -> Iterator[str]:
+    yield "## What the attacker wins\n"
+    yield "`bluffkit exploit skull --players N PLAYER`. These are lower bounds: a better [attacker](attacker.md) wins more.\n"
+    yield from _table(
+        [
+            ["Against the sampled table", *(share_won(rules, 1, SAMPLED) for rules in SKULL)],
+            ["Against `solved`", *(share_won(rules) for rules in SKULL)],
+            [
+                "`solved`'s exploitability",
+                *(span(bluffkit.Bounds(**attack_on(rules)["exploitability"])) for rules in SKULL),
+            ],
+            [
+                "Against `search`, with a quarter of the training",
+                *(share_won(rules, SHORT, SEARCH) for rules in SKULL),
+            ],
+            [
+                "`solved`'s MB",
+                *(f"{shipped_path(rules).stat().st_size / 1e6:.1f}" for rules in SKULL),
+            ],
+        ]
+    )
+
+
+def _curves() -> Iterator[str]:
+    figure = Figure(figsize=(10, 3.2), layout="constrained")
+    for axes, rules in zip(figure.subplots(1, len(SKULL)), SKULL, strict=True):
+        found = [
+            *(attack_on(rules, effort, each) for each, effort in EARLY.items()),
+            attack_on(rules),
+        ]
+        seconds = [each["seconds"] for each in found[:-1]]
+        seconds.append(seconds[-1] * USUAL_ITERATIONS / max(EARLY))
+        shares = [each["win_rate"] * rules.players for each in found]
+        old = attack_on(rules, 1, SAMPLED)["win_rate"] * rules.players
+        axes.axhline(old, color="C3", label="The sampled table")
+        axes.plot(
+            seconds, shares, "o-", color="C0", markerfacecolor="white", label="A shorter attack"
+        )
+        axes.plot(seconds[-1], shares[-1], "o", color="C0", label="The table that ships")
+        axes.set(xscale="log", title=f"{rules.players} players", ylim=(1, None))
+        axes.set_xticks(seconds, [f"{each:.0f}" for each in seconds])
+        axes.minorticks_off()
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.supxlabel("Seconds of training on one thread", fontsize="medium")
+    figure.supylabel("The attacker wins, times a fair share", fontsize="medium")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)
+    figure.savefig(RESULTS / "skull-solver.png", dpi=130)
+    yield "\n![What the attacker wins, against the time of the solve](skull-solver.png)\n"
+    yield "As in a solve's own curve, the attacker's training keeps in step with the table's, so the early points"
+    yield "are too kind. The last time is the one before it, scaled by the iterations."
+
+
+def _among(rules: SkullRules, one: str, others: str, games: int) -> PlayerResult:
+    table = [player_of(rules, one), *[player_of(rules, others)] * (rules.players - 1)]
+    return play(load_game(str(rules)), table, games, SEED, Workers()).players[0]
+
+
+def _shown(rules: SkullRules, result: PlayerResult) -> str:
+    return times_share(result.win_rate, *result.ci95, rules.players)
+
+
+def _matches() -> Iterator[str]:
+    yield "\n## One seat among others\n"
+    yield f"With the seed {SEED}. None of these players met a preset in training, but for the sampled table.\n"
+    pairs = {
+        "The sampled table among `solved`": (SAMPLED, SOLVED),
+        "`solved` among those": (SOLVED, SAMPLED),
+    }
+    yield from _table(
+        [
+            [name, *(_shown(rules, _among(rules, *pair, 5 * GAMES[SOLVED])) for rules in SKULL)]
+            for name, pair in pairs.items()
+        ]
+    )
+    for name in (SOLVED, SEARCH):
+        yield f"\n`{name}` at a table of each preset:\n"
+        rows = [
+            [bot, *(_shown(rules, _among(rules, name, bot, GAMES[name])) for rules in SKULL)]
+            for bot in PRESETS
+        ]
+        best = [
+            max(
+                (_among(rules, bot, name, GAMES[name] // _AMONG) for bot in PRESETS),
+                key=lambda r: r.win_rate,
+            )
+            for rules in SKULL
+        ]
+        cells = (
+            f"{_shown(rules, each)}, {each.name}" for rules, each in zip(SKULL, best, strict=True)
+        )
+        yield from _table([*rows, [f"The best preset among `{name}`", *cells]])

@@ -1,0 +1,84 @@
+"""An engine with no exact measure of its own, whose tables are measured by the attacker."""
+
+import math
+from abc import abstractmethod
+from typing import ClassVar
+
+from bluffkit.games.loading import load_game
+from bluffkit.policies.game_table import GameTable
+from bluffkit.policies.table import Bounds, Table
+from bluffkit.rules.base import Rules
+from bluffkit.runtime.progress import Progress
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.best_response.measuring import (
+    is_small,
+    new_attacker,
+    proved_bounds,
+    usual_matches,
+    with_bounds,
+)
+from bluffkit.solvers.engine import UNMEASURED, Engine, Measurement, Stop
+from bluffkit.solvers.sequence_form import profile
+
+_SPACING = 4  # of the attacks, as a factor of the iterations
+_FIRST_EFFORT, _LEAST_EFFORT = 0.01, 0.25  # of the attacker's usual: at all, and to end a solve
+_STEP = 2_000  # iterations between reports
+
+
+class AttackedEngine(Engine):
+    first_attack: ClassVar[int]  # iterations
+    default_target = None
+    closing_share = 0.2
+
+    def __init__(self, rules: Rules, usual: int, workers: Workers, progress: Progress) -> None:
+        self._rules, self._workers, self._progress = rules, workers, progress
+        self.iterations = self._measured_at = 0
+        self.default_iterations = self._usual = usual
+        self._measured = UNMEASURED
+
+    @abstractmethod
+    def _train(self, goal: int, stop: Stop) -> None: ...
+
+    def advance(self, most: int, stop: Stop) -> None:
+        due = self.first_attack
+        while due <= self.iterations:
+            due *= _SPACING
+        goal = min(self.iterations + min(most, max(_STEP, self.iterations // 100)), due)
+        is_last = goal == self.iterations + most
+        self._train(goal, stop)
+        if self.iterations == due and not is_last:
+            self._attack(self.table(), stop)
+
+    def measure(self) -> Measurement:
+        return self._measured
+
+    def certify(self, table: Table, interrupted: Stop) -> Measurement:
+        if self._measured_at != self.iterations:
+            self._attack(table, interrupted)
+        return self._measured if self._measured_at == self.iterations else UNMEASURED
+
+    def _attack(self, table: Table, stop: Stop) -> None:
+        """The attacker's training keeps in step with the table's, up to its usual."""
+        assert isinstance(table, GameTable)
+        rules, effort = self._rules, min(self.iterations / self._usual, 1.0)
+        matches = math.ceil(max(effort, _FIRST_EFFORT) * usual_matches(rules))
+        attacker = new_attacker(rules, table._policy, matches, self._workers)
+        measured = attacker.measure(self._progress, stop)
+        if measured.deviator is None:
+            return
+        if is_small(rules):
+            proved = proved_bounds(attacker, table._policy, self._progress, stop)
+            measured = with_bounds(measured, proved or self._walk(table, stop))
+        # An attacker with little training finds little in any table, which is no reason to stop.
+        if measured.exploitability.upper is None and effort >= _LEAST_EFFORT:
+            assert measured.deviator is not None
+            most = max(rules.payoff_at(measured.deviator.ci95[1]), 0.0)
+            measured = measured._replace(shortfall=most, is_estimate=True)
+        self._measured, self._measured_at = measured, self.iterations
+
+    def _walk(self, table: Table, stop: Stop) -> Bounds | None:
+        if stop():
+            return None
+        game = load_game(str(self._rules))
+        form, weights = profile.compile_with_policy(game, table.to_openspiel(game), self._progress)
+        return profile.measure(form, profile.seats_of(form), weights).exploitability

@@ -1,0 +1,1 @@
+"""Solving on from a position, in play."""

@@ -1,0 +1,68 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from positions import plain, played_states
+
+import bluffkit
+from bluffkit import InputError
+from bluffkit.policies.skull.tree import TreeBlueprint
+
+# Written by the first version that had trees. Never change them.
+STORED = Path(__file__).parent / "trees"
+
+
+@pytest.fixture(scope="module")
+def table():
+    return bluffkit.load_table(STORED / "v1-table.safetensors.gz")
+
+
+def answers(table):
+    return [table.lookup(**plain(state)) for state in played_states(table, 150, 0.2)]
+
+
+def test_a_stored_table_and_its_stored_export_answer_as_they_did(table):
+    exported = bluffkit.load_table(STORED / "v2-export.json")
+    for position, moves in json.loads((STORED / "answers.json").read_text()):
+        assert table.lookup(**position).moves == exported.lookup(**position).moves == moves
+
+
+@pytest.mark.parametrize("ending", ["json", "csv", "sqlite"])
+def test_an_export_gives_back_the_very_trees(table, tmp_path, ending):
+    back = bluffkit.load_table(bluffkit.export(table, tmp_path / f"table.{ending}").path)
+    for name, array in table._to_arrays().items():
+        assert np.array_equal(array, back._to_arrays()[name]), name
+
+
+def test_a_pruned_export_has_fewer_rows_and_still_answers_everywhere(table, tmp_path):
+    pruned = bluffkit.load_table(bluffkit.export(table, tmp_path / "a.json", min_reach=0.2).path)
+    assert len(pruned._blueprint.playing.rarity) < len(table._blueprint.playing.rarity) / 2
+    assert np.array_equal(pruned._blueprint.reading.weight, table._blueprint.reading.weight)
+    assert not any(answer.fallback for answer in answers(pruned))
+
+
+@pytest.mark.parametrize(
+    ("position", "words"),
+    [("always", "overlaps"), ("luck<3", "not a position"), ("bid=1", "not a position")],
+)
+def test_an_edited_row_that_fits_no_tree_is_named(tmp_path, position, words):
+    document = json.loads((STORED / "v2-export.json").read_text())
+    document["rows"][0]["position"] = position
+    (tmp_path / "edited.json").write_text(json.dumps(document))
+    with pytest.raises(InputError, match=words):
+        bluffkit.load_table(tmp_path / "edited.json")
+
+
+@pytest.mark.parametrize(("place", "value"), [(0, 255), (0, 99), (-1, 0)])
+def test_a_tree_that_would_send_a_kernel_astray_is_refused(table, place, value):
+    arrays = {name: array.copy() for name, array in table._blueprint.to_arrays().items()}
+    arrays["playing/fact"][place] = value
+    with pytest.raises(ValueError, match="inconsistent"):
+        TreeBlueprint.from_arrays(arrays)
+
+
+def test_other_kinds_are_still_exported_as_version_one(table, tmp_path):
+    for version, each in ((1, bluffkit.load_solved("dice(dice=1)")), (2, table)):
+        path = bluffkit.export(each, tmp_path / f"{version}.json").path
+        assert json.loads(path.read_text())["about"]["version"] == version

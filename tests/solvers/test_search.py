@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+from positions import played_states
+
+import bluffkit
+from bluffkit import InputError
+from bluffkit.bots.skull.traits import PRESETS
+from bluffkit.games.loading import load_game
+from bluffkit.policies.policy import ask, memory_after, new_mix
+from bluffkit.rules import skull, tally
+from bluffkit.rules.parameters import SkullRules
+from bluffkit.rules.skull.words import match_seen, read_move
+from bluffkit.solvers.search.adapting import Adapting, Evidence, is_unlike_search, tilt
+from bluffkit.solvers.search.lookahead import Effort
+from bluffkit.solvers.search.shipped import load_search
+
+RULES = SkullRules(players=3)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["solved", "search"])
+def test_a_memory_is_the_same_whether_own_discs_are_turned_singly_or_at_once(name):
+    table, game = bluffkit.load_solved(RULES), RULES.public_game()
+    policy = (load_search(RULES) if name == "search" else table._policy).for_thread()
+    matches = [state.match for state in played_states(table, 200, 0.3)[19::20]]
+    assert any(len(match.past) > 3 for match in matches)
+    for match in matches:
+        state = game.opening()
+        at_once = singly = policy.first_memory(state)
+        for round_ in (*match.past, match.now):
+            at_once = memory_after(policy, at_once, round_.positions)
+        for move in match_seen(match, 0):
+            before, state = state, game.after(state, read_move(move).outcome)
+            singly = policy.remember(singly, before, state)
+            if state.phase >= skull.SUCCEEDED:
+                state = skull.opening(skull.standing_after(state))
+        assert singly == at_once
+
+
+@pytest.mark.slow
+def test_the_lookahead_finds_a_sure_win_that_the_policy_network_misses():
+    search = load_search(RULES).for_thread()
+    blank = search.lookahead.policy._replace(rows=np.zeros_like(search.lookahead.policy.rows))
+    start = RULES.start._replace(scores=tally.one(0))
+    states = [skull.opening(start)]
+    for outcome in (0, 0, 0, skull.BID + 2, skull.PASS, skull.PASS, skull.TURN):
+        states.append(RULES.public_game().after(states[-1], outcome))
+
+    def chance_of_turning_the_harmless_seat(effort):
+        lookahead = search.lookahead._replace(policy=blank, effort=effort)
+        policy = search._replace(lookahead=lookahead).for_thread()
+        memory = list(memory_after(policy, policy.first_memory(states[0]), states))
+        memory[2] = 1000  # seat 2 is known to have kept its skull in hand
+        return ask(policy, states[-1], tuple(memory), -1, 0, new_mix())[0][skull.TURN + 2]
+
+    assert chance_of_turning_the_harmless_seat(Effort(iterations=0)) == pytest.approx(0.5)
+    assert chance_of_turning_the_harmless_seat(Effort()) > 0.9
+
+
+def test_it_takes_two_rivals_to_tilt_its_beliefs():
+    def shown(*skulls):
+        surprise = Evidence().surprise + tally.pack(8 * count for count in skulls)
+        return Evidence(surprise, tally.pack(4 * count for count in skulls))
+
+    assert not is_unlike_search(Adapting(), shown(0, 9, 0, 0), 0)
+    assert not is_unlike_search(Adapting(), shown(9, 9, 0, 0), 0)
+    assert is_unlike_search(Adapting(), shown(0, 6, 3, 3), 0)
+    most, less = [0.5, 0.5, 0, 0, 0, 0], [0.5, 0.5, 0, 0, 0, 0]
+    tilt(Adapting(), shown(0, 6, 3, 3), 0, 1, most)
+    tilt(Adapting(), shown(0, 6, 3, 3), 0, 2, less)
+    assert most[1] > less[1] > 0.5 == most[0]
+
+
+@pytest.mark.slow
+def test_its_openspiel_policy_sees_only_its_own_secret_and_moves_legally():
+    policy = bluffkit.make_policy(load_game("skull"), "search")
+    for state in played_states(bluffkit.load_solved("skull"), 60, 0.3):
+        twin = state.resample_from_infostate(state.current_player(), lambda: 0.37)
+        assert policy(twin) == policy(state)
+        assert {action for action, chance in policy(state).items() if chance} <= set(
+            state.legal_actions()
+        )
+
+
+@pytest.mark.slow
+def test_it_beats_the_presets_from_either_side():
+    for bot in PRESETS:
+        alone = bluffkit.match("skull", ["search", bot, bot], games=900, seed=5).players[0]
+        among = bluffkit.match("skull", [bot, "search", "search"], games=450, seed=5).players[0]
+        assert alone.win_rate > 1 / 3 > among.win_rate, bot
+
+
+@pytest.mark.parametrize("game", ["skull(players=2)", "skull(flowers=2)", "skull(wins=1)"])
+def test_other_rules_are_refused(game):
+    with pytest.raises(InputError, match="rules in the box, with 3 to 6"):
+        bluffkit.make_policy(game, "search")
