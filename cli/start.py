@@ -1,5 +1,6 @@
 """Ready the process for the command, before anything slow is imported."""
 
+import gc
 import io
 import os
 import sys
@@ -8,6 +9,7 @@ from typing import Any
 from bluffkit.runtime.interrupts import interrupt_between_imports
 
 INTERRUPTED = 130
+_YOUNG_OBJECTS = 100_000  # imports and the compiler make many, and collecting often slows them
 
 
 class _Unheeded(io.FileIO):
@@ -24,6 +26,7 @@ def start() -> None:
     try:
         interrupt_between_imports()
         _ready_streams()
+        gc.set_threshold(_YOUNG_OBJECTS)
         from bluffkit.cli.main import main
 
         main()

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -6,6 +7,9 @@ from hypothesis import settings
 
 # Kernels that tests compile must not land in the user's own cache.
 os.environ.setdefault("BLUFFKIT_CACHE", str(Path(__file__).parent.parent / ".kernel_cache"))
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads spin, on another test's core
+gc.set_threshold(100_000)  # as the command does
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("seeded")
@@ -22,10 +26,19 @@ def pytest_configure(config):
 
 
 @pytest.fixture
-def solve(tmp_path_factory):
-    """`bluffkit.solve` into a fresh folder."""
+def solve(tmp_path_factory, monkeypatch):
+    """`bluffkit.solve` into a fresh folder, with no plot. Drawing one outlasts most solves here."""
     import bluffkit
+
+    monkeypatch.setattr("bluffkit.runs.solving.plot", lambda *_: None)
 
     return lambda game, **options: bluffkit.solve(
         game, out=tmp_path_factory.mktemp("run"), **options
     )
+
+
+@pytest.fixture(autouse=True)
+def brief_measures(monkeypatch):
+    """A solve of a few iterations would spend most of its time on its attacker and the bots."""
+    monkeypatch.setattr("bluffkit.runs.scoring._COMPILED_SAMPLE", 240)
+    monkeypatch.setattr("bluffkit.solvers.attacked._FIRST_EFFORT", 0.001)
