@@ -53,5 +53,4 @@ class Mlp:
 
 
 def _chances(logits: Matrix) -> Matrix:
-    chances: Matrix = 0.5 + 0.5 * np.tanh(logits / 2)
-    return chances
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
