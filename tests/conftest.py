@@ -25,6 +25,11 @@ def pytest_configure(config):
         config.option.markexpr = "not slow"
 
 
+def pytest_collection_modifyitems(items):
+    """Commands go last, so that they find compiled what another worker was compiling."""
+    items.sort(key=lambda item: item.path.name in ("test_commands.py", "test_docs.py"))
+
+
 @pytest.fixture
 def solve(tmp_path_factory, monkeypatch):
     """`bluffkit.solve` into a fresh folder, with no plot. Drawing one outlasts most solves here."""

@@ -1,6 +1,7 @@
 """The leaves of a blueprint's trees, as records. A position is the answers that lead to it."""
 
 import functools
+import itertools
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -50,7 +51,9 @@ def _leaves(name: str, tree: Tree, least_reach: float) -> Iterator[Batch]:
 
 
 def _record(name: str, path: str, reach: float, row: NDArray[np.float64]) -> list[Record]:
-    moves = {SLOTS[slot]: float(row[slot] / row.sum()) for slot in np.flatnonzero(row)}
+    moves = {
+        slot: weight / HEAVIEST for slot, weight in zip(SLOTS, _weights(row), strict=True) if weight
+    }
     return [Record(name, path[2:] or _ALWAYS, "", min(float(reach), 1.0), moves)]
 
 
@@ -120,4 +123,11 @@ def _read_row(record: Record) -> list[int]:
     chances = dict(shares(record))
     if not chances.keys() <= set(SLOTS):
         raise unreadable(record)
-    return [round(HEAVIEST * chances.get(slot, 0.0)) for slot in SLOTS]
+    return _weights([chances.get(slot, 0.0) for slot in SLOTS])
+
+
+def _weights(row: Iterable[float]) -> list[int]:
+    """They come to exactly HEAVIEST, so that every reader gets the same back from the chances."""
+    running = [0.0, *itertools.accumulate(map(float, row))]
+    rounded = (round(HEAVIEST * total / (running[-1] or 1)) for total in running)
+    return [after - before for before, after in itertools.pairwise(rounded)]

@@ -14,7 +14,7 @@ from bluffkit.rules.parameters import SkullRules
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.search.shipped import SEARCH
 from bluffkit.solvers.self_play.engine import USUAL_ITERATIONS
-from pages.attacks import RELEASE, SAMPLED, attack_on, player_of, share_won, times_share
+from pages.attacks import RELEASE, SAMPLED, STEADY, attack_on, player_of, share_won, times_share
 from pages.common import RESULTS, SEED, span
 from pages.multiplayer import SKULL
 
@@ -31,6 +31,7 @@ def lines() -> Iterator[str]:
     yield "and ± is the 95% interval. No equilibrium is claimed.\n"
     yield from _attacks()
     yield from _curves()
+    yield from _costs()
     yield from _matches()
 
 
@@ -59,6 +60,15 @@ def _attacks() -> Iterator[str]:
             ],
         ]
     )
+
+
+def _costs() -> Iterator[str]:
+    yield "\n## What the table and the adapting cost\n"
+    yield "With three players, and the same attacker at a quarter of its training. The first two rows differ by"
+    yield "what fitting a table loses, and the last two by what adapting concedes.\n"
+    names = {"`solved`": SOLVED, "`search`, never adapting": STEADY, "`search`": SEARCH}
+    rows = ([title, share_won(SKULL[0], SHORT, name)] for title, name in names.items())
+    yield from markdown_table(["Against", "The attacker wins"], rows)
 
 
 def _curves() -> Iterator[str]:

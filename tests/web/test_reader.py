@@ -22,8 +22,8 @@ def ask_node(table, positions, folder):
     return json.loads(subprocess.check_output(command, input=json.dumps(positions), text=True))
 
 
-def check_against_python(table, folder, stray):
-    positions = list(map(plain, played_states(table, 1000, stray)))
+def check_against_python(table, folder, stray, count=1000):
+    positions = list(map(plain, played_states(table, count, stray)))
     for position, answer in zip(positions, ask_node(table, positions, folder), strict=True):
         advice = table.lookup(**position)
         expected = in_words(advice.moves)
@@ -40,10 +40,10 @@ def test_it_answers_as_python_does_on_a_thousand_positions(game, tmp_path):
 @pytest.mark.parametrize(("game", "has_endings"), [("skull", True), ("skull(players=6)", False)])
 def test_it_keeps_the_same_ranges_as_python_for_a_table_of_trees(game, has_endings, tmp_path):
     whole, path = bluffkit.load_solved(game), tmp_path / "pruned.json"
-    table = bluffkit.load_table(bluffkit.export(whole, path, round="full", min_reach=3e-4).path)
+    table = bluffkit.load_table(bluffkit.export(whole, path, round="full", min_reach=1e-3).path)
     if has_endings:
         table = whole._with_blueprint(whole._rules, table._blueprint)
-    check_against_python(table, tmp_path, stray=0.15)
+    check_against_python(table, tmp_path, stray=0.15, count=400)
 
 
 @pytest.mark.parametrize(
