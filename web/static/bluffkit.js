@@ -323,9 +323,10 @@ class Ranges {
   /** `ways` gives a secret's moves that look alike, each as the secret after it and its likelihood. */
   update(seat, ways) {
     const after = SECRETS.map(() => 0);
+    const moves = this.weights[seat].map((weight, secret) => (weight ? ways(secret) : []));
     for (const way of [0, 1]) {
       this.weights[seat].forEach((weight, secret) => {
-        const [following, likelihood] = (weight && ways(secret)[way]) || [0, 0];
+        const [following, likelihood] = moves[secret][way] || [0, 0];
         after[following] += weight * likelihood;
       });
     }
@@ -357,15 +358,17 @@ class Trees {
   }
 
   /** Each abstract action that is on offer, as its move and its weight out of 255. */
-  #row(tree, ranges, secret) {
-    const [facts, menu] = this.#summarise(ranges, secret);
+  #row(tree, sight, [facts, choices], secret) {
+    const isDown = secret > IN_HAND && secret < NO_SKULL && sight.phase <= BIDDING;
+    facts.skull = isDown ? sight.stacks[sight.seat] - secret : 4 + (secret === NO_SKULL);
+    const menu = sight.menu(secret, choices);
     let node = this.roots[tree];
     while (node?.fact) node = node[facts[node.fact] < node.threshold ? "<" : ">="];
     return menu.flatMap((move, slot) => (move ? [[move, Math.round(255 * (node?.moves?.[this.slots[slot]] ?? 0))]] : []));
   }
 
   moves(ranges) {
-    const row = normalised(this.#row("full table", ranges, ranges.sight.secret));
+    const row = normalised(this.#row("full table", ranges.sight, this.#summarise(ranges), ranges.sight.secret));
     return row.length ? Object.fromEntries(row) : null;
   }
 
@@ -377,8 +380,9 @@ class Trees {
     if (phase === LOSING) {
       return ranges.update(bidder, (secret) => (secret === NO_SKULL ? [[secret, discs[bidder]]] : [[secret, discs[bidder] - 1], [NO_SKULL, 1]]));
     }
+    const summary = this.#summarise(ranges);
     return ranges.update(seat, (secret) => {
-      const row = new Map(this.#row("reading", ranges, secret));
+      const row = new Map(this.#row("reading", ranges.sight, summary, secret));
       const chance = (made) => (row.has(made) ? (row.get(made) + 1) / (sum([...row.values()]) + row.size) : Number(verb === "bid"));
       if (phase === GIVING_UP) return [[secret, chance("lose flower")], [NO_SKULL, chance("lose skull")]];
       if (verb === "bid" || verb === "pass") return [[secret, chance(move)]];
@@ -386,7 +390,8 @@ class Trees {
     });
   }
 
-  #summarise(ranges, secret) {
+  /** Every feature but the mover's secret, and the stacks that it can turn. */
+  #summarise(ranges) {
     const { sight, weights } = ranges;
     const { seat, phase, bid, bidder, stacks, discs, passed, onTable } = sight;
     const isLeader = (other) => Number(sight.scores[other] === sight.rules.wins - 1);
@@ -413,7 +418,6 @@ class Trees {
       bidder_turns_mine: () => ranges.odds(bidder, bid)[1][seat],
     };
     const facts = {
-      skull: secret > IN_HAND && secret < NO_SKULL && phase <= BIDDING ? stacks[seat] - secret : 4 + (secret === NO_SKULL),
       phase, bid, players: rivals.length + 1, on_table: onTable, room: onTable - bid, has_bid: sight.hasBid[seat],
       need: phase === TURNING ? bid - sum(sight.turned) : bid + 4 - stacks[seat],
       in_hand: level(ranges.holdsAtStart(seat)),
@@ -428,7 +432,7 @@ class Trees {
         ...Object.entries(ofBidder).map(([name, value]) => [name, phase === BIDDING ? value() : 0]),
       ]),
     };
-    return [facts, sight.menu(secret, turns.map(([owner]) => owner))];
+    return [facts, turns.map(([owner]) => owner)];
   }
 }
 
