@@ -26,7 +26,7 @@ _AMONG = 2  # a preset among them is far below its share, so it needs this many 
 
 def lines() -> Iterator[str]:
     yield "# Skull for three to six\n"
-    yield "[The engine](../docs/skull-solver.md) made each table in a default solve. The *sampled* tables are"
+    yield "[The engine](../docs/skull-solver.md) made each table at its default length. The *sampled* tables are"
     yield f"Monte Carlo CFR's, from commit {RELEASE}. Win rates are times a fair share, so 1.00 is one match in n,"
     yield "and ± is the 95% interval. No equilibrium is claimed.\n"
     yield from _attacks()
