@@ -1,7 +1,7 @@
 """Public states with their ranges: expand one into all its children, and back their values up.
 
-A value is a seat's chance of winning the match, given its own secret. Self-play and search differ
-only in which nodes they expand.
+A value is a seat's chance of winning the match, given its own secret. Self-play, the fitting of a
+table and search all use these.
 """
 
 import math
@@ -41,7 +41,7 @@ NODE = np.dtype(
         ("ends_round", np.int64),
         ("loser", np.int64),  # the seat that lost a disc at random, or IMPOSSIBLE
         ("loss", np.float64),  # the chance that it was the skull, if there was one
-        ("weight", np.float64),  # the chance with which it was drawn, or is reached
+        ("weight", np.float64),  # the chance with which it was drawn
         # Once it is expanded.
         ("first_child", np.int64),
         ("end_child", np.int64),
