@@ -22,7 +22,7 @@ Game = Annotated[
     str,
     Argument(
         metavar="GAME",
-        help="dice, skull, an OpenSpiel game string such as leduc_poker, or an .efg or .nfg file.",
+        help="perudo, dice, skull, an OpenSpiel game string such as leduc_poker, or a Gambit file.",
     ),
 ]
 Target = Annotated[float | None, Option(metavar="E", help="Stop at this exploitability.")]
@@ -63,21 +63,24 @@ def _flag(kind: Any, metavar: str | None, description: str) -> Any:
     ]
 
 
+def _switch(name: str, description: str) -> Any:
+    return Annotated[
+        bool | None, Option(name, help=description, rich_help_panel="Rules of our games")
+    ]
+
+
 _GAME_FLAGS = {
     "players": _flag(int, "N", "Dice: 2 to 8, by default 2. Skull: 2 to 6, by default 3."),
     "dice": _flag(int, "N", "Dice each, 1 to 5; by default 5."),
     "dice_by_seat": _flag(str, "5v3", "An uneven start."),
     "sides": _flag(int, "N", "Sides of a die, 2 to 6; by default 6."),
-    "bidding": _flag(str, "ORDER", "face_first (the default) or quantity_first."),
+    "bidding": _flag(str, "ORDER", "face_first (the default), quantity_first or perudo."),
     "wild": _flag(str, "FACE", "none (the default), ones or highest."),
     "flowers": _flag(int, "N", "Skull: flowers each, 1 to 3; by default 3."),
     "wins": _flag(int, "N", "Skull: challenges that win the match, 1 or 2; by default 2."),
-    "single_round": Annotated[
-        bool | None,
-        Option(
-            "--single-round", help="Stop after one challenge.", rich_help_panel="Rules of our games"
-        ),
-    ],
+    "single_round": _switch("--single-round", "Stop after one challenge."),
+    "palifico": _switch("--palifico/--no-palifico", "A special round for a player's last die."),
+    "calza": _switch("--calza", "The call that a bid is exactly right."),
 }
 
 

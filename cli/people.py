@@ -13,10 +13,11 @@ import bluffkit
 from bluffkit.cli import options, words
 from bluffkit.cli.display import showing_progress
 from bluffkit.cli.options import with_game_flags
+from bluffkit.rules.parameters import DiceRules, parse_rules
 from bluffkit.runtime.errors import InputError
 
 commands = typer.Typer()
-_OurGame = Annotated[str, Argument(metavar="GAME", help="dice or skull.")]
+_OurGame = Annotated[str, Argument(metavar="GAME", help="perudo, dice or skull.")]
 _Table = Annotated[str, Option(metavar="PLAYER", help="The table to ask: solved, a run or a file.")]
 
 
@@ -91,7 +92,7 @@ def advise(
     as_json: options.Json = False,
 ) -> None:
     """Give the solved mix of moves for your position, and the odds that the bid stands."""
-    said, is_dice = moves or [], "dice" in game.partition("(")[0]
+    said, is_dice = moves or [], isinstance(parse_rules(game), DiceRules)
     if is_dice and hand is None and said:
         # Lone digits are the dice of one hand, never the two halves of a bid.
         faces = (

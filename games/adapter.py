@@ -58,7 +58,7 @@ class RefereedGame(pyspiel.Game):  # type: ignore[misc]
             provides_information_state_tensor=True,
             provides_observation_string=True,
             provides_observation_tensor=True,
-            parameter_specification=cls.rules_type.from_parameters({}).parameters,
+            parameter_specification=cls.rules_type.defaults(),
         )
 
     def new_initial_state(self, saved: Any = None) -> "RefereedState":

@@ -6,6 +6,8 @@ from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import CHANCE, TERMINAL
 
+_LEDGER = ("palifico", "palificos_due", "calza_rounds")
+
 
 class LiarsDiceGame(RefereedGame):
     rules_type = DiceRules
@@ -15,15 +17,15 @@ class LiarsDiceGame(RefereedGame):
     rules: DiceRules
     first_match: DiceMatch
 
-    def _dice_each_round(self) -> range:
+    def _dice_each_round(self) -> list[int]:
         """The dice on the table in each round of the longest match."""
-        first = self.first_match.first_ladder.dice
-        return range(first, first - 1 if self.rules.single_round else 1, -1)
+        first, kept = self.first_match.first_ladder.dice, self.rules.start.ledger.calzas
+        return [*[first] * kept, *range(first, first - 1 if self.rules.single_round else 1, -1)]
 
     def sizes(self) -> dict[str, int]:
         sides = self.rules.sides
         return {
-            "num_distinct_actions": dice.move_count(self.first_match.first_ladder),
+            "num_distinct_actions": dice.calza(self.first_match.first_ladder) + self.rules.calza,
             "max_chance_outcomes": sides,
             "max_game_length": sum(count * sides + 1 for count in self._dice_each_round()),
         }
@@ -46,16 +48,22 @@ class LiarsDiceGame(RefereedGame):
                 "past_bids": (rounds, bids),
                 "past_loser": (rounds, players),
             }
+            if self.rules.palifico:
+                shapes |= {"palifico": (1,), "palificos_due": (players,)}
+            if self.rules.calza:
+                shapes |= {"calza_rounds": (1,), "past_calza": (rounds, players)}
         return shapes
 
     def fill_tensors(self, observation: Observation, tensors: Tensors) -> None:
         self._fill_round(observation, tensors, "", ())
         for index, showdown in enumerate(observation.get("past", ())):
             self._fill_round(showdown, tensors, "past_", (index,))
-            if "loser" in showdown:
-                tensors["past_loser"][index, showdown["loser"]] = 1
+            for name in ("loser", "calza"):
+                if showdown.get(name) is not None:
+                    tensors[f"past_{name}"][index, showdown[name]] = 1
+        for name in observation.keys() & {"dice", *_LEDGER}:
+            tensors[name][:] = observation[name]
         if "dice" in observation:
-            tensors["dice"][:] = observation["dice"]
             tensors["opener"][observation["opener"]] = 1
             if observation["turn"] not in (CHANCE, TERMINAL):
                 tensors["turn"][observation["turn"]] = 1
@@ -75,6 +83,8 @@ class LiarsDiceGame(RefereedGame):
         now = _spell_round(observation)
         if "dice" in observation:
             now = f"{'v'.join(map(str, observation['dice']))} opener {observation['opener']} {now}"
+        ledger = [f"{name} {observation[name]}" for name in _LEDGER if name in observation]
+        now = " ".join([*ledger, now])
         return " | ".join([*rounds, now])
 
     def resample(self, history: list[int], player: int, sampler: Sampler) -> list[int]:
@@ -95,5 +105,6 @@ def _spell_round(shown: Observation) -> str:
     hands = ("?" if faces is None else "".join(map(str, faces)) for faces in shown["hands"])
     words = [f"[{','.join(hands)}]", *(f"{q}-{face}" for q, face in shown.get("bids", ()))]
     if "loser" in shown:
-        words.append(f"Liar, {shown['loser']} loses")
+        loser = "nobody" if shown["loser"] is None else shown["loser"]
+        words.append(f"{'Calza' if 'calza' in shown else 'Liar'}, {loser} loses")
     return " ".join(words)

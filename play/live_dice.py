@@ -9,7 +9,7 @@ from bluffkit.play.live_match import YOU, LiveMatch, View
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.match import DiceMatch, checked_raise
-from bluffkit.rules.dice.words import is_challenge, read_bids, say_bid, spell_move
+from bluffkit.rules.dice.words import read_bids, read_call, say_bid, spell_move
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError
 
@@ -108,8 +108,8 @@ class LiveDice(LiveMatch):
         }
 
     def _read(self, text: str) -> tuple[int, str]:
-        match, move = self._match, dice.challenge(self._match.position.ladder)
-        if not is_challenge(text):
+        match, move = self._match, read_call(self._match.position.ladder, text)
+        if move is None:
             bids = read_bids(text)
             if len(bids) != 1:
                 raise InputError('make one bid, as in 3x4 or "3 fours", or say liar')

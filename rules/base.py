@@ -18,6 +18,11 @@ class Rules(ABC):
     name: ClassVar[str]  # in OpenSpiel
     nickname: ClassVar[str]  # on the command line
     version: ClassVar[int]  # raised if the same parameters ever mean another game
+    presets: ClassVar[
+        Mapping[str, Mapping[str, Any]]
+    ] = {}  # further nicknames, with their defaults
+    # Game strings name these only when they are set, since they are newer than stored strings.
+    optional: ClassVar[tuple[str, ...]] = ()
 
     players: int
 
@@ -65,7 +70,12 @@ class Rules(ABC):
 
     @property
     def parameters(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+        given = dataclasses.asdict(self)
+        return {key: value for key, value in given.items() if value or key not in self.optional}
+
+    @classmethod
+    def defaults(cls) -> dict[str, Any]:
+        return dataclasses.asdict(cls.from_parameters({}))
 
     @property
     def payoffs(self) -> tuple[float, float]:
@@ -84,7 +94,10 @@ class Rules(ABC):
     @property
     def command(self) -> str:
         """As the command line takes it, with only what is not the default."""
-        words, usual = [self.nickname], self.from_parameters({}).parameters
+        words, usual = [self.nickname], self.defaults()
+        for nickname, preset in self.presets.items():
+            if preset.items() <= self.parameters.items():
+                words, usual = [nickname], usual | dict(preset)
         for key, value in self.parameters.items():
             if value != usual[key]:
                 words += [f"--{key.replace('_', '-')}", *[str(value)] * (value is not True)]

@@ -10,7 +10,11 @@ from bluffkit.runtime.errors import InputError
 
 __all__ = ["GAMES", "DiceRules", "Rules", "SkullRules", "parse_rules", "rules_of"]
 
-GAMES: dict[str, type[Rules]] = {rules.nickname: rules for rules in (DiceRules, SkullRules)}
+GAMES: dict[str, type[Rules]] = {
+    nickname: rules
+    for rules in (DiceRules, SkullRules)
+    for nickname in (rules.nickname, *rules.presets)
+}
 _BY_ANY_NAME = GAMES | {rules.name: rules for rules in GAMES.values()}
 
 
@@ -21,7 +25,7 @@ def parse_rules(game: str, /, **overrides: Any) -> Rules | None:
         return None
     if bracket and not rest.endswith(")"):
         raise InputError(f"the game {game!r} lacks its closing bracket")
-    parameters: dict[str, Any] = {}
+    parameters = dict(_BY_ANY_NAME[name].presets.get(name, {}))
     for item in filter(str.strip, rest[:-1].split(",")):
         key, equals, text = (part.strip() for part in item.partition("="))
         if not equals:

@@ -66,7 +66,7 @@ def _play_fixtures(buffers: Buffers, fixtures: Fixtures, key: int) -> None:
         batches.begin_match(batch, mix(luck, 0))
         forward.forget(batch.impressions[PUPIL])
         rules = fixtures.ladders[match]
-        ladder = dice.Ladder(as_index(0), rules[0], rules[1], rules[2])
+        ladder = dice.Ladder(as_index(0), rules[0], rules[1], rules[2], as_index(0), as_index(1))
         position = dice.opening(ladder, fixtures.dice[match], fixtures.openers[match])
         while pupils and not dice.is_won(position):
             luck = mix(luck, 1)

@@ -42,10 +42,7 @@ class StudentPolicy(NamedTuple):
     def list_moves(
         self, state: Position, memory: Bidding, private: int, holding: int, mix: Mix
     ) -> tuple[int, bool]:
-        opening, bids = (
-            dice.opening(state.ladder, state.dice, memory.opener),
-            self.bids[: memory.bids],
-        )
+        opening, bids = dice.rewound(state, memory.opener), self.bids[: memory.bids]
         count = forward.list_moves(
             self.state,
             self.network,

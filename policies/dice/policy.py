@@ -56,7 +56,7 @@ def see_past(policy: DicePolicy, match: DiceMatch) -> None:
     """Let one that adapts learn again, from all of the match's showdowns."""
     opening = match.rules.start
     policy.begin_match()
-    for hands, actions, ending in match.past if policy.adapts() else ():
+    for hands, actions, ending, _ in match.past if policy.adapts() else ():
         bids = [dice.translate(match.first_ladder, action, opening.ladder) for action in actions]
         policy.see_showdown(opening, np.array(bids), np.array(hands))
         opening = dice.after_round(opening, ending)

@@ -1,6 +1,7 @@
 """The heads-up rounds of a dice table, as records."""
 
 import functools
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -134,8 +135,9 @@ def dice_rows(rules: DiceRules, records: Iterable[Record]) -> Iterator[DiceRow]:
             hand = hands[len(bids) % 2][record.hand]
         except KeyError:
             raise unreadable(record) from None
-        is_rising = all(map(int.__lt__, bids, (*bids[1:], row[0][0])))
-        if not is_rising or (not bids and row[-1][0] == moves["challenge"]):
+        ladder, line = start_of(rules, round_).ladder, (dice.NO_BID, *bids)
+        steps = (*itertools.pairwise(line), *((line[-1], move) for move, _ in row))
+        if not all(dice.is_legal(ladder, *step) for step in steps):
             raise unreadable(record)
         yield DiceRow(round_, bids, hand, row)
 

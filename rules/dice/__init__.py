@@ -17,12 +17,14 @@ MAX_PLAYERS = 8
 MAX_DICE = 5
 MAX_SIDES = 6
 MAX_TABLE = MAX_PLAYERS * MAX_DICE
-CALLS = 1
+CALLS = 2  # the challenge, and calza
 MAX_MOVES = MAX_TABLE * MAX_SIDES + CALLS
-ENDINGS = MAX_PLAYERS  # ending n takes a die from seat n
-QUANTITY_FIRST, FACE_FIRST = range(2)  # pickled states hold these numbers
-ORDERS = {"face_first": FACE_FIRST, "quantity_first": QUANTITY_FIRST}
-NO_BID = -1
+# Ending n takes a die from seat n, and ending EXACT + n is a right calza by seat n.
+EXACT, ENDINGS = MAX_PLAYERS, 2 * MAX_PLAYERS
+QUANTITY_FIRST, FACE_FIRST, PERUDO = range(3)  # pickled states hold these numbers
+ORDERS = {"face_first": FACE_FIRST, "quantity_first": QUANTITY_FIRST, "perudo": PERUDO}
+CALZA_ROUNDS = 100  # after which it is not offered, so that a match is finite
+NO_BID = NOBODY = -1
 NO_WILD = 0
 
 
@@ -33,6 +35,20 @@ class Ladder(NamedTuple):
     sides: int
     order: int
     wild: int  # the face that counts for every bid
+    is_palifico: int = 0
+    calls: int = 1
+
+
+class Ledger(NamedTuple):
+    """What palifico and calza carry from round to round. Without them it is all zeros."""
+
+    palificos: int = 0  # a tally of the seats that have not had theirs
+    calzas: int = 0  # the rounds that may still offer one, this one included
+    full: int = 0  # a tally of the dice that each seat began with
+    wild: int = NO_WILD  # outside a palifico round
+
+
+NO_LEDGER = Ledger()
 
 
 class Position(NamedTuple):
@@ -43,6 +59,7 @@ class Position(NamedTuple):
     seat: int  # to move
     bid: int
     bidder: int
+    ledger: Ledger = NO_LEDGER
 
 
 def hand_of(faces: Iterable[int]) -> int:
@@ -60,12 +77,17 @@ def bid_count(ladder: Ladder) -> int:
 
 @portable
 def move_count(ladder: Ladder) -> int:
-    return bid_count(ladder) + CALLS
+    return bid_count(ladder) + ladder.calls
 
 
 @portable
 def challenge(ladder: Ladder) -> int:
     return bid_count(ladder)
+
+
+@portable
+def calza(ladder: Ladder) -> int:
+    return bid_count(ladder) + 1
 
 
 @portable
@@ -83,16 +105,36 @@ def resets_quantity(ladder: Ladder) -> bool:
 def bid_of(ladder: Ladder, quantity: int, face: int) -> int:
     if ladder.order == FACE_FIRST:
         return (face - 1) * ladder.dice + quantity - 1
-    return (quantity - 1) * ladder.sides + face - 1
+    if ladder.order == QUANTITY_FIRST:
+        return (quantity - 1) * ladder.sides + face - 1
+    if face == 1:  # k ones come after 2k of the top face, or else last
+        return min(2 * quantity, ladder.dice) * (ladder.sides - 1) + quantity - 1
+    return (quantity - 1) * (ladder.sides - 1) + (quantity - 1) // 2 + face - 2
+
+
+@portable
+def _perudo_bid(ladder: Ladder, bid: int) -> tuple[int, int]:
+    """Its quantity and face. Two quantities of the other faces, and then one of ones, repeat."""
+    others = ladder.sides - 1
+    if bid >= ladder.dice * others + ladder.dice // 2:
+        return bid - ladder.dice * others + 1, 1
+    cycle, place = divmod(bid, 2 * others + 1)
+    if place == 2 * others:
+        return cycle + 1, 1
+    return 2 * cycle + 1 + (place >= others), 2 + place - others * (place >= others)
 
 
 @portable
 def quantity_of(ladder: Ladder, bid: int) -> int:
+    if ladder.order == PERUDO:
+        return _perudo_bid(ladder, bid)[0]
     return 1 + (bid % ladder.dice if ladder.order == FACE_FIRST else bid // ladder.sides)
 
 
 @portable
 def face_of(ladder: Ladder, bid: int) -> int:
+    if ladder.order == PERUDO:
+        return _perudo_bid(ladder, bid)[1]
     return 1 + (bid // ladder.dice if ladder.order == FACE_FIRST else bid % ladder.sides)
 
 
@@ -106,9 +148,16 @@ def translate(ladder: Ladder, move: int, other: Ladder) -> int:
 @portable
 def is_legal(ladder: Ladder, bid: int, move: int) -> bool:
     """A legal move is above the standing bid, but nothing else may take the converse to hold."""
-    if is_bid(ladder, move):
-        return move > bid
-    return move == challenge(ladder) and bid != NO_BID
+    if not is_bid(ladder, move):
+        return move < move_count(ladder) and bid != NO_BID
+    if bid == NO_BID:
+        return move > bid and can_open_on(ladder, face_of(ladder, move))
+    return move > bid and not (ladder.is_palifico and face_of(ladder, move) != face_of(ladder, bid))
+
+
+@portable
+def can_open_on(ladder: Ladder, face: int) -> bool:
+    return face != 1 or ladder.order != PERUDO or ladder.is_palifico != 0
 
 
 @portable
@@ -141,8 +190,12 @@ def can_raise(ladder: Ladder, bid: int) -> bool:
 def least_quantity(ladder: Ladder, bid: int, face: int) -> int:
     """The least quantity of this face that raises the bid; above the table's dice if none does."""
     if bid == NO_BID:
-        return 1
+        return 1 if can_open_on(ladder, face) else ladder.dice + 1
     quantity, standing_face = quantity_of(ladder, bid), face_of(ladder, bid)
+    if face != standing_face and ladder.is_palifico:
+        return ladder.dice + 1
+    if face != standing_face and ladder.order == PERUDO and min(face, standing_face) == 1:
+        return (quantity + 1) // 2 if face == 1 else min(2 * quantity, ladder.dice) + 1
     if face > standing_face:
         return 1 if ladder.order == FACE_FIRST else quantity
     is_closed = ladder.order == FACE_FIRST and face < standing_face
@@ -169,6 +222,12 @@ def usual_count(ladder: Ladder, among: int, face: int) -> int:
 
 
 @portable
+def refutes(ladder: Ladder, hand: int, bid: int) -> bool:
+    unseen = ladder.dice - tally.total(hand)
+    return matches(ladder, hand, face_of(ladder, bid)) + unseen < quantity_of(ladder, bid)
+
+
+@portable
 def proves(ladder: Ladder, hand: int, bid: int) -> bool:
     return matches(ladder, hand, face_of(ladder, bid)) >= quantity_of(ladder, bid)
 
@@ -184,26 +243,46 @@ def tail_chances(hit: float) -> list[list[float]]:
 
 @portable
 def opening(ladder: Ladder, dice: int, opener: int) -> Position:
-    """The start of a round with these dice by seat, under the ladder's rules."""
-    this_round = Ladder(tally.total(dice), ladder.sides, ladder.order, ladder.wild)
-    return Position(this_round, dice, opener, NO_BID, opener)
+    """The start of a round with these dice by seat, and neither palifico nor calza."""
+    this_round = Ladder(tally.total(dice), ladder.sides, ladder.order, ladder.wild, 0, 1)
+    return Position(this_round, dice, opener, NO_BID, opener, NO_LEDGER)
+
+
+@portable
+def opening_with(
+    ladder: Ladder, ledger: Ledger, dice: int, opener: int, is_palifico: int
+) -> Position:
+    """The start of any round of a match in which some round has this ladder."""
+    wild = NO_WILD if is_palifico else max(ledger.wild, ladder.wild)
+    calls = 1 + (ledger.calzas > 0 and not is_palifico and tally.occupied(dice) > 2)
+    this_round = Ladder(tally.total(dice), ladder.sides, ladder.order, wild, is_palifico, calls)
+    return Position(this_round, dice, opener, NO_BID, opener, ledger)
+
+
+@portable
+def rewound(position: Position, opener: int) -> Position:
+    """The start of this round."""
+    return Position(position.ladder, position.dice, opener, NO_BID, opener, position.ledger)
 
 
 @portable
 def after_bid(position: Position, bid: int) -> Position:
     following = tally.next_seat(position.dice, position.seat)
-    return Position(position.ladder, position.dice, following, bid, position.seat)
+    return Position(position.ladder, position.dice, following, bid, position.seat, position.ledger)
 
 
 @portable
 def winning_counts(position: Position, call: int) -> range:
     """The numbers of dice that count for the standing bid with which this call is right."""
-    return range(quantity_of(position.ladder, position.bid))
+    quantity = quantity_of(position.ladder, position.bid)
+    return range(quantity, quantity + 1) if call == calza(position.ladder) else range(quantity)
 
 
 @portable
 def ending_of(position: Position, call: int, is_right: bool) -> int:
-    return position.bidder if is_right else position.seat
+    if not is_right:
+        return position.seat
+    return EXACT + position.seat if call == calza(position.ladder) else position.bidder
 
 
 @portable
@@ -216,21 +295,30 @@ def showdown(position: Position, call: int, all_dice: int) -> int:
 
 @portable
 def loser_of(ending: int) -> int:
-    """The seat that loses a die."""
-    return ending
+    """The seat that loses a die, or NOBODY."""
+    return ending if ending < EXACT else NOBODY
 
 
 @portable
 def can_end_so(position: Position, ending: int) -> bool:
-    return tally.count(position.dice, loser_of(ending)) > 0
+    is_offered = ending < EXACT or position.ladder.calls == CALLS
+    return is_offered and tally.count(position.dice, ending % EXACT) > 0
 
 
 @portable
 def after_round(position: Position, ending: int) -> Position:
-    loser = loser_of(ending)
-    dice = position.dice - tally.one(loser)
-    opener = loser if tally.count(dice, loser) else tally.next_seat(dice, loser)
-    return opening(position.ladder, dice, opener)
+    seat, (palificos, calzas, full, wild) = ending % EXACT, position.ledger
+    held = tally.count(position.dice, seat)
+    held = held - 1 if ending < EXACT else min(held + 1, tally.count(full, seat))
+    dice = tally.with_count(position.dice, seat, held)
+    is_due = tally.count(palificos, seat) * (held == 1)
+    return opening_with(
+        position.ladder,
+        Ledger(palificos - is_due * tally.one(seat), max(calzas - 1, 0), full, wild),
+        dice,
+        seat if held else tally.next_seat(dice, seat),
+        is_due * (tally.occupied(dice) > 2),
+    )
 
 
 @portable

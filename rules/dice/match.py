@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice.words import HOW_TO_RAISE
+from bluffkit.rules.dice.words import CALL_NAMES, CALZA, spell_move, why_no_calza, why_not
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError, check_whole
 
@@ -21,6 +21,7 @@ class Showdown(NamedTuple):
     hands: tuple[int, ...]
     bids: tuple[int, ...]  # as actions
     ending: int
+    is_calza: bool = False
 
     @property
     def loser(self) -> int:
@@ -74,7 +75,7 @@ class DiceMatch(NamedTuple):
             raise InputError("the match is over, so nobody can move")
         if turn == CHANCE:
             return self._after_roll(action)
-        last = dice.move_count(self.first_ladder) - 1
+        last = dice.challenge(self.first_ladder) + self.rules.calza
         if not 0 <= action <= last:
             raise InputError(f"there is no action {action}: they run from 0 to {last}")
         if not dice.is_bid(self.first_ladder, action):
@@ -90,8 +91,8 @@ class DiceMatch(NamedTuple):
         return self._replace(hands=tuple(hands), to_roll=self.to_roll - tally.one(seat))
 
     def _after_call(self, call: int) -> Self:
-        if not dice.is_legal(self.position.ladder, self.position.bid, call):
-            raise InputError("there is no bid to challenge: the opener must bid")
+        check_call(self.position, call)
+        is_calza = call == dice.calza(self.position.ladder)
         ending = dice.showdown(self.position, call, sum(self.hands))
         position = dice.after_round(self.position, ending)
         return self._replace(
@@ -100,7 +101,7 @@ class DiceMatch(NamedTuple):
             hands=(0,) * self.rules.players,
             to_roll=position.dice,
             bids=(),
-            past=(*self.past, Showdown(self.hands, self.bids, ending)),
+            past=(*self.past, Showdown(self.hands, self.bids, ending, is_calza)),
         )
 
     def supposing(self, states: Sequence[dice.Position], hand: int) -> Self:
@@ -129,10 +130,20 @@ class DiceMatch(NamedTuple):
             observation["opener"] = self.opening.seat
             observation["turn"] = self.turn
             observation["bids"] = [self._spell(action) for action in self.bids]
+            observation |= self._seen_ledger()
         if recall or self.turn == TERMINAL:
             showdowns = self.past if recall else self.past[-1:]
             observation["past"] = [self._seen_past(shown, seats, public) for shown in showdowns]
         return observation
+
+    def _seen_ledger(self) -> dict[str, Any]:
+        ledger, seen = self.position.ledger, dict[str, Any]()
+        if self.rules.palifico:
+            seen["palifico"] = bool(self.position.ladder.is_palifico)
+            seen["palificos_due"] = tally.unpack(ledger.palificos, self.rules.players)
+        if self.rules.calza:
+            seen["calza_rounds"] = ledger.calzas
+        return seen
 
     def _seen_past(self, shown: Showdown, seats: Collection[int], public: bool) -> dict[str, Any]:
         hands = [
@@ -141,7 +152,9 @@ class DiceMatch(NamedTuple):
         ]
         if not public:
             return {"hands": hands}
-        return {"hands": hands, "bids": [self._spell(a) for a in shown.bids], "loser": shown.loser}
+        loser = None if shown.loser == dice.NOBODY else shown.loser
+        seen = {"hands": hands, "bids": [self._spell(a) for a in shown.bids], "loser": loser}
+        return seen | {CALZA: shown.ending % dice.EXACT} if shown.is_calza else seen
 
     def _spell(self, action: int) -> list[int]:
         ladder = self.first_ladder
@@ -150,17 +163,17 @@ class DiceMatch(NamedTuple):
     def describe_action(self, player: int, action: int) -> dict[str, Any]:
         if player == CHANCE:
             return {"type": "roll", "face": action + 1}
-        if action == dice.challenge(self.first_ladder):
-            return {"type": "challenge"}
+        if not dice.is_bid(self.first_ladder, action):
+            return {"type": spell_move(self.first_ladder, action)}
         quantity, face = self._spell(action)
         return {"type": "bid", "quantity": quantity, "face": face}
 
     def action_of(self, description: dict[str, Any]) -> int:
         kind = description.get("type")
-        if kind not in (("roll",) if self.turn == CHANCE else ("bid", "challenge")):
+        if kind not in (("roll",) if self.turn == CHANCE else ("bid", *CALL_NAMES)):
             raise InputError(f"an action of type {kind!r} cannot be made now")
-        if kind == "challenge":
-            return dice.challenge(self.first_ladder)
+        if kind in CALL_NAMES:
+            return dice.challenge(self.first_ladder) + CALL_NAMES.index(kind)
         check_whole("face", description.get("face"), 1, self.rules.sides)
         if kind == "roll":
             return int(description["face"]) - 1
@@ -170,8 +183,8 @@ class DiceMatch(NamedTuple):
     def name_action(self, player: int, action: int) -> str:
         if player == CHANCE:
             return f"Roll {action + 1}"
-        if action == dice.challenge(self.first_ladder):
-            return "Liar"
+        if not dice.is_bid(self.first_ladder, action):
+            return "Liar" if action == dice.challenge(self.first_ladder) else "Calza"
         return "{}-{}".format(*self._spell(action))
 
 
@@ -189,7 +202,12 @@ def checked_raise(position: dice.Position, quantity: int, face: int) -> int:
     check_whole("a bid's quantity, with the dice now on the table,", quantity, 1, ladder.dice)
     bid = dice.bid_of(ladder, quantity, face)
     if not dice.is_legal(ladder, position.bid, bid):
-        standing = f"{dice.quantity_of(ladder, position.bid)}-{dice.face_of(ladder, position.bid)}"
-        rule = HOW_TO_RAISE[ladder.order]
-        raise InputError(f"{quantity}-{face} does not raise {standing}: bid {rule}")
+        raise InputError(why_not(ladder, position.bid, quantity, face))
     return bid
+
+
+def check_call(position: dice.Position, call: int) -> None:
+    if call >= dice.move_count(position.ladder):
+        raise InputError(why_no_calza(position))
+    if position.bid == dice.NO_BID:
+        raise InputError("there is no bid to challenge: the opener must bid")

@@ -14,12 +14,17 @@ from bluffkit.runtime.errors import InputError, check_choice, check_whole
 if TYPE_CHECKING:
     from bluffkit.rules.dice.public import PublicDice
 
+_SPECIAL_RULES = ("palifico", "calza")
+PERUDO = {"bidding": "perudo", "wild": "ones", "palifico": True}
+
 
 @dataclass(frozen=True)
 class DiceRules(Rules):
     name: ClassVar[str] = "bluffkit_liars_dice"
     nickname: ClassVar[str] = "dice"
     version: ClassVar[int] = 1
+    presets: ClassVar = {"perudo": PERUDO}
+    optional: ClassVar = _SPECIAL_RULES
 
     players: int = 2
     dice: int = 5
@@ -28,6 +33,8 @@ class DiceRules(Rules):
     bidding: str = "face_first"
     wild: str = "none"
     single_round: bool = False
+    palifico: bool = False
+    calza: bool = False
 
     def __post_init__(self) -> None:
         check_whole("players", self.players, 2, dice.MAX_PLAYERS)
@@ -35,8 +42,13 @@ class DiceRules(Rules):
         check_whole("sides", self.sides, 2, dice.MAX_SIDES)
         check_choice("bidding", self.bidding, dice.ORDERS)
         check_choice("wild", self.wild, ("none", "ones", "highest"))
-        if not isinstance(self.single_round, bool):
-            raise InputError(f"single_round must be true or false, not {self.single_round!r}")
+        for name in ("single_round", *_SPECIAL_RULES):
+            if not isinstance(getattr(self, name), bool):
+                raise InputError(f"{name} must be true or false, not {getattr(self, name)!r}")
+        if self.bidding == "perudo" and self.wild != "ones":
+            raise InputError("bidding=perudo needs wild=ones: add that, or give perudo as the game")
+        if self.calza and self.single_round:
+            raise InputError("a single round must have a loser, so it cannot have calza")
         if self.dice_by_seat != "even":
             seat = f"[1-{dice.MAX_DICE}]"
             pattern = f"{seat}(v{seat}){{1,{dice.MAX_PLAYERS - 1}}}"
@@ -57,7 +69,13 @@ class DiceRules(Rules):
     def essence(self) -> dict[str, Any]:
         essence = self.parameters | {"dice": "v".join(map(str, self.starting_dice))}
         del essence["dice_by_seat"]
-        return essence
+        return essence | {name: name in self._special_rules for name in _SPECIAL_RULES}
+
+    @property
+    def _special_rules(self) -> list[str]:
+        """Those that can come up."""
+        can_arise = self.players > 2 and not self.single_round
+        return [name for name in _SPECIAL_RULES if can_arise and getattr(self, name)]
 
     @property
     def payoffs(self) -> tuple[float, float]:
@@ -69,16 +87,23 @@ class DiceRules(Rules):
     def start(self) -> Position:
         wild = {"none": dice.NO_WILD, "ones": 1, "highest": self.sides}[self.wild]
         ladder = dice.Ladder(0, self.sides, dice.ORDERS[self.bidding], wild)
-        return dice.opening(ladder, tally.pack(self.starting_dice), 0)
+        held, ledger = tally.pack(self.starting_dice), dice.NO_LEDGER
+        if "palifico" in self._special_rules:
+            due = tally.pack(count > 1 for count in self.starting_dice)
+            ledger = ledger._replace(palificos=due, wild=wild)
+        if "calza" in self._special_rules:
+            ledger = ledger._replace(calzas=dice.CALZA_ROUNDS, full=held)
+        return dice.opening_with(ladder, ledger, held, 0, 0)
 
     @property
     def title(self) -> str:
         wild = {"none": "nothing", "ones": "ones", "highest": f"{self.sides}s"}[self.wild]
         span = "one round" if self.single_round else "whole match"
         sides = "" if self.sides == 6 else f" with {self.sides} sides"
-        return (
-            f"Liar's Dice, {self.essence['dice']} dice{sides}, {self.bidding}, {wild} wild, {span}"
-        )
+        held, special = f"{self.essence['dice']} dice{sides}", self._special_rules
+        if self.bidding == "perudo":
+            return ", ".join(["Perudo", held, *special, span])
+        return ", ".join(["Liar's Dice", held, self.bidding, f"{wild} wild", *special, span])
 
     def first_match(self) -> DiceMatch:
         return DiceMatch.begin(self)
@@ -96,11 +121,12 @@ class DiceRules(Rules):
     def variant(self) -> dict[str, str]:
         """A table for five dice each also plays any smaller start, and a single round."""
         free = ("dice", "dice_by_seat", "single_round", *["sides"] * (self.sides == 6))
-        variant = {key: word for key, word in super().variant.items() if key not in free}
-        return {"bidding": self.bidding, "wild": self.wild} | variant
+        variant = super().variant
+        variant = {key: variant[key] for key in variant if key not in (*free, *_SPECIAL_RULES)}
+        special = {name: name for name in self._special_rules}
+        return {"bidding": self.bidding, "wild": self.wild} | special | variant
 
     def heads_up(self) -> Self:
-        if self.dice_by_seat == "even":
-            return super().heads_up()
-        largest = sorted(self.starting_dice)[-2:]
-        return dataclasses.replace(self, dice_by_seat="{}v{}".format(*largest))
+        largest = "{}v{}".format(*sorted(self.starting_dice)[-2:])
+        seats = "even" if self.dice_by_seat == "even" else largest
+        return dataclasses.replace(self, players=2, dice_by_seat=seats, calza=False)

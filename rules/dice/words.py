@@ -2,11 +2,12 @@
 
 import re
 
-from bluffkit.rules import dice
+from bluffkit.rules import dice, tally
 from bluffkit.runtime.errors import InputError
 
-CHALLENGE = "challenge"
+CHALLENGE, CALZA = CALL_NAMES = "challenge", "calza"
 _CHALLENGES = (CHALLENGE, "liar", "call", "dudo", "c")
+_CALZAS = (CALZA, "exact", "exactly", "spot on")
 _UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _NUMBERS = {word: number for number, word in enumerate(_UNITS.split(), 1)} | {
     "sixteen": 16,
@@ -18,10 +19,6 @@ _NUMBERS = {word: number for number, word in enumerate(_UNITS.split(), 1)} | {
     "ace": 1,
     "deuce": 2,
 }
-HOW_TO_RAISE = {
-    dice.FACE_FIRST: "more of the same face, or a higher face",
-    dice.QUANTITY_FIRST: "more dice, or as many of a higher face",
-}
 FACE_NAMES = ("ones", "twos", "threes", "fours", "fives", "sixes")
 _GLYPHS = {0x267F + face: f" {face} " for face in range(1, dice.MAX_SIDES + 1)}
 
@@ -31,8 +28,8 @@ def spell_hand(hand: int) -> str:
 
 
 def spell_move(ladder: dice.Ladder, move: int) -> str:
-    if move == dice.challenge(ladder):
-        return CHALLENGE
+    if not dice.is_bid(ladder, move):
+        return CALL_NAMES[move - dice.challenge(ladder)]
     return f"{dice.quantity_of(ladder, move)}x{dice.face_of(ladder, move)}"
 
 
@@ -41,8 +38,54 @@ def say_bid(quantity: int, face: int) -> str:
     return f"{quantity} {name if quantity != 1 else _UNITS.split()[face - 1]}"
 
 
-def is_challenge(text: str) -> bool:
-    return text.strip(" !.").lower() in _CHALLENGES
+def read_call(ladder: dice.Ladder, text: str) -> int | None:
+    """None if the text is no call."""
+    word = " ".join(text.strip(" !¡.").lower().split())
+    if word in _CALZAS:
+        return dice.calza(ladder)
+    return dice.challenge(ladder) if word in _CHALLENGES else None
+
+
+def why_not(ladder: dice.Ladder, bid: int, quantity: int, face: int) -> str:
+    """For an illegal bid: the rule that it breaks, and the least bid that would do."""
+    if bid == dice.NO_BID:
+        least = _least(ladder, bid, face)
+        return f"you may open on ones only in a palifico round; the least that would do is {least}"
+    standing = dice.face_of(ladder, bid)
+    if ladder.is_palifico:
+        rule = "in a palifico round, bid more of the same face"
+    elif dice.resets_quantity(ladder):
+        rule = "bid more of the same face, or a higher face"
+    elif ladder.order == dice.PERUDO and standing == 1:
+        rule = "after ones, bid more ones, or twice as many and one more of another face"
+    elif ladder.order == dice.PERUDO and face == 1:
+        rule = "a bid on ones needs half the quantity, rounded up"
+    else:
+        rule = "bid more dice, or as many of a higher face"
+    way_on = (
+        f"the least that would do is {_least(ladder, bid, face)}"
+        if dice.can_raise(ladder, bid)
+        else "no bid is left, so challenge"
+    )
+    held = dice.quantity_of(ladder, bid)
+    return f"{quantity}-{face} does not raise {held}-{standing}: {rule}; {way_on}"
+
+
+def _least(ladder: dice.Ladder, bid: int, face: int) -> str:
+    """On this face, if it is open."""
+    legal = [move for move in range(dice.bid_count(ladder)) if dice.is_legal(ladder, bid, move)]
+    least = next((move for move in legal if dice.face_of(ladder, move) == face), legal[0])
+    return say_bid(dice.quantity_of(ladder, least), dice.face_of(ladder, least))
+
+
+def why_no_calza(position: dice.Position) -> str:
+    if position.ladder.is_palifico:
+        return "there is no calza in a palifico round"
+    if tally.occupied(position.dice) == 2:
+        return "there is no calza with two players left"
+    if position.ledger.full:
+        return f"there is no calza after round {dice.CALZA_ROUNDS}"
+    return "this game has no calza; it needs calza=true"
 
 
 def read_hand(text: str) -> list[int]:

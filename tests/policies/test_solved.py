@@ -144,8 +144,8 @@ def test_an_impossible_skull_position_is_refused(moves, start, reason):
 
 def test_a_parameter_that_the_names_do_not_know_gets_no_other_games_table():
     @dataclasses.dataclass(frozen=True)
-    class WithCalza(DiceRules):
-        calza: bool = True
+    class WithJokers(DiceRules):
+        jokers: bool = True
 
     assert is_shipped(DiceRules())
-    assert not is_shipped(WithCalza())
+    assert not is_shipped(WithJokers())
