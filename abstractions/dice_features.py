@@ -40,11 +40,13 @@ FEATURES = {
     "seating": _COUNTS**dice.MAX_PLAYERS,
     "hand": MAX_HANDS,
     "bids": 2**MOST_BIDS,
+    "palifico": 2,
 }
 FACE, HEIGHT, ODDS, CROWD, PLAYERS, DICE, OWN_DICE, HELD = range(8)
 RISE, EARLIER_RISE, EARLIEST_RISE, SUPPORT = range(HELD + PLACES, HELD + PLACES + 4)
-NEXT_DICE, BIDDER_DICE, EARLIER_BIDDER_DICE, SEATING, HAND, BIDS = range(SUPPORT + 1, len(FEATURES))
-_WHOLE_ROUND = 1 << SEATING | 1 << HAND | 1 << BIDS
+NEXT_DICE, BIDDER_DICE, EARLIER_BIDDER_DICE, SEATING, HAND, BIDS = range(SUPPORT + 1, SUPPORT + 7)
+PALIFICO = BIDS + 1
+_WHOLE_ROUND = 1 << SEATING | 1 << HAND | 1 << BIDS | 1 << PALIFICO
 
 _RISE_LABELS = ("none", "new_face", "1", "2", "3+")
 LABELS = {
@@ -59,7 +61,9 @@ SLOTS = (
         for place in range(PLACES)
         for step in range(QUANTITIES)
     ),
+    "calza",
 )
+_CALZA = len(SLOTS) - 1
 
 _COARSE = Abstraction((("face", "height", "odds"), ("crowd", "held_0", "held_1")))
 ABSTRACTIONS = {
@@ -72,6 +76,14 @@ ABSTRACTIONS = {
     "coarse": _COARSE,
     "exact": Abstraction((("seating",), ("hand", "bids")), every_move=True),
 }
+
+
+def for_ledger(abstraction: Abstraction, ledger: dice.Ledger) -> Abstraction:
+    """A palifico round is another game, so it gets rows of its own."""
+    first, *rest = abstraction.layers
+    return Abstraction(
+        (("palifico",) * bool(ledger.palificos) + first, *rest), abstraction.every_move
+    )
 
 
 class Trail(NamedTuple):
@@ -107,7 +119,7 @@ def summarise(
     features, ladder, bid = scratch.features, position.ladder, position.bid
     _fill_seating(position, features)
     features[HAND], features[BIDS] = hand_index(hand) if wanted >> HAND & 1 else 0, trail.bids
-    faces = 0
+    faces, features[PALIFICO] = 0, ladder.is_palifico
     if wanted & ~_WHOLE_ROUND or not every_move:
         faces = _abstract_faces(ladder, bid, hand)
         _fill_bidding(position, trail, hand, faces, features)
@@ -187,8 +199,10 @@ def _abstract_faces(ladder: Ladder, bid: int, hand: int) -> int:
 
 @portable
 def _fill_abstract_actions(ladder: Ladder, bid: int, faces: int, abstract_actions: Buffer) -> int:
-    """The challenge, and for each face its least bid and a run of those near the usual count."""
+    """The calls, and for each face its least bid and a run of those near the usual count."""
     abstract_actions[0], offered = dice.challenge(ladder), int(bid != dice.NO_BID)
+    abstract_actions[_CALZA] = dice.calza(ladder)
+    offered |= dice.is_legal(ladder, bid, dice.calza(ladder)) << _CALZA
     for place in range(PLACES):
         face = tally.count(faces, place)
         if face == 0:

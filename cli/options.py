@@ -35,7 +35,7 @@ Engine = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="sequence_form walks the whole game; monte_carlo samples it; self_play is for Skull.",
+        help="sequence_form walks the whole game; monte_carlo samples it; self_play is for ours.",
     ),
 ]
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to use; by default all cores.")]

@@ -15,7 +15,7 @@ from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.portable import portable
 from bluffkit.runtime.random import draw, mix, pick
 
-BIDS, BLUFFS, RAISES, CHALLENGES, GOOD_CHALLENGES, OFF_TREE_MOVES, FALLBACKS = range(7)
+BIDS, BLUFFS, RAISES, CHALLENGES, GOOD_CHALLENGES, CALZAS, OFF_TREE_MOVES, FALLBACKS = range(8)
 WINS_AT = FALLBACKS + 1  # plus the seat
 COUNTS = WINS_AT + dice.MAX_PLAYERS
 _DICE, _PERSONAS, _MOVES = range(3)  # the streams of a deal
@@ -40,13 +40,16 @@ def count_action(score: Score, state: pyspiel.State, rotation: int, action: int)
 
 
 def describe_conduct(conduct: NDArray[np.int64], is_table: bool) -> dict[str, float | None]:
+    replies = conduct[CHALLENGES] + conduct[CALZAS] + conduct[RAISES]
     described = {
         "bluff_rate": ratio(conduct[BLUFFS], conduct[BIDS]),
-        "challenge_rate": ratio(conduct[CHALLENGES], conduct[CHALLENGES] + conduct[RAISES]),
+        "challenge_rate": ratio(conduct[CHALLENGES], replies),
         "challenge_accuracy": ratio(conduct[GOOD_CHALLENGES], conduct[CHALLENGES]),
     }
+    if conduct[CALZAS]:
+        described["calza_rate"] = ratio(conduct[CALZAS], replies)
     if is_table:
-        moves = conduct[BIDS] + conduct[CHALLENGES]
+        moves = conduct[BIDS] + conduct[CHALLENGES] + conduct[CALZAS]
         described["off_tree_rate"] = ratio(conduct[OFF_TREE_MOVES], moves)
         described["fallback_rate"] = ratio(conduct[FALLBACKS], moves)
     return described
@@ -57,7 +60,9 @@ def _count_move(
     conduct: NDArray[np.int64], position: dice.Position, hand: int, all_dice: int, move: int
 ) -> None:
     ladder = position.ladder
-    if not dice.is_bid(ladder, move):
+    if move == dice.calza(ladder):
+        conduct[CALZAS] += 1
+    elif move == dice.challenge(ladder):
         conduct[CHALLENGES] += 1
         conduct[GOOD_CHALLENGES] += dice.showdown(position, move, all_dice) == dice.ending_of(
             position, move, True
@@ -87,7 +92,7 @@ def _play_deals(
         for seat in range(seats):
             batch.seated[seat] = (seat + rotation) % seats
         batches.begin_match(batch, mix(deal, _PERSONAS))
-        countdown = start.ladder.dice  # it numbers the rounds, even if one should give a die back
+        countdown = start.ladder.dice  # it numbers the rounds, even if a calza gives a die back
         while True:
             score.rounds[0] += 1
             round_ = batches.begin_round(batch, position, mix(mix(deal, _DICE), countdown))

@@ -47,6 +47,7 @@ def advise(
     scores: Sequence[int] | None = None,
     starter: int = 0,
     has_skull: bool = True,
+    palifico: bool = False,
     heat_map: str | os.PathLike[str] | None = None,
 ) -> AdviceResult:
     """`hand` and `others` are for dice, and those from `seat` to `has_skull` for Skull."""
@@ -54,8 +55,12 @@ def advise(
     text = moves if isinstance(moves, str) else ", ".join(moves)
     is_dice = isinstance(adviser, DiceTable)
     skulls = seat, discs, scores, starter or None, None if has_skull else False
-    if any(given is not None for given in (skulls if is_dice else (hand, others))):
-        wrong = "seat, discs, scores, starter and a skull" if is_dice else "hand and others"
+    if any(
+        given is not None for given in (skulls if is_dice else (hand, others, palifico or None))
+    ):
+        wrong = (
+            "seat, discs, scores, starter and a skull" if is_dice else "hand, others and palifico"
+        )
         raise InputError(f"{wrong} are for {'Skull' if is_dice else 'dice'}, not for this game")
     if isinstance(adviser, DiceTable):
         if hand is None:
@@ -65,8 +70,8 @@ def advise(
         mine = len(bids) % rules.players
         usual = rules.starting_dice[mine + 1 :] + rules.starting_dice[:mine]
         counts = usual if others is None else list(others)
-        result = dice_advice(adviser, faces, counts, bids)
-        mixes = {} if heat_map is None else _dice_mixes(adviser, faces, counts, bids)
+        result = dice_advice(adviser, faces, counts, bids, palifico)
+        mixes = {} if heat_map is None else _dice_mixes(adviser, faces, counts, bids, palifico)
         text = " ".join(f"{quantity}x{face}" for quantity, face in bids)
     else:
         seen = [move.strip() for move in re.split("[,;]", text) if move.strip()]
@@ -99,10 +104,17 @@ def load_adviser(game: str | Rules, table: TableSpec) -> DiceTable | SkullTable:
 
 
 def dice_advice(
-    table: DiceTable, hand: Sequence[int], others: Sequence[int], bids: Sequence[tuple[int, int]]
+    table: DiceTable,
+    hand: Sequence[int],
+    others: Sequence[int],
+    bids: Sequence[tuple[int, int]],
+    palifico: bool = False,
 ) -> AdviceResult:
-    moves, fallback = _dice_mix(table, hand, others, bids)
-    odds = [dice_odds(table, hand, others, bids, told) if bids else None for told in (True, False)]
+    moves, fallback = _dice_mix(table, hand, others, bids, palifico)
+    odds = [
+        dice_odds(table, hand, others, bids, told, palifico) if bids else None
+        for told in (True, False)
+    ]
     facing = f"facing {words.say_bid(*bids[-1])}" if bids else "opening"
     held, total = words.spell_hand(dice.hand_of(hand)), len(hand) + sum(others)
     return AdviceResult(
@@ -111,11 +123,15 @@ def dice_advice(
 
 
 def _dice_mix(
-    table: DiceTable, hand: Sequence[int], others: Sequence[int], bids: Sequence[tuple[int, int]]
+    table: DiceTable,
+    hand: Sequence[int],
+    others: Sequence[int],
+    bids: Sequence[tuple[int, int]],
+    palifico: bool,
 ) -> Advice:
     """Off the table's lines, its answer to the last bid alone is better advice than its rule."""
-    advice = table.lookup(hand, others, bids)
-    if advice.fallback and not table._rules.single_round:
+    advice = table.lookup(hand, others, bids, palifico)
+    if advice.fallback and not palifico and not table._rules.single_round:
         advice = table.lookup(hand, others, bids[-1:])._replace(fallback=True)
     return _in_words(advice)
 
@@ -149,7 +165,11 @@ def _seat_from(
 
 
 def _dice_mixes(
-    table: DiceTable, hand: list[int], others: list[int], bids: list[tuple[int, int]]
+    table: DiceTable,
+    hand: list[int],
+    others: list[int],
+    bids: list[tuple[int, int]],
+    palifico: bool,
 ) -> _Mixes:
     ladder, face = table._rules.start.ladder, bids[-1][1] if bids else table._rules.sides
     hands = sorted(
@@ -158,7 +178,7 @@ def _dice_mixes(
     )
     return {
         words.spell_hand(own) + " ◀" * (own == dice.hand_of(hand)): _dice_mix(
-            table, dice.faces_of(own), others, bids
+            table, dice.faces_of(own), others, bids, palifico
         ).moves
         for own in hands
     }

@@ -35,10 +35,11 @@ def dice_odds(
     others: Sequence[int],
     bids: Sequence[tuple[int, int]],
     believing: bool,
+    palifico: bool,
 ) -> float:
     """By the dice alone, or `believing` that the others' bids came from the table."""
     counts, policy = (len(hand), *others), cast(Any, table._policy)
-    state = table._opening(counts, -len(bids) % len(counts))
+    state = table._opening(counts, -len(bids) % len(counts), palifico)
     game = cast(Any, public_dice(state))
     inference, ranges = new_inference(game, policy, _TREMBLE), new_ranges(game)
     memory = inference.policy.first_memory(state)

@@ -2,17 +2,19 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints
+from bluffkit.policies.dice.scores import ScoreBlueprint
 from bluffkit.policies.policy import Policy
 from bluffkit.policies.skull.tree import TreeBlueprint
-from bluffkit.policies.table import Table
+from bluffkit.policies.table import TABLE_FORMAT, Table
 from bluffkit.rules.base import Rules
-from bluffkit.runtime.archive import Arrays, require, under, within
+from bluffkit.runtime.archive import Arrays, require, under, within, write_archive
 
-AnyBlueprint = Blueprint | TreeBlueprint
+AnyBlueprint = Blueprint | ScoreBlueprint | TreeBlueprint
 
 
 class GameTable(Table):
@@ -22,6 +24,11 @@ class GameTable(Table):
     def __init__(self, rules: Rules, abstraction: str, blueprint: AnyBlueprint | None) -> None:
         super().__init__(rules, abstraction)
         self._rules, self._blueprint = rules, blueprint
+        self._refers_to_shipped = False  # for its heads-up part, of which a file then has no copy
+
+    def save(self, path: str | Path) -> None:
+        arrays = self._blueprint_arrays() if self._refers_to_shipped else self._to_arrays()
+        write_archive(Path(path), TABLE_FORMAT, self._header(), arrays)
 
     @property
     def kind(self) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.memory import check_room
 
-_KINDS = ("bid_trie", "pages", "layers", "trees", *KEYINGS)
+_KINDS = ("bid_trie", "pages", "layers", "scores", "trees", *KEYINGS)
 
 
 @refusing_bad_paths()
@@ -31,21 +32,27 @@ def load_table(path: str | os.PathLike[str]) -> Table:
     with reading(path, TABLE_FORMAT):
         rules = _known_rules(header, path)
         if rules and _lacks_heads_up_part(rules, arrays):
-            arrays |= read_archive(path.with_name(shipped_name(rules.heads_up())), TABLE_FORMAT)[1]
+            beside = path.with_name(shipped_name(rules.heads_up()))
+            shared = beside if beside.is_file() else shipped_path(rules.heads_up())
+            arrays |= read_archive(shared, TABLE_FORMAT)[1]
         return _table_from(header, rules, arrays)
 
 
 def _lacks_heads_up_part(rules: Rules, arrays: Arrays) -> bool:
-    """The shipped multiplayer tables share theirs, which is in a file beside them."""
+    """It then uses the shipped one, or a file of that name beside it."""
     is_blueprint_alone = all(name.startswith("book/") for name in arrays)
     return is_blueprint_alone and rules.players > 2 and not rules.is_one_round
 
 
 def shipped_name(rules: Rules) -> str:
     return (
-        "-".join([rules.nickname, str(rules.players), *rules.variant.values()])
+        "-".join([rules.nickname, str(rules.table_seats), *rules.variant.values()])
         + f".safetensors{PACKED}"
     )
+
+
+def shipped_path(rules: Rules) -> Path:
+    return Path(str(resources.files("bluffkit.shipped")), shipped_name(rules))
 
 
 def _table_from(header: Mapping[str, Any], rules: Rules | None, arrays: Arrays) -> Table:

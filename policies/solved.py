@@ -1,15 +1,17 @@
 """The tables that ship with bluffkit, which play as `solved`."""
 
 import functools
-from importlib import resources
 from pathlib import Path
 from typing import Any, cast
 
 from bluffkit.policies.dice.table import DiceTable
-from bluffkit.policies.loading import load_table, shipped_name
+from bluffkit.policies.loading import load_table, shipped_path
 from bluffkit.policies.skull.table import SkullTable
+from bluffkit.policies.table import Table
 from bluffkit.rules.parameters import Rules, rules_of
 from bluffkit.runtime.errors import InputError
+
+__all__ = ["SOLVED", "is_shipped", "load_solved", "not_shipped", "shipped_path"]
 
 SOLVED = "solved"
 
@@ -35,13 +37,14 @@ def is_shipped(rules: Rules) -> bool:
     return shipped_path(rules).is_file() and shipped_path(rules.heads_up()).is_file()
 
 
-def shipped_path(rules: Rules) -> Path:
-    return Path(str(resources.files("bluffkit.shipped")), shipped_name(rules))
+@functools.lru_cache(8)
+def _read(path: Path) -> Table:
+    return load_table(path)
 
 
 @functools.lru_cache(8)
 def _load(rules: Rules) -> DiceTable | SkullTable:
-    table = load_table(shipped_path(rules))
+    table = _read(shipped_path(rules))
     assert isinstance(table, DiceTable | SkullTable)
     if table._rules.essence == rules.essence:
         return table

@@ -54,6 +54,11 @@ class Rules(ABC):
             if key != "players"
         }
 
+    @property
+    def table_seats(self) -> int:
+        """How many the shipped table that plays this game is for."""
+        return self.players
+
     def heads_up(self) -> Self:
         """The game that is left to the last two players."""
         return dataclasses.replace(self, players=2)

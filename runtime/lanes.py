@@ -6,6 +6,7 @@ LLVM maps each operation to the widest vector instructions that the processor ha
 too short to repay the set-up of the loops that its own vectoriser writes.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -126,6 +127,26 @@ def _emit_take(context: Any, builder: Any, table: Any, lanes: Any) -> Any:
     return taken
 
 
+def _emit_sqrt(context: Any, builder: Any, x: Any) -> Any:
+    signature = ir.FunctionType(_VECTOR, [_VECTOR])
+    root = cgutils.get_or_insert_function(builder.module, signature, f"llvm.sqrt.v{LANES}f32")
+    return builder.call(root, [x[0]])
+
+
+def _emit_exp2(context: Any, builder: Any, x: Any) -> Any:
+    # The whole part goes into a float's exponent, and Taylor's series gives the rest.
+    integers = ir.VectorType(_INDEX, LANES)
+    whole = builder.fptosi(builder.fadd(x[0], _VECTOR([127.5] * LANES)), integers)
+    rest = builder.fsub(x[0], builder.sitofp(builder.sub(whole, integers([127] * LANES)), _VECTOR))
+    series = _VECTOR([0.0] * LANES)
+    for power in range(4, -1, -1):
+        term = float(np.float32(math.log(2) ** power / math.factorial(power)))
+        series = builder.fadd(builder.fmul(series, rest), _VECTOR([term] * LANES))
+    return builder.fmul(
+        series, builder.bitcast(builder.shl(whole, integers([23] * LANES)), _VECTOR)
+    )
+
+
 def _emit_lowest_bit(context: Any, builder: Any, mask: Any) -> Any:
     return builder.cttz(context.cast(builder, *mask, types.int64), ir.IntType(1)(0))
 
@@ -136,6 +157,8 @@ store = _primitive(types.none, _emit_store)  # store(rows, row, column, x)
 where = _primitive(_lanes, _emit_where)  # where(mask, yes, no)
 total = _primitive(types.float32, _emit_total)  # total(x): the sum of the lanes
 take = _primitive(_lanes, _emit_take)  # take(table, lanes): table[lanes[i]] in lane i
+sqrt = _primitive(_lanes, _emit_sqrt)
+exp2 = _primitive(_lanes, _emit_exp2)  # exp2(x): to four digits, for x within 126 of 0
 lowest_bit = _primitive(types.int64, _emit_lowest_bit)  # lowest_bit(mask): its first lane
 
 

@@ -1,5 +1,6 @@
 """Which engine solves which game."""
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
@@ -15,6 +16,7 @@ from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
 from bluffkit.solvers.bid_tree import counter as dice_counter
 from bluffkit.solvers.bid_tree import locked as dice_locked
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
+from bluffkit.solvers.dice_self_play.engine import DiceSelfPlayEngine
 from bluffkit.solvers.engine import Engine
 from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
 from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
@@ -141,8 +143,8 @@ def make_engine(job: Job) -> Engine:
         raise InputError(
             f"{against.name} may see your dice, so it has no counter-strategy to solve for"
         )
-    if not job.workers.is_local and not ENGINES[method.engine].spreads:
-        raise InputError(f"{method.engine} works in one shared memory, so it cannot use a cluster")
+    if not ENGINES[method.engine].spreads:
+        _check_local(job)
     if job.lock is not None and against is not None:
         raise InputError("give either rows to lock or a player to be against, not both")
     if job.lock is not None and not ENGINES[method.engine].locks:
@@ -196,25 +198,36 @@ def _check_no_opponent(job: Job) -> None:
 
 def _self_play(job: Job) -> Engine:
     _check_no_opponent(job)
-    return SelfPlayEngine(job.rules, job.seed, job.workers, job.progress)
+    if isinstance(job.rules, SkullRules):
+        return SelfPlayEngine(job.rules, job.seed, job.workers, job.progress)
+    _check_local(job)
+    new_duel = functools.partial(_heads_up_engine, job)
+    return DiceSelfPlayEngine(job.rules, job.seed, new_duel, job.workers, job.progress)
+
+
+def _heads_up_engine(job: Job, rules: Rules) -> Engine:
+    method = choose_method(rules, None, None, None, 1.0)
+    return ENGINES[method.engine].make(job._replace(rules=rules, method=method))
+
+
+def _check_local(job: Job) -> None:
+    if not job.workers.is_local:
+        raise InputError(
+            f"{job.method.engine} works in one shared memory, so it cannot use a cluster"
+        )
 
 
 def _monte_carlo(job: Job) -> Engine:
     _check_no_opponent(job)
     if job.rules is None:
         return SampledTreeEngine(job.game, job.method.algorithm, job.seed, job.progress, job.memory)
-
-    def heads_up_engine(rules: Rules) -> Engine:
-        method = choose_method(rules, None, None, None, 1.0)
-        return ENGINES[method.engine].make(job._replace(rules=rules, method=method))
-
     _, rules, method, _, partners, seed, workers, progress, *_ = job
     return MonteCarloEngine(
         rules,
         method.algorithm,
         method.abstraction,
         seed,
-        heads_up_engine,
+        functools.partial(_heads_up_engine, job),
         partners,
         workers,
         progress,
@@ -249,12 +262,13 @@ def _sampled(rules: Rules | None) -> Offer | None:
     return defaults and Offer(list(defaults.abstractions), defaults.algorithm)
 
 
+_SELF_PLAY: dict[type, type[Engine]] = {DiceRules: DiceSelfPlayEngine, SkullRules: SelfPlayEngine}
 # A game's default is the first that can solve it.
 ENGINES: dict[str, Entry] = {
     BidTreeEngine.name: Entry(_heads_up(BidTreeEngine, DiceRules), _bid_tree, True, True),
     BeliefGridEngine.name: Entry(_heads_up(BeliefGridEngine, SkullRules), _belief_grid, True),
     SelfPlayEngine.name: Entry(
-        lambda rules: _offer_of(SelfPlayEngine) if isinstance(rules, SkullRules) else None,
+        lambda rules: rules and _offer_of(_SELF_PLAY[type(rules)]),
         _self_play,
         True,
         has_regrets=False,

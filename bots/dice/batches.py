@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.dice_features import NO_TRAIL, Trail, trail_after
+from bluffkit.abstractions.dice_move_features import NO_EVIDENCE, Evidence, evidence_after
 from bluffkit.bots.dice.bots import NO_GUESSES, Guesses, guesses_after
 from bluffkit.bots.dice.policy import CAPTAIN, GAMBLER, STRANGER, STUDENT, TABLE, DiceBotPolicy
 from bluffkit.bots.student import forward
@@ -14,6 +15,7 @@ from bluffkit.bots.student.forward import Memories, NetworkState
 from bluffkit.bots.student.network import NO_NETWORK, PANEL, ROWS, Panels, shipped_network
 from bluffkit.bots.student.policy import Bidding, StudentPolicy
 from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints, join_blueprints
+from bluffkit.policies.dice.scores import Scores, join_scores
 from bluffkit.policies.dice.table_policy import (
     DiceTablePolicy,
     Nodes,
@@ -37,6 +39,7 @@ class Lineup(NamedTuple):
     trie: BidTrie  # every player's
     roots: NDArray[np.int64]  # [player], then as in TriePolicy
     blueprints: Blueprints  # a blueprint for each player
+    scores: Scores  # likewise
     networks: Panels
     network_row: NDArray[np.int64]  # [player]
 
@@ -57,6 +60,7 @@ class Round(NamedTuple):
     opening: dice.Position
     position: dice.Position
     trail: Trail
+    evidence: Evidence
     guesses: Guesses
     bids: int  # how many
 
@@ -74,6 +78,7 @@ def lineup_of(policies: Sequence[Any]) -> Lineup:
         trie,
         np.array([tables[place].heads_up.roots + starts[place] for place in places]),
         join_blueprints([tables[place].blueprints for place in places]),
+        join_scores([tables[place].scores for place in places]),
         networks,
         rows[places],
     )
@@ -129,7 +134,7 @@ def begin_round(batch: Batch, opening: dice.Position, key: int) -> Round:
             batch.nodes[seat, 0], batch.nodes[seat, 1] = _tries_at(batch, seat).first_memory(
                 opening
             )
-    return Round(opening, opening, NO_TRAIL, NO_GUESSES, as_index(0))
+    return Round(opening, opening, NO_TRAIL, NO_EVIDENCE, NO_GUESSES, as_index(0))
 
 
 @step
@@ -154,8 +159,9 @@ def list_moves(batch: Batch, round_: Round) -> tuple[int, bool, bool]:
     seat, kind = position.seat, kind_at(batch, position.seat)
     player, hand = batch.seated[seat], batch.hands[-1 if kind == CAPTAIN else seat]
     if kind == TABLE:
-        table = DiceTablePolicy(_tries_at(batch, seat), batch.lineup.blueprints, player)
-        memory = TableMemory(_nodes_at(batch, seat), round_.trail)
+        lineup = batch.lineup
+        table = DiceTablePolicy(_tries_at(batch, seat), lineup.blueprints, lineup.scores, player)
+        memory = TableMemory(_nodes_at(batch, seat), round_.trail, round_.evidence)
         count, is_fallback = table.list_moves(position, memory, private, hand, mix)
         in_blueprint = table.plays_blueprint(position)
         return count, is_fallback and not in_blueprint, is_fallback and in_blueprint
@@ -170,7 +176,7 @@ def list_moves(batch: Batch, round_: Round) -> tuple[int, bool, bool]:
 
 @step
 def after_bid(batch: Batch, round_: Round, bid: int) -> Round:
-    opening, before, trail, guesses, bids = round_
+    opening, before, trail, evidence, guesses, bids = round_
     batch.bids[bids], after, has_gambler = bid, dice.after_bid(before, bid), False
     for seat in range(len(batch.seated)):
         has_gambler |= kind_at(batch, seat) == GAMBLER
@@ -179,9 +185,8 @@ def after_bid(batch: Batch, round_: Round, bid: int) -> Round:
             batch.nodes[seat, 0], batch.nodes[seat, 1] = nodes
     if has_gambler:
         guesses = guesses_after(guesses, before, bid)
-    return Round(
-        opening, after, trail_after(trail, before.ladder, before.bid, bid), guesses, bids + 1
-    )
+    trail = trail_after(trail, before.ladder, before.bid, bid)
+    return Round(opening, after, trail, evidence_after(evidence, before, bid), guesses, bids + 1)
 
 
 @step

@@ -84,7 +84,7 @@ def _summarise(position: Position, trail: Trail, hand: int, scratch: Scratch) ->
 
 
 def decision_in(match: DiceMatch, action: int) -> Decision:
-    """A bid that is no abstract action counts as the nearest one on its face."""
+    """A bid that is no abstract action counts as the nearest on its face, and calza as liar."""
     position, scratch, move = match.position, new_mix().scratch, match.move_of_action(action)
     blank: Any = DiceModel(NO_BLUEPRINT)
     trail = recall(blank, match.opening, map(match.move_of_action, match.bids))

@@ -64,7 +64,7 @@ def see_past(policy: DicePolicy, match: DiceMatch) -> None:
 
 def action_chances(policy: DicePolicy, match: DiceMatch, hand: int) -> dict[int, float]:
     """By OpenSpiel's action. One that adapts learns again from the start, so this keeps nothing."""
-    policy = policy.for_thread()
+    policy = policy.for_thread() if policy.adapts() else policy
     see_past(policy, match)
     memory = recall(policy, match.opening, map(match.move_of_action, match.bids))
     mix = new_mix(policy.adapts())

@@ -9,6 +9,7 @@ import numpy as np
 from bluffkit.abstractions import dice_features
 from bluffkit.abstractions.rounds import Seat, seats_of, start_of
 from bluffkit.policies.blueprint import Blueprint
+from bluffkit.policies.dice.scores import NO_SCORES, ScoreBlueprint
 from bluffkit.policies.dice.table_policy import DiceTablePolicy, Nodes, trie_policy
 from bluffkit.policies.dice.trie import OFF_TREE, BidTrie, empty_trie
 from bluffkit.policies.game_table import GameTable
@@ -18,6 +19,7 @@ from bluffkit.policies.table import Advice
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.hands import MAX_HANDS
 from bluffkit.rules.dice.match import DiceMatch, checked_raise
+from bluffkit.rules.dice.words import spell_move
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import match_at
 from bluffkit.runtime.archive import Arrays, is_index, require, under, vector, within
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     import pyspiel
 
 _REMEMBERED = 4096  # openings
+DiceBlueprint = Blueprint | ScoreBlueprint
 
 
 class DiceTable(GameTable):
@@ -34,7 +37,7 @@ class DiceTable(GameTable):
     _rules: DiceRules
 
     def __init__(
-        self, rules: DiceRules, tries: dict[Seat, BidTrie], blueprint: Blueprint | None = None
+        self, rules: DiceRules, tries: dict[Seat, BidTrie], blueprint: DiceBlueprint | None = None
     ) -> None:
         super().__init__(rules, "bid_tree", blueprint)
         self._first_match, self._tries = DiceMatch.begin(rules), tries
@@ -45,33 +48,49 @@ class DiceTable(GameTable):
         hand: Sequence[int],
         opposing_dice: int | Sequence[int],
         bids: Sequence[tuple[int, int]] = (),
+        palifico: bool = False,
     ) -> Advice:
         """The moves for this hand of faces, after this round's (quantity, face) bids.
 
         `opposing_dice` counts those of each player who is still in, from the next to move on.
-        A move is a (quantity, face) pair or "challenge".
+        A move is a (quantity, face) pair, "challenge" or "calza".
         """
+        opening, made, position = self._position(hand, opposing_dice, bids, palifico)
+        moves, fallback = self._answer(opening, made, position, dice.hand_of(map(int, hand)))
+        ladder = opening.ladder
+        spelled = {
+            (dice.quantity_of(ladder, move), dice.face_of(ladder, move))
+            if dice.is_bid(ladder, move)
+            else spell_move(ladder, move): chance
+            for move, chance in moves.items()
+        }
+        return Advice(spelled, fallback)
+
+    def _position(
+        self,
+        hand: Sequence[int],
+        opposing_dice: int | Sequence[int],
+        bids: Sequence[tuple[int, int]],
+        palifico: bool,
+    ) -> tuple[dice.Position, list[int], dice.Position]:
+        """The round's opening, its bids, and where they lead. The asker sits at seat 0."""
         for face in hand:
             check_whole("a die", face, 1, self._rules.sides)
         others = opposing_dice if isinstance(opposing_dice, Iterable) else [opposing_dice]
         counts = len(hand), *others
-        position = opening = self._opening(counts, -len(bids) % len(counts))
-        made, ladder = [], opening.ladder
+        position = opening = self._opening(counts, -len(bids) % len(counts), bool(palifico))
+        made = []
         for bid in bids:
             if isinstance(bid, str) or not isinstance(bid, Sized) or len(bid) != 2:
                 raise InputError(f"a bid is a pair such as (3, 4), not {bid!r:.40}")
             made.append(checked_raise(position, *bid))
             position = dice.after_bid(position, made[-1])
-        moves, fallback = self._answer(opening, made, position, dice.hand_of(map(int, hand)))
-        spelled = {
-            "challenge"
-            if move == dice.challenge(ladder)
-            else (dice.quantity_of(ladder, move), dice.face_of(ladder, move)): chance
-            for move, chance in moves.items()
-        }
-        return Advice(spelled, fallback)
+        return opening, made, position
 
-    def _checked_opening(self, counts: tuple[int, ...], opener: int) -> dice.Position:
+    def _checked_opening(
+        self, counts: tuple[int, ...], opener: int, palifico: bool
+    ) -> dice.Position:
+        """It takes calza to be on offer wherever it may be, and nobody to have regained a die."""
         for count in counts:
             check_whole("a player's number of dice", count, 1, dice.MAX_DICE)
         start, in_order = self._rules.starting_dice, list(counts[opener:] + counts[:opener])
@@ -81,7 +100,19 @@ class DiceTable(GameTable):
             raise InputError(
                 f"the table has no round of {'v'.join(map(str, in_order))} dice, from the opener on"
             )
-        return dice.opening(self._first_match.first_ladder, tally.pack(map(int, counts)), opener)
+        ladder, ledger = self._first_match.first_ladder, self._first_match.opening.ledger
+        if palifico and not self._rules.palifico:
+            raise InputError("this game has no palifico; it needs palifico=true")
+        if palifico and (len(counts) < 3 or counts[opener] > 1):
+            raise InputError(
+                "a palifico round has three or more players, and its opener has one die"
+            )
+        held = tally.pack(map(int, counts))
+        ledger = ledger._replace(
+            palificos=tally.pack(count > 1 for count in counts) if ledger.palificos else 0,
+            full=tally.pack([max(start)] * len(counts)) if ledger.full else 0,
+        )
+        return dice.opening_with(ladder, ledger, held, opener, int(palifico))
 
     def _answer(
         self, opening: dice.Position, bids: list[int], position: dice.Position, hand: int
@@ -104,7 +135,10 @@ class DiceTable(GameTable):
 
     @property
     def _policy(self) -> Any:
-        return DiceTablePolicy(self._heads_up_policy, self._blueprints)
+        scores = (
+            self._blueprint.arrays if isinstance(self._blueprint, ScoreBlueprint) else NO_SCORES
+        )
+        return DiceTablePolicy(self._heads_up_policy, self._blueprints, scores)
 
     @functools.cached_property
     def _quick_policy(self) -> DiceTablePolicy:
@@ -116,7 +150,7 @@ class DiceTable(GameTable):
         moves, _ = self._answer(match.opening, bids, match.position, match.hands[player])
         return {match.action_of_move(move): chance for move, chance in moves.items()}
 
-    def _with_blueprint(self, rules: DiceRules, blueprint: Blueprint | None) -> "DiceTable":
+    def _with_blueprint(self, rules: DiceRules, blueprint: DiceBlueprint | None) -> "DiceTable":
         seats = seats_of(rules) if blueprint is None or blueprint.fewest > 2 else []
         return DiceTable(rules, {seat: self._tries[seat] for seat in seats}, blueprint)
 
@@ -132,8 +166,12 @@ class DiceTable(GameTable):
 
     @classmethod
     def _from_arrays(cls, rules: DiceRules, arrays: Arrays) -> Self:
-        blueprint = cls._blueprint_in(rules, arrays)
-        if blueprint is not None and blueprint.abstraction.every_move:
+        blueprint: DiceBlueprint | None
+        if "book/wide_score" in arrays:
+            blueprint = ScoreBlueprint.from_arrays(within("book", arrays))
+        else:
+            blueprint = cls._blueprint_in(rules, arrays)
+        if isinstance(blueprint, Blueprint) and blueprint.abstraction.every_move:
             require(dice.bid_count(rules.start.ladder) <= dice_features.MOST_BIDS)
         seats = [] if blueprint is not None and blueprint.fewest == 2 else seats_of(rules)
         return cls(rules, {seat: _checked_trie(rules, seat, arrays) for seat in seats}, blueprint)
@@ -160,8 +198,10 @@ def _checked_trie(rules: DiceRules, seat: Seat, arrays: Arrays) -> BidTrie:
     parent = np.repeat(np.arange(nodes), np.diff(trie.first_child))
     node = np.repeat(np.arange(nodes), np.diff(trie.first_entry))
     row = node * MAX_HANDS + trie.entry_hand
-    bids = dice.bid_count(start_of(rules, seat[0]).ladder)
+    ladder = start_of(rules, seat[0]).ladder
+    bids, openings = dice.bid_count(ladder), trie.entry_bid[: trie.first_entry[1]]
     require(
+        [dice.is_legal(ladder, dice.NO_BID, bid) for bid in set(openings.tolist())],
         (standing[1:] > standing[parent]) & (standing[1:] < bids),
         (trie.entry_bid > standing[node]) & (trie.entry_bid < bids),
         trie.entry_hand < MAX_HANDS,

@@ -7,10 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.dice_features import NO_TRAIL, Trail, summarise, trail_after
+from bluffkit.abstractions.dice_move_features import NO_EVIDENCE, Evidence, evidence_after
 from bluffkit.abstractions.layers import EVERY_FEATURE
 from bluffkit.abstractions.rounds import OPENER, RESPONDER, Seat
 from bluffkit.policies.blueprint_rows import Blueprints, as_views, row_moves
 from bluffkit.policies.dice.policy import DicePolicy
+from bluffkit.policies.dice.scores import (
+    NO_SCORES,
+    Scores,
+    scored_moves,
+    scores_as_views,
+    with_memo,
+)
 from bluffkit.policies.dice.trie import (
     OFF_TREE,
     BidTrie,
@@ -81,31 +89,44 @@ def trie_policy(tries: Mapping[Seat, BidTrie]) -> Any:
 class TableMemory(NamedTuple):
     nodes: Nodes
     trail: Trail
+    evidence: Evidence
 
 
 @implements(DicePolicy)
 class DiceTablePolicy(NamedTuple):
     heads_up: TriePolicy
     blueprints: Blueprints
+    scores: Scores = NO_SCORES  # a table has one of the two
     blueprint: int = 0
 
+    def plays_scores(self, state: Position) -> bool:
+        return bool(tally.occupied(state.dice) >= self.scores.fewest[self.blueprint])
+
     def plays_blueprint(self, state: Position) -> bool:
-        return bool(tally.occupied(state.dice) >= self.blueprints.fewest[self.blueprint])
+        has_rows = tally.occupied(state.dice) >= self.blueprints.fewest[self.blueprint]
+        return bool(has_rows) or self.plays_scores(state)
 
     def first_memory(self, opening: Position) -> TableMemory:
         if self.plays_blueprint(opening):
-            return TableMemory(Nodes(OFF_TREE, OFF_TREE), NO_TRAIL)
-        return TableMemory(self.heads_up.first_memory(opening), NO_TRAIL)
+            return TableMemory(Nodes(OFF_TREE, OFF_TREE), NO_TRAIL, NO_EVIDENCE)
+        return TableMemory(self.heads_up.first_memory(opening), NO_TRAIL, NO_EVIDENCE)
 
     def remember(self, memory: TableMemory, before: Position, after: Position) -> TableMemory:
-        nodes, trail = memory
-        if self.plays_blueprint(before):
-            return TableMemory(nodes, trail_after(trail, before.ladder, before.bid, after.bid))
-        return TableMemory(self.heads_up.remember(nodes, before, after), trail)
+        nodes, trail, evidence = memory
+        if self.plays_scores(before):
+            evidence = evidence_after(evidence, before, after.bid)
+        elif self.plays_blueprint(before):
+            trail = trail_after(trail, before.ladder, before.bid, after.bid)
+        else:
+            nodes = self.heads_up.remember(nodes, before, after)
+        return TableMemory(nodes, trail, evidence)
 
     def list_moves(
         self, state: Position, memory: TableMemory, private: int, holding: int, mix: Mix
     ) -> tuple[int, bool]:
+        if self.plays_scores(state):
+            scores, evidence = self.scores, memory.evidence
+            return scored_moves(scores, self.blueprint, state, evidence, holding, mix), False
         if not self.plays_blueprint(state):
             return self.heads_up.list_moves(state, memory.nodes, private, holding, mix)
         every_move = self.blueprints.every_move[self.blueprint]
@@ -120,13 +141,19 @@ class DiceTablePolicy(NamedTuple):
         return memory.nodes.mover != OFF_TREE
 
     def memory_key(self, memory: TableMemory, seat: int) -> tuple[int, int, int]:
-        rises, by_face, bids = memory.trail
-        return rises + (memory.nodes.mover + 1 << 32), by_face, bids
+        (rises, by_face, bids), (led, bid_on, _, under) = memory.trail, memory.evidence
+        return rises + under + 1 + (memory.nodes.mover + 1 << 32), by_face + bid_on, bids + led
 
     def for_two_players(self) -> Any:
-        return self.heads_up if self.blueprints.fewest[self.blueprint] > 2 else self
+        fewest = min(self.blueprints.fewest[self.blueprint], self.scores.fewest[self.blueprint])
+        return self.heads_up if fewest > 2 else self
+
+    def for_thread(self) -> "DiceTablePolicy":
+        return self._replace(scores=with_memo(self.scores))
 
     def for_python(self) -> "DiceTablePolicy":
         return self._replace(
-            heads_up=self.heads_up.for_python(), blueprints=as_views(self.blueprints)
+            heads_up=self.heads_up.for_python(),
+            blueprints=as_views(self.blueprints),
+            scores=scores_as_views(self.scores),
         )

@@ -222,6 +222,17 @@ def usual_count(ladder: Ladder, among: int, face: int) -> int:
 
 
 @portable
+def chances_of_call(position: Position, call: int, held: int) -> tuple[bool, bool]:
+    """Whether it may be right, and whether it may be wrong, if the caller holds so many."""
+    most = held + position.ladder.dice - tally.count(position.dice, position.seat)
+    winning = winning_counts(position, call)
+    return (
+        held < winning.stop and most >= winning.start,
+        held < winning.start or most >= winning.stop,
+    )
+
+
+@portable
 def refutes(ladder: Ladder, hand: int, bid: int) -> bool:
     unseen = ladder.dice - tally.total(hand)
     return matches(ladder, hand, face_of(ladder, bid)) + unseen < quantity_of(ladder, bid)

@@ -126,6 +126,10 @@ class DiceRules(Rules):
         special = {name: name for name in self._special_rules}
         return {"bidding": self.bidding, "wild": self.wild} | special | variant
 
+    @property
+    def table_seats(self) -> int:
+        return 2 if self.players == 2 else dice.MAX_PLAYERS
+
     def heads_up(self) -> Self:
         largest = "{}v{}".format(*sorted(self.starting_dice)[-2:])
         seats = "even" if self.dice_by_seat == "even" else largest

@@ -29,7 +29,7 @@ def usual_matches(rules: Rules) -> int:
 def is_small(rules: Rules) -> bool:
     """Whether the exact figure is quick to find. For Skull that takes the sequence form."""
     if isinstance(rules, DiceRules):
-        return sum(rules.starting_dice) <= _SMALL_TABLE
+        return sum(rules.starting_dice) <= _SMALL_TABLE and not rules.start.ledger.calzas
     return isinstance(rules, SkullRules) and (rules.players, rules.flowers, rules.wins) == (2, 1, 1)
 
 
@@ -39,6 +39,7 @@ def proved_bounds(attacker: Attacker, policy: Any, progress: Progress, stop: Sto
     if (
         isinstance(rules, DiceRules)
         and policy.is_exact()
+        and not rules.start.ledger.calzas  # with which the standings form cycles
         and (rules.players == 3 or is_small(rules))
     ):
         return bound_dice(rules, policy, attacker.effort, attacker.workers, progress, stop)

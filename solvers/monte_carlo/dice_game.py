@@ -12,6 +12,7 @@ from bluffkit.policies.dice.policy import DicePolicy, recall
 from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.rolling import roll_hand
+from bluffkit.rules.dice.straying import stray_move
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import TERMINAL
 from bluffkit.runtime.jit import as_index, step
@@ -28,6 +29,7 @@ class DiceState(NamedTuple):
     opener: int
     bids: int  # how many
     ending: int
+    call: int
 
 
 @implements(SampledGame)
@@ -62,19 +64,21 @@ class SampledDice(NamedTuple):
         for seat in range(self.seats):
             self.hands[seat] = roll_hand(opening, seat, luck)
             self.hands[self.seats] += self.hands[seat]
-        return DiceState(opening, NO_TRAIL, opening.seat, as_index(0), as_index(_GOING_ON))
+        return DiceState(
+            opening, NO_TRAIL, opening.seat, as_index(0), as_index(_GOING_ON), as_index(0)
+        )
 
     def turn(self, state: DiceState) -> int:
         return state.position.seat if state.ending == _GOING_ON else TERMINAL
 
     def following(self, state: DiceState, move: int) -> DiceState:
-        position, trail, opener, bids, ending = state
+        position, trail, opener, bids, ending, _ = state
         if not dice.is_bid(position.ladder, move):
             ending = dice.showdown(position, move, self.hands[self.seats])
-            return DiceState(position, trail, opener, bids, ending)
+            return DiceState(position, trail, opener, bids, ending, move)
         self.bids[bids] = move
         trail = dice_features.trail_after(trail, position.ladder, position.bid, move)
-        return DiceState(dice.after_bid(position, move), trail, opener, bids + 1, ending)
+        return DiceState(dice.after_bid(position, move), trail, opener, bids + 1, ending, move)
 
     def players_left(self, state: DiceState) -> int:
         return tally.occupied(state.position.dice)
@@ -93,17 +97,7 @@ class SampledDice(NamedTuple):
         return _draw_move(self.fixed.table, state, self.bids, self.hands[seat], self.mix, drawn)
 
     def stray_move(self, state: DiceState, luck: int) -> int:
-        ladder, bid = state.position.ladder, state.position.bid
-        lowest = (
-            dice.face_of(ladder, bid) if dice.resets_quantity(ladder) and bid != dice.NO_BID else 1
-        )
-        face = lowest + int(draw(luck, 0) ** 2 * (ladder.sides + 1 - lowest))
-        least = dice.least_quantity(ladder, bid, face)
-        daring = ladder.dice * dice.faces_that_count(ladder, face) // ladder.sides + 5
-        quantity = least + int(draw(luck, 1) ** 2 * max(daring - least, 3))
-        if least > ladder.dice:
-            return dice.challenge(ladder)
-        return dice.bid_of(ladder, min(quantity, ladder.dice), face)
+        return stray_move(state.position, draw(luck, 0) ** 2, draw(luck, 1) ** 2)
 
     def is_in(self, state: DiceState, seat: int) -> bool:
         return tally.count(state.position.dice, seat) > 0
@@ -115,20 +109,19 @@ class SampledDice(NamedTuple):
         """The dice of those who have not yet moved are as good as unrolled."""
         position, ladder = end.position, end.position.ladder
         face = dice.face_of(ladder, position.bid)
-        needed, unrolled, seat = dice.quantity_of(ladder, position.bid), ladder.dice, end.opener
+        known, unrolled, seat = 0, ladder.dice, end.opener
         for _ in range(end.bids + 1):
             if unrolled:
-                needed -= dice.matches(ladder, self.hands[seat], face)
+                known += dice.matches(ladder, self.hands[seat], face)
                 unrolled -= tally.count(position.dice, seat)
                 seat = tally.next_seat(position.dice, seat)
-        hits = dice.faces_that_count(ladder, face)
-        stands = self.tails[hits, unrolled, min(max(needed, 0), unrolled + 1)]
-        call = dice.challenge(ladder)  # the only call among the abstract actions
-        was_wrong = end.ending == dice.ending_of(position, call, False)
-        other = DiceState(
-            position, end.trail, end.opener, end.bids, dice.ending_of(position, call, was_wrong)
-        )
-        return 1 - stands if was_wrong else stands, other
+        tails = self.tails[dice.faces_that_count(ladder, face), unrolled]
+        winning = dice.winning_counts(position, end.call)
+        right = tails[max(winning.start - known, 0)] - tails[max(winning.stop - known, 0)]
+        was_wrong = end.ending == dice.ending_of(position, end.call, False)
+        ending = dice.ending_of(position, end.call, was_wrong)
+        other = DiceState(position, end.trail, end.opener, end.bids, ending, end.call)
+        return right if was_wrong else 1 - right, other
 
     def outcome(self, end: DiceState, seat: int) -> float:
         if self.single_round:
@@ -168,7 +161,7 @@ def _standing(state: DiceState) -> dice.Position:
 
 @step
 def _opening(state: DiceState) -> dice.Position:
-    return dice.opening(state.position.ladder, state.position.dice, state.opener)
+    return dice.rewound(state.position, state.opener)
 
 
 @step

@@ -1,7 +1,7 @@
-"""Solve multiplayer play by self-play, once the heads-up table that it hands over to is ready."""
+"""Solve multiplayer play by Monte Carlo CFR over an abstraction."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,28 +10,24 @@ from bluffkit.abstractions import dice_features
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.blueprint_rows import no_rows
 from bluffkit.policies.game_table import GameTable
-from bluffkit.policies.kinds import TABLES
-from bluffkit.policies.solved import is_shipped, load_solved
-from bluffkit.policies.table import Table
 from bluffkit.rules import dice
-from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
+from bluffkit.rules.parameters import DiceRules, Rules
 from bluffkit.runtime.archive import Arrays, under, within
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import SIZE, Progress
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.attacked import AttackedEngine
-from bluffkit.solvers.engine import MAX_ITERATIONS, Engine, Measurement, Stop
+from bluffkit.solvers.engine import Measurement, Stop
+from bluffkit.solvers.handover import HandoverEngine, NewDuel
 from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
 from bluffkit.solvers.monte_carlo.game import Fixed
 from bluffkit.solvers.monte_carlo.learner import Learner, Sparring
 from bluffkit.solvers.monte_carlo.memory import CAPACITY, rows_in
 from bluffkit.solvers.regret import RULES, Rule, discount_at, tuned
 
-_MOST_DUEL_ITERATIONS = {DiceRules: 3_000, SkullRules: 40_000}
 _LONGEST = 4  # times the usual matches, for a solve with only a target
 
 
-class MonteCarloEngine(AttackedEngine):
+class MonteCarloEngine(HandoverEngine):
     """An iteration is a match, in each round of which every player has a turn as the hero."""
 
     name = "monte_carlo"
@@ -44,32 +40,25 @@ class MonteCarloEngine(AttackedEngine):
         algorithm: str,
         abstraction: str,
         seed: int,
-        new_duel: Callable[[Rules], Engine],
+        new_duel: NewDuel,
         partners: Sequence[Any],
         workers: Workers,
         progress: Progress,
     ) -> None:
         self._defaults, self._name = DEFAULTS[type(rules)], abstraction
-        super().__init__(rules, self._defaults.default_matches(rules), workers, progress)
+        super().__init__(rules, self._defaults.default_matches(rules), new_duel, workers, progress)
         self._abstraction, rule = self._defaults.abstractions[abstraction], RULES[algorithm]
+        if isinstance(rules, DiceRules):
+            self._abstraction = dice_features.for_ledger(self._abstraction, rules.start.ledger)
         self._rule = tuned(
             algorithm, average_exponent=rule.average_exponent + self._defaults.forgetting
         )
         self._seed, self._partners = seed, partners
         _check_fit(rules, rule, self._abstraction.every_move)
-        self._fewest = 2 if rules.players == 2 or rules.is_one_round else 3
-        self._duel_engine: Engine | None = None
-        self._duel = TABLES[type(rules)]._blank(rules)
-        if self._fewest > 2 and is_shipped(rules.heads_up()):
-            self._duel = load_solved(rules.heads_up())
-        elif self._fewest > 2:
-            self._duel_engine = new_duel(rules.heads_up())
-            self._take_duel(self._duel_engine.table())
-        self._learner = self._new_learner()
+        self._begin()
 
-    def _take_duel(self, table: Table) -> None:
-        assert isinstance(table, GameTable)
-        self._duel = table
+    def _begin(self) -> None:
+        self._learner = self._new_learner()
 
     def _new_learner(self) -> Learner:
         table, every_move = (
@@ -111,14 +100,7 @@ class MonteCarloEngine(AttackedEngine):
             None,
         )
         self._new_learner().warm_up()
-        if self._duel_engine is not None:
-            self._duel_engine.warm_up()
-
-    def advance(self, most: int, stop: Stop) -> None:
-        if self._duel_engine is not None:
-            self._advance_duel(self._duel_engine, stop)
-        else:
-            super().advance(most, stop)
+        super().warm_up()
 
     def _train(self, goal: int, stop: Stop) -> None:
         was_full = rows_in(self._learner.memory) == CAPACITY
@@ -127,15 +109,6 @@ class MonteCarloEngine(AttackedEngine):
         if not was_full and rows_in(self._learner.memory) == CAPACITY:
             self._progress(SIZE, f"all {CAPACITY:,} rows are in use, so no more will split", None)
 
-    def _advance_duel(self, engine: Engine, stop: Stop) -> None:
-        engine.advance(MAX_ITERATIONS, stop)
-        gap = engine.measure().gap
-        self._progress("Solving the heads-up game", f"exploitability {gap:.3g}", None)
-        self._take_duel(engine.table())
-        is_long = engine.iterations >= _MOST_DUEL_ITERATIONS[type(self._rules)]
-        if gap <= (engine.default_target or 0) or is_long:
-            self._duel_engine, self._learner = None, self._new_learner()
-
     def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
         return self.iterations >= _LONGEST * self._defaults.usual_matches(self._rules)
 
@@ -143,13 +116,9 @@ class MonteCarloEngine(AttackedEngine):
         rows, use = self._learner.rows()
         reach = (Blueprint.REACH_UNIT * use).astype(np.float16)
         blueprint = Blueprint(self._abstraction, self._defaults.features, self._fewest, rows, reach)
-        table = self._duel._with_blueprint(self._rules, blueprint)
-        table.abstraction = self._name
-        return table
+        return self._table_with(blueprint, self._name)
 
-    def save(self) -> Arrays:
-        if self._duel_engine is not None:
-            return under("duel_engine", self._duel_engine.save())
+    def _save(self) -> Arrays:
         # The rows keep their layers, even if a later version gives the name to others.
         empty = Blueprint(
             self._abstraction,
@@ -158,22 +127,14 @@ class MonteCarloEngine(AttackedEngine):
             no_rows(),
             np.zeros(1, np.float16),
         )
-        arrays = under("duel", self._duel._to_arrays()) | under("layers", empty.to_arrays())
-        return arrays | under("learner", self._learner.save())
+        return under("layers", empty.to_arrays()) | under("learner", self._learner.save())
 
-    def restore(self, arrays: Arrays) -> None:
-        if within("duel_engine", arrays):
-            if self._duel_engine is not None:  # unless a heads-up table has shipped since
-                self._duel_engine.restore(within("duel_engine", arrays))
-                self._take_duel(self._duel_engine.table())
-            return
+    def _restore(self, arrays: Arrays) -> None:
         self._abstraction = Blueprint.from_arrays(
             within("layers", arrays), self._defaults.features
         ).abstraction
         _check_fit(self._rules, self._rule, self._abstraction.every_move)
-        if self._fewest > 2:
-            self._duel = self._duel._from_arrays(self._rules.heads_up(), within("duel", arrays))
-        self._duel_engine, self._learner = None, self._new_learner()
+        self._begin()
         self._learner.restore(within("learner", arrays))
         self.iterations = self._learner.iterations
 

@@ -29,6 +29,7 @@ from bluffkit.solvers.best_response.dice.standings import (
     UNDECIDED,
     describe_endings,
     input_count,
+    row_of,
 )
 from bluffkit.solvers.engine import Stop
 
@@ -154,7 +155,7 @@ class DiceAttacker(Attacker):
             play_rounds(search, rounds, self.rules.start, effort)
             drawn = np.arange(len(rows)), ending
             won[rows] = worth[drawn]
-            left = 1 - len(met) / self.rules.start.ladder.dice
+            left = max(1 - len(met) / self.rules.start.ladder.dice, 0)
             luck[rows] += np.outer(worth[drawn] - expected, (1, left))
             met.append((rows, inputs[:, PRESENT], expected, worth[drawn]))
             rows, opening_of = rows[goes_on[drawn]], opening_of[goes_on[drawn]]
@@ -167,7 +168,7 @@ class DiceAttacker(Attacker):
 
     def _openings(self, seats: NDArray[np.int64]) -> NDArray[np.int64]:
         start = self.rules.start
-        return np.array([(start.dice, start.seat, seat) for seat in seats], np.int64)
+        return np.array([row_of(start, seat) for seat in seats], np.int64)
 
     def _appraise(
         self, opening_of: NDArray[np.int64]
@@ -183,7 +184,7 @@ class DiceAttacker(Attacker):
     def action(self, match: DiceMatch) -> int:
         search, opening = self._shards[0], match.opening
         see_past(search.walk.rivals.stack.policy, match)
-        _, worth, _ = self._appraise(np.array([(opening.dice, opening.seat, match.turn)]))
+        _, worth, _ = self._appraise(np.array([row_of(opening, match.turn)]))
         bids = np.array([match.move_of_action(action) for action in match.bids], np.int64)
         hand, effort = match.hands[match.turn], self._searching.search
         return match.action_of_move(move_after(search, opening, worth[0], bids, hand, effort))

@@ -42,7 +42,7 @@ def bound_dice(
     progress: Progress,
     stop: Stop,
 ) -> Bounds | None:
-    """For a policy that `is_exact`. None if it is stopped."""
+    """For a policy that `is_exact`, in a game with no calza. None if it is stopped."""
     starts = [_seen_from(rules.start, seat) for seat in range(rules.players)]
     levels, known = [list(dict.fromkeys(starts))], dict[Position, _Chances]()
     while following := [after for each in levels[-1] for after in _following(rules, each).values()]:
@@ -68,7 +68,9 @@ def _seen_from(opening: Position, seat: int) -> Position:
     seats = [(seat + distance) % tally.SLOTS for distance in range(tally.SLOTS)]
     seats = [each for each in seats if tally.count(opening.dice, each)]
     held = tally.pack(tally.count(opening.dice, each) for each in seats)
-    return dice.opening(opening.ladder, held, seats.index(opening.seat))
+    due = tally.pack(tally.count(opening.ledger.palificos, each) for each in seats)
+    ladder, ledger = opening.ladder, opening.ledger._replace(palificos=due)
+    return dice.opening_with(ladder, ledger, held, seats.index(opening.seat), ladder.is_palifico)
 
 
 def _results(rules: DiceRules, opening: Position) -> dict[int, float]:

@@ -22,6 +22,7 @@ from bluffkit.runtime.random import draw, mix, pick
 from bluffkit.solvers.best_response.dice.rivals import Rivals, deal, see_bid
 from bluffkit.solvers.best_response.dice.rollouts import FOLLOW, draw_member, prepare, roll_out
 from bluffkit.solvers.best_response.dice.search import Search, best_move
+from bluffkit.solvers.best_response.dice.standings import opening_in, row_of
 from bluffkit.solvers.best_response.dice.walk import Aim, aim_of
 from bluffkit.solvers.best_response.range_stack import remember
 
@@ -41,7 +42,7 @@ _HIGHEST_STAKES = 8.0
 class Rounds(NamedTuple):
     """One for each of some matches."""
 
-    opening_of: NDArray[np.int64]  # [row, 3] dice, opener and attacker; it moves on to the next
+    opening_of: NDArray[np.int64]  # [row] as from `row_of`; it moves on to the next
     luck: NDArray[np.int64]  # [row] the match's
     worth: NDArray[np.float64]  # [row, ending]
     ending: NDArray[np.int64]  # [row]
@@ -64,9 +65,11 @@ def play_rounds(search: Search, rounds: Rounds, start: Position, usual: Effort) 
     policy, hands, bids = rivals.stack.policy, rounds.hands, rounds.bids
     for row in range(len(rounds.luck)):
         standing = rounds.opening_of[row]
-        position = opening = dice.opening(start.ladder, standing[0], standing[1])
-        luck, memory = mix(rounds.luck[row], opening.dice), policy.first_memory(opening)
-        if opening.dice == start.dice:
+        position = opening = opening_in(standing, start)
+        # With calza the same dice can come up twice.
+        luck = mix(rounds.luck[row] + opening.ledger.calzas, opening.dice)
+        memory = policy.first_memory(opening)
+        if opening.dice == start.dice and opening.ledger.calzas == start.ledger.calzas:
             policy.begin_match()
         _set_up(rivals, opening, rounds.worth[row])
         prepare(own, opening)
@@ -102,7 +105,8 @@ def play_rounds(search: Search, rounds: Rounds, start: Position, usual: Effort) 
             bids[turn], memory = move, remember(rivals.stack, memory, position, move)
             position = dice.after_bid(position, move)
         after = dice.after_round(position, rounds.ending[row])
-        standing[0], standing[1] = after.dice, after.seat
+        for column, number in enumerate(row_of(after, standing[2])):
+            standing[column] = number
 
 
 @kernel

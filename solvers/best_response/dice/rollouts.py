@@ -49,7 +49,7 @@ def prepare(at: Borrowed[Rollouts], position: Position) -> None:
     """For rollouts from this position, with the ranges as they stand."""
     rivals, running, spreads, _, _, pivot = value_at(at)
     pivot[0] = 0.0
-    for ending in range(dice.ENDINGS):
+    for ending in range(dice.EXACT):
         if dice.can_end_so(position, ending):
             pivot[0] += rivals.worth[ending] / tally.occupied(position.dice)
     later, so_far = position.seat, as_index(0)

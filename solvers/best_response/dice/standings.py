@@ -11,11 +11,24 @@ from bluffkit.runtime.portable import portable
 UNDECIDED = -1.0
 PRESENT = dice.ENDINGS  # in place of an ending, for the standing that the round starts from
 _SEAT_INPUTS = dice.MAX_DICE + 1
-_TABLE_INPUTS = 2 * tally.SLOTS + _SEAT_INPUTS + 4
+_TABLE_INPUTS = 2 * tally.SLOTS + _SEAT_INPUTS + 5
 
 
 def input_count(seats: int) -> int:
     return _TABLE_INPUTS + seats * _SEAT_INPUTS
+
+
+@portable
+def row_of(opening: Position, attacker: int) -> tuple[int, int, int, int, int, int]:
+    """A standing as a row of an array."""
+    ledger, is_palifico = opening.ledger, opening.ladder.is_palifico
+    return opening.dice, opening.seat, attacker, is_palifico, ledger.palificos, ledger.calzas
+
+
+@portable
+def opening_in(row: NDArray[np.int64], start: Position) -> Position:
+    ledger = dice.Ledger(row[4], row[5], start.ledger.full, start.ledger.wild)
+    return dice.opening_with(start.ladder, ledger, row[0], row[1], row[3])
 
 
 @portable
@@ -37,10 +50,9 @@ def describe_endings(
     inputs: NDArray[np.float32],
     results: NDArray[np.float64],
 ) -> None:
-    """For rows of dice, opener and attacker, fill zeroed [row, ending or PRESENT, input]."""
+    """For rows as from `row_of`, fill zeroed [row, ending or PRESENT, input]."""
     for row in range(len(opening_of)):
-        held, opener, attacker = opening_of[row, 0], opening_of[row, 1], opening_of[row, 2]
-        opening = dice.opening(start.ladder, held, opener)
+        opening, attacker = opening_in(opening_of[row], start), opening_of[row, 2]
         _describe(opening, attacker, inputs[row, PRESENT])
         results[row, PRESENT] = UNDECIDED
         for ending in range(dice.ENDINGS):
@@ -62,7 +74,7 @@ def _describe(opening: Position, attacker: int, inputs: NDArray[np.float32]) -> 
         if place == players - 1:
             inputs[2 * tally.SLOTS + held] = 1
         seat = tally.next_seat(opening.dice, seat)
-    inputs[players - 1] = 1
+    inputs[players - 1], inputs[_TABLE_INPUTS - 5] = 1, opening.ladder.is_palifico
     inputs[_TABLE_INPUTS - 4], inputs[_TABLE_INPUTS - 3] = 4 * share, np.log(share * players)
     inputs[_TABLE_INPUTS - 2] = np.log(tally.count(opening.dice, attacker) ** 2 / squares * players)
     inputs[_TABLE_INPUTS - 1] = opening.ladder.dice / 20

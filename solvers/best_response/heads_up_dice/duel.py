@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bluffkit.abstractions.rounds import (
     OPENER,
@@ -11,6 +12,7 @@ from bluffkit.abstractions.rounds import (
     Seat,
     chances_in_match,
     first_seat,
+    rounds_of,
     start_of,
 )
 from bluffkit.policies.dice.policy import DicePolicy
@@ -19,6 +21,7 @@ from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.jit import kernel, step
 from bluffkit.solvers.best_response.range_stack import (
+    ANY_DRAW,
     Draws,
     Group,
     RangeStack,
@@ -66,6 +69,22 @@ def match_chances(
         first += share * chances[first_seat(rules, OPENER)]
         second += share * chances[first_seat(rules, RESPONDER)]
     return first, second
+
+
+def fill_duels(rules: DiceRules, player: DicePolicy, duel: NDArray[np.float64]) -> None:
+    """[opener's dice, other's dice] the opener's chance to win the match, if both play so."""
+    opens = {
+        round_: round_chance(rules, (round_, OPENER), player, player, ANY_DRAW)
+        for round_ in rounds_of(rules)
+    }
+
+    def blend(seat: Seat, won: float, lost: float) -> float:
+        round_, role = seat
+        return lost + (opens[round_] if role == OPENER else 1 - opens[round_]) * (won - lost)
+
+    chances = chances_in_match(rules, blend)
+    for round_ in opens:
+        duel[round_] = chances[round_, OPENER]
 
 
 @kernel

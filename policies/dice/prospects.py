@@ -1,0 +1,97 @@
+"""Each seat's chance of winning a Liar's Dice match, between rounds.
+
+With three or more it is a softmax over the seats' strengths, each a sum of a few learned numbers.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import Position
+from bluffkit.runtime.portable import Buffer, portable
+
+_COUNTS = dice.MAX_DICE + 1
+_KEYS, _SPAN = 4, _COUNTS * (tally.SLOTS + 1) * (dice.MAX_TABLE + 1)
+_POWER = 1.4  # before anything is learned, a seat's chance is in step with its dice to this power
+
+
+class Prospects(NamedTuple):
+    strength: NDArray[np.float64]  # [kind of key, key]
+    duel: NDArray[np.float64]  # [opener's dice, other's dice] the opener's chance
+
+
+def blank_prospects() -> Prospects:
+    weights = np.maximum(np.arange(_COUNTS), 1) ** _POWER
+    return Prospects(np.zeros((_KEYS, _SPAN)), weights[:, None] / np.add.outer(weights, weights))
+
+
+@portable
+def _keys(opening: Position, before: int, seat: int, place: int) -> tuple[int, int, int, int]:
+    """`place` counts from the opener."""
+    held, players = opening.dice, tally.occupied(opening.dice)
+    own, palifico = tally.count(held, seat), opening.ladder.is_palifico
+    after = tally.count(held, tally.next_seat(held, seat))
+    neighbours = (own * _COUNTS + tally.count(held, before)) * _COUNTS + after
+    among = own * (tally.SLOTS + 1) + players
+    return (
+        among * (dice.MAX_TABLE + 1) + opening.ladder.dice,
+        neighbours * 3 + min(players - 3, 2),
+        (among * tally.SLOTS + place) * 2 + palifico,
+        (neighbours * 3 + place) * 2 + palifico if players == 3 else 0,
+    )
+
+
+@portable
+def _last_seat(opening: Position) -> int:
+    seat = opening.seat
+    for _ in range(tally.occupied(opening.dice) - 1):
+        seat = tally.next_seat(opening.dice, seat)
+    return seat
+
+
+@portable
+def fill_chances(prospects: Prospects, opening: Position, chances: Buffer) -> None:
+    """[seat]"""
+    players, seat, before = tally.occupied(opening.dice), opening.seat, _last_seat(opening)
+    for each in range(tally.SLOTS):
+        chances[each] = 0.0
+    if players <= 2:
+        own, other = tally.count(opening.dice, seat), tally.count(opening.dice, before)
+        chances[before] = 1 - prospects.duel[own, other]
+        chances[seat] = prospects.duel[own, other] if players == 2 else 1.0
+        return
+    whole = 0.0
+    for place in range(players):
+        strength = _POWER * math.log(tally.count(opening.dice, seat))
+        for kind, key in enumerate(_keys(opening, before, seat, place)):
+            strength += prospects.strength[kind, key]
+        chances[seat] = math.exp(strength)
+        whole, before, seat = whole + chances[seat], seat, tally.next_seat(opening.dice, seat)
+    for each in range(tally.SLOTS):
+        chances[each] /= whole
+
+
+@portable
+def fill_endings(
+    prospects: Prospects, opening: Position, single_round: bool, chances: Buffer
+) -> None:
+    """[ending, seat] for each way in which the round can end."""
+    for ending in range(dice.ENDINGS):
+        if dice.can_end_so(opening, ending) and single_round:
+            for seat in range(tally.SLOTS):
+                chances[ending, seat] = seat != dice.loser_of(ending)
+        elif dice.can_end_so(opening, ending):
+            fill_chances(prospects, dice.after_round(opening, ending), chances[ending])
+
+
+@portable
+def strengthen(prospects: Prospects, opening: Position, steps: Buffer) -> None:
+    """Add [seat] to every number that goes into its strength."""
+    seat, before = opening.seat, _last_seat(opening)
+    for place in range(tally.occupied(opening.dice)):
+        for kind, key in enumerate(_keys(opening, before, seat, place)):
+            prospects.strength[kind, key] += steps[seat]
+        before, seat = seat, tally.next_seat(opening.dice, seat)

@@ -1,0 +1,1 @@
+"""Multiplayer Liar's Dice, by self-play on public states and ranges."""

@@ -1,0 +1,73 @@
+"""The engine: learn the scores of moves, beside a heads-up table for the last two players."""
+
+from typing import Any, cast
+
+from bluffkit.policies.dice.prospects import blank_prospects
+from bluffkit.policies.dice.scores import Layers, ScoreBlueprint
+from bluffkit.policies.game_table import GameTable
+from bluffkit.rules.dice.parameters import DiceRules
+from bluffkit.runtime.archive import Arrays, under, within
+from bluffkit.runtime.progress import Progress
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.best_response.heads_up_dice.duel import fill_duels
+from bluffkit.solvers.dice_self_play.learner import LAYERS, Learner
+from bluffkit.solvers.engine import Measurement, Stop, never
+from bluffkit.solvers.handover import HandoverEngine, NewDuel
+
+USUAL_MATCHES = 60_000
+_LONGEST = 4  # times the usual, for a solve with only a target
+
+
+class DiceSelfPlayEngine(HandoverEngine):
+    """An iteration is a match, played until two are left."""
+
+    name = "self_play"
+    abstraction = "scores"
+    default_algorithm = "policy_gradient"
+    first_attack = 1_000
+    _rules: DiceRules
+
+    def __init__(
+        self, rules: DiceRules, seed: int, new_duel: NewDuel, workers: Workers, progress: Progress
+    ) -> None:
+        super().__init__(rules, USUAL_MATCHES, new_duel, workers, progress)
+        self._seed = seed
+        self._begin()
+
+    def _begin(self) -> None:
+        self._learner = self._new_learner(LAYERS)
+
+    def _new_learner(self, layers: Layers) -> Learner:
+        return Learner(
+            self._rules, self._fewest, blank_prospects(), self._seed, self._workers, layers
+        )
+
+    def warm_up(self) -> None:
+        self._new_learner(LAYERS).train(1, never)
+        super().warm_up()
+
+    def _train(self, goal: int, stop: Stop) -> None:
+        if self.iterations == 0 and self._fewest > 2:
+            duel = self._learner.prospects.duel
+            fill_duels(self._rules.heads_up(), cast(Any, self._duel._heads_up_policy), duel)
+        self._learner.train(goal, stop)
+        self.iterations = self._learner.iterations
+
+    def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
+        return self.iterations >= _LONGEST * USUAL_MATCHES
+
+    def table(self) -> GameTable:
+        return self._table_with(self._learner.blueprint(), self.abstraction)
+
+    def _save(self) -> Arrays:
+        # The scores keep their layers, even if a later version has others.
+        blueprint = self._learner.blueprint()
+        empty = blueprint.keeping(blueprint.reach < 0)
+        return under("layers", empty.to_arrays()) | under("learner", self._learner.save())
+
+    def _restore(self, arrays: Arrays) -> None:
+        self._learner = self._new_learner(
+            ScoreBlueprint.from_arrays(within("layers", arrays)).layers
+        )
+        self._learner.restore(within("learner", arrays))
+        self.iterations = self._learner.iterations

@@ -1,0 +1,110 @@
+"""Train the scores in batches of matches, keep their running average, and write that out."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions.dice_move_features import CALL_LAYERS, COUNTS, HEIGHTS, RAISE_LAYERS
+from bluffkit.policies.dice.prospects import Prospects
+from bluffkit.policies.dice.scores import DOUBLING, Layers, ScoreBlueprint
+from bluffkit.rules import tally
+from bluffkit.rules.dice.parameters import DiceRules
+from bluffkit.runtime.archive import Arrays, require, vector
+from bluffkit.runtime.threads import Workers
+from bluffkit.runtime.tickets import new_tickets
+from bluffkit.solvers.dice_self_play.matches import Matches, Settings, new_buffers, play_matches
+from bluffkit.solvers.dice_self_play.nodes import new_deck, new_model
+from bluffkit.solvers.engine import Stop
+
+LAYERS = RAISE_LAYERS, CALL_LAYERS
+TUNING = {}
+_BATCH = 100  # matches; it keeps a kernel short enough for Ctrl-C and the clock
+_AVERAGE_EVERY, _AVERAGE_EXPONENT = 5, 4  # batches; the k-th of those has the weight k^e
+_FIRST_ENTROPY, _LAST_ENTROPY, _COOLING = 0.03, 0.003, 2_000  # the last in matches
+_SHORT_STARTS = 0.15  # the share of matches in which all begin with fewer dice
+_SLIGHT = 2  # a score no further than this from 0 is stored as 0
+
+
+class Learner:
+    def __init__(
+        self,
+        rules: DiceRules,
+        fewest: int,
+        prospects: Prospects,
+        seed: int,
+        workers: Workers,
+        layers: Layers = LAYERS,
+    ) -> None:
+        self.iterations, self.prospects = 0, prospects
+        self._rules, self._fewest, self._seed, self._workers = rules, fewest, seed, workers
+        self._layers, self._model = layers, new_model(layers)
+        self._average = np.zeros((len(self._model.reach), HEIGHTS, COUNTS), np.float32)
+        deck = new_deck(rules.start.ladder)
+        self._buffers = [
+            new_buffers(self._model, deck, prospects, rules.sides) for _ in range(workers.count)
+        ]
+
+    def train(self, until: int, stop: Stop) -> None:
+        while self.iterations < until and not stop():
+            batch, done = divmod(self.iterations, _BATCH)
+            self._play(batch, self._starts(batch)[done : until - batch * _BATCH])
+            times, left = divmod(self.iterations, _BATCH * _AVERAGE_EVERY)
+            if left == 0:
+                average = self._average[: self._model.used[0]]
+                share = 1 - (1 - 1 / times) ** (_AVERAGE_EXPONENT + 1)
+                average += np.float32(share) * (self._blocks(self._model.logit) - average)
+
+    def _play(self, batch: int, starts: NDArray[np.int64]) -> None:
+        rules, tickets, age = self._rules, new_tickets(), 1 + batch * _BATCH / _COOLING
+        entropy = max(_FIRST_ENTROPY * age**-0.8, _LAST_ENTROPY)
+        settings = Settings(self._seed, entropy, 0.03 / age**0.5, **TUNING)
+        matches = Matches(rules.start, rules.single_round, self._fewest, starts, self.iterations)
+        self._workers.map(lambda own: play_matches(own, matches, settings, tickets), self._buffers)
+        self.iterations += len(starts)
+
+    def _starts(self, batch: int) -> NDArray[np.int64]:
+        """A table also answers for fewer players and fewer dice, so it trains on those too."""
+        rules, draws = self._rules, np.random.default_rng([self._seed, batch])
+        if rules.single_round:
+            return np.full(_BATCH, rules.start.dice)
+        seats = draws.integers(self._fewest, rules.players + 1, _BATCH)
+        fewer = draws.integers(1, max(rules.starting_dice) + 1, _BATCH)
+        most = np.where(draws.random(_BATCH) < _SHORT_STARTS, fewer, COUNTS)
+        held = np.minimum(rules.starting_dice, most[:, None])
+        held *= np.arange(rules.players) < seats[:, None]
+        return np.array([tally.pack(own) for own in held.tolist()])
+
+    def _blocks(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
+        """A view of those in use, as [block, height, dice that count]."""
+        return rows.reshape(-1, HEIGHTS, rows.shape[1])[: self._model.used[0], :, :COUNTS]
+
+    def blueprint(self) -> ScoreBlueprint:
+        model, code = self._model, np.flatnonzero(self._model.block)
+        has_average = self.iterations >= _BATCH * _AVERAGE_EVERY
+        logits = (self._average if has_average else self._blocks(model.logit))[model.block[code]]
+        score = np.rint(DOUBLING * logits).astype(np.int16)
+        score[np.abs(score) <= _SLIGHT] = 0
+        reach = model.reach[model.block[code]]
+        reach *= len(self._layers[0].layers) / max(float(reach.sum()), 1.0)
+        blueprint = ScoreBlueprint(self._layers, self._fewest, code.astype(np.uint32), score, reach)
+        return blueprint.keeping(score.any(axis=(1, 2)))
+
+    def save(self) -> Arrays:
+        model = self._model
+        return self.prospects._asdict() | {
+            "iterations": np.array([self.iterations]),
+            "block": model.block,
+            "logit": self._blocks(model.logit),
+            "squares": self._blocks(model.squares),
+            "average": self._average[: model.used[0]],
+            "reach": model.reach[: model.used[0]],
+        }
+
+    def restore(self, arrays: Arrays) -> None:
+        model, block = self._model, vector(arrays, "block", np.int32)
+        model.used[0], self.iterations = len(arrays["reach"]), int(arrays["iterations"][0])
+        unmade = np.count_nonzero(block == 0)
+        require(self.iterations >= 0, 1 <= model.used[0] <= len(model.reach) - unmade)
+        require(block >= 0, block < model.used[0], arrays["squares"] >= 0)
+        for name, own in self.save().items():
+            require(arrays[name].shape == own.shape, np.isfinite(arrays[name]))
+            own[:] = arrays[name]
