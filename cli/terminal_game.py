@@ -2,6 +2,7 @@
 
 import sys
 import time
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -10,9 +11,11 @@ from rich.text import Text
 from bluffkit.cli import words
 from bluffkit.rules.dice.words import say_bid
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.files import described
 
 if TYPE_CHECKING:
-    from bluffkit.play.live_match import LiveMatch, View
+    from bluffkit.play.live_match import LiveMatch
+    from bluffkit.play.narration import View
 
 _PAUSE = 0.5  # seconds after another player's move
 _RARE = 0.05
@@ -20,6 +23,11 @@ _HELP = {
     "dice": 'Bid as in 3x4 or "3 fours", or say liar.',
     "skull": "Type one of the moves on offer; a bare number is a bid.",
 }
+_PERUDO = (
+    "Ones are wild, and you may not open on them. A bid on ones needs half the quantity, "
+    "rounded up, and one after ones needs twice as many and one more."
+)
+_CALZA = "Say calza if the bid is exactly right: you win a die back if it is, and lose one if not."
 
 
 def play_in_terminal(live: "LiveMatch") -> None:
@@ -29,32 +37,37 @@ def play_in_terminal(live: "LiveMatch") -> None:
     )
     for number, seat in enumerate(view["seats"][1:], 1):
         console.print(f"Seat {number}: {seat['name']}. {seat['style'] or ''}")
-    console.print(f"{_HELP[view['game']]} Also: {'hint, ' * view['has_hints']}quit.")
-    round_, told = 0, 0
-    while view["winner"] is None:
+    console.print(_help(view))
+    round_, told, files = 0, 0, list[Path]()
+    while True:
+        view = live.view()
         if view["round"] != round_:
             round_ = view["round"]
             console.print(f"\nRound {round_}: {_standing(view)}", style="bold")
-        if not view["your_turn"]:
-            live.step()
-        elif not _take_turn(console, live, view):
-            console.print("You left the table.")
-            return
-        view = live.view()
         for line in live.log[told:]:
             console.print(line)
             time.sleep(_PAUSE if console.is_terminal and not view["out"] else 0)
         told = len(live.log)
         if view.get("showdown"):
             _show_dice(console, view)
-    winner = view["winner"]
+        if view["winner"] is not None:
+            break
+        if not view["your_turn"]:
+            live.step()
+        elif not _take_turn(console, live, view, files):
+            break
+    for path in files:
+        live.save(path)
+    if (winner := view["winner"]) is None:
+        console.print("You left the table.")
+        return
     console.print(f"\n{live.names[winner]} {'wins' if winner else 'win'} the match.", style="bold")
     if view["has_hints"]:
         _print_review(console, live)
 
 
-def _take_turn(console: Console, live: "LiveMatch", view: "View") -> bool:
-    """Returns whether the person is still at the table."""
+def _take_turn(console: Console, live: "LiveMatch", view: "View", files: list[Path]) -> bool:
+    """Returns whether the person is still at the table. `files` gains those to save it in."""
     console.print(_prompt(view), style="cyan")
     while True:
         console.print("> ", end="")
@@ -66,12 +79,41 @@ def _take_turn(console: Console, live: "LiveMatch", view: "View") -> bool:
             if command in ("h", "hint", "?"):
                 console.print("\n".join(words.describe_advice(live.hint())))
             elif command in ("", "help"):
-                console.print(_HELP[view["game"]])
+                console.print(_help(view))
+            elif command.split()[0] == "save":
+                files.append(_saved(live, line.strip()[len("save") :].strip(" \t\"'"), files))
+                console.print(f"Saved in {files[-1]}, and again when the match ends or you quit.")
             else:
                 live.play(command)
                 return True
         except InputError as error:
             console.print(f"{str(error)[0].upper()}{str(error)[1:]}.", style="red")
+
+
+def _saved(live: "LiveMatch", name: str, files: list[Path]) -> Path:
+    if not name.isprintable():
+        raise InputError(f"{name!r:.60} is not a file's name")
+    try:
+        path = Path(name or "match.json").expanduser()
+        if path not in files and path.exists():
+            raise InputError(f"there is already a {path}; name another file, as in: save my.json")
+        live.save(path)
+    except OSError as error:
+        raise InputError(f"cannot write {described(error)}") from error
+    except RuntimeError as error:  # ~nobody
+        raise InputError(f"cannot find {name:.60}") from error
+    return path
+
+
+def _help(view: "View") -> str:
+    rules = view["rules"]
+    return "\n".join(
+        [
+            f"{_HELP[view['game']]} Also: {'hint, ' * view['has_hints']}save FILE, quit.",
+            *[_PERUDO] * (rules.get("bidding") == "perudo"),
+            *[_CALZA] * (rules.get("calza", False) and rules["players"] > 2),
+        ]
+    )
 
 
 def _standing(view: "View") -> str:
@@ -85,7 +127,8 @@ def _standing(view: "View") -> str:
 def _prompt(view: "View") -> str:
     if view["game"] == "dice":
         standing = f"The bid is {say_bid(*view['bid'])}." if view["bid"] else "You open."
-        return f"Your dice: {' '.join(map(str, view['seats'][0]['hand']))}. {standing}"
+        calza = " You may call calza." * ("calza" in view["calls"])
+        return f"Your dice: {' '.join(map(str, view['seats'][0]['hand']))}. {standing}{calza}"
     stacks = ", ".join(f"{seat['name']} {seat['stack']}" for seat in view["seats"] if seat["stack"])
     laid = f"Yours, from the bottom: {', '.join(view['laid'])}. " if view["laid"] else ""
     return f"Discs down: {stacks or 'none'}. {laid}\nMoves: {', '.join(view['legal'])}"

@@ -1,17 +1,17 @@
 """A person's match of Liar's Dice."""
 
-import functools
-from collections.abc import Callable
 from typing import cast
 
-from bluffkit.play.advice import AdviceResult, dice_advice
-from bluffkit.play.live_match import YOU, LiveMatch, View
-from bluffkit.policies.dice.table import DiceTable
-from bluffkit.rules import dice, tally
-from bluffkit.rules.dice.match import DiceMatch, checked_raise
-from bluffkit.rules.dice.words import read_bids, read_call, say_bid, spell_move
+from bluffkit.play.dice_spots import read_dice_action
+from bluffkit.play.dice_view import round_view, showdown_view
+from bluffkit.play.live_match import LiveMatch
+from bluffkit.play.narration import YOU, View
+from bluffkit.rules import tally
+from bluffkit.rules.dice.match import DiceMatch
+from bluffkit.rules.dice.words import say_bid
 from bluffkit.rules.referee import CHANCE, TERMINAL
-from bluffkit.runtime.errors import InputError
+
+_PALIFICO = "Palifico: {}. Ones are not wild, and nobody may change the face of the first bid."
 
 
 class LiveDice(LiveMatch):
@@ -50,76 +50,29 @@ class LiveDice(LiveMatch):
         while self._match.turn == CHANCE:
             super()._apply(self._next_action())
         self._shown = self._match
+        if self._match.position.ladder.is_palifico:
+            opens = self._narrator.says(self._match.turn, "open", "with a last die")
+            self._tell(_PALIFICO.format(opens))
 
     def _apply(self, action: int) -> None:
-        before, position = self._match, self._match.position
+        before, seat, says = self._match, self._match.turn, self._narrator.says
         super()._apply(action)
         self._shown = before if self._is_showdown else self._match
-        if not self._is_showdown:
-            self.log.append(self._says(position.seat, "bid", say_bid(*self._bids()[-1])) + ".")
-            return
-        shown = self._showdown()
-        count = say_bid(shown["count"], shown["face"])
-        self.log.append(
-            f"{self._says(position.seat, 'call', 'liar')}: {count} on the table. "
-            f"{self._says(shown['loser'], 'lose', 'a die')}."
-        )
-
-    def _bids(self) -> list[tuple[int, int]]:
-        return [(quantity, face) for quantity, face in self._shown.seen([], True, False)["bids"]]
-
-    def _showdown(self) -> View:
-        position, hands = self._shown.position, self._shown.hands
-        quantity, face = self._bids()[-1]
-        return {
-            "quantity": quantity,
-            "face": face,
-            "count": dice.matches(position.ladder, sum(hands), face),
-            "counting": sorted({face, position.ladder.wild} - {dice.NO_WILD}),
-            "challenger": position.seat,
-            "loser": self._match.past[-1].loser,
-        }
+        details = self._details()
+        if shown := details["showdown"]:
+            call = says(seat, "call", "calza" if shown["calza"] else "liar")
+            self._tell(f"{call}: the table has {shown['counted']}. {shown['result']}.")
+        else:
+            self._tell(f"{says(seat, 'bid', say_bid(*details['bid']))}.")
 
     def _details(self) -> View:
-        shown, everyone = self._shown, range(self._rules.players)
-        seen, ladder = (
-            shown.seen(everyone if self._is_showdown else [YOU], True, False),
-            shown.position.ladder,
-        )
-        seats = [
-            {"dice": seen["dice"][seat], "hand": seen["hands"][seat], "bids": []}
-            for seat in everyone
-        ]
-        seat = shown.opening.seat
-        for bid in seen["bids"]:
-            seats[seat]["bids"].append(bid)
-            seat = tally.next_seat(shown.position.dice, seat)
-        faces = range(1, ladder.sides + 1)
-        least = [dice.least_quantity(ladder, shown.position.bid, face) for face in faces]
-        return {
-            "seats": seats,
-            "turn": None if self._is_showdown else seen["turn"],
-            "bid": seen["bids"][-1] if seen["bids"] else None,
-            "bidder": shown.position.bidder,
-            "dice": ladder.dice,
-            "least": [quantity if quantity <= ladder.dice else None for quantity in least],
-            "showdown": self._showdown() if self._is_showdown else None,
-            "out": self.is_out,
-        }
+        shown, is_over = self._shown, self._is_showdown
+        hands = [hand if is_over or seat == YOU else None for seat, hand in enumerate(shown.hands)]
+        view = round_view(shown.opening, list(map(shown.move_of_action, shown.bids)), hands)
+        if not is_over:
+            return view
+        showdown = showdown_view(shown.position, self._match.past[-1], self._narrator)
+        return view | {"turn": None, "calls": [], "showdown": showdown}
 
-    def _read(self, text: str) -> tuple[int, str]:
-        match, move = self._match, read_call(self._match.position.ladder, text)
-        if move is None:
-            bids = read_bids(text)
-            if len(bids) != 1:
-                raise InputError('make one bid, as in 3x4 or "3 fours", or say liar')
-            move = checked_raise(match.position, *bids[0])
-        match.after(match.action_of_move(move))  # which says why not, if it is illegal
-        return match.action_of_move(move), spell_move(match.position.ladder, move)
-
-    def _advice(self) -> Callable[[], AdviceResult]:
-        counts = tally.unpack(self._match.position.dice, self._rules.players)
-        hand, others = dice.faces_of(self._match.hands[YOU]), list(filter(None, counts[YOU + 1 :]))
-        return functools.partial(
-            dice_advice, cast(DiceTable, self._adviser), hand, others, self._bids()
-        )
+    def _read(self, text: str) -> int:
+        return read_dice_action(self._match, text)

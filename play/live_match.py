@@ -1,21 +1,21 @@
 """A match with a person at seat 0, which goes on a step at a time."""
 
+import os
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from bluffkit.bots.players import resolve_players
 from bluffkit.games.loading import load_game
-from bluffkit.play.advice import AdviceResult
+from bluffkit.play.advice import AdviceResult, TableSpec
+from bluffkit.play.narration import YOU, Narrator, View
 from bluffkit.play.opponents import STYLES, seat_names
+from bluffkit.play.saved_match import SavedMatch, spot_type
+from bluffkit.play.spots import Spot, advice_at
 from bluffkit.policies.solved import not_shipped
-from bluffkit.policies.table import Table
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.errors import InputError
-
-YOU = 0
-View = dict[str, Any]  # plain data, with nothing in it that the person could not see
 
 
 class LiveMatch(ABC):
@@ -23,22 +23,23 @@ class LiveMatch(ABC):
         self,
         rules: Rules,
         opponents: Sequence[str],
-        adviser: Table | None,
+        hints: TableSpec | None,
         name: str = "You",
         seed: int | None = None,
     ) -> None:
         game, self._draws = load_game(rules), random.Random(seed)
         if len(opponents) != rules.players - 1:
             raise InputError(f"this game needs {rules.players - 1} opponents, not {len(opponents)}")
-        self._state, self._rules, self._adviser = game.new_initial_state(), rules, adviser
-        self._opponents, self.names = list(opponents), [name, *seat_names(opponents)]
+        self._state, self._rules, self._hints = game.new_initial_state(), rules, hints
+        self._opponents, self.names = list(opponents), seat_names(name, opponents)
+        self._narrator = Narrator(self.names)
         self._bots = {
             seat: player.new_bot(seat, self._draws.getrandbits(62))
             for seat, player in enumerate(resolve_players(opponents, game), YOU + 1)
         }
         self.steps = 0
         self.log: list[str] = []
-        self._made: list[tuple[int, str, Callable[[], AdviceResult]]] = []
+        self._rounds_told: list[list[str]] = []
         self._begin()
 
     def view(self) -> View:
@@ -49,22 +50,22 @@ class LiveMatch(ABC):
         return details | {
             "game": self._rules.nickname,
             "rules": self._rules.parameters,
+            "you": YOU,
             "opponents": self._opponents,
             "step": self.steps,
             "round": self._round,
             "your_turn": self.is_your_turn,
             "winner": self.winner,
-            "has_hints": self._adviser is not None,
+            "out": self.is_out,
+            "has_hints": self._hints is not None,
             "log": self.log[-12:],
+            "rounds": [lines[:] for lines in self._rounds_told],
         }
 
     def play(self, text: str) -> None:
         if not self.is_your_turn:
             raise InputError("it is not your turn")
-        action, spelled = self._read(text)
-        if len(self._state.legal_actions()) > 1:
-            self._made.append((self._round, spelled, self._advice()))
-        self._apply(action)
+        self._apply(self._read(text))
         self.steps += 1
 
     def step(self) -> None:
@@ -81,26 +82,37 @@ class LiveMatch(ABC):
             self.step()
 
     def hint(self) -> AdviceResult:
-        self._check_adviser()
-        if not self.is_your_turn:
-            raise InputError("it is not your turn")
-        return self._advice()()
+        return advice_at(self.spot(), self._table)
 
     def review(self) -> list[dict[str, Any]]:
         """The person's moves beside the table's mix, wherever they had a choice and it has one."""
-        self._check_adviser()
+        table = self._table
         if self.winner is None:
             raise InputError("the review comes after the match")
-        advised = ((round_, move, advice()) for round_, move, advice in self._made)
+        advised = ((made, advice_at(made.spot, table)) for made in self.saved().choices)
         return [
-            {"round": round_, "situation": advice.position, "move": move, "mix": advice.moves}
-            for round_, move, advice in advised
-            if not advice.fallback
+            {"round": made.round, "situation": it.position, "move": made.move, "mix": it.moves}
+            for made, it in advised
+            if not it.fallback
         ]
 
-    def _check_adviser(self) -> None:
-        if self._adviser is None:
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """The finished rounds, with everyone's secrets, for `review`."""
+        self.saved().write(path)
+
+    def saved(self) -> SavedMatch:
+        return SavedMatch.of(self._state.match, self.names, list(map(str, self._opponents)))
+
+    def spot(self) -> Spot:
+        if not self.is_your_turn:
+            raise InputError("it is not your turn")
+        return spot_type(self._rules).in_match(self._state.match)
+
+    @property
+    def _table(self) -> TableSpec:
+        if self._hints is None:
             raise not_shipped(self._rules)
+        return self._hints
 
     def _next_action(self) -> int:
         """Chance's or a bot's."""
@@ -115,10 +127,11 @@ class LiveMatch(ABC):
                 bot.inform_action(self._state, mover, action)
         self._state.apply_action(action)
 
-    def _says(self, seat: int, verb: str, rest: str = "") -> str:
-        is_you = seat == YOU and self.names[YOU] == "You"
-        ending = "" if is_you else "es" if verb.endswith("s") else "s"
-        return f"{self.names[seat]} {verb}{ending} {rest}".strip()
+    def _tell(self, line: str) -> None:
+        if len(self._rounds_told) < self._round:
+            self._rounds_told.append([])
+        self._rounds_told[-1].append(line)
+        self.log.append(line)
 
     @property
     @abstractmethod
@@ -143,12 +156,8 @@ class LiveMatch(ABC):
     def _details(self) -> View: ...
 
     @abstractmethod
-    def _read(self, text: str) -> tuple[int, str]:
-        """A legal action and its usual spelling, or an InputError that says why not."""
+    def _read(self, text: str) -> int:
+        """A legal action, or an InputError that says why not."""
 
     @abstractmethod
     def _step(self) -> None: ...
-
-    @abstractmethod
-    def _advice(self) -> Callable[[], AdviceResult]:
-        """For the position as it is now, whenever that is called."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bluffkit.play.narration import SECOND_PERSON
 from bluffkit.policies.solved import SOLVED
 from bluffkit.solvers.search.shipped import SEARCH
 
@@ -42,9 +43,15 @@ def title_of(player: str) -> str:
     return player.title() if is_ours else player
 
 
-def seat_names(players: Sequence[str]) -> list[str]:
-    """Twins are numbered."""
-    return [
-        title_of(player) + f" {players[: seat + 1].count(player)}" * (players.count(player) > 1)
-        for seat, player in enumerate(players)
+def seat_names(person: str, players: Sequence[str]) -> list[str]:
+    """The person's first. Twins are numbered, and so nobody can be taken for another."""
+    titles = list(map(title_of, players))
+    names = [
+        title + f" {titles[: seat + 1].count(title)}" * (titles.count(title) > 1)
+        for seat, title in enumerate(titles)
     ]
+    own = " ".join(person.split())
+    if own.casefold() in ("", SECOND_PERSON.casefold()):
+        return [SECOND_PERSON, *names]
+    is_taken = own.casefold() in {name.casefold() for name in (*titles, *names)}
+    return [own + " (you)" * is_taken, *names]

@@ -9,8 +9,10 @@ import bluffkit
 from bluffkit import InputError
 from bluffkit.play.seating import sit_down
 from bluffkit.web import app as web
+from bluffkit.web import match_routes
 
 DICE = {"game": "dice", "opponents": ["solved", "stranger"], "rules": {"dice": 2, "wild": "ones"}}
+ROUTES = ("", "/hint", "/review", "/saved")
 SKULL = {"game": "skull", "opponents": ["solved", "bluffer"]}
 
 
@@ -41,22 +43,22 @@ def test_no_response_depends_on_what_is_hidden(client, setup, monkeypatch):
         live_matches.append(sit_down(*arguments, **options, seed=len(live_matches)))
         return live_matches[-1]
 
-    monkeypatch.setattr(web, "sit_down", seeded)
+    monkeypatch.setattr(match_routes, "sit_down", seeded)
     for _ in range(4):
         (path, view), live = begin(client, setup), live_matches[-1]
         while view["winner"] is None:
             real = live._state
             if real.is_player_node() and not getattr(live, "_waiting", None):
-                before = [client.get(path + end).data for end in ("", "/hint", "/review")]
+                before = [client.get(path + end).data for end in ROUTES]
                 live._state = real.resample_from_infostate(0, draws.random)
                 redealt += live._state.history() != real.history()
-                assert [client.get(path + end).data for end in ("", "/hint", "/review")] == before
+                assert [client.get(path + end).data for end in ROUTES] == before
                 live._state = real
             what = "move" if view["your_turn"] else "step"
             body = {"step": view["step"], "move": view["your_turn"] and some_move(view, draws)}
             view = client.post(f"{path}/{what}", json=body).json
             assert view == client.get(path).json
-        assert 0 < len(client.get(f"{path}/review").json["moves"]) <= len(live._made)
+        assert 0 < len(client.get(f"{path}/review").json["moves"]) <= len(live.saved().choices)
     assert redealt > 20
 
 
@@ -109,7 +111,10 @@ def test_a_move_out_of_turn_is_refused(client):
         {"game": ["dice"]},
         {"rules": {"dice": 1e99}},
         {"rules": {"single_round": True}},
-        {"rules": {"bidding": "quantity_first"}},
+        {"rules": {"wild": "highest"}},
+        {"rules": {"calza": True}},
+        {"game": "perudo", "rules": {"calza": "yes"}},
+        {"game": "perudo", "rules": {"wild": "none"}},
     ],
 )
 def test_a_bad_table_is_refused(client, change):
@@ -142,7 +147,7 @@ def test_a_form_from_another_page_is_not_json(client):
 
 
 def test_the_longest_idle_match_makes_room(client, monkeypatch):
-    monkeypatch.setattr(web, "MAX_MATCHES", 2)
+    monkeypatch.setattr(match_routes, "MAX_MATCHES", 2)
     first, second = begin(client, SKULL)[0], begin(client, SKULL)[0]
     client.get(first)
     begin(client, SKULL)

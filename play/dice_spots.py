@@ -1,0 +1,160 @@
+"""A spot in Liar's Dice. The player is at seat 0, and those who are out have no seat."""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+from bluffkit.play.dice_view import round_view
+from bluffkit.play.narration import SECOND_PERSON, YOU, Narrator, View
+from bluffkit.play.spots import Fields, IllegalMove, Spot, read_number, read_numbers, read_switch
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice.match import DiceMatch, check_call, checked_raise
+from bluffkit.rules.dice.words import read_bids, read_call, read_hand, say_bid, spell_move
+from bluffkit.rules.parameters import DiceRules
+from bluffkit.runtime.errors import InputError, check_whole
+
+_ANY_HAND = (4, 4, 2, 6, 1)
+
+
+@dataclass(frozen=True)
+class DiceSpot(Spot):
+    FIELDS: ClassVar = ("hand", "others", "opener", "palifico")
+
+    rules: DiceRules
+    hand: tuple[int, ...]
+    others: tuple[int, ...]
+    opener: int
+    palifico: bool
+
+    @classmethod
+    def in_match(cls, match: DiceMatch) -> Self:
+        seat, counts = match.turn, tally.unpack(match.position.dice, match.rules.players)
+        others = tuple(filter(None, counts[seat + 1 :] + counts[:seat]))
+        return cls(
+            match.rules,
+            tuple(spell_move(match.first_ladder, action) for action in match.bids),
+            tuple(dice.faces_of(match.hands[seat])),
+            others,
+            -len(match.bids) % (len(others) + 1),
+            bool(match.position.ladder.is_palifico),
+        )
+
+    @classmethod
+    def read(cls, rules: DiceRules, fields: Fields) -> Self:
+        own, *rest = rules.starting_dice
+        hand = read_hand(fields["hand"]) if "hand" in fields else _any_hand(rules, own)
+        others, bids = read_numbers(fields, "others", rest), read_bids(fields.get("moves", ""))
+        for face in hand:
+            check_whole("a die", face, 1, rules.sides)
+        check_whole("the number of other players", len(others), 1, rules.players - 1)
+        counts = len(hand), *others
+        for count in counts:
+            check_whole("a player's number of dice", count, 1, max(rules.starting_dice))
+        opener = read_number(fields, "opener", -len(bids) % len(counts))
+        check_whole("opener", opener, 0, len(others))
+        moves = tuple(f"{quantity}x{face}" for quantity, face in bids)
+        palifico = read_switch(fields, "palifico", False)
+        spot = cls(rules, moves, tuple(sorted(hand)), others, opener, palifico)
+        if palifico and not spot._can_be_palifico:
+            raise InputError(
+                "a palifico round needs that rule, three or more players, and an opener "
+                "with one die"
+            )
+        return spot
+
+    @property
+    def setup(self) -> dict[str, Any]:
+        hand = "".join(map(str, self.hand))
+        return dict(zip(self.FIELDS, (hand, self.others, self.opener, self.palifico), strict=True))
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        special = {"palifico": True} if self.palifico else {}
+        return {"hand": self.hand, "others": self.others} | special
+
+    @property
+    def scene(self) -> str:
+        task = f"The bid was {say_bid(*self._bids[-1])}" if self.moves else "You were to open"
+        return (
+            f"You held {' '.join(map(str, self.hand))}, with {sum(self._counts)} dice in play"
+            f"{' in a palifico round' * self.palifico}. {task}."
+        )
+
+    def view(self) -> View:
+        opening, *after = positions = self._positions()
+        hands = [dice.hand_of(self.hand), *(None for _ in self.others)]
+        view = round_view(opening, [position.bid for position in after], hands)
+        narrator = Narrator([SECOND_PERSON, *(f"Player {s}" for s in range(1, len(hands)))])
+        log = [
+            f"{narrator.says(position.bidder, 'bid', say_bid(*bid))}."
+            for position, bid in zip(after, self._bids, strict=True)
+        ]
+        for seat, name in zip(view["seats"], narrator.names, strict=True):
+            seat["name"] = name
+        return view | {
+            "you": YOU,
+            "your_turn": positions[-1].seat == YOU,
+            "log": log,
+            "can_be_palifico": self._can_be_palifico,
+        }
+
+    def checked(self, move: str) -> str:
+        position = self._positions()[-1]
+        return spell_move(position.ladder, _read_move(position, move))
+
+    def played_out(self, match: DiceMatch, round_: int) -> Self:
+        bids = match.past[round_].bids
+        return replace(self, moves=tuple(spell_move(match.first_ladder, bid) for bid in bids))
+
+    def for_mover(self) -> Self:
+        counts = self._counts
+        seat = (self.opener + len(self.moves)) % len(counts)
+        if seat == YOU:
+            return self
+        hand, others = _any_hand(self.rules, counts[seat]), counts[seat + 1 :] + counts[:seat]
+        opener = (self.opener - seat) % len(counts)
+        return replace(self, hand=tuple(hand), others=others, opener=opener)
+
+    def _positions(self) -> list[dice.Position]:
+        """At the opening, and after each bid."""
+        start, counts = self.rules.start, tally.pack(self._counts)
+        seen = [dice.opening_with(start.ladder, start.ledger, counts, self.opener, self.palifico)]
+        for index, bid in enumerate(self._bids):
+            try:
+                seen.append(dice.after_bid(seen[-1], checked_raise(seen[-1], *bid)))
+            except InputError as error:
+                raise IllegalMove(index, error) from None
+        return seen
+
+    @property
+    def _bids(self) -> list[tuple[int, int]]:
+        return read_bids(",".join(self.moves))
+
+    @property
+    def _counts(self) -> tuple[int, ...]:
+        return len(self.hand), *self.others
+
+    @property
+    def _can_be_palifico(self) -> bool:
+        """Whether the opener's last loss could have brought one on."""
+        start, counts = self.rules.start, tally.pack(self._counts) + tally.one(self.opener)
+        before = dice.opening_with(start.ladder, start.ledger, counts, self.opener, 0)
+        return bool(dice.after_round(before, self.opener).ladder.is_palifico)
+
+
+def _any_hand(rules: DiceRules, count: int) -> list[int]:
+    return sorted(min(face, rules.sides) for face in _ANY_HAND[:count])
+
+
+def read_dice_action(match: DiceMatch, text: str) -> int:
+    """A legal action, or an InputError that says why not."""
+    return match.action_of_move(_read_move(match.position, text))
+
+
+def _read_move(position: dice.Position, text: str) -> int:
+    if (call := read_call(position.ladder, text)) is not None:
+        check_call(position, call)
+        return call
+    bids = read_bids(text)
+    if len(bids) != 1:
+        raise InputError('make one bid, as in 3x4 or "3 fours", or say liar')
+    return checked_raise(position, *bids[0])

@@ -1,0 +1,100 @@
+"""A spot: a position as one player knows it, which is all that advice is asked about."""
+
+import functools
+import re
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from bluffkit.play.advice import AdviceResult, TableSpec, advise
+from bluffkit.play.narration import View
+from bluffkit.rules.parameters import Rules
+from bluffkit.runtime.errors import InputError, check_choice, shown
+
+Fields = Mapping[str, str]  # of a study's address
+_REMEMBERED = 4096  # answers
+one_search_at_a_time = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Spot(ABC):
+    FIELDS: ClassVar[tuple[str, ...]]  # that an address may give, beside the game and the moves
+
+    rules: Rules
+    moves: tuple[str, ...]  # as `advise` takes them
+
+    @classmethod
+    @abstractmethod
+    def in_match(cls, match: Any) -> Self:
+        """For the seat to move."""
+
+    @classmethod
+    @abstractmethod
+    def read(cls, rules: Any, fields: Fields) -> Self:
+        """The moves are spelled as usual, but only `view` checks that they are legal."""
+
+    @property
+    @abstractmethod
+    def setup(self) -> dict[str, Any]:
+        """A value for each of `FIELDS`."""
+
+    @property
+    @abstractmethod
+    def keywords(self) -> dict[str, Any]:
+        """The rest of `advise`'s arguments."""
+
+    @property
+    @abstractmethod
+    def scene(self) -> str:
+        """What the player knew, in a sentence."""
+
+    @abstractmethod
+    def view(self) -> View:
+        """Much as a live match's. Raises IllegalMove."""
+
+    @abstractmethod
+    def checked(self, move: str) -> str:
+        """The player's move as advice spells it, or an InputError that says why it is illegal."""
+
+    @abstractmethod
+    def played_out(self, match: Any, round_: int) -> Self:
+        """With the rest of the moves of its round, which counts from 0 and which is over."""
+
+    @abstractmethod
+    def for_mover(self) -> Self | None:
+        """As the player to move might know it, with any hand. None if nobody has a choice."""
+
+
+class IllegalMove(InputError):  # noqa: N818
+    def __init__(self, index: int, reason: InputError) -> None:
+        super().__init__(f"move {index + 1}: {reason}")
+        self.index = index
+
+
+@functools.lru_cache(_REMEMBERED)
+def advice_at(spot: Spot, table: TableSpec) -> AdviceResult:
+    """Kept, since a search is slow, and so that a hint and the review agree."""
+    with one_search_at_a_time:
+        return advise(str(spot.rules), spot.moves, table=table, **spot.keywords)
+
+
+def read_numbers(fields: Fields, name: str, usual: Sequence[int]) -> tuple[int, ...]:
+    if name not in fields:
+        return tuple(usual)
+    if not re.fullmatch("[0-9]{1,4}(,[0-9]{1,4})*", text := fields[name].replace(" ", "")):
+        raise InputError(f"{name} takes numbers with commas between them, not {shown(text)}")
+    return tuple(map(int, text.split(",")))
+
+
+def read_number(fields: Fields, name: str, usual: int) -> int:
+    if not re.fullmatch("[0-9]{1,4}", text := fields.get(name, str(usual))):
+        raise InputError(f"{name} must be a whole number, not {shown(text)}")
+    return int(text)
+
+
+def read_switch(fields: Fields, name: str, usual: bool) -> bool:
+    text = fields.get(name, str(usual)).lower()
+    check_choice(name, text, ("true", "false"))
+    return text == "true"
