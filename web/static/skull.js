@@ -1,72 +1,102 @@
-// How a match of Skull is shown, and how a move is entered.
+// How Skull is shown, and how a move is entered.
 
-import { button, chip, disc, does, el, plural, row, times } from "./pieces.js";
+import { Button, useKeys } from "./input.js";
+import { Chip, Disc } from "./pieces.js";
+import { classes, html, times, useState } from "./ui.js";
+import { does, namesIn, plural, sayMove } from "./words.js";
 
-export const mostOpponents = 5;
-export const firstOpponents = ["solved", "trapper", "bluffer"];
 export const isRoundOver = (view) => ["succeeded", "failed"].includes(view.phase);
 export const loser = (view) => (["giving_up", "losing", "failed"].includes(view.phase) ? view.bidder : null);
 export const isOut = (seat) => seat.discs === 0;
+export const topic = () => "skull";
+export const numbersSeats = true;
 
-export function sayMove(move, view) {
-  const [verb, rest] = move.split(" ");
-  if (verb === "turn") return `Turn ${view.seats[rest].name}'s`;
-  if (verb === "lose") return `Give up ${rest === "skull" ? "the skull" : "a flower"}`;
-  return { flower: "Lay a flower", skull: "Lay the skull", pass: "Pass" }[verb] ?? `Bid ${rest}`;
-}
+const turnedIn = (view) => view?.seats.flatMap((seat) => seat.turned) ?? [];
 
 export function soundOf(view, before) {
-  const turned = (state) => state?.seats.flatMap((seat) => seat.turned) ?? [];
-  if (turned(view).length <= turned(before).length) return "move";
-  return turned(view).includes("skull") ? "challenge" : "flower";
+  if (turnedIn(view).length <= turnedIn(before).length) return "move";
+  return turnedIn(view).includes("skull") ? "challenge" : "flower";
 }
 
-export function seatParts(view, seat, number) {
-  const stack = times(seat.stack, (height) => {
-    const shown = seat.turned[seat.stack - 1 - height];
-    return shown || number ? disc(shown) : disc(view.laid[height], "hidden-face");
-  });
-  const hand = view.has_skull ? `${plural(view.flowers, "flower")} and the skull` : `${plural(view.flowers, "flower")}, no skull`;
-  return [
-    row("owned",
-      el("small", {}, number || !seat.discs ? plural(seat.discs, "disc") : `You own ${hand}`),
-      seat.score > 0 && el("span", { class: "score", role: "img", "aria-label": `score ${seat.score}` }, "★".repeat(seat.score))),
-    row("pieces stack", stack),
-    row("said",
-      seat.bid > 0 && chip(number === view.bidder ? "standing" : "", `Bid ${seat.bid}`),
-      seat.passed && chip("", "Passed")),
-  ];
+export function Holdings({ view, seat, number }) {
+  const isYours = number === view.you;
+  const owned = `${plural(view.flowers, "flower")}${view.has_skull ? " and the skull" : ", no skull"}`;
+  const top = seat.stack - seat.turned.length - 1;
+  return html`
+    <div class="row owned">
+      <small>${isYours && seat.discs ? owned : plural(seat.discs, "disc")}</small>
+      ${seat.score > 0 && html`<span class="score" role="img" aria-label=${plural(seat.score, "star")}>${"★".repeat(seat.score)}</span>`}
+    </div>
+    <div class="row pieces stack">
+      ${times(seat.stack, (height) => html`
+        <span class=${classes("place", height === top && "top")}>
+          <${Disc} face=${seat.turned[seat.stack - 1 - height]} knows=${isYours ? view.laid[height] : null} />
+          ${height === top && html`<small>top</small>`}
+        </span>`)}
+    </div>
+    <div class="row said">
+      ${seat.bid > 0 && html`<${Chip} kind=${number === view.bidder && "standing"}>Bid ${seat.bid}<//>`}
+      ${seat.passed && html`<${Chip}>Passed<//>`}
+    </div>`;
 }
 
-export function centre(view) {
-  const turned = view.seats.flatMap((seat) => seat.turned).length;
+export function Centre({ view }) {
+  const bidder = view.seats[view.bidder].name;
   const [claim, detail] = {
-    laying: () => ["First discs", "Everyone lays one, face down."],
+    laying: () => ["First discs", `Everyone lays one, face down. ${does(view, view.starter, "start")}.`],
     opening: () => ["No bid yet", "Lay another disc, or open the bidding."],
-    bidding: () => [`${does(view, view.bidder, "bid")} ${view.bid}`, "Raise, or pass for good."],
-    turning: () => [`${turned} of ${view.bid} turned`, `${view.seats[view.bidder].name} must find ${plural(view.bid, "flower")}.`],
-    giving_up: () => ["A skull!", `${view.seats[view.bidder].name} must give up a disc.`],
+    bidding: () => [`${does(view, view.bidder, "bid")} ${view.bid}`, "Raise, or pass for the rest of the round."],
+    turning: () => [`${turnedIn(view).length} of ${view.bid} turned`, `${bidder} must find ${plural(view.bid, "flower")}.`],
+    giving_up: () => ["A skull!", `${bidder} must give up a disc.`],
     losing: () => ["A skull!", `${does(view, view.bidder, "lose")} a disc at random.`],
-    succeeded: () => ["All flowers", `${does(view, view.bidder, "score")}.`],
+    succeeded: () => ["All flowers", `${does(view, view.bidder, "win")} a star.`],
     failed: () => ["A skull!", view.log.at(-1)],
   }[view.phase]();
-  return [
-    el("p", { class: "dim" }, `Round ${view.round}: ${plural(view.on_table, "disc")} down`),
-    el("div", { class: "claim words" }, claim),
-    el("p", { class: isRoundOver(view) ? "verdict" : "" }, detail),
-  ];
+  return html`
+    <p class="dim">Round ${view.round}: ${plural(view.on_table, "disc")} down</p>
+    <p class="claim words">${claim}</p>
+    <p class=${classes(isRoundOver(view) && "verdict")}>${detail}</p>
+    ${isRoundOver(view) && view.winner === null && html`
+      <p class="note">
+        All discs that are left go back to their owners. ${does(view, view.starter, "start")} the next round.
+        ${" "}The first to ${plural(view.rules.wins, "star")} wins.
+      </p>`}`;
 }
 
-export function controls(view, move) {
-  const control = (text) => {
-    const [verb, rest] = text.split(" ");
-    const face = [verb, rest].find((word) => word === "flower" || word === "skull");
-    const node = button("", face?.[0] ?? rest ?? "p", () => move(text), face && disc(face), verb === "bid" ? rest : sayMove(text, view));
-    return Object.assign(node, { ariaLabel: sayMove(text, view) });
+/** `moves` is by default what the person may do. */
+export function Controls({ view, onMove, moves = view.legal }) {
+  const bids = moves.filter((move) => move.startsWith("bid")).map((move) => move.split(" ")[1]);
+  const [typed, setTyped] = useState("");
+
+  // A digit that could begin a longer bid waits for the next, since a bid cannot be taken back.
+  useKeys((key, event) => {
+    if (!bids.length || event.repeat) return false;
+    const isDigit = /^\d$/.test(key);
+    const number = isDigit ? typed + key : typed;
+    const mayGoOn = isDigit && bids.some((bid) => bid !== number && bid.startsWith(number));
+    setTyped(mayGoOn ? number : "");
+    const isEntered = isDigit || (typed !== "" && (key === "enter" || key === "b"));
+    if (isEntered && !mayGoOn && bids.includes(number)) onMove(`bid ${number}`);
+    return isEntered;
+  });
+
+  const control = (move) => {
+    const [verb, rest, shown] = move.split(" ");
+    const face = [verb, rest, shown].find((word) => word === "flower" || word === "skull");
+    const keyName = verb === "turn" ? (shown ? null : rest) : (face ?? verb)[0];
+    return html`
+      <${Button} key=${move} keyName=${keyName} onClick=${() => onMove(move)}>
+        ${face && html`<span aria-hidden="true"><${Disc} face=${face} /></span>`}${sayMove(move, namesIn(view))}
+      <//>`;
   };
-  const bids = view.legal.filter((text) => text.startsWith("bid"));
-  return [
-    row("", view.legal.filter((text) => !bids.includes(text)).map(control)),
-    bids.length > 0 && row("", el("span", {}, "Bid"), bids.map(control)),
-  ];
+  return html`
+    <div class="row">${moves.filter((move) => !move.startsWith("bid")).map(control)}</div>
+    ${bids.length > 0 && html`
+      <div class="row bids">
+        <span>Bid</span>
+        ${bids.map((bid) => html`
+          <${Button} key=${bid} keyName=${bid} aria-label="Bid ${bid}" class=${classes(typed && bid.startsWith(typed) && "begun")}
+            onClick=${() => onMove(`bid ${bid}`)}>${bid}<//>`)}
+      </div>`}
+    ${typed && html`<span class="dim" role="status">Type the next digit${bids.includes(typed) && `, or Enter to bid ${typed}`}.</span>`}`;
 }
