@@ -9,6 +9,7 @@ on with the skull, and without. Seat 0 owns the subgame.
 import functools
 import itertools
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +61,19 @@ def round_graphs(standing: Standing) -> RoundGraphs:
     return RoundGraphs(*shape.graphs, shape.leaf_key, np.array(standing_indices, np.int32))
 
 
+def graphs_from(
+    position: Position, closing: int | None, secrets: Sequence[Sequence[int]]
+) -> tuple[RoundGraphs, list[tuple[int, Position, int]]]:
+    """The rest of a round, and the owner's choices in it.
+
+    The first fork of each graph shares slot 0 out among that seat's secrets. If the bidding is
+    over, this is its last position, and `closing` the action that ended it.
+    """
+    shape = _Shape(position, closing, secrets)
+    standing_indices = np.array(list(map(_standing_after, shape.ends)), np.int32)
+    return RoundGraphs(*shape.graphs, shape.leaf_key, standing_indices), shape.choices[OWNER]
+
+
 def choices_of(standing: Standing, seat: int) -> list[tuple[int, Position, int]]:
     """Each fork at which the seat chooses, with a position and a secret that lead to it."""
     choices = _shape(standing.discs, standing.starter).choices[seat]
@@ -82,13 +96,21 @@ _Edge = tuple[_Slot, int, float]  # target, action, share
 class _Shape:
     """What does not depend on the scores."""
 
-    def __init__(self, start: Position) -> None:
+    def __init__(
+        self, start: Position, closing: int | None = None, secrets: Sequence[Sequence[int]] = ()
+    ) -> None:
         self._forks: list[list[tuple[_Slot, int, list[_Edge]]]] = [[], []]
         self.choices: list[list[tuple[int, Position, int]]] = [[], []]
         self._leaves: dict[int, int] = {}
         self.ends: list[Position] = []
         first = {skull.IN_HAND: ("start", 0, 0), skull.NO_SKULL: ("start", 0, 1)}
-        self._visit(start, [first, first])
+        slots = [{secret: ("root", 0, secret) for secret in own} for own in secrets]
+        for forks, own in zip(self._forks, slots, strict=False):
+            forks.append((("start", 0, 0), FIXED, [(slot, 0, 1.0) for slot in own.values()]))
+        if closing is None:
+            self._visit(start, slots or [first, first])
+        else:
+            self._resolve(start, closing, slots)
         self.graphs = self._graph(OWNER), self._graph(OPPONENT)
         self.leaf_key = np.array(list(self._leaves), np.int32)
 

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -21,20 +22,26 @@ from bluffkit.bots.student.network import Network, read_network, shipped_network
 from bluffkit.games.keys import unwrapped
 from bluffkit.games.loading import GameSpec, load_game
 from bluffkit.games.names import game_string, rules_of_game
+from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.loading import load_table
 from bluffkit.policies.openspiel import FunctionPolicy
 from bluffkit.policies.skull.following import Follower
+from bluffkit.policies.skull.table import SkullTable
 from bluffkit.policies.solved import SOLVED, load_solved
 from bluffkit.policies.table import Table
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.runtime.errors import InputError, listed, suggestion
 from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.imports import import_users_module
+from bluffkit.solvers.search.dice.player import DiceSearch
 from bluffkit.solvers.search.shipped import SEARCH, load_search
+from bluffkit.solvers.search.skull_advising import HeadsUpSearch
+from bluffkit.solvers.search.stand_ins import table_for
 
 # A name, a path or "module:name"; a Table or Policy; or a function (game, seat) -> Bot.
 PlayerSpec: TypeAlias = Any
+_SEARCH = re.compile(rf"{SEARCH}(\((?P<table>.+)\))?")  # from the shipped table, or another
 
 
 @dataclass(frozen=True)
@@ -116,6 +123,8 @@ def _from_text(text: str, game: pyspiel.Game) -> Player:
         return _from_object(text, FunctionPolicy(game, _even_chances), game)
     if text == SOLVED:
         return _from_table(text, load_solved(rules or game_string(game)), game)
+    if rules is not None and (found := _SEARCH.fullmatch(text)):
+        return _searching(text, found["table"], rules, game)
     if text and (path := student_in(Path(text))):
         return _student(text, read_network(path), game)
     if text and Path(text).exists():
@@ -126,12 +135,25 @@ def _from_text(text: str, game: pyspiel.Game) -> Player:
         if own is None:
             raise InputError(f"{module} defines no {attribute}")
         return _from_object(text, own, game)
-    names = [*all_bots(rules), "uniform", *[SOLVED] * (rules is not None)]
-    names += [SEARCH] * isinstance(rules, SkullRules)
+    names = [*all_bots(rules), "uniform", *[SOLVED, SEARCH] * (rules is not None)]
     raise InputError(
         f"{text!r} is not a bot of this game, a run's folder or a table file"
         + (suggestion(text, names) or f"; its bots are {listed(names, 'and')}")
     )
+
+
+def _searching(name: str, path: str | None, rules: Rules, game: pyspiel.Game) -> Player:
+    table = table_for(rules) if path is None else load_table(path)
+    table.check_game(rules)
+    if isinstance(table, DiceTable):
+        chances = DiceSearch(table).action_probabilities
+    elif isinstance(table, SkullTable) and rules.players == 2:
+        chances = HeadsUpSearch(table).action_probabilities
+    else:
+        raise InputError(
+            f"{SEARCH} takes a table of dice or of heads-up Skull, not in sequence form"
+        )
+    return _from_object(name, FunctionPolicy(game, chances), game)
 
 
 def _even_chances(state: pyspiel.State, player: int) -> dict[int, float]:
@@ -219,7 +241,7 @@ def _student(name: str, network: Network, game: pyspiel.Game) -> Player:
 
 
 def _skull_bot(name: str, rules: SkullRules, game: pyspiel.Game) -> Player | None:
-    if name == SEARCH:
+    if name == SEARCH and rules.players > 2:
         search = load_search(rules)
         chances = Follower(rules, search).action_probabilities
         return replace(_from_object(name, FunctionPolicy(game, chances), game), compiled=search)

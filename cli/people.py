@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 import bluffkit
 from bluffkit.cli import options, words
+from bluffkit.cli.display import showing_progress
 from bluffkit.cli.options import with_game_flags
 from bluffkit.rules.parameters import DiceRules, parse_rules
 from bluffkit.runtime.errors import InputError
@@ -45,13 +46,16 @@ def advise(
     scores: Annotated[str | None, Option(metavar="0,1,0", help="Skull: likewise.")] = None,
     starter: Annotated[int, Option(metavar="N", help="Skull: who made the first move given.")] = 0,
     no_skull: Annotated[bool, Option("--no-skull", help="Skull: you had lost it by then.")] = False,
+    palifico_round: Annotated[
+        bool, Option("--palifico-round", help="Dice: this is a palifico round.")
+    ] = False,
     table: _Table = "solved",
     heat_map: Annotated[
         Path | None, Option(metavar="FILE", help="Draw every hand's moves to this picture.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Give the solved mix of moves for your position, and the odds that the bid stands."""
+    """Give the mix of moves for your position, what each is worth, and the odds on the bid."""
     said, is_dice = moves or [], isinstance(parse_rules(game), DiceRules)
     if is_dice and hand is None and said:
         # Lone digits are the dice of one hand, never the two halves of a bid.
@@ -59,19 +63,22 @@ def advise(
             len(list(itertools.takewhile(lambda word: re.fullmatch("[0-9],?", word), said))) or 1
         )
         hand, said = " ".join(said[:faces]), said[faces:]
-    result = bluffkit.advise(
-        game,
-        " ".join(said) if is_dice else said,
-        table=table,
-        hand=hand,
-        others=_numbers("--others", others),
-        seat=seat,
-        discs=_numbers("--discs", discs),
-        scores=_numbers("--scores", scores),
-        starter=starter,
-        has_skull=not no_skull,
-        heat_map=heat_map,
-    )
+    with showing_progress() as progress:
+        result = bluffkit.advise(
+            game,
+            " ".join(said) if is_dice else said,
+            table=table,
+            hand=hand,
+            others=_numbers("--others", others),
+            seat=seat,
+            discs=_numbers("--discs", discs),
+            scores=_numbers("--scores", scores),
+            starter=starter,
+            has_skull=not no_skull,
+            palifico=palifico_round,
+            heat_map=heat_map,
+            progress=progress,
+        )
     print(words.as_json(result) if as_json else "\n".join(words.describe_advice(result)))
     if heat_map is not None:
         print(f"Wrote {heat_map}", file=sys.stderr)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from bluffkit.runs.solving import SolveResult
     from bluffkit.training.runs import TrainResult
 
+_UNPLAYED = 3  # bids that are listed for their value alone
 _ENDINGS = {
     "target": "Reached the target",
     "time": "Stopped at the time limit",
@@ -101,13 +102,21 @@ def describe_exploit(result: "ExploitResult") -> list[str]:
 
 def describe_advice(result: "AdviceResult") -> list[str]:
     lines = [f"{result.position[0].upper()}{result.position[1:]}:"]
-    lines += [
-        f"{chance:6.1%}  {move}{f' ({say_bid(*read_bids(move)[0])})' if 'x' in move else ''}"
-        for move, chance in result.moves.items()
-        if chance >= 0.0005
-    ]
-    if result.fallback:
-        lines.append("The moves have left the table's own lines, so that is only a rough guide.")
+    played = [move for move, chance in result.moves.items() if chance >= 0.0005]
+    unplayed = [move for move in result.values if move not in played]
+    listed = (
+        played + unplayed[:_UNPLAYED] + [move for move in unplayed[_UNPLAYED:] if "x" not in move]
+    )
+    lines.append("  Play     Win  Move")
+    for move in listed:
+        chance = f"{result.moves[move]:6.1%}" if move in played else ""
+        said = f" ({say_bid(*read_bids(move)[0])})" if "x" in move else ""
+        lines.append(f"{chance:>6}  {result.values[move]:6.1%}  {move}{said}")
+    margin = f", to within {result.value_error:.1%}" * (result.value_error >= 0.0005)
+    lines.append(f"Win is your chance of winning the match after the move{margin}.")
+    if result.source == "search":
+        lines.append("The table has no sound answer here, so this one is from a search.")
+    lines += [f"Seat {each['seat']} likely has: {each['words']}." for each in result.likely_hands]
     if result.odds is not None:
         lines.append(
             f"If the others play this table, the bid stands {result.odds:.0%} of the time."

@@ -1,140 +1,72 @@
-"""The chance that the standing bid holds, from one seat."""
+"""What the ranges say: the chance that the standing bid holds, and each opponent's likely hand."""
 
 import math
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bluffkit.policies.dice.table import DiceTable
-from bluffkit.policies.ranges import (
-    Inference,
-    Ranges,
-    deal,
-    fill_strategy,
-    new_inference,
-    new_ranges,
-    normalise,
-    observe,
-    observe_seat,
-)
-from bluffkit.policies.skull.following import InformationState
-from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules import dice, skull, tally
 from bluffkit.rules.dice.hands import hand_index
-from bluffkit.rules.dice.public import public_dice
-from bluffkit.rules.skull.words import read_move
+from bluffkit.rules.dice.words import FACE_NAMES
+from bluffkit.rules.skull.words import SECRET_WORDS
+from bluffkit.solvers.search.answer import Vector
+from bluffkit.solvers.search.dice.reading import chances_of_bids, hands_at
 
-_TREMBLE = 0.002  # any move is given this chance, since the others need not play the table
-
-
-def dice_odds(
-    table: DiceTable,
-    hand: Sequence[int],
-    others: Sequence[int],
-    bids: Sequence[tuple[int, int]],
-    believing: bool,
-    palifico: bool,
-) -> float:
-    """By the dice alone, or `believing` that the others' bids came from the table."""
-    counts, policy = (len(hand), *others), cast(Any, table._policy)
-    state = table._opening(counts, -len(bids) % len(counts), palifico)
-    game = cast(Any, public_dice(state))
-    inference, ranges = new_inference(game, policy, _TREMBLE), new_ranges(game)
-    memory = inference.policy.first_memory(state)
-    deal(inference, state, memory, ranges)
-    for quantity, face in bids:
-        bid = dice.bid_of(state.ladder, quantity, face)
-        if believing and state.seat != 0:
-            observe_seat(inference, state, memory, bid, ranges, state.seat)
-        before, state = state, game.after(state, bid)
-        memory = inference.policy.remember(memory, before, state)
-    ranges.weights[0] = np.arange(game.secrets) == hand_index(dice.hand_of(hand))
-    holds = game.chance_of_showdown(state, dice.challenge(state.ladder), ranges.weights)
-    return min(max(float(holds), 0.0), 1.0)
+LikelyHand = dict[str, Any]  # a seat, its range in words, and in numbers
+_TELLING = 0.25  # dice more than is usual
+_NOTABLE = 0.05
 
 
-def skull_odds(table: SkullTable, first: InformationState, moves: Sequence[str]) -> float | None:
-    """If the bidding ended now and all played the table; None unless some bid is open.
+def dice_odds(position: dice.Position, hand: int, ranges: Sequence[Vector]) -> float:
+    return float(chances_of_bids(position, ranges)[position.bid, hand_index(hand)])
 
-    The bidder turns the stack that looks safest to it, until it has enough.
-    """
-    start, state, this_round = _round_so_far(table, first, moves)
-    position, bidder = state.position, state.position.auction.bidder
-    if position.phase != skull.BIDDING:
-        return None
-    stacks, public = (
-        tally.unpack(position.stacks, table._rules.players),
-        _ranges(table, start, this_round)[1].weights,
-    )
-    known = public.copy()
-    known[state.seat] = np.arange(skull.SECRETS) == state.secret
 
-    def is_safe(weights: NDArray[np.float64], seat: int, depth: int) -> float:
-        return 1 - float(weights[seat, stacks[seat] - depth + 1 : stacks[seat] + 1].sum())
+def likely_dice(position: dice.Position, seat: int, weights: Vector) -> LikelyHand:
+    """Its numbers are how many of each face the seat is expected to hold."""
+    hands, faces = hands_at(position, seat), range(1, position.ladder.sides + 1)
+    counting, usual = hands.matches @ weights, hands.matches @ hands.chances
+    face = max(faces, key=lambda face: counting[face] - usual[face])
+    words = "nothing in particular"
+    if counting[face] - usual[face] >= _TELLING:
+        wilds = " with the wild dice" * (dice.faces_that_count(position.ladder, face) > 1)
+        held = f"{counting[face]:.1f} {FACE_NAMES[face - 1]}{wilds}"
+        words = f"about {held}, where {usual[face]:.1f} is usual"
+    chances = {str(face): float(weights @ tally.count(hands.tallies, face)) for face in faces}  # type: ignore[arg-type]
+    return {"seat": seat, "words": words, "chances": chances}
+
+
+def skull_odds(position: skull.Position, seat: int, secret: int, ranges: Sequence[Vector]) -> float:
+    """If the bidding ended now. The bidder turns whichever stack looks safest to it."""
+    bidder, public = position.auction.bidder, np.array(ranges)
+    stacks, known = tally.unpack(position.stacks, len(ranges)), public.copy()
+    known[seat] = np.arange(skull.SECRETS) == secret
+
+    def is_safe(weights: Vector, owner: int, depth: int) -> float:
+        return 1 - float(weights[owner, stacks[owner] - depth + 1 : stacks[owner] + 1].sum())
 
     depths = [0] * len(stacks)
     depths[bidder] = min(stacks[bidder], position.auction.bid)
     while sum(depths) < position.auction.bid:
         safest = max(
-            (seat for seat, depth in enumerate(depths) if depth < stacks[seat]),
+            (owner for owner, depth in enumerate(depths) if depth < stacks[owner]),
             key=lambda s: is_safe(public, s, depths[s] + 1) / (is_safe(public, s, depths[s]) or 1),
         )
         depths[safest] += 1
-    return max(math.prod(is_safe(known, seat, depth) for seat, depth in enumerate(depths)), 0.0)
+    return max(math.prod(is_safe(known, owner, depth) for owner, depth in enumerate(depths)), 0.0)
 
 
-def mixes_by_secret(
-    table: SkullTable, first: InformationState, moves: Sequence[str]
-) -> dict[int, dict[int, float]]:
-    """What the seat to move would do with each secret that it might have."""
-    start, state, this_round = _round_so_far(table, first, moves)
-    inference, ranges = _ranges(table, start, this_round)
-    strategy = np.zeros((skull.SECRETS, skull.MAX_ACTIONS))
-    fill_strategy(inference._replace(tremble=0.0), state.position, state.memory, ranges, strategy)
-    return {
-        secret: {int(action): float(row[action]) for action in np.flatnonzero(row)}
-        for secret, row in enumerate(strategy)
-        if row.any()
-    } | {state.secret: table._follower.answer(state).moves}
-
-
-def _round_so_far(
-    table: SkullTable, first: InformationState, moves: Sequence[str]
-) -> tuple[InformationState, InformationState, list[str]]:
-    """The states at the start of the last round and after its moves, and those moves."""
-    state, start, this_round = first, first, []
-    for move in moves:
-        state = table._follower.after(state, move)
-        this_round.append(move)
-        if state.position.stacks == 0:
-            start, this_round = state, []
-    return start, state, this_round
-
-
-def _ranges(
-    table: SkullTable, start: InformationState, moves: Sequence[str]
-) -> tuple[Inference, Ranges]:
-    """After a round's moves. It begins with what the table itself believes about lost skulls."""
-    game, state, memory = cast(Any, table._rules.public_game()), start.position, start.memory
-    inference = new_inference(game, table._policy, _TREMBLE)
-    ranges = new_ranges(game, len(start.subgames))
-    deal(inference, state, memory, ranges)
-    for seat in range(game.seats):
-        doubt = 1 - table._policy.chance_of_skull(memory, seat)
-        subgames = start.subgames if seat == start.seat else {ranges.private[seat, 0]: 1.0}
-        ranges.part_count[seat] = len(subgames)
-        for part, (subgame, share) in enumerate(subgames.items()):
-            ranges.private[seat, part] = subgame
-            ranges.parts[seat, part, [skull.IN_HAND, skull.NO_SKULL]] = (
-                share * (1 - doubt),
-                share * doubt,
-            )
-        normalise(ranges, seat)
-    for move in moves:
-        outcome = read_move(move).outcome
-        observe(inference, state, memory, outcome, ranges)
-        before, state = state, game.after(state, outcome)
-        memory = inference.policy.remember(memory, before, state)
-    return inference, ranges
+def likely_discs(position: skull.Position, seat: int, weights: Vector) -> LikelyHand:
+    """Its numbers are the chance of each secret."""
+    top = tally.count(position.stacks - position.turned, seat)
+    places = {
+        "skull on top": weights[top] * (top > 0),
+        "skull deeper": weights[1:top].sum(),
+        "skull in hand": weights[skull.IN_HAND],
+        "skull lost": weights[skull.NO_SKULL],
+        "skull shown": weights[top + 1 : skull.NO_SKULL].sum(),
+    }
+    ranked = sorted(places.items(), key=lambda pair: -pair[1])
+    words = ", ".join(f"{place} {chance:.0%}" for place, chance in ranked if chance >= _NOTABLE)
+    chances = {SECRET_WORDS[secret]: float(weights[secret]) for secret in np.flatnonzero(weights)}
+    return {"seat": seat, "words": words, "chances": chances}

@@ -14,7 +14,7 @@ from bluffkit.rules.dice import Position
 from bluffkit.runtime.portable import Buffer, portable
 
 _COUNTS = dice.MAX_DICE + 1
-_KEYS, _SPAN = 4, _COUNTS * (tally.SLOTS + 1) * (dice.MAX_TABLE + 1)
+STRENGTHS = 4, _COUNTS * (tally.SLOTS + 1) * (dice.MAX_TABLE + 1)  # kinds of key, and keys
 _POWER = 1.4  # before anything is learned, a seat's chance is in step with its dice to this power
 
 
@@ -25,7 +25,7 @@ class Prospects(NamedTuple):
 
 def blank_prospects() -> Prospects:
     weights = np.maximum(np.arange(_COUNTS), 1) ** _POWER
-    return Prospects(np.zeros((_KEYS, _SPAN)), weights[:, None] / np.add.outer(weights, weights))
+    return Prospects(np.zeros(STRENGTHS), weights[:, None] / np.add.outer(weights, weights))
 
 
 @portable

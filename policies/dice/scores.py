@@ -7,7 +7,7 @@ import functools
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -17,6 +17,7 @@ from bluffkit.abstractions import dice_move_features as moves
 from bluffkit.abstractions.dice_move_features import COUNTS, FEATURES, HEIGHTS, Evidence
 from bluffkit.abstractions.layers import MAX_SLOTS, Abstraction
 from bluffkit.policies.blueprint_rows import NOBODY_LEFT
+from bluffkit.policies.dice.prospects import STRENGTHS
 from bluffkit.policies.policy import Mix
 from bluffkit.policies.rows import normalised
 from bluffkit.rules import dice
@@ -31,6 +32,7 @@ _MOST_STEPS, _MOST_CODES = 64, 1 << 22
 _ENDS_PLAN, _GOES_ON = -2, -1
 _SURE = 1 << 22  # more than any sum of scores
 _WIDE = 255  # in place of a stored score that a byte cannot hold
+_STRONGEST = 100  # so that no exponential overflows
 _MEMO = 1 << 14
 _CHANCES = np.exp2(-np.arange(RAREST + 1) / DOUBLING)
 
@@ -76,6 +78,8 @@ class ScoreBlueprint:
     code: NDArray[np.uint32]  # [block] ascending
     score: NDArray[np.int16]  # [block, height, dice that count]
     reach: NDArray[np.float32]  # [block] its share of the weight of all decisions in self-play
+    # As in `Prospects`. Advice needs it to price a move, but play does not.
+    strength: NDArray[np.float16] = field(default_factory=lambda: np.zeros(STRENGTHS, np.float16))
 
     KIND = "scores"
 
@@ -87,9 +91,8 @@ class ScoreBlueprint:
         return Scores(plan_of(self.layers)[None], block, score, np.array([self.fewest]))
 
     def keeping(self, wanted: NDArray[np.bool_]) -> Self:
-        return type(self)(
-            self.layers, self.fewest, self.code[wanted], self.score[wanted], self.reach[wanted]
-        )
+        code, score, reach = self.code[wanted], self.score[wanted], self.reach[wanted]
+        return replace(self, code=code, score=score, reach=reach)
 
     def to_arrays(self) -> Arrays:
         layers = [layer for own in self.layers for layer in own.layers]
@@ -104,6 +107,7 @@ class ScoreBlueprint:
             "fact": np.array([list(FEATURES).index(name) for name in names], np.uint8),
             "first_fact": np.cumsum([0, *map(len, layers)], dtype=np.int32),
             "raise_layers": np.array([len(self.layers[0].layers)], np.uint8),
+            "strength": self.strength.ravel(),
             "fewest_players": np.array([self.fewest], np.uint8),
         }
 
@@ -126,7 +130,9 @@ class ScoreBlueprint:
         folded[narrow == _WIDE] = wide
         folded = folded.reshape(COUNTS, len(code), HEIGHTS)
         score = (folded >> 1 ^ -(folded & 1)).astype(np.int16).transpose(1, 2, 0).copy()
-        return cls(layers, fewest, code, score, np.exp2(rarity / np.float32(-4)))
+        strength = arrays.get("strength", np.zeros(STRENGTHS)).astype(np.float16).reshape(STRENGTHS)
+        require(np.abs(strength) < _STRONGEST)
+        return cls(layers, fewest, code, score, np.exp2(rarity / np.float32(-4)), strength)
 
 
 NO_SCORES = Scores(

@@ -243,6 +243,23 @@ def proves(ladder: Ladder, hand: int, bid: int) -> bool:
     return matches(ladder, hand, face_of(ladder, bid)) >= quantity_of(ladder, bid)
 
 
+@portable
+def is_blunder(position: Position, hand: int, move: int) -> bool:
+    """Whether the hand shows that the move cannot be right, or that a challenge cannot be wrong."""
+    ladder, bid = position.ladder, position.bid
+    if bid != NO_BID and refutes(ladder, hand, bid):
+        return move != challenge(ladder)
+    if is_bid(ladder, move):
+        return refutes(ladder, hand, move)
+    return not chances_of_call(position, move, matches(ladder, hand, face_of(ladder, bid)))[0]
+
+
+def sensible_moves(position: Position, hand: int, moves: list[int]) -> list[int]:
+    """Those that are no blunder. If all are, a bluff is still better than a call."""
+    sensible = [move for move in moves if not is_blunder(position, hand, move)]
+    return sensible or [move for move in moves if is_bid(position.ladder, move)] or moves
+
+
 @functools.cache
 def tail_chances(hit: float) -> list[list[float]]:
     """[n][k] the chance that at least k of n unseen dice count, if each does with this chance."""

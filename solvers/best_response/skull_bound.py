@@ -60,7 +60,8 @@ class _Scratch(NamedTuple):
     chances: NDArray[np.float64]
 
 
-def bound_table(rules: SkullRules, subgames: Subgames, workers: Workers) -> Measurement:
+def conceded_by(rules: SkullRules, subgames: Subgames, workers: Workers) -> NDArray[np.float64]:
+    """[subgame, with a skull or without] the most that an opponent wins against it."""
     conceded = np.ones((len(subgames.own_belief), 2))
 
     def bound_standing(standing: Standing) -> None:
@@ -71,6 +72,11 @@ def bound_table(rules: SkullRules, subgames: Subgames, workers: Workers) -> Meas
 
     for level in standings_of(rules):
         workers.map(bound_standing, level)
+    return conceded
+
+
+def bound_table(rules: SkullRules, subgames: Subgames, workers: Workers) -> Measurement:
+    conceded = conceded_by(rules, subgames, workers)
     first, second = (
         entry_subgame(subgames, index_of_standing(rules.start, seat), 1.0, 1.0)
         for seat in (OPPONENT, OWNER)

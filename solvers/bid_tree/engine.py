@@ -48,6 +48,10 @@ def _tuned_rule(algorithm: str, average: float, alpha: float) -> Rule:
     return tuned(algorithm, average_exponent=average, **discounts if algorithm == "dcfr" else {})
 
 
+def growing_rule(algorithm: str) -> Rule:
+    return _tuned_rule(algorithm, _AVERAGE_EXPONENT, _DCFR_ALPHA)
+
+
 class _Order(NamedTuple):
     until: int  # iterations
     loosen_at: int | None
@@ -80,7 +84,7 @@ class BidTreeEngine(Engine):
     def __init__(self, rules: DiceRules, algorithm: str, workers: Workers) -> None:
         self.iterations = 0
         self._rules, self._workers = rules, workers
-        self._rule = _tuned_rule(algorithm, _AVERAGE_EXPONENT, _DCFR_ALPHA)
+        self._rule = growing_rule(algorithm)
         self._small_rule = _tuned_rule(algorithm, _SMALL_AVERAGE_EXPONENT, _SMALL_DCFR_ALPHA)
         self._solver_of = self._make_solvers()
         self._solvers = list(dict.fromkeys(self._solver_of.values()))
@@ -100,6 +104,10 @@ class BidTreeEngine(Engine):
                 pair = [LoneSolver(start, role, self._rule) for role in _ROLES]
             solvers |= {(round_, role): pair[role] for role in _ROLES}
         return solvers
+
+    @property
+    def work(self) -> int:
+        return sum(solver.work for solver in self._solvers)
 
     def regret_rules(self) -> list[Rule]:
         used = {solver._rule for solver in self._solvers}

@@ -9,9 +9,8 @@ import numpy as np
 
 from bluffkit.rules import dice
 from bluffkit.runtime.archive import Arrays, require
-from bluffkit.solvers.bid_tree.extract import extract_trie
 from bluffkit.solvers.bid_tree.round import RoundSolver
-from bluffkit.solvers.bid_tree.tree import chance_of_bid, make_deal
+from bluffkit.solvers.bid_tree.tree import bids_likelier_than, chance_of_bid, make_deal
 from bluffkit.solvers.regret import Rule
 
 _FIRST_LIMIT = 0.5  # on the chance of a bid, before any dice are seen
@@ -34,7 +33,7 @@ class LoneSolver(RoundSolver):
 
     def _set_limit(self, limit: float) -> None:
         self._limit, barred = limit, [0, 0]
-        barred[self._role] = sum(1 << bid for bid, p in enumerate(self._chances) if p > limit)
+        barred[self._role] = bids_likelier_than(self._deal.ladder, limit)
         self._deal = self._deal._replace(barred=(barred[0], barred[1]))
 
     def loosen(self) -> None:
@@ -49,7 +48,7 @@ class LoneSolver(RoundSolver):
         role = self._role
         if whole[1 - role] < self.conceded[role]:
             self.conceded[role] = whole[1 - role]
-            self.tries[role] = extract_trie(self._walker(1 - role), cutoff)
+            self.tries[role] = self._extract(role, cutoff)
         self.conceded[1 - role] = min(whole[role], self.conceded[1 - role])
         return sum(whole) - 1, sum(inside) - 1
 

@@ -15,15 +15,17 @@ Nodes = NDArray[np.int32]
 
 
 class GrowingTree:
-    """It starts as the top bid alone."""
+    """It starts as the top bid alone, or as a standing bid that is challenged."""
 
     def __init__(self, deal: Deal, predictive: bool) -> None:
         self._challenge, self._top = dice.challenge(deal.ladder), dice.top_opening(deal.ladder)
         self._moves = dice.move_count(deal.ladder)
         self._rows = [zero_rows(64, max(deal.width)) for _ in range(3 if predictive else 2)]
-        move = np.array([dice.NO_BID, self._top], np.int32)
-        self._index(np.array([-1, ROOT], np.int32), move, np.zeros(2, np.bool_))
-        self.born = np.zeros(2, np.int32)
+        move = np.array([deal.standing, *[self._top] * (deal.standing == dice.NO_BID)], np.int32)
+        self._index(
+            np.array([-1, ROOT][: len(move)], np.int32), move, np.zeros(len(move), np.bool_)
+        )
+        self.born = np.zeros(len(move), np.int32)
 
     def __len__(self) -> int:
         return len(self.parent)

@@ -47,22 +47,21 @@ _THRIFTY = Growth(0.55, 20)
 EAGER = Growth(0.05, 200, 0.1)  # for a round so small that most of it is needed
 
 
-class _Kernels(NamedTuple):
+class Kernels(NamedTuple):
     descend_trunk: Callable[..., None]
     walk_branches: Callable[..., int]
     walk_from_root: Callable[..., Any]
 
 
-_UPDATE = _Kernels(cfr.descend_trunk, cfr.update_branches, cfr.update_from_root)
-_RESPOND = _Kernels(
-    response.descend_trunk, response.respond_in_branches, response.respond_from_root
-)
+UPDATE = Kernels(cfr.descend_trunk, cfr.update_branches, cfr.update_from_root)
+_RESPOND = Kernels(response.descend_trunk, response.respond_in_branches, response.respond_from_root)
 
 
 class RoundSolver:
     # What its engine reads.
     REPORTED: ClassVar[tuple[str, ...]] = ("iterations", "work", "size", "conceded", "tries")
     _MOST_CUTOFF: ClassVar[float] = 0.004
+    _STEPS_SINGLY: ClassVar[bool] = False  # if so, every walk goes through `_walk`
 
     def __init__(self, deal: Deal, rule: Rule, growth: Growth = _THRIFTY) -> None:
         self.iterations = 0
@@ -114,10 +113,10 @@ class RoundSolver:
             self._rescale()
             first = last = self.iterations + 1
             due = self.next_check(self.iterations)
-            if self.can_share or self._locks is not None:
+            if self.can_share or self._locks is not None or self._STEPS_SINGLY:
                 update, visits = cfr.update_at(self._rule, first, self._unit), 0
                 for role in _ROLES:
-                    visits += sum(self._walk(_UPDATE, role, update, workers))
+                    visits += sum(self._walk(UPDATE, role, update, workers))
                     if self._locks is not None:
                         self._locks.enforce(self._growing.tree)
             else:
@@ -157,7 +156,7 @@ class RoundSolver:
         return Walk(self._deal, self._growing.tree, self._stacks[stack], role)
 
     def _walk(
-        self, kernels: _Kernels, role: int, task: Any, workers: Workers | None
+        self, kernels: Kernels, role: int, task: Any, workers: Workers | None
     ) -> tuple[int, Any]:
         """Returns the visits to branches, and the result at the root."""
         visits = 0
@@ -196,8 +195,11 @@ class RoundSolver:
         for role in _ROLES:
             if whole[1 - role] < self.conceded[role]:
                 self.conceded[role] = whole[1 - role]
-                self.tries[role] = extract_trie(self._walker(1 - role), cutoff)
+                self.tries[role] = self._extract(role, cutoff)
         return sum(whole) - 1, sum(inside) - 1
+
+    def _extract(self, role: int, cutoff: float) -> BidTrie:
+        return extract_trie(self._walker(1 - role), cutoff)
 
     def _reshape(self, ballot: response.Response) -> None:
         growing, votes = self._growing, ballot.votes.ravel()

@@ -2,7 +2,7 @@
 
 A node is a sequence of moves. Its rows run over the hands of the player who made the last one.
 Children are consecutive nodes, from the highest move down, so the first is the default for a hand
-with no preference: the challenge, or at the root the top bid. A bid with no children is challenged.
+with no preference: the challenge, or else the top bid. A bid with no children is challenged.
 """
 
 from typing import NamedTuple
@@ -19,7 +19,7 @@ FACE_ROWS = dice.MAX_SIDES + 1
 
 
 class Deal(NamedTuple):
-    """What a round's kernels know of its rules. Player 0 opens."""
+    """What a round's kernels know of its rules. Player 0 moves first."""
 
     ladder: dice.Ladder
     width: tuple[int, int]  # [player] hands, padded with impossible ones
@@ -28,6 +28,7 @@ class Deal(NamedTuple):
     matches: Rows  # [player * FACE_ROWS + face, hand]
     hardness: NDArray[np.int32]  # the bids, hardest first
     barred: tuple[int, int] = (0, 0)  # [player] a bit for each raise that the tree must not gain
+    standing: int = dice.NO_BID  # at the root, where player 0 is to move
 
 
 class Tree(NamedTuple):
@@ -53,7 +54,16 @@ def make_deal(start: dice.Position) -> Deal:
     for player, own in enumerate(hands):
         prior[player, : len(own.chances)] = own.chances
         matches[player, : ladder.sides + 1, : len(own.chances)] = own.matches
-    return Deal(ladder, width, width, prior, matches.reshape(-1, max(width)), _hardness(ladder))
+    return Deal(
+        ladder,
+        width,
+        width,
+        prior,
+        matches.reshape(-1, max(width)),
+        _hardness(ladder),
+        (0, 0),
+        start.bid,
+    )
 
 
 def with_known_opponent(deal: Deal, player: int, trust: float) -> Deal:
@@ -79,6 +89,12 @@ def _hardness(ladder: dice.Ladder) -> NDArray[np.int32]:
 def chance_of_bid(ladder: dice.Ladder, bid: int) -> float:
     hit = dice.faces_that_count(ladder, dice.face_of(ladder, bid)) / ladder.sides
     return dice.tail_chances(hit)[ladder.dice][dice.quantity_of(ladder, bid)]
+
+
+def bids_likelier_than(ladder: dice.Ladder, limit: float) -> int:
+    """A bit for each."""
+    bids = range(dice.bid_count(ladder))
+    return sum(1 << bid for bid in bids if chance_of_bid(ladder, bid) > limit)
 
 
 def new_stack(deal: Deal) -> Rows:

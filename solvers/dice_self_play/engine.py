@@ -1,16 +1,13 @@
 """The engine: learn the scores of moves, beside a heads-up table for the last two players."""
 
-from typing import Any, cast
-
 from bluffkit.policies.dice.prospects import blank_prospects
-from bluffkit.policies.dice.scores import Layers, ScoreBlueprint
+from bluffkit.policies.dice.scores import ScoreBlueprint
 from bluffkit.policies.game_table import GameTable
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, under, within
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.best_response.heads_up_dice.duel import fill_duels
-from bluffkit.solvers.dice_self_play.learner import LAYERS, Learner
+from bluffkit.solvers.dice_self_play.learner import Learner, new_learner
 from bluffkit.solvers.engine import Measurement, Stop, never
 from bluffkit.solvers.handover import HandoverEngine, NewDuel
 
@@ -35,21 +32,13 @@ class DiceSelfPlayEngine(HandoverEngine):
         self._begin()
 
     def _begin(self) -> None:
-        self._learner = self._new_learner(LAYERS)
-
-    def _new_learner(self, layers: Layers) -> Learner:
-        return Learner(
-            self._rules, self._fewest, blank_prospects(), self._seed, self._workers, layers
-        )
+        self._learner = new_learner(self._rules, self._duel, self._seed, self._workers)
 
     def warm_up(self) -> None:
-        self._new_learner(LAYERS).train(1, never)
+        Learner(self._rules, self._fewest, blank_prospects(), 0, Workers(1)).train(1, never)
         super().warm_up()
 
     def _train(self, goal: int, stop: Stop) -> None:
-        if self.iterations == 0 and self._fewest > 2:
-            duel = self._learner.prospects.duel
-            fill_duels(self._rules.heads_up(), cast(Any, self._duel._heads_up_policy), duel)
         self._learner.train(goal, stop)
         self.iterations = self._learner.iterations
 
@@ -66,8 +55,9 @@ class DiceSelfPlayEngine(HandoverEngine):
         return under("layers", empty.to_arrays()) | under("learner", self._learner.save())
 
     def _restore(self, arrays: Arrays) -> None:
-        self._learner = self._new_learner(
-            ScoreBlueprint.from_arrays(within("layers", arrays)).layers
+        layers = ScoreBlueprint.from_arrays(within("layers", arrays)).layers
+        self._learner = Learner(
+            self._rules, self._fewest, blank_prospects(), self._seed, self._workers, layers
         )
         self._learner.restore(within("learner", arrays))
         self.iterations = self._learner.iterations

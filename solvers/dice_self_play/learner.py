@@ -1,16 +1,19 @@
 """Train the scores in batches of matches, keep their running average, and write that out."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.dice_move_features import CALL_LAYERS, COUNTS, HEIGHTS, RAISE_LAYERS
-from bluffkit.policies.dice.prospects import Prospects
+from bluffkit.policies.dice.prospects import Prospects, blank_prospects
 from bluffkit.policies.dice.scores import DOUBLING, Layers, ScoreBlueprint
 from bluffkit.rules import tally
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.threads import Workers
 from bluffkit.runtime.tickets import new_tickets
+from bluffkit.solvers.best_response.heads_up_dice.duel import fill_duels
 from bluffkit.solvers.dice_self_play.matches import Matches, Settings, new_buffers, play_matches
 from bluffkit.solvers.dice_self_play.nodes import new_deck, new_model
 from bluffkit.solvers.engine import Stop
@@ -85,7 +88,10 @@ class Learner:
         score[np.abs(score) <= _SLIGHT] = 0
         reach = model.reach[model.block[code]]
         reach *= len(self._layers[0].layers) / max(float(reach.sum()), 1.0)
-        blueprint = ScoreBlueprint(self._layers, self._fewest, code.astype(np.uint32), score, reach)
+        strength = self.prospects.strength.astype(np.float16)
+        blueprint = ScoreBlueprint(
+            self._layers, self._fewest, code.astype(np.uint32), score, reach, strength
+        )
         return blueprint.keeping(score.any(axis=(1, 2)))
 
     def save(self) -> Arrays:
@@ -108,3 +114,11 @@ class Learner:
         for name, own in self.save().items():
             require(arrays[name].shape == own.shape, np.isfinite(arrays[name]))
             own[:] = arrays[name]
+
+
+def new_learner(rules: DiceRules, duel: Any, seed: int, workers: Workers) -> Learner:
+    """One that hands over to this heads-up table, if the game needs one."""
+    prospects, fewest = blank_prospects(), 2 if rules.players == 2 or rules.single_round else 3
+    if fewest > 2:
+        fill_duels(rules.heads_up(), duel._heads_up_policy, prospects.duel)
+    return Learner(rules, fewest, prospects, seed, workers)

@@ -74,17 +74,13 @@ def solve_from(
     """Returns which of the answers is the mover's strategy. The ranges need not sum to 1."""
     buffers, key = lookahead.buffers, has_bid
     root = buffers.nodes[0]
-    put_position(root.position, state)
-    root.has_bid = has_bid
+    set_root(lookahead, state, has_bid, ranges)
     for field in root.position:
         key = mix(key, field)
     for seat in range(lookahead.game.seats):
-        whole, digest = 1e-9, 0
+        digest = 0
         for secret in range(skull.SECRETS):
-            whole += ranges[seat, secret]
             digest = 1_000_003 * digest + int(64 * ranges[seat, secret])
-        for secret in range(skull.SECRETS):
-            root.ranges[seat, secret] = ranges[seat, secret] / whole
         key = mix(key, digest)
     answer = key % _REMEMBERED
     if buffers.keys[answer] != key:
@@ -99,15 +95,30 @@ def solve_from(
 
 
 @step
+def set_root(
+    lookahead: Lookahead, state: Position, has_bid: int, ranges: NDArray[np.float64]
+) -> None:
+    root = lookahead.buffers.nodes[0]
+    put_position(root.position, state)
+    root.has_bid = has_bid
+    for seat in range(lookahead.game.seats):
+        whole = 1e-9
+        for secret in range(skull.SECRETS):
+            whole += ranges[seat, secret]
+        for secret in range(skull.SECRETS):
+            root.ranges[seat, secret] = ranges[seat, secret] / whole
+
+
+@step
 def _iterate(lookahead: Lookahead) -> None:
     game, values, policy, entropy, effort, (nodes, logits, activations, _, _) = lookahead
-    root, row = as_index(0), _ask(policy, nodes[0], activations)
+    root, row = as_index(0), ask_network(policy, nodes[0], activations)
     for output in range(POLICY_OUTPUTS):
         logits[output] = activations.values[row, output]
     set_strategy(game, nodes[root], logits)
     for iteration in range(effort.iterations if nodes[root].action_count > 1 else 0):
         for child in range(1, expand(game, nodes, root, root + 1)):
-            row = _ask(values, nodes[child], activations)
+            row = ask_network(values, nodes[child], activations)
             set_estimate(game, nodes[child], activations.values[row])
         back_up(game, nodes, root)
         has_moved = _improve(nodes[root], entropy, effort, 1 / (1 + iteration / 2), logits)
@@ -117,7 +128,7 @@ def _iterate(lookahead: Lookahead) -> None:
 
 
 @routine
-def _ask(network: Panels, node: Node, activations: Activations) -> int:
+def ask_network(network: Panels, node: Node, activations: Activations) -> int:
     describe_node(node, activations.values[0, : network.sizes[0]])
     return evaluate(network, activations)
 

@@ -2,20 +2,19 @@
 
 import functools
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from bluffkit.networks.single import to_panels
 from bluffkit.policies.skull.beliefs import new_workspace
-from bluffkit.policies.skull.table import SkullTable
-from bluffkit.policies.solved import load_solved, shipped_path
+from bluffkit.policies.solved import shipped_path
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.archive import Format, read_archive, reading, write_archive
-from bluffkit.runtime.errors import InputError
 from bluffkit.solvers.search.adapting import Adapting
 from bluffkit.solvers.search.lookahead import Effort, Lookahead, new_buffers
 from bluffkit.solvers.search.policy import SearchPolicy
+from bluffkit.solvers.search.stand_ins import table_for
 from bluffkit.solvers.self_play.learner import Networks, new_networks
 
 SEARCH = "search"
@@ -24,7 +23,8 @@ _LEAST_CHANCE = 0.02
 
 
 def networks_path(rules: SkullRules) -> Path:
-    table = shipped_path(rules)
+    """The networks for the rules in the box play a smaller deck too, as if discs had been lost."""
+    table = shipped_path(SkullRules(players=rules.players))
     return table.with_name(f"search-{table.stem}")
 
 
@@ -37,9 +37,8 @@ def write_networks(rules: SkullRules, networks: Networks, entropy: float) -> Non
 
 @functools.lru_cache(4)
 def load_search(rules: SkullRules) -> Any:
+    """For three or more players."""
     path, networks = networks_path(rules), new_networks(rules.players, 0)
-    if not path.is_file():
-        raise InputError(f"{SEARCH} plays Skull by the rules in the box, with 3 to 6 players")
     header, arrays = read_archive(path, NETWORKS_FORMAT)
     with reading(path, NETWORKS_FORMAT):
         for index, layer in enumerate(networks.layers):
@@ -50,5 +49,5 @@ def load_search(rules: SkullRules) -> Any:
 def search_policy(rules: SkullRules, networks: Networks, entropy: float) -> Any:
     game, (values, policy) = rules.public_game(), map(to_panels, networks)
     lookahead = Lookahead(game, values, policy, entropy, Effort(), new_buffers(values, policy))
-    endings = cast(SkullTable, load_solved(rules.heads_up()))._subgames
+    endings = table_for(rules.heads_up())._subgames
     return SearchPolicy(lookahead, Adapting(), _LEAST_CHANCE, endings, new_workspace())

@@ -14,12 +14,11 @@ from numpy.typing import NDArray
 from bluffkit.policies.policy import NOTHING_PRIVATE, Memory
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
-from bluffkit.rules.dice.hands import hand_index
 from bluffkit.rules.dice.rolling import roll_hand
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.random import draw, mix, pick
-from bluffkit.solvers.best_response.dice.rivals import Rivals, deal, see_bid
+from bluffkit.solvers.best_response.dice.rivals import Rivals, deal, member_with, see_bid
 from bluffkit.solvers.best_response.dice.rollouts import FOLLOW, draw_member, prepare, roll_out
 from bluffkit.solvers.best_response.dice.search import Search, best_move
 from bluffkit.solvers.best_response.dice.standings import opening_in, row_of
@@ -130,7 +129,7 @@ def move_after(
         )
     prepare(borrow(search.rollouts), position)
     luck = mix(mix(hand, opening.dice), position.bid)
-    return best_move(borrow(search), position, memory, _member(rivals, hand), effort, luck)
+    return best_move(borrow(search), position, memory, member_with(rivals, hand), effort, luck)
 
 
 @step
@@ -148,19 +147,13 @@ def _set_up(rivals: Rivals, opening: Position, worth: NDArray[np.float64]) -> No
         rivals.worth[ending] = worth[ending]
 
 
-@step
-def _member(rivals: Rivals, hand: int) -> int:
-    draws = rivals.first_member[1]  # the members with no dice differ only in those
-    return int(rivals.first_member[tally.total(hand)] + draws * hand_index(hand) + draws // 2)
-
-
 @routine
 def _attack(
     at: Borrowed[Search], position: Position, memory: Memory, hand: int, effort: Effort, luck: int
 ) -> tuple[int, float]:
     """Its move, and an estimate of the advantage from rollouts that had no part in the choice."""
     search = value_at(at)
-    own, member, advantage = borrow(search.rollouts), _member(search.walk.rivals, hand), 0.0
+    own, member, advantage = borrow(search.rollouts), member_with(search.walk.rivals, hand), 0.0
     prepare(own, position)
     move = best_move(at, position, memory, member, effort.search, mix(luck, 1))
     for index in range(effort.estimate if search.usual[move] < 1 else 0):

@@ -1,5 +1,6 @@
 """The attacker's view of a round: a range for every other seat, and what each ending is worth."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +10,11 @@ from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.policy import Memory
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
-from bluffkit.rules.dice.hands import all_hands
+from bluffkit.rules.dice.hands import all_hands, hand_index
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.rules.dice.public import chance_within, convolve
 from bluffkit.runtime.jit import as_index, step
-from bluffkit.runtime.portable import Buffer
+from bluffkit.runtime.portable import Buffer, portable
 from bluffkit.solvers.best_response.range_stack import (
     Group,
     RangeStack,
@@ -86,6 +87,24 @@ def deal(rivals: Rivals, opening: Position) -> None:
             rivals.stack.member[place], rivals.stack.mass[place] = member, rivals.prior[member]
             place += 1
         set_group(rivals, seat, Group(seat * rivals.width, place))
+
+
+def set_ranges(rivals: Rivals, position: Position, ranges: Sequence[NDArray[np.float64]]) -> None:
+    """For a policy that makes no secret draws."""
+    for seat, weights in enumerate(ranges):
+        places = slice(seat * rivals.width, seat * rivals.width + len(weights))
+        first = rivals.first_member[tally.count(position.dice, seat)]
+        rivals.stack.member[places], rivals.stack.mass[places] = (
+            first + np.arange(len(weights)),
+            weights,
+        )
+        rivals.groups[seat] = places.start, places.stop
+
+
+@portable
+def member_with(rivals: Rivals, hand: int) -> int:
+    draws = rivals.first_member[1]  # the members with no dice differ only in those
+    return int(rivals.first_member[tally.total(hand)] + draws * hand_index(hand) + draws // 2)
 
 
 @step

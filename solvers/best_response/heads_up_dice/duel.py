@@ -34,6 +34,8 @@ from bluffkit.solvers.best_response.range_stack import (
     remember,
 )
 
+_RARE = 3e-6
+
 
 class _Side(NamedTuple):
     group: Group
@@ -42,16 +44,24 @@ class _Side(NamedTuple):
 
 
 def round_chance(
-    rules: DiceRules, seat: Seat, player: DicePolicy, opponent: DicePolicy, draws: Draws
+    rules: DiceRules,
+    seat: Seat,
+    player: DicePolicy,
+    opponent: DicePolicy,
+    draws: Draws,
+    least: float = 0.0,
 ) -> float:
-    """The chance that the player at this seat wins. The draws are the opponent's."""
+    """The chance that the player at this seat wins. The draws are the opponent's.
+
+    A line that is rarer than `least` counts as even.
+    """
     round_, role = seat
     start = start_of(rules, round_)
     ours, everyone = new_range_stack(player, start, role)
     theirs, rivals = new_range_stack(opponent, start, 1 - role, draws)
     us = _Side(everyone, player.first_memory(start), everyone.end)
     them = _Side(rivals, opponent.first_memory(start), rivals.end)
-    chance = _mover_wins(ours, us, theirs, them, start, 0)
+    chance = _mover_wins(ours, us, theirs, them, start, 0, least)
     return chance if role == OPENER else 1 - chance
 
 
@@ -74,7 +84,7 @@ def match_chances(
 def fill_duels(rules: DiceRules, player: DicePolicy, duel: NDArray[np.float64]) -> None:
     """[opener's dice, other's dice] the opener's chance to win the match, if both play so."""
     opens = {
-        round_: round_chance(rules, (round_, OPENER), player, player, ANY_DRAW)
+        round_: round_chance(rules, (round_, OPENER), player, player, ANY_DRAW, _RARE)
         for round_ in rounds_of(rules)
     }
 
@@ -95,6 +105,7 @@ def _mover_wins(
     them: _Side,
     position: dice.Position,
     depth: int,
+    least: float,
 ) -> float:
     """The joint mass with which the player to move goes on to win.
 
@@ -110,11 +121,16 @@ def _mover_wins(
         opposing = them.group if our_turn else group_that(theirs, depth, move)
         if own.first == own.end or opposing.first == opposing.end:
             continue
-        wins += mass_of(ours, own) * mass_of(theirs, opposing)
-        if dice.is_bid(position.ladder, move):
+        mass = mass_of(ours, own) * mass_of(theirs, opposing)
+        wins += mass
+        if mass < least:
+            wins -= mass / 2
+        elif dice.is_bid(position.ladder, move):
             we = _Side(own, remember(ours, us.memory, position, move), our_top)
             they = _Side(opposing, remember(theirs, them.memory, position, move), their_top)
-            wins -= _mover_wins(ours, we, theirs, they, dice.after_bid(position, move), depth + 1)
+            wins -= _mover_wins(
+                ours, we, theirs, they, dice.after_bid(position, move), depth + 1, least
+            )
         elif our_turn:
             wins -= _mass_that_holds(ours, own, theirs, opposing, position)
         else:

@@ -23,7 +23,7 @@ from bluffkit.solvers.best_response.heads_up_dice.search import (
     Search,
     new_search,
     respond,
-    respond_from_start,
+    respond_from,
 )
 from bluffkit.solvers.best_response.range_stack import (
     Draws,
@@ -66,7 +66,7 @@ class Responder:
 
     def _run(self, aim: Aim, raises: int) -> tuple[Search, float]:
         search = new_search(self._stack, self._start, aim)
-        chances = respond_from_start(search, self._start, self._memory, self._everyone, raises)
+        chances = respond_from(search, self._start, self._memory, self._everyone, raises)
         return search, min(float(self._prior @ chances), 1.0)
 
     def _deepen(self) -> None:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from bluffkit.policies.policy import Memory
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.hands import all_hands
-from bluffkit.runtime.jit import kernel, routine, step
+from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.random import mix
 from bluffkit.solvers.best_response.range_stack import (
     Group,
@@ -51,8 +51,12 @@ class Search(NamedTuple):
     memo_choice: NDArray[np.uint8]  # [row, hand]
 
 
-def new_search(stack: RangeStack, start: dice.Position, aim: Aim) -> Search:
+def new_search(
+    stack: RangeStack, start: dice.Position, aim: Aim, hand: int | None = None
+) -> Search:
+    """For all of the responder's hands, or for the one with this index."""
     matches = all_hands(start.ladder, tally.count(start.dice, 1 - stack.seat)).matches
+    matches = matches if hand is None else matches[:, hand : hand + 1].copy()
     shape = dice.move_count(start.ladder) + 1, matches.shape[1]
     rows = 0 if stack.policy.has_tree() else aim.budget
     return Search(
@@ -107,7 +111,7 @@ def respond(
             replying = dice.after_bid(position, bid)
             reply_top = part(stack, group, replying, reply_memory, depth, top)
             challengers = group_that(stack, depth, dice.challenge(ladder))
-            _settle(search, challengers, replying, True, line)
+            settle(search, challengers, replying, True, line)
             undecided = mass - mass_of(stack, challengers)
             for reply in range(bid + 1, bids):
                 raisers = group_that(stack, depth, reply)
@@ -140,14 +144,14 @@ def _start_with_challenge(
     for hand in range(len(best)):
         best[hand], search.choice[depth, hand] = -1.0, dice.challenge(position.ladder)
     if position.bid != dice.NO_BID:
-        _settle(search, group, position, False, best)
+        settle(search, group, position, False, best)
     if search.stack.policy.has_tree():
         for face in range(1, position.ladder.sides + 1):
             fill_tails(search.stack, group, position.ladder, face, search.tails[depth, face])
 
 
-@routine
-def _settle(
+@kernel
+def settle(
     search: Search, group: Group, position: dice.Position, bidder: bool, out: NDArray[np.float64]
 ) -> None:
     """The mass against which each hand succeeds if the standing bid is challenged."""
@@ -267,22 +271,22 @@ def _remember_best(search: Search, key: int, mass: float, depth: int) -> None:
             search.memo_choice[row, hand] = search.choice[depth, hand]
 
 
-def respond_from_start(
-    search: Search, start: dice.Position, memory: Memory, everyone: Group, raises: int
+def respond_from(
+    search: Search, position: dice.Position, memory: Memory, everyone: Group, raises: int
 ) -> NDArray[np.float64]:
-    """Each hand's chance of success."""
-    stack = search.stack
-    if start.seat != stack.seat:
-        respond(search, start, memory, everyone, 0, everyone.end, raises)
+    """Each hand's mass of success, whoever is to move."""
+    stack, ladder = search.stack, position.ladder
+    if position.seat != stack.seat:
+        respond(search, position, memory, everyone, 0, everyone.end, raises)
         return np.array(search.best[0])
-    top, chances = (
-        part(stack, everyone, start, memory, 0, everyone.end),
-        np.zeros(search.best.shape[1]),
-    )
-    for bid in range(dice.bid_count(start.ladder)):
+    top = part(stack, everyone, position, memory, 0, everyone.end)
+    chances = np.zeros(search.best.shape[1])
+    if position.bid != dice.NO_BID:
+        settle(search, group_that(stack, 0, dice.challenge(ladder)), position, True, chances)
+    for bid in range(position.bid + 1, dice.bid_count(ladder)):
         bidders = group_that(stack, 0, bid)
         if bidders.first < bidders.end:
-            position, after = dice.after_bid(start, bid), remember(stack, memory, start, bid)
-            respond(search, position, after, bidders, 1, top, raises)
+            following, after = dice.after_bid(position, bid), remember(stack, memory, position, bid)
+            respond(search, following, after, bidders, 1, top, raises)
             chances += search.best[1]
     return chances

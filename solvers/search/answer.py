@@ -1,0 +1,38 @@
+"""What a search finds at one position, in either game."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float64]
+Chances = dict[int, float]  # by move
+_RAREST = 0.005  # a search's rarer moves are left over from its early iterations
+_HOPELESS = 1e-7
+
+
+class Answer(NamedTuple):
+    moves: Chances
+    is_tables: bool  # whether those are the table's own row
+    values: dict[int, float]  # of every legal move: the mover's chance of winning the match
+    error: float  # of any value at 95%, as far as it comes from sampling
+    ranges: list[Vector]  # [seat] as everyone sees them
+    strategy: Vector  # [secret, move] for every secret of the mover's
+
+
+def sifted(moves: Chances, values: dict[int, float], margin: float) -> Chances:
+    """Less those that trail the best by more than the margin. If all do, the best alone."""
+    best = max(values, key=values.__getitem__)
+    floor = max(values[best] - margin, min(values[best], _HOPELESS))
+    kept = {move: chance for move, chance in moves.items() if values.get(move, -1) >= floor}
+    return moves if kept == moves and moves else normalised(kept) or {best: 1.0}
+
+
+def row_of(strategy: Vector, secret: int) -> Chances:
+    row = strategy[secret]
+    return normalised({int(move): float(row[move]) for move in np.flatnonzero(row > _RAREST)})
+
+
+def normalised(weights: Chances) -> Chances:
+    whole = sum(weights.values())
+    return {move: weight / whole for move, weight in weights.items()}

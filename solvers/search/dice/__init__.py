@@ -1,0 +1,1 @@
+"""Search from any position of Liar's Dice."""

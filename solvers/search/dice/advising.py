@@ -1,0 +1,119 @@
+"""The mix and the value of every move, at any legal position of Liar's Dice."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from bluffkit.policies.dice.table import DiceTable
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import Position
+from bluffkit.rules.dice.hands import hand_index
+from bluffkit.solvers.search.answer import Answer, Chances, Vector, normalised, row_of, sifted
+from bluffkit.solvers.search.dice.endings import worth_of_endings
+from bluffkit.solvers.search.dice.reading import (
+    Reading,
+    chances_of_bids,
+    hands_at,
+    read_round,
+    strategy_at,
+)
+from bluffkit.solvers.search.dice.resolving import Effort, Line, Resolver, at_seat_0, best_against
+from bluffkit.solvers.search.dice.rolling import Roller, legal_moves
+from bluffkit.solvers.search.stand_ins import is_rough, is_stand_in
+
+_EFFORT = Effort(900, 30_000_000)
+_DEALS = 1_500  # for each move
+_MOSTLY = 0.8  # of each range must come from the table, for its row to be trusted
+_OWN_WEIGHT = 0.002  # the least that the asker's hand has in its own range
+# A move is clearly worse if it trails the best by this share of what the round is worth.
+CLEARLY, _CLEARLY_HEADS_UP, _CLEARLY_SOLVED = 0.08, 0.05, 0.02
+
+
+def dice_answer(table: DiceTable, opening: Position, bids: Sequence[int], hand: int) -> Answer:
+    policy = table._policy.for_thread()
+    reading, index = read_round(policy, opening, bids), hand_index(hand)
+    position, memory, ranges, by_table = reading
+    worth, error = worth_of_endings(table, position, position.seat)
+    strategy = strategy_at(policy, position, memory)
+    usual, is_fallback = table._answer(opening, list(bids), position, hand)
+    has_row = not is_fallback and by_table[position.seat][index] > 0
+    if policy.plays_blueprint(position):
+        moves = legal_moves(position)
+        found, own = Roller(table._rules, policy).values(
+            position, memory, ranges, worth, hand, moves, _DEALS
+        )
+        values, error = dict(zip(moves, found.tolist(), strict=True)), float(np.hypot(own, error))
+        mix = sound(position, hand, usual, values, CLEARLY * stake(position, worth) + own)
+    else:
+        line = Line(policy.heads_up, memory.nodes)
+        has_row &= min(own.sum() for own in by_table) > _MOSTLY and not is_rough(table)
+        if has_row:
+            chances = _chances_against(line, reading, index)
+            has_row = sound(position, hand, usual, chances, _CLEARLY_HEADS_UP) == usual
+        if not has_row:
+            line = _resolved(line, reading, index)
+            strategy = strategy_at(line.policy, position, line.nodes)
+            chances = _chances_against(line, reading, index)
+        mix = (
+            usual
+            if has_row
+            else sound(position, hand, row_of(strategy, index), chances, _CLEARLY_SOLVED)
+        )
+        won, lost = worth[tally.next_seat(position.dice, position.seat)], worth[position.seat]
+        values = {move: float(lost + chance * (won - lost)) for move, chance in chances.items()}
+    is_tables = bool(has_row and mix == usual) and not is_stand_in(table)
+    return Answer(mix, is_tables, values, error, ranges, _without_blunders(position, strategy))
+
+
+def stake(position: Position, worth: Vector) -> float:
+    """What the mover's own die costs it, beside another's."""
+    others = [seat for seat in range(tally.SLOTS) if tally.count(position.dice, seat)]
+    others.remove(position.seat)
+    return abs(float(worth[others].mean() - worth[position.seat]))
+
+
+def sound(
+    position: Position, hand: int, mix: Chances, values: dict[int, float], margin: float
+) -> Chances:
+    """Less the moves that are clearly worse, and those that the hand itself shows to be wrong."""
+    allowed = dice.sensible_moves(position, hand, list(values))
+    return sifted(mix, {move: values[move] for move in allowed}, margin)
+
+
+def _without_blunders(position: Position, strategy: Vector) -> Vector:
+    moves, cleaned = legal_moves(position), np.zeros_like(strategy)
+    for place, hand in enumerate(hands_at(position, position.seat).tallies.tolist()):
+        row = {int(move): strategy[place, move] for move in np.flatnonzero(strategy[place])}
+        if any(dice.is_blunder(position, hand, move) for move in row):
+            allowed = dice.sensible_moves(position, hand, moves)
+            row = normalised({move: row[move] for move in allowed if move in row}) or {
+                allowed[0]: 1.0
+            }
+        cleaned[place, list(row)] = list(row.values())
+    return cleaned
+
+
+def _opposing(reading: Reading) -> Vector:
+    return reading.ranges[tally.next_seat(reading.position.dice, reading.position.seat)]
+
+
+def _resolved(line: Line, reading: Reading, index: int) -> Line:
+    position, own = reading.position, reading.ranges[reading.position.seat].copy()
+    if not dice.can_raise(position.ladder, position.bid):
+        return line
+    own[index] = max(own[index], _OWN_WEIGHT)
+    return Resolver(at_seat_0(position), own / own.sum(), _opposing(reading)).solve(_EFFORT)
+
+
+def _chances_against(line: Line, reading: Reading, index: int) -> dict[int, float]:
+    """Of winning the round after each move, with the best play against the line's from there on."""
+    position: Any = at_seat_0(reading.position)
+    holds, chances = chances_of_bids(reading.position, reading.ranges), {}
+    for move in legal_moves(position):
+        if dice.is_bid(position.ladder, move):
+            after = line.after(position, move), dice.after_bid(position, move)
+            chances[move] = min(float(best_against(*after, 1, _opposing(reading), index)[0]), 1.0)
+        else:
+            chances[move] = 1 - float(holds[position.bid, index])
+    return chances

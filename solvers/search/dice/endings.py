@@ -1,0 +1,51 @@
+"""What each way of ending a round is worth to a seat, if everyone follows the table after it."""
+
+import functools
+
+import numpy as np
+
+from bluffkit.policies.dice.prospects import Prospects, blank_prospects, fill_endings
+from bluffkit.policies.dice.scores import ScoreBlueprint
+from bluffkit.policies.dice.table import DiceTable
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import Position
+from bluffkit.solvers.best_response.heads_up_dice.duel import fill_duels
+from bluffkit.solvers.search.answer import Vector
+from bluffkit.solvers.search.dice.reading import priors
+from bluffkit.solvers.search.dice.rolling import Roller
+
+_FEW_DICE = 6  # with no more, every later standing is rolled out, rather than estimated
+_DEALS = 4_000
+
+
+def worth_of_endings(table: DiceTable, position: Position, seat: int) -> tuple[Vector, float]:
+    """[ending] the seat's chance of winning the match, and the sampling error in that."""
+    chances, error = np.zeros((dice.ENDINGS, tally.SLOTS)), 0.0
+    fill_endings(_prospects(table), position, table._rules.single_round, chances)
+    is_small = position.ladder.dice <= _FEW_DICE and not position.ledger.calzas
+    for ending in range(dice.EXACT if is_small and not table._rules.single_round else 0):
+        if dice.can_end_so(position, ending):
+            after = dice.after_round(position, ending)
+            is_open = tally.count(after.dice, seat) and not dice.is_won(after)
+            if is_open and table._policy.plays_blueprint(after):
+                chances[ending, seat], own = _rolled_out(table, after, seat)
+                error = max(error, own)
+    return chances[:, seat], error
+
+
+@functools.lru_cache(4096)
+def _rolled_out(table: DiceTable, opening: Position, seat: int) -> tuple[float, float]:
+    worth, earlier = worth_of_endings(table, opening, seat)
+    roller = Roller(table._rules, table._policy)
+    value, error = roller.worth_of_round(opening, priors(opening), worth, _DEALS)
+    return value, float(np.hypot(error, earlier))
+
+
+@functools.lru_cache(16)
+def _prospects(table: DiceTable) -> Prospects:
+    prospects, policy = blank_prospects(), table._heads_up_policy
+    if isinstance(table._blueprint, ScoreBlueprint):
+        prospects.strength[:] = table._blueprint.strength
+    if table._tries and not table._rules.single_round:
+        fill_duels(table._rules.heads_up(), policy, prospects.duel)
+    return prospects

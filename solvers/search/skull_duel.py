@@ -1,0 +1,111 @@
+"""Solve the rest of a heads-up Skull round, with the table's own values for what follows it."""
+
+import functools
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.abstractions.skull_round import FIXED, OWNER, Graph, edges_of, graphs_from
+from bluffkit.policies.skull.table import SkullTable
+from bluffkit.rules import skull, tally
+from bluffkit.rules.skull import Auction, Position, Standing
+from bluffkit.runtime.lanes import LANES, zero_rows
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.belief_grid import cfr
+from bluffkit.solvers.belief_grid.grid import Grid, fill_menu, new_grid
+from bluffkit.solvers.best_response.skull_bound import conceded_by
+from bluffkit.solvers.regret import tuned
+from bluffkit.solvers.search.answer import Vector
+
+_STEPS = 12  # of a belief
+_ITERATIONS, _SAMPLE_EVERY = 800, 3  # the values are averaged over the second half
+_RULE = tuned("dcfr", average_exponent=3.0, delay=0.4)
+
+
+def solve_duel(
+    table: SkullTable, position: Position, closing: int | None, seat: int, ranges: Vector
+) -> tuple[Vector, Vector]:
+    """The seat's strategy and its values, both [secret, action]. A forced move is action 0.
+
+    If the bidding is over, the position is its last, and `closing` the action that ended it.
+    """
+    pair = seat, tally.next_seat(position.standing.discs, seat)
+    secrets = [np.flatnonzero(ranges[each]).tolist() for each in pair]
+    start = _between(position, pair)
+    graphs, choices = graphs_from(start, closing, secrets)
+    grid, sides = _grid(table), []
+    for graph, each, held in zip(graphs[:2], pair, secrets, strict=True):
+        assert isinstance(graph, Graph)
+        graph.share[: len(held)] = ranges[each, held]
+        sides.append(cfr.new_side(graph, np.repeat([[1.0], [0.0]], LANES, axis=1)))
+    lottery = np.zeros((len(graphs.leaf_key), LANES, (_STEPS + 1) ** 2), np.float32)
+    known, average = (
+        zero_rows(graphs.opposing.slots, LANES),
+        zero_rows(len(graphs.own.target), LANES),
+    )
+    for side in sides:
+        side.start[0, 1:] = 0  # the other lanes are then never valued
+    batch = cfr.Batch(sides[0], sides[1], graphs.leaf_standing, known, average, lottery)
+    cfr.iterate(batch, grid, _RULE, 1, _ITERATIONS // 2, _ITERATIONS)
+    firsts, values = (
+        range(_ITERATIONS // 2 + 1, _ITERATIONS, _SAMPLE_EVERY),
+        np.zeros(graphs.own.slots),
+    )
+    for first in firsts:
+        cfr.iterate(batch, grid, _RULE, first, first + _SAMPLE_EVERY - 1, _ITERATIONS)
+        values += batch.own.value[:, 0] / len(firsts)
+
+    strategy, worth = np.zeros((2, skull.SECRETS, skull.MAX_ACTIONS))
+    own = graphs.own
+    worth[secrets[OWNER], 0] = values[own.target[: len(secrets[OWNER])]]
+    for fork, at, secret in choices:
+        is_giving_up = closing is not None and at.phase == skull.GIVING_UP
+        if own.key[fork] != FIXED and (at == start or is_giving_up):
+            edges, rows = edges_of(own, fork), secrets[OWNER] if is_giving_up else [secret]
+            actions, weights = own.action[edges], average[edges, 0] + 1e-30
+            strategy[np.ix_(rows, actions)] = weights / weights.sum()
+            worth[np.ix_(rows, actions)] = values[own.target[edges]]
+    return strategy, worth.clip(0, 1)
+
+
+def _between(position: Position, pair: tuple[int, int]) -> Position:
+    """With these two as seats 0 and 1."""
+    (discs, scores, starter, wins), phase, seat, stacks, auction, _ = position
+    discs, scores, stacks, passed = (
+        tally.pack(tally.count(counts, each) for each in pair)
+        for counts in (discs, scores, stacks, auction.passed)
+    )
+    standing = Standing(discs, scores, pair.index(starter), wins)
+    auction = Auction(auction.bid, pair.index(auction.bidder), auction.bids, passed)
+    return Position(standing, phase, pair.index(seat), stacks, auction, 0)
+
+
+@functools.lru_cache(8)
+def _grid(table: SkullTable) -> Grid:
+    """A table keeps only the subgames that it uses. Each point of the grid mixes the best two."""
+    rules, subgames = table._rules.heads_up(), table._subgames
+    grid, conceded = new_grid(rules, _STEPS), conceded_by(rules, subgames, Workers(1))
+    for index in np.flatnonzero(np.diff(grid.first_page)).tolist():
+        points = slice(*grid.first_page[index : index + 2])
+        kept = slice(*subgames.first_page[index : index + 2])
+        grid.conceded[points] = _best_mixes(
+            grid.own_belief[points],
+            grid.opposing_belief[points],
+            subgames.own_belief[kept],
+            conceded[kept],
+        )
+        fill_menu(grid, index, 1e-6)
+    return grid
+
+
+def _best_mixes(
+    own: Vector, opposing: Vector, beliefs: Vector, conceded: Vector
+) -> NDArray[np.float64]:
+    """Where no two subgames have such beliefs, the opponent is granted the match."""
+    beliefs, conceded = np.append(beliefs, (0, 1)), np.vstack([conceded, np.ones((2, 2))])
+    low, high = np.nonzero(beliefs[:, None] <= beliefs)
+    share = (own[:, None] - beliefs[low]) / np.maximum(beliefs[high] - beliefs[low], 1e-9)
+    mixes = conceded[low] + share[..., None] * (conceded[high] - conceded[low])
+    cost = mixes[..., 1] + opposing[:, None] * (mixes[..., 0] - mixes[..., 1])
+    cost[(share < -1e-6) | (share > 1 + 1e-6)] = np.inf
+    return np.asarray(mixes[np.arange(len(own)), cost.argmin(axis=1)])
