@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from bluffkit.bots.players import make_bot, make_policy
     from bluffkit.evaluation.exploitability import exploit
+    from bluffkit.evaluation.exporting import export
     from bluffkit.evaluation.matches import match, round_robin
     from bluffkit.play.advice import advise
     from bluffkit.play.seating import sit_down
-    from bluffkit.policies.export.writing import export
     from bluffkit.policies.loading import load_table
     from bluffkit.policies.solved import load_solved
     from bluffkit.policies.table import Bounds, Table
@@ -49,12 +49,12 @@ __all__ = [
 _HOMES = {
     "bots.players": ("make_bot", "make_policy"),
     "evaluation.exploitability": ("exploit",),
+    "evaluation.exporting": ("export",),
     "evaluation.matches": ("match", "round_robin"),
     "runs.plots": ("plot", "plot_round_robin"),
     "runs.solving": ("Interrupted", "resume", "solve"),
     "play.advice": ("advise",),
     "play.seating": ("sit_down",),
-    "policies.export.writing": ("export",),
     "policies.loading": ("load_table",),
     "policies.solved": ("load_solved",),
     "policies.table": ("Bounds", "Table"),

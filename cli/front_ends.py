@@ -2,15 +2,18 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 import bluffkit
-from bluffkit.cli import options
+from bluffkit.cli import options, words
 from bluffkit.cli.display import showing_progress
 from bluffkit.runtime.errors import InputError
+
+if TYPE_CHECKING:
+    from bluffkit.evaluation.exporting import ExportResult
 
 commands = typer.Typer()
 
@@ -21,7 +24,9 @@ def export(
     out: Annotated[Path, Option(metavar="FILE", help="The file to write.")],
     format_: Annotated[
         str | None,
-        Option("--format", metavar="NAME", help="json, csv or sqlite; by default as FILE ends."),
+        Option(
+            "--format", metavar="NAME", help="table, json, csv or sqlite; by default as FILE ends."
+        ),
     ] = None,
     game: Annotated[
         str | None,
@@ -32,11 +37,21 @@ def export(
     round_: Annotated[
         str | None, Option("--round", metavar="NAME", help="Only the rounds that begin so, as 5v4.")
     ] = None,
-    min_reach: Annotated[float, Option(metavar="P", help="Drop the rows that are rarer.")] = 0.0,
+    max_size: Annotated[
+        str | None, Option(metavar="200KB", help="Prune it to this size, as safely as can be.")
+    ] = None,
+    min_reach: Annotated[
+        float, Option(metavar="P", help="Drop the rows that are rarer in self-play. It is unsafe.")
+    ] = 0.0,
+    games: Annotated[
+        int | None,
+        Option(metavar="N", help="Where measuring it takes an attacker: matches to train that on."),
+    ] = None,
+    threads: options.Threads = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace FILE if it exists.")] = False,
     imports: options.Imports = None,
 ) -> None:
-    """Write a table as JSON, CSV or SQLite, in words."""
+    """Write a table as one compact file, or as JSON, CSV or SQLite. A pruned one is measured."""
     options.import_all(imports)
     if game is not None and player != "solved":
         raise InputError("--game picks one of the solved tables; a run or a file names its own")
@@ -47,11 +62,34 @@ def export(
             out,
             format=format_,
             round=round_,
+            max_size=max_size,
             min_reach=min_reach,
+            games=games,
+            threads=threads,
             overwrite=overwrite,
             progress=progress,
         )
-    print(f"Wrote {result.rows:,} rows to {out} ({result.size / 1e6:,.2f} MB)", file=sys.stderr)
+    print("\n".join(_describe_export(result, min_reach > 0)), file=sys.stderr)
+
+
+def _describe_export(result: "ExportResult", is_by_reach: bool) -> list[str]:
+    size = f"{result.size / 1e6:,.2f} MB" if result.size >= 1e6 else f"{result.size / 1e3:,.1f} KB"
+    rows = "" if result.rows is None else f"{result.rows:,} rows to "
+    lines, whole = [f"Wrote {rows}{result.path} ({size})"], result.whole_table_exploitability
+    if result.rows is None and result.path.suffix != ".gz":
+        lines.append("With a name that ends in .gz it is packed, and several times as much fits.")
+    if result.measured is not None:
+        lines += words.describe_exploit(result.measured)[1:]
+        if whole is not None:
+            lines.append(f"The whole table's is {words._span(whole)} ({words._label(whole)}).")
+    elif is_by_reach:
+        lines.append("Its exploitability could not be measured.")
+    if is_by_reach:
+        lines.append(
+            "Warning: --min-reach drops rows that self-play rarely meets, but that an opponent can "
+            "steer to. --max-size keeps them."
+        )
+    return lines
 
 
 @commands.command()

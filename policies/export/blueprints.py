@@ -17,16 +17,16 @@ from bluffkit.runtime.errors import InputError
 FULL_TABLE = "full table"
 
 
-class _Words(NamedTuple):
+class Words(NamedTuple):
     features: Mapping[str, int]
     labels: Mapping[str, Sequence[str]]  # for the features that are not plain counts
     slots: Sequence[str]
 
 
-def _words(rules: Rules, abstraction: Abstraction) -> _Words:
+def _words(rules: Rules, abstraction: Abstraction) -> Words:
     summary = WORDS[type(rules)].features
     ranks = [f"move {slot}" for slot in range(MAX_SLOTS)]
-    return _Words(
+    return Words(
         summary.FEATURES, summary.LABELS, ranks if abstraction.every_move else summary.SLOTS
     )
 
@@ -55,7 +55,7 @@ def blueprint_batches(rules: Rules, blueprint: Blueprint, wanted: Filter) -> Ite
     )
     positions, depths = [""], [0]
     for row, parent in enumerate(blueprint.parents.tolist()[1:], 1):
-        told = _spell_layer(words, blueprint.abstraction.layers[depths[parent]], int(code[row]))
+        told = spell_layer(words, blueprint.abstraction.layers[depths[parent]], int(code[row]))
         positions.append(f"{positions[parent]}; {told}" if parent else told)
         depths.append(depths[parent] + 1)
         entries = slice(first_entry[row], first_entry[row + 1])
@@ -70,7 +70,7 @@ def blueprint_batches(rules: Rules, blueprint: Blueprint, wanted: Filter) -> Ite
             yield batch_of([Record(FULL_TABLE, positions[row], "", reach, moves)])
 
 
-def _spell_layer(words: _Words, layer: Sequence[str], code: int) -> str:
+def spell_layer(words: Words, layer: Sequence[str], code: int) -> str:
     told = []
     for feature in reversed(layer):
         code, value = divmod(code, words.features[feature])
@@ -88,7 +88,7 @@ def read_blueprint(rules: Rules, about: Mapping[str, Any], records: Iterable[Rec
         try:
             told = record.position.split(";")
             layers = zip(abstraction.layers[: len(told)], told, strict=True)
-            path = tuple(_read_layer(words, layer, text) for layer, text in layers)
+            path = tuple(read_layer(words, layer, text) for layer, text in layers)
             moves = [(words.slots.index(move), chance) for move, chance in shares(record)]
         except (KeyError, ValueError) as error:
             raise (error if isinstance(error, InputError) else unreadable(record)) from None
@@ -115,7 +115,7 @@ def read_blueprint(rules: Rules, about: Mapping[str, Any], records: Iterable[Rec
     return Blueprint(abstraction, words.features, int(about["fewest_players"]), arrays, reach)
 
 
-def _read_layer(words: _Words, layer: Sequence[str], text: str) -> int:
+def read_layer(words: Words, layer: Sequence[str], text: str) -> int:
     code = 0
     for feature, told in zip(layer, text.split(), strict=True):
         name, label = told.split("=")

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from bluffkit.policies.export import blueprints, states, trees
+from bluffkit.policies.dice.scores import ScoreBlueprint
+from bluffkit.policies.export import blueprints, scores, states, trees
 from bluffkit.policies.export.games import WORDS
 from bluffkit.policies.export.records import Record
 from bluffkit.policies.game_table import AnyBlueprint
@@ -15,8 +16,9 @@ from bluffkit.rules.base import Rules
 from bluffkit.runtime.archive import Format
 from bluffkit.runtime.errors import InputError
 
-EXPORT_FORMAT = Format("export", 2)
-BEFORE_TREES = Format("export", 1)  # for every other kind, so that older readers go on working
+EXPORT_FORMAT = Format("export", 3)
+# An export has the first version that can hold it, so that older readers go on working.
+BEFORE_TREES, BEFORE_SCORES = Format("export", 1), Format("export", 2)
 
 
 def table_of(about: Mapping[str, Any], rules: Rules | None, records: list[Record]) -> Table:
@@ -36,7 +38,10 @@ def table_of(about: Mapping[str, Any], rules: Rules | None, records: list[Record
         ]
     elif about["book"] is not None:
         own = (record for record in records if record.round == blueprints.FULL_TABLE)
-        blueprint = blueprints.read_blueprint(rules, about["book"], own)
+        if about["kind"] == ScoreBlueprint.KIND:
+            blueprint = scores.read_scores(about["book"], own)
+        else:
+            blueprint = blueprints.read_blueprint(rules, about["book"], own)
         records = [record for record in records if record.round != blueprints.FULL_TABLE]
     kind: Any = TABLES[type(rules)]
     return cast(Table, kind(rules, WORDS[type(rules)].read_heads_up(rules, records), blueprint))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bluffkit.runtime.errors import InputError
 
+HEIGHT = "height"  # a move that begins so has a score, in place of a chance
 _TOLERANCE = 0.02  # a spreadsheet may save chances as it shows them
 
 
@@ -30,6 +31,11 @@ class Batch(NamedTuple):
 class Filter(NamedTuple):
     round: str = ""  # what its name begins with
     least_reach: float = 0.0
+    is_terse: bool = False  # with no row for a dice hand that only makes the default move
+
+    @property
+    def drops_rows(self) -> bool:
+        return bool(self.round or self.least_reach)
 
     def allows(self, round_: str) -> bool:
         return round_.startswith(self.round)

@@ -38,7 +38,7 @@ def tree_batches(blueprint: TreeBlueprint, wanted: Filter) -> Iterator[Batch]:
 
 def _leaves(name: str, tree: Tree, least_reach: float) -> Iterator[Batch]:
     """A branch that is too rare becomes a leaf, with the mean of the rows beneath it."""
-    reach, rows = _summed(tree)
+    reach, rows = summed(tree, tree.reach)
     fact, threshold, link = (array.tolist() for array in tree[:3])
     waiting = [(0, "")]
     while waiting:
@@ -57,15 +57,22 @@ def _record(name: str, path: str, reach: float, row: NDArray[np.float64]) -> lis
     return [Record(name, path[2:] or _ALWAYS, "", min(float(reach), 1.0), moves)]
 
 
-def _summed(tree: Tree) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """[node] its reach, and its leaves' rows weighted by theirs."""
-    sums, is_leaf = np.zeros((len(tree.fact), WIDTH + 1)), tree.fact == LEAF
-    sums[is_leaf] = np.column_stack([np.ones(len(tree.rarity)), tree.rows]) * tree.reach[:, None]
-    levels = [np.flatnonzero(~is_leaf[:1])]
+def branches_by_depth(tree: Tree) -> list[NDArray[np.intp]]:
+    is_branch = tree.fact != LEAF
+    levels = [np.flatnonzero(is_branch[:1])]
     while len(levels[-1]):
         children = np.add.outer(tree.link[levels[-1]], (0, 1)).ravel()
-        levels.append(children[~is_leaf[children]])
-    for branches in reversed(levels):
+        levels.append(children[is_branch[children]])
+    return levels
+
+
+def summed(
+    tree: Tree, weight: NDArray[np.float64]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """[node] the weight of the leaves beneath it, and their rows weighted so."""
+    sums = np.zeros((len(tree.fact), WIDTH + 1))
+    sums[tree.fact == LEAF] = np.column_stack([np.ones(len(weight)), tree.rows]) * weight[:, None]
+    for branches in reversed(branches_by_depth(tree)):
         sums[branches] = sums[tree.link[branches]] + sums[tree.link[branches] + 1]
     return sums[:, 0], sums[:, 1:]
 

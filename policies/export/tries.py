@@ -47,7 +47,7 @@ class _Walk:
         wanted: Filter,
     ) -> None:
         self._ladder, self._round, self._tries, self._role = ladder, round_, tries, role
-        self._least = wanted.least_reach
+        self._least, self._is_terse = wanted.least_reach, wanted.is_terse
         self._hands = [all_hands(ladder, count) for count in round_]
         self._hand_names = [spell_hand(int(hand)) for hand in self._hands[role].tallies]
         self._move_names = [spell_move(ladder, move) for move in range(dice.move_count(ladder))]
@@ -66,7 +66,10 @@ class _Walk:
             if len(shown) == 0 or (mover != self._role and not children):
                 continue
             weights = self._weights(mover, nodes[mover], bids[-1] if bids else dice.NO_BID)
-            if mover == self._role:
+            if mover == self._role and self._is_terse:
+                entries = slice(trie.first_entry[node], trie.first_entry[node + 1])
+                shown = np.intersect1d(shown, trie.entry_hand[entries])
+            if mover == self._role and len(shown):
                 spell = functools.partial(self._records, bids, shown, reach, weights)
                 yield Batch(len(shown), spell)
             for bid in trie.node_bid[children.start : children.stop].tolist()[::-1]:

@@ -2,6 +2,8 @@ import csv
 import json
 import random
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -9,15 +11,18 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from positions import played_states
+from positions import played_states, rare_rows_dropped
 
 import bluffkit
 from bluffkit import InputError
 from bluffkit.games.loading import load_game
 from bluffkit.policies.sequence_table import Rows, SequenceTable
+from bluffkit.policies.table import TABLE_FORMAT
+from bluffkit.runtime.archive import read_archive
 
 STORED = Path(__file__).parent / "stored"
-RUNS = sorted(STORED.iterdir())
+SCORES = STORED.parent / "scores" / "v1-table.safetensors.gz"
+RUNS = [*sorted(STORED.iterdir()), SCORES]
 FORMATS = ("json", "csv", "sqlite")
 each_run = pytest.mark.parametrize("run", RUNS, ids=lambda run: run.name)
 
@@ -29,12 +34,12 @@ def assert_plays_alike(table, other):
 
 
 @each_run
-@pytest.mark.parametrize("format_", FORMATS)
+@pytest.mark.parametrize("format_", [*FORMATS, "table"])
 def test_an_export_loads_back_as_the_same_player(run, format_, tmp_path):
     out = bluffkit.export(run, tmp_path / "any name", format=format_).path
     table, loaded = bluffkit.load_table(run), bluffkit.load_table(out)
     assert_plays_alike(table, loaded)
-    assert loaded.exploitability is None
+    assert loaded.exploitability == (table.exploitability if format_ == "table" else None)
 
 
 @pytest.mark.parametrize("path", sorted(STORED.parent.glob("exported/*")), ids=lambda p: p.name)
@@ -74,13 +79,47 @@ def test_reach_is_how_often_a_row_is_used_in_self_play(tmp_path):
 
 
 @each_run
-def test_dropping_rare_rows_leaves_a_table_that_claims_no_figure(run, tmp_path):
-    whole = bluffkit.export(run, tmp_path / "whole.json")
-    thin = bluffkit.export(run, tmp_path / "thin.json", min_reach=0.15)
-    assert 0 < thin.rows < whole.rows
-    assert json.loads(thin.path.read_text())["about"]["exploitability"] is None
-    table = bluffkit.load_table(thin.path)
+def test_dropping_rare_rows_leaves_a_table_that_still_plays(run, tmp_path):
+    whole, thin = bluffkit.export(run, tmp_path / "whole.json"), tmp_path / "thin.json"
+    table = rare_rows_dropped(bluffkit.load_table(run), thin, 0.02 if run == SCORES else 0.15)
+    assert 0 < json.loads(thin.read_text())["about"]["rows"] < whole.rows
     assert len(played_states(table, 50)) == 50
+
+
+@pytest.mark.parametrize("name", ["v1-bid-trie", "v1-information-states"])
+def test_an_export_without_its_rare_rows_states_its_own_figure(name, tmp_path):
+    whole = bluffkit.load_table(STORED / name)
+    thin = bluffkit.export(whole, tmp_path / "thin.json", min_reach=0.15)
+    about = json.loads(thin.path.read_text())["about"]
+    assert about["exploitability"] == vars(bluffkit.exploit(whole.game, thin.path).exploitability)
+    assert about["exploitability"]["lower"] > about["whole_table_exploitability"]["upper"]
+
+
+def test_some_rounds_alone_claim_no_figure(tmp_path):
+    out = bluffkit.export(STORED / "v1-bid-trie", tmp_path / "some.gz", round="2v1").path
+    table = bluffkit.load_table(out)
+    assert table.exploitability is None
+    assert {round_ for (round_, _), trie in table._tries.items() if len(trie.entry_bid)} == {(2, 1)}
+
+
+def test_a_table_file_has_its_own_heads_up_endings(tmp_path):
+    whole = bluffkit.load_solved("dice(players=3,dice=1)")
+    arrays = read_archive(bluffkit.export(whole, tmp_path / "t.gz").path, TABLE_FORMAT)[1]
+    assert "1v1/opener/entry_bid" in arrays
+
+
+def test_a_table_file_is_written_without_numba_or_openspiel(tmp_path):
+    script = (
+        f"import bluffkit, sys; bluffkit.export({str(SCORES)!r}, {str(tmp_path / 't.gz')!r});"
+        "assert not {'numba', 'pyspiel'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_stored_export_of_scores_gives_back_the_very_scores():
+    table, loaded = map(bluffkit.load_table, (SCORES, SCORES.with_name("v3-export.json")))
+    for name, array in table._blueprint_arrays().items():
+        assert np.array_equal(array, loaded._blueprint_arrays()[name]), name
 
 
 def resaved(text, delimiter=",", decimal=".", change=lambda cells: cells, order=list):
@@ -152,7 +191,7 @@ def test_a_damaged_export_is_refused_or_still_plays_legally(run, format_, tmp_pa
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("about,version,[1]", "about,version,[3]", "upgrade"),
+        ("about,version,[1]", "about,version,[4]", "upgrade"),
         (",challenge,1.0,", ",challenge,0.5,", "add up to 0.5"),
         (",challenge,1.0,", ",challenge,often,", "chance must be a plain number"),
         (",challenge,1.0,", ",9x9,1.0,", "not a position of this game"),

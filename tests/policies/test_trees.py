@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from positions import plain, played_states
+from positions import plain, played_states, rare_rows_dropped
 
 import bluffkit
 from bluffkit import InputError
@@ -36,7 +36,7 @@ def test_an_export_gives_back_the_very_trees(table, tmp_path, ending):
 
 
 def test_a_pruned_export_has_fewer_rows_and_still_answers_everywhere(table, tmp_path):
-    pruned = bluffkit.load_table(bluffkit.export(table, tmp_path / "a.json", min_reach=0.2).path)
+    pruned = rare_rows_dropped(table, tmp_path / "a.json", 0.2)
     assert len(pruned._blueprint.playing.rarity) < len(table._blueprint.playing.rarity) / 2
     assert np.array_equal(pruned._blueprint.reading.weight, table._blueprint.reading.weight)
     assert not any(answer.fallback for answer in answers(pruned))

@@ -5,10 +5,23 @@ import random
 import bluffkit
 from bluffkit.benchmark.peers import plain_position
 from bluffkit.games.loading import load_game
+from bluffkit.policies.export.files import FILE_KINDS
+from bluffkit.policies.export.records import Filter
+from bluffkit.policies.export.writing import write_rows
+from bluffkit.runtime.progress import silent
 
 
 def plain(state):
-    return plain_position(state.match)
+    position = plain_position(state.match)
+    if "bids" in position and state.match.position.ladder.is_palifico:
+        position["palifico"] = True
+    return position
+
+
+def rare_rows_dropped(table, path, min_reach, round_=""):
+    """As `export` writes it, but with no attacker to measure it."""
+    write_rows(table, path, FILE_KINDS["json"], Filter(round_, min_reach), {}, silent)
+    return bluffkit.load_table(path)
 
 
 def played_states(table, count, stray=0.1, seed=0):

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from positions import in_words, plain, played_states
+from positions import in_words, plain, played_states, rare_rows_dropped
 from tools import needed
 
 import bluffkit
@@ -23,7 +23,7 @@ def ask_node(table, positions, folder):
 
 
 def check_against_python(table, folder, stray, count=1000):
-    positions = list(map(plain, played_states(table, count, stray)))
+    positions = list(map(plain, played_states, rare_rows_dropped(table, count, stray)))
     for position, answer in zip(positions, ask_node(table, positions, folder), strict=True):
         advice = table.lookup(**position)
         expected = in_words(advice.moves)
@@ -40,7 +40,7 @@ def test_it_answers_as_python_does_on_a_thousand_positions(game, tmp_path):
 @pytest.mark.parametrize(("game", "has_endings"), [("skull", True), ("skull(players=6)", False)])
 def test_it_keeps_the_same_ranges_as_python_for_a_table_of_trees(game, has_endings, tmp_path):
     whole, path = bluffkit.load_solved(game), tmp_path / "pruned.json"
-    table = bluffkit.load_table(bluffkit.export(whole, path, round="full", min_reach=1e-3).path)
+    table = rare_rows_dropped(whole, path, 1e-3, "full")
     if has_endings:
         table = whole._with_blueprint(whole._rules, table._blueprint)
     check_against_python(table, tmp_path, stray=0.15, count=400)

@@ -1,0 +1,1 @@
+"""Smaller tables that give away as little as they can."""

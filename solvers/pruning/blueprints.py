@@ -1,0 +1,87 @@
+"""Prune a multiplayer blueprint. What it drops is played by a coarser row, never by a fixed rule.
+
+An attacker can steer to rare positions, so a row counts for more than its reach in self-play.
+"""
+
+import dataclasses
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bluffkit.policies.blueprint import Blueprint
+from bluffkit.policies.dice.scores import DOUBLING, ScoreBlueprint
+from bluffkit.policies.export.trees import branches_by_depth, summed
+from bluffkit.policies.game_table import AnyBlueprint
+from bluffkit.policies.skull.tree import LEAF, Tree, TreeBlueprint, tree_of
+
+_TEMPER = 0.8  # the power of a row's reach that it counts for
+_LEAF_BYTES, _ROW_BYTES = 4, 400  # a row of layers is priced for its harm, which is not known
+_STEPS = 17  # to which a leaf's chances are rounded
+_READING_WORTH = 0.3  # beside the tree that plays
+
+
+def blueprint_pruner(blueprint: AnyBlueprint) -> Callable[[float], AnyBlueprint]:
+    if isinstance(blueprint, TreeBlueprint):
+        reading, playing = _tree_pruner(blueprint.reading), _tree_pruner(blueprint.playing)
+        return lambda price: TreeBlueprint(
+            reading(price / _READING_WORTH), playing(price), blueprint.fewest
+        )
+    if isinstance(blueprint, ScoreBlueprint):
+        return lambda price: _pruned_scores(blueprint, price)
+    worth = _tempered(blueprint.reach.astype(np.float64) / Blueprint.REACH_UNIT)
+    return lambda price: blueprint.keeping((worth >= _ROW_BYTES * price) | (blueprint.parents == 0))
+
+
+def _tempered(reach: NDArray[np.floating]) -> NDArray[np.float64]:
+    weight = reach.astype(np.float64) ** _TEMPER
+    return np.asarray(weight / max(weight.sum(), 1e-30))
+
+
+def _tree_pruner(tree: Tree) -> Callable[[float], Tree]:
+    """Cost-complexity pruning (Breiman et al. 1984), by the squared error of the rows."""
+    levels, reach = branches_by_depth(tree), summed(tree, tree.reach)[0]
+    weight, rows = summed(tree, _tempered(tree.reach))
+    explained = np.square(rows / 255).sum(axis=1) / weight
+
+    def prune(price: float) -> Tree:
+        worth, splits = explained - _LEAF_BYTES * price, np.zeros(len(tree.fact), np.bool_)
+        for branches in reversed(levels):
+            beneath = worth[tree.link[branches]] + worth[tree.link[branches] + 1]
+            splits[branches] = beneath > worth[branches]
+            worth[branches] = np.maximum(beneath, worth[branches])
+        is_kept = np.arange(len(splits)) == 0
+        for branches in levels:
+            is_kept[tree.link[branches]] = is_kept[branches] & splits[branches]
+            is_kept[tree.link[branches] + 1] = is_kept[tree.link[branches]]
+        leaves = is_kept & ~splits
+        return tree_of(
+            np.where(splits, tree.fact, LEAF)[is_kept].astype(np.uint8),
+            np.where(splits, tree.threshold, 0)[is_kept].astype(np.uint8),
+            _rounded(rows[leaves]),
+            4.0 ** np.round(np.log2(reach[leaves]) / 2),  # a rough reach packs far better
+        )
+
+    return prune
+
+
+def _rounded(rows: NDArray[np.float64]) -> NDArray[np.uint8]:
+    """By the largest remainders, which leaves out the traces of a neighbour's moves."""
+    steps = _STEPS * rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-300)
+    whole = np.floor(steps + 1e-9)
+    rank = np.argsort(np.argsort(whole - steps, axis=1, kind="stable"), axis=1)
+    whole += rank < np.round((steps - whole).sum(axis=1, keepdims=True))
+    return np.asarray(whole * (255 // _STEPS), np.uint8)
+
+
+def _pruned_scores(blueprint: ScoreBlueprint, price: float) -> ScoreBlueprint:
+    """Each block is rounded as coarsely as it is rare. One that rounds to nothing is dropped."""
+    worth = _tempered(blueprint.reach)
+    grain = DOUBLING * np.sqrt(math.prod(blueprint.score.shape[1:]) * 50 * price / worth)
+    unit = np.exp2(np.round(np.log2(grain.clip(1, 1 << 14))))[:, None, None]
+    score = (unit * np.trunc(blueprint.score / unit + 0.4 * np.sign(blueprint.score))).clip(
+        blueprint.score.min(initial=0), blueprint.score.max(initial=0)
+    )
+    rounded = dataclasses.replace(blueprint, score=score.astype(np.int16))
+    return rounded.keeping(score.any(axis=(1, 2)))
