@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from bluffkit.evaluation.exporting import export
     from bluffkit.evaluation.matches import match, round_robin
     from bluffkit.play.advice import advise
+    from bluffkit.play.review import review
     from bluffkit.play.seating import sit_down
     from bluffkit.policies.loading import load_table
     from bluffkit.policies.solved import load_solved
@@ -39,6 +40,7 @@ __all__ = [
     "plot",
     "plot_round_robin",
     "resume",
+    "review",
     "round_robin",
     "serve",
     "sit_down",
@@ -54,6 +56,7 @@ _HOMES = {
     "runs.plots": ("plot", "plot_round_robin"),
     "runs.solving": ("Interrupted", "resume", "solve"),
     "play.advice": ("advise",),
+    "play.review": ("review",),
     "play.seating": ("sit_down",),
     "policies.loading": ("load_table",),
     "policies.solved": ("load_solved",),

@@ -1,5 +1,6 @@
 """`play`: a match in the terminal."""
 
+import functools
 import sys
 import time
 from pathlib import Path
@@ -9,16 +10,19 @@ from rich.console import Console
 from rich.text import Text
 
 from bluffkit.cli import words
+from bluffkit.cli.display import showing_progress
+from bluffkit.cli.reviewing import describe_review
 from bluffkit.rules.dice.words import say_bid
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import described
+from bluffkit.runtime.jit import announce_compiling
 
 if TYPE_CHECKING:
     from bluffkit.play.live_match import LiveMatch
     from bluffkit.play.narration import View
 
 _PAUSE = 0.5  # seconds after another player's move
-_RARE = 0.05
+_COMPILING = "Compiling the search for this machine. It takes about a minute, and happens once."
 _HELP = {
     "dice": 'Bid as in 3x4 or "3 fours", or say liar.',
     "skull": "Type one of the moves on offer; a bare number is a bid.",
@@ -38,7 +42,26 @@ def play_in_terminal(live: "LiveMatch") -> None:
     for number, seat in enumerate(view["seats"][1:], 1):
         console.print(f"Seat {number}: {seat['name']}. {seat['style'] or ''}")
     console.print(_help(view))
-    round_, told, files = 0, 0, list[Path]()
+    files: list[Path] = []
+    try:
+        say_once = functools.cache(lambda: print(_COMPILING, file=sys.stderr))
+        with announce_compiling(lambda *_: say_once()):
+            _play(console, live, files)
+    finally:
+        for path in files:
+            live.save(path)
+    if (winner := live.winner) is None:
+        console.print("You left the table.")
+        return
+    console.print(f"\n{live.names[winner]} {'wins' if winner else 'win'} the match.", style="bold")
+    with showing_progress() as progress:
+        result = live.whole_review(progress)
+    console.print("\n".join(describe_review(result)))
+
+
+def _play(console: Console, live: "LiveMatch", files: list[Path]) -> None:
+    """Until the match is over, or the person leaves."""
+    round_, told = 0, 0
     while True:
         view = live.view()
         if view["round"] != round_:
@@ -51,19 +74,11 @@ def play_in_terminal(live: "LiveMatch") -> None:
         if view.get("showdown"):
             _show_dice(console, view)
         if view["winner"] is not None:
-            break
+            return
         if not view["your_turn"]:
             live.step()
         elif not _take_turn(console, live, view, files):
-            break
-    for path in files:
-        live.save(path)
-    if (winner := view["winner"]) is None:
-        console.print("You left the table.")
-        return
-    console.print(f"\n{live.names[winner]} {'wins' if winner else 'win'} the match.", style="bold")
-    if view["has_hints"]:
-        _print_review(console, live)
+            return
 
 
 def _take_turn(console: Console, live: "LiveMatch", view: "View", files: list[Path]) -> bool:
@@ -109,7 +124,7 @@ def _help(view: "View") -> str:
     rules = view["rules"]
     return "\n".join(
         [
-            f"{_HELP[view['game']]} Also: {'hint, ' * view['has_hints']}save FILE, quit.",
+            f"{_HELP[view['game']]} Also: hint, save FILE, quit.",
             *[_PERUDO] * (rules.get("bidding") == "perudo"),
             *[_CALZA] * (rules.get("calza", False) and rules["players"] > 2),
         ]
@@ -145,16 +160,3 @@ def _show_dice(console: Console, view: "View") -> None:
         ]
         if faces:
             console.print(f"  {seat['name']:{width}} ", *faces, sep="")
-
-
-def _print_review(console: Console, live: "LiveMatch") -> None:
-    moves = live.review()
-    rare = [made for made in moves if made["mix"].get(made["move"], 0.0) < _RARE]
-    console.print(
-        f"The solved table also makes {len(moves) - len(rare)} of your {len(moves)} moves."
-    )
-    for made in rare:
-        console.print(
-            f"  Round {made['round']}, {made['situation']}: you chose {made['move']}; "
-            f"it plays {words.describe_mix(made['mix'])}."
-        )

@@ -53,7 +53,7 @@ class DiceSpot(Spot):
         check_whole("opener", opener, 0, len(others))
         moves = tuple(f"{quantity}x{face}" for quantity, face in bids)
         palifico = read_switch(fields, "palifico", False)
-        spot = cls(rules, moves, tuple(sorted(hand)), others, opener, palifico)
+        spot = cls(rules, moves, tuple(hand), others, opener, palifico)
         if palifico and not spot._can_be_palifico:
             raise InputError(
                 "a palifico round needs that rule, three or more players, and an opener "
@@ -68,15 +68,14 @@ class DiceSpot(Spot):
 
     @property
     def keywords(self) -> dict[str, Any]:
-        special = {"palifico": True} if self.palifico else {}
-        return {"hand": self.hand, "others": self.others} | special
+        return {"hand": tuple(sorted(self.hand)), "others": self.others, "palifico": self.palifico}
 
     @property
     def scene(self) -> str:
         task = f"The bid was {say_bid(*self._bids[-1])}" if self.moves else "You were to open"
         return (
             f"You held {' '.join(map(str, self.hand))}, with {sum(self._counts)} dice in play"
-            f"{' in a palifico round' * self.palifico}. {task}."
+            f"{', in a palifico round' * self.palifico}. {task}."
         )
 
     def view(self) -> View:
@@ -94,6 +93,8 @@ class DiceSpot(Spot):
             "you": YOU,
             "your_turn": positions[-1].seat == YOU,
             "log": log,
+            "rounds": [log],
+            "most_dice": max(self.rules.starting_dice),
             "can_be_palifico": self._can_be_palifico,
         }
 

@@ -4,18 +4,18 @@ import os
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any
 
 from bluffkit.bots.players import resolve_players
 from bluffkit.games.loading import load_game
-from bluffkit.play.advice import AdviceResult, TableSpec
+from bluffkit.play.advice import AdviceResult
 from bluffkit.play.narration import YOU, Narrator, View
 from bluffkit.play.opponents import STYLES, seat_names
+from bluffkit.play.review import ReviewResult, Row, review
 from bluffkit.play.saved_match import SavedMatch, spot_type
-from bluffkit.play.spots import Spot, advice_at
-from bluffkit.policies.solved import not_shipped
+from bluffkit.play.spots import Adviser, Spot, advice_at
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.progress import Progress, silent
 
 
 class LiveMatch(ABC):
@@ -23,7 +23,7 @@ class LiveMatch(ABC):
         self,
         rules: Rules,
         opponents: Sequence[str],
-        hints: TableSpec | None,
+        hints: Adviser,
         name: str = "You",
         seed: int | None = None,
     ) -> None:
@@ -57,7 +57,7 @@ class LiveMatch(ABC):
             "your_turn": self.is_your_turn,
             "winner": self.winner,
             "out": self.is_out,
-            "has_hints": self._hints is not None,
+            "has_hints": True,
             "log": self.log[-12:],
             "rounds": [lines[:] for lines in self._rounds_told],
         }
@@ -82,19 +82,16 @@ class LiveMatch(ABC):
             self.step()
 
     def hint(self) -> AdviceResult:
-        return advice_at(self.spot(), self._table)
+        return advice_at(self.spot(), self._hints)
 
-    def review(self) -> list[dict[str, Any]]:
-        """The person's moves beside the table's mix, wherever they had a choice and it has one."""
-        table = self._table
+    def review(self) -> list[Row]:
+        """A row for each of the person's choices."""
+        return self.whole_review().moves
+
+    def whole_review(self, progress: Progress = silent) -> ReviewResult:
         if self.winner is None:
             raise InputError("the review comes after the match")
-        advised = ((made, advice_at(made.spot, table)) for made in self.saved().choices)
-        return [
-            {"round": made.round, "situation": it.position, "move": made.move, "mix": it.moves}
-            for made, it in advised
-            if not it.fallback
-        ]
+        return review(self.saved(), table=self._hints, progress=progress)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """The finished rounds, with everyone's secrets, for `review`."""
@@ -107,12 +104,6 @@ class LiveMatch(ABC):
         if not self.is_your_turn:
             raise InputError("it is not your turn")
         return spot_type(self._rules).in_match(self._state.match)
-
-    @property
-    def _table(self) -> TableSpec:
-        if self._hints is None:
-            raise not_shipped(self._rules)
-        return self._hints
 
     def _next_action(self) -> int:
         """Chance's or a bot's."""

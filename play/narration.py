@@ -8,6 +8,11 @@ SECOND_PERSON = "You"
 View = dict[str, Any]  # plain data, with nothing in it that the person could not see
 
 
+def printable(name: str) -> str:
+    """Without what could move a terminal's cursor, or pass for a new line of the log."""
+    return "".join(filter(str.isprintable, name)).strip()
+
+
 class Narrator(NamedTuple):
     names: Sequence[str]
     you: int = YOU

@@ -7,9 +7,11 @@ from bluffkit.policies.solved import SOLVED
 from bluffkit.solvers.search.shipped import SEARCH
 
 _SOLVER = "Plays the solved table. It does not adapt to you."
+_SEARCHER = "The strongest: it thinks ahead from the position on the table."
 STYLES = {
     "dice": {
         SOLVED: _SOLVER,
+        SEARCH: _SEARCHER,
         "fool": "Never looks at its dice, and bids low at random.",
         "sailor": "Creeps up one die at a time, and trusts the odds.",
         "gambler": "Believes what you bid, and builds on it.",
@@ -20,7 +22,7 @@ STYLES = {
     },
     "skull": {
         SOLVED: _SOLVER,
-        SEARCH: "Thinks ahead, and adapts to a table that surprises it. For three or more.",
+        SEARCH: _SEARCHER,
         "counter": "No tricks: bids what the odds support.",
         "trapper": "Lays its skull and opens at 1, hoping to be outbid.",
         "decoy": "Lays a flower and opens at 1, to be taken for a trapper.",

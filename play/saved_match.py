@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from bluffkit.play.dice_spots import DiceSpot, read_dice_action
-from bluffkit.play.narration import YOU
+from bluffkit.play.narration import YOU, printable
 from bluffkit.play.skull_spots import SkullSpot, read_skull_action
 from bluffkit.play.spots import Spot
 from bluffkit.rules import dice, tally
@@ -82,6 +82,7 @@ def parse_match(text: str, path: Path) -> SavedMatch:
     _check_size(len(text), path)
     with reading(path, MATCH):
         data = json.loads(text)
+        check_whole(f"{path}: version", data["version"], 1, 999)
         MATCH.check(data, path)
         try:
             return _checked(data)
@@ -118,18 +119,18 @@ def _check_size(size: int, path: Path) -> None:
 
 
 def _checked(data: Mapping[str, Any]) -> SavedMatch:
-    check_whole("version", data["version"], 1, MATCH.version)
-    rules, names, opponents = checked_rules(data["game"]), data["names"], data["opponents"]
-    for key, count in (("names", rules.players), ("opponents", rules.players - 1)):
-        given = data[key]
-        if not (isinstance(given, list) and len(given) == count and all(map(_is_name, given))):
-            raise InputError(f"{key} must be a list of {count} short texts")
+    rules = checked_rules(data["game"])
+    names = _names(data, "names", rules.players)
+    opponents = _names(data, "opponents", rules.players - 1)
     require(isinstance(data["rounds"], list))
     return SavedMatch(names, opponents, *_replayed(rules, data["rounds"]))
 
 
-def _is_name(name: object) -> bool:
-    return isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME and name.isprintable()
+def _names(data: Mapping[str, Any], key: str, count: int) -> list[str]:
+    names = data[key]
+    if not isinstance(names, list) or list(map(type, names)) != [str] * count:
+        raise InputError(f"{key} must be a list of {count} texts")
+    return [printable(name)[:_LONGEST_NAME] for name in names]
 
 
 def _replayed(rules: Rules, rounds: Sequence[Round]) -> tuple[Any, list[Choice]]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from bluffkit.play.advice import TableSpec, load_adviser
+from bluffkit.play.advice import TableSpec
 from bluffkit.play.live_dice import LiveDice
 from bluffkit.play.live_match import LiveMatch
 from bluffkit.play.live_skull import LiveSkull
 from bluffkit.play.saved_match import checked_rules
-from bluffkit.policies.solved import SOLVED, is_shipped
+from bluffkit.play.spots import opened
+from bluffkit.policies.solved import SOLVED
 from bluffkit.rules.parameters import DiceRules, SkullRules
 
 _LIVE: dict[type, type[LiveMatch]] = {DiceRules: LiveDice, SkullRules: LiveSkull}
@@ -27,6 +28,4 @@ def sit_down(
     rules = checked_rules(game, **size)
     if len(opponents) < 2:
         opponents = list(opponents or [SOLVED]) * (rules.players - 1)
-    if hints != SOLVED:
-        return _LIVE[type(rules)](rules, opponents, load_adviser(rules, hints), name, seed)
-    return _LIVE[type(rules)](rules, opponents, SOLVED if is_shipped(rules) else None, name, seed)
+    return _LIVE[type(rules)](rules, opponents, opened(rules, hints), name, seed)

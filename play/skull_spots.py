@@ -82,6 +82,8 @@ class SkullSpot(Spot):
         if not laid:
             owned = view["seats"][self.seat]["discs"]
             return f"You were to lay your first disc, of {owned}."
+        if len(laid) > 1 and "skull" not in view["laid"]:
+            laid = [f"{len(laid)} flowers"]
         bid = f"the bid was {view['bid']}" if view["bid"] else "nobody had bid"
         return (
             f"You had laid {listed(laid, 'and then')}. "
@@ -103,7 +105,9 @@ class SkullSpot(Spot):
             "your_turn": watcher.is_your_turn,
             "round": watcher.round,
             "winner": watcher.winner,
+            "turn": view["turn"] if watcher.winner is None else None,
             "log": [line for lines in rounds for line in lines],
+            "rounds": rounds,
             "onward": onward,
         }
 

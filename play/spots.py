@@ -8,11 +8,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from bluffkit.play.advice import AdviceResult, TableSpec, advise
+from bluffkit.play.advice import AdviceResult, TableSpec, advise, load_adviser
 from bluffkit.play.narration import View
+from bluffkit.policies.solved import SOLVED
+from bluffkit.policies.table import Table
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.errors import InputError, check_choice, shown
 
+Adviser = Table | str  # the text is SOLVED
 Fields = Mapping[str, str]  # of a study's address
 _REMEMBERED = 4096  # answers
 one_search_at_a_time = threading.Lock()
@@ -73,8 +76,13 @@ class IllegalMove(InputError):  # noqa: N818
         self.index = index
 
 
+def opened(rules: Rules, table: TableSpec) -> Adviser:
+    """A user's table is read and checked once. Ours keeps its name, by which answers are kept."""
+    return SOLVED if table == SOLVED else load_adviser(rules, table)
+
+
 @functools.lru_cache(_REMEMBERED)
-def advice_at(spot: Spot, table: TableSpec) -> AdviceResult:
+def advice_at(spot: Spot, table: Adviser) -> AdviceResult:
     """Kept, since a search is slow, and so that a hint and the review agree."""
     with one_search_at_a_time:
         return advise(str(spot.rules), spot.moves, table=table, **spot.keywords)

@@ -11,6 +11,7 @@ from werkzeug.exceptions import HTTPException
 from bluffkit.play.narration import View
 from bluffkit.play.saved_match import MAX_BYTES
 from bluffkit.runtime.errors import InputError
+from bluffkit.web import learning_routes
 from bluffkit.web.match_routes import match_routes
 
 MAX_REQUEST = MAX_BYTES  # for the routes that take a whole match
@@ -36,6 +37,7 @@ def create_app(host_names: Collection[str] = ()) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = _USUAL_REQUEST
     vars(app.json)["sort_keys"] = False
     app.register_blueprint(match_routes())
+    app.register_blueprint(learning_routes.routes)
 
     @app.before_request
     def check_source() -> None:

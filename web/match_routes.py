@@ -11,7 +11,7 @@ from typing import Any
 from flask import Blueprint, Response, abort
 
 from bluffkit.play.live_match import LiveMatch
-from bluffkit.play.narration import View
+from bluffkit.play.narration import View, printable
 from bluffkit.play.opponents import STYLES, title_of
 from bluffkit.play.seating import sit_down
 from bluffkit.play.spots import advice_at
@@ -130,5 +130,5 @@ def _new_match(body: dict[str, Any]) -> LiveMatch:
     rules = kind.from_parameters({**kind.presets.get(game, {}), **options, **size})
     if SOLVED in opponents and not is_shipped(rules):
         raise InputError("the Solver has no table for these rules; pick another opponent")
-    name = "".join(filter(str.isprintable, str(body.get("name") or ""))).strip()[:_LONGEST_NAME]
+    name = printable(str(body.get("name") or ""))[:_LONGEST_NAME]
     return sit_down(str(rules), opponents, name=name)

@@ -2,23 +2,33 @@ import copy
 import json
 import random
 import socket
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from echo_advice import echoing
 
 import bluffkit
 from bluffkit import InputError
 from bluffkit.play.seating import sit_down
 from bluffkit.web import app as web
-from bluffkit.web import match_routes
+from bluffkit.web import learning_routes, match_routes
 
 DICE = {"game": "dice", "opponents": ["solved", "stranger"], "rules": {"dice": 2, "wild": "ones"}}
 ROUTES = ("", "/hint", "/review", "/saved")
+SAVED = Path(__file__).parent.parent / "play" / "stored" / "perudo-1.json"
 SKULL = {"game": "skull", "opponents": ["solved", "bluffer"]}
 
 
 @pytest.fixture
 def client():
     return web.create_app().test_client()
+
+
+@pytest.fixture
+def echo():
+    with echoing() as asked:
+        yield asked
 
 
 def begin(client, setup):
@@ -35,7 +45,7 @@ def some_move(view, draws):
 
 @pytest.mark.parametrize("setup", [DICE, SKULL])
 @pytest.mark.slow
-def test_no_response_depends_on_what_is_hidden(client, setup, monkeypatch):
+def test_no_response_depends_on_what_is_hidden(client, setup, monkeypatch, echo):
     """Deal the others' secrets afresh, and every answer must stay the same, byte for byte."""
     live_matches, draws, redealt = [], random.Random(0), 0
 
@@ -58,7 +68,7 @@ def test_no_response_depends_on_what_is_hidden(client, setup, monkeypatch):
             body = {"step": view["step"], "move": view["your_turn"] and some_move(view, draws)}
             view = client.post(f"{path}/{what}", json=body).json
             assert view == client.get(path).json
-        assert 0 < len(client.get(f"{path}/review").json["moves"]) <= len(live.saved().choices)
+        assert 0 < len(client.get(f"{path}/review").json["moves"]) == len(live.saved().choices)
     assert redealt > 20
 
 
@@ -152,6 +162,36 @@ def test_the_longest_idle_match_makes_room(client, monkeypatch):
     client.get(first)
     begin(client, SKULL)
     assert [client.get(path).status_code for path in (first, second)] == [200, 404]
+
+
+def test_a_review_comes_in_parts_and_asks_nothing_twice(client, echo, monkeypatch):
+    monkeypatch.setattr(learning_routes, "time", SimpleNamespace(monotonic=lambda: len(echo) / 10))
+    text, answers = SAVED.read_text() + " " * 10_000, []
+    while not answers or answers[-1]["review"] is None:
+        answers.append(client.post("/api/review", data=text, mimetype="application/json").json)
+    assert 0 < answers[0]["done"] < answers[-1]["done"] == 1
+    assert len(answers[-1]["review"]["moves"]) == len(echo) == 11
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status", "words"),
+    [
+        ("review", {"format": "match"}, 400, "that file is damaged"),
+        ("review", "x" * 200_001, 413, "exceeds"),
+        ("study/board", {}, 400, "needs its address"),
+        ("study/board", {"address": "game=README.md"}, 400, "perudo, dice or skull"),
+        ("study/advice", {"address": "table=README.md"}, 400, "not 'table'"),
+        ("study/advice", {"address": "opener=1"}, 400, "not your turn"),
+        ("study/mixes", {"address": "moves=3x4,2x4"}, 400, "move 2: 2-4 does not raise"),
+        ("drill", {"game": "own_game:Timid"}, 400, "perudo, dice or skull"),
+        ("drill/answer", {"address": "", "move": "liar"}, 400, "no bid to challenge"),
+        ("drill/answer", {"address": "game=skull", "move": "bid 1"}, 400, "must lay a first disc"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_bad_question_is_refused(client, echo, route, body, status, words):
+    answer = client.post(f"/api/{route}", json=body)
+    assert (answer.status_code, words in answer.json["error"], echo) == (status, True, [])
 
 
 def test_a_port_in_use_is_named():

@@ -147,7 +147,8 @@ def test_a_whole_match_by_keyboard(page, url, game, width, more, liked):
     expect(page.locator("#hint li").first).to_contain_text("%", timeout=COMPILING)
     while "r" not in (keys := keys_on_offer(page)[1]):
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-        move(page, next(key for key in liked if key in keys))
+        key = next(key for key in liked if key in keys)
+        move(page, key, *["Enter"] * (f"{key}0" in keys))
     expect(page.locator("#winner")).to_contain_text("the match")
     expect(page.locator("#review td").first).to_have_text("1", timeout=COMPILING)
     assert page.locator("img").count() == 0
@@ -289,6 +290,51 @@ def test_palifico_and_calza_are_explained_as_they_come_up(page, url):
     pretend(page, url, palifico=False, bid=[2, 3], calls=["challenge", "calza"])
     expect(page.locator(".note")).to_contain_text("Calza says that the bid is exactly right")
     assert move_sent(page, "c") == "calza"
+
+
+def test_a_match_is_saved_reopened_and_studied(page, url, tmp_path):
+    page.goto(url)
+    setup = {"game": "dice", "opponents": ["sailor"], "name": NAME, "rules": {"dice": 1}}
+    deals = (page.request.post(f"{url}api/matches", data=setup).json() for _ in range(50))
+    begun = next(view for view in deals if view["seats"][0]["hand"] != [6])
+    page.evaluate("id => { sessionStorage.match = JSON.stringify(id) }", begun["id"])
+    page.reload()
+    overbid(page, 2)
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save this match").click()
+    saved.value.save_as(tmp_path / "match.json")
+    page.get_by_role("link", name="Review", exact=True).click()
+    page.set_input_files("[type=file]", tmp_path / "match.json")
+    expect(page.locator(".worst li")).to_contain_text("with 0% to win", timeout=COMPILING)
+    expect(page.locator(".worst .grade")).to_have_text("Blunder")
+    assert page.locator(".chart circle").count() == page.locator(".choices .grade").count() == 1
+    page.get_by_role("link", name="Study this position").click()
+    expect(page.locator("#hands .grid button")).to_have_count(6)
+    assert page.locator("#likely .faces li").count() == 6
+    page.get_by_role("button", name="Show all 12 moves").click()
+    assert page.locator(".values tbody tr").count() == 12
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#centre")).to_contain_text("You bid 2")
+    page.get_by_label("Make it a 6").click()
+    address = "#study?game=dice(dice=1)&hand=6&others=1&opener=0&moves=2x6"
+    expect(page).to_have_url(url + address)
+    page.reload()
+    expect(page.locator("#own .pieces .die")).to_have_count(1)
+    page.get_by_role("button", name="Start").click()
+    expect(page).to_have_url(f"{url}{address}&at=0")
+    page.go_back()
+    expect(page.locator("#centre")).to_contain_text("You bid 2")
+
+
+def test_the_drill_prices_an_answer_and_keeps_score(page, url):
+    page.add_init_script("localStorage.drill = '\"dice(dice=1)\"'")
+    page.goto(f"{url}#drill")
+    for count in (1, 2):
+        answer = page.locator("#controls [data-key=b], #controls [data-key=l]").first
+        answer.press("Enter", timeout=COMPILING)
+        expect(page.locator(".values .chosen")).to_have_count(1)
+        expect(page.locator("#score")).to_contain_text(f"of {count}")
+        page.keyboard.press("n")
 
 
 def test_the_static_example_plays_from_an_export(page, tmp_path):

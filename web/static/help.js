@@ -19,11 +19,12 @@ const DICE_KEYS = [
 ];
 const MATCH_KEYS = [
   ["H", "Hint"],
-  ["N", "Next round"],
+  ["N", "Next round, or the drill's next position"],
   ["E", "Skip to the end, once you are out"],
   ["V", "See your review"],
   ["R", "Rematch"],
   ["T", "New table"],
+  ["← →", "Step back and forward on the study board"],
   ["?", "This page"],
 ];
 
@@ -60,6 +61,7 @@ const TOPICS = {
       ["1 – 24", "Bid that many; Enter ends a number that could go on"],
       ["1 – 5", "Turn the top disc of the seat with that number"],
       ["P", "Pass"],
+      ["D L", "On the study board, another player lays or loses a disc"],
     ],
     rules: html`
       <p>You own three flowers and a skull. Everyone lays one face down. Then, in turn, lay another on top of your own, or open
@@ -83,7 +85,7 @@ export function Help({ topic: first, onClose }) {
       <form method="dialog" class="tabs">
         ${Object.entries(TOPICS).map(([id, each]) => html`
           <button type="button" class="quiet" aria-pressed=${id === topic} onClick=${() => setTopic(id)}>${each.title}</button>`)}
-        <button class="quiet close" autofocus>Close</button>
+        <button class="quiet shut" autofocus>Close</button>
       </form>
       <h2>${title}</h2>
       ${rules}

@@ -25,7 +25,7 @@ function keyOf(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return null;
   if (target.matches("input:not([type=checkbox], [type=file], [data-numeric])")) return null;
   if (target.matches("[data-numeric]") && /^(\d|ArrowLeft|ArrowRight)$/.test(key)) return null;
-  if (target.matches("select") && !/^\S$/.test(key)) return null;
+  if (target.matches("select") && !(target.id === "pace" && /^\S$/.test(key))) return null;
   return ALIASES[key] ?? key.toLowerCase();
 }
 

@@ -37,7 +37,7 @@ const RULES = {
   calza: ["Calza, the call of “exactly”", [[false, "Not played"], [true, "Played"]]],
 };
 
-export function Lobby({ last, error, onBegin, onResume, onTopic, children }) {
+export function Lobby({ last, error, onBegin, onResume, onTopic }) {
   const { answer: cast } = useAnswer("cast");
   const left = everyTab.get("match");
   const { answer: unfinished } = useAnswer(left && `matches/${left}`);
@@ -80,7 +80,6 @@ export function Lobby({ last, error, onBegin, onResume, onTopic, children }) {
       <${Opponents} bots=${cast[game]} chosen=${opponents} most=${GAMES[game].most} onChange=${(all) => change({ opponents: all })} />
       <${Problem} error=${error} />
       <${Button} type="submit" class="primary" id="start">Sit down<//>
-      ${children}
     </form>`;
 }
 

@@ -56,11 +56,17 @@ function Match({ seat, pace, hasSound, onTopic }) {
       <${Log} rounds=${view.rounds} />
       ${view.winner === null && html`<${Leave} seat=${seat} />`}
     </div>
-    ${view.winner !== null && view.has_hints && html`<${MatchReview} id=${id} view=${view} />`}`;
+    ${view.winner !== null && html`<${MatchReview} id=${id} />`}`;
 }
 
 function Leave({ seat: { view, leave } }) {
   return html`<button id="leave" class="quiet" onClick=${() => (view.out || confirm("Leave this match?")) && leave()}>Leave the match</button>`;
+}
+
+function showReview() {
+  const review = document.getElementById("review");
+  review.focus({ preventScroll: true });
+  review.scrollIntoView();
 }
 
 // Each button has its own key, so that the focus never passes from one of them to a move.
@@ -75,8 +81,7 @@ function Controls({ seat: { view, setup, send, begin, leave }, onHint }) {
     return html`
       <p class="claim words" id="winner">${does(view, view.winner, "win")} the match</p>
       <div class="row" key="over">
-        ${view.has_hints && html`
-          <${Button} class="primary" keyName="v" onClick=${() => document.getElementById("review").focus()}>See your review<//>`}
+        <${Button} class="primary" keyName="v" onClick=${showReview}>See your review<//>
         <${Button} keyName="r" onClick=${() => begin(setup)}>Rematch<//>
         <${Button} keyName="t" onClick=${leave}>New table<//>
       </div>`;
@@ -84,7 +89,7 @@ function Controls({ seat: { view, setup, send, begin, leave }, onHint }) {
   if (view.your_turn) {
     return html`
       <${game.Controls} key=${view.step} view=${view} onMove=${(move) => send("move", move)} />
-      ${view.has_hints && html`<${Button} key="hint" class="quiet" keyName="h" onClick=${onHint}>Hint<//>`}`;
+      <${Button} key="hint" class="quiet" keyName="h" onClick=${onHint}>Hint<//>`;
   }
   return html`
     <div class="waiting" key="waiting">

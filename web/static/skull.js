@@ -43,7 +43,9 @@ export function Holdings({ view, seat, number }) {
 export function Centre({ view }) {
   const bidder = view.seats[view.bidder].name;
   const [claim, detail] = {
-    laying: () => ["First discs", `Everyone lays one, face down. ${does(view, view.starter, "start")}.`],
+    laying: () => (view.winner === null
+      ? ["First discs", `Everyone lays one, face down. ${does(view, view.starter, "start")}.`]
+      : ["The match is over", `${does(view, view.winner, "win")}.`]),
     opening: () => ["No bid yet", "Lay another disc, or open the bidding."],
     bidding: () => [`${does(view, view.bidder, "bid")} ${view.bid}`, "Raise, or pass for the rest of the round."],
     turning: () => [`${turnedIn(view).length} of ${view.bid} turned`, `${bidder} must find ${plural(view.bid, "flower")}.`],

@@ -46,3 +46,18 @@ export function does(view, seat, verb) {
   const { name } = view.seats[seat];
   return `${name} ${name === "You" ? verb : `${verb}s`}`;
 }
+
+export const VERDICTS = { sound: "Good", close: "Close enough", slip: "Slip", mistake: "Mistake", blunder: "Blunder" };
+
+/** A difference between chances, in hundredths. */
+export const points = (chance) => (100 * chance).toFixed(1);
+export const signedPoints = (chance) => `${chance <= -0.0005 ? "−" : "+"}${points(Math.abs(chance))}`;
+
+/** To a tenth, since moves differ by little. */
+export const sayChance = (chance) => (chance < 0.001 || chance > 0.999 ? percent(chance) : `${points(chance)}%`);
+
+export function saySecret(secret) {
+  const height = secret.match(/^skull at (\d)/)?.[1];
+  if (height) return `Skull laid ${["first", "second", "third", "fourth"][height - 1]}`;
+  return secret[0].toUpperCase() + secret.slice(1);
+}

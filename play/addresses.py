@@ -1,0 +1,54 @@
+"""A spot as the query in a study's address, such as game=perudo&hand=12446&moves=3x4."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
+
+from bluffkit.play.saved_match import checked_rules, spot_type
+from bluffkit.play.spots import Spot, read_number
+from bluffkit.rules.parameters import Rules
+from bluffkit.runtime.errors import InputError, check_choice, check_whole
+
+MAX_ADDRESS = 20_000  # characters
+_ALWAYS_GIVEN = ("hand", "others")  # so that a link shows what there is to change
+
+
+def read_address(query: str) -> tuple[Spot, int]:
+    """The whole line of moves, and how many of them have been played."""
+    if len(query) > MAX_ADDRESS:
+        raise InputError(f"an address has at most {MAX_ADDRESS:,} characters")
+    fields = dict(parse_qsl(query))
+    rules = checked_rules(fields.get("game", "perudo(players=4)"))
+    kind = spot_type(rules)
+    for name in fields:
+        check_choice("a part of this game's address", name, ("game", *kind.FIELDS, "moves", "at"))
+    line = kind.read(rules, fields)
+    at = read_number(fields, "at", len(line.moves))
+    check_whole("at", at, 0, len(line.moves))
+    return line, at
+
+
+def address_of(line: Spot, at: int | None = None) -> str:
+    moves = {"moves": ",".join(line.moves)}
+    usual = type(line).read(line.rules, moves | _given(line.setup, _ALWAYS_GIVEN)).setup
+    unusual = [name for name in usual if name in _ALWAYS_GIVEN or line.setup[name] != usual[name]]
+    fields = {"game": short_game(line.rules)} | _given(line.setup, unusual) | moves
+    if at is not None and at < len(line.moves):
+        fields["at"] = str(at)
+    return urlencode({name: text for name, text in fields.items() if text}, safe="(),=")
+
+
+def short_game(rules: Rules) -> str:
+    """With only what is not the default, as in perudo(players=4)."""
+    name, *flags = rules.command.split(" --")
+    pairs = (flag.partition(" ") for flag in flags)
+    given = ",".join(f"{key.replace('-', '_')}={value or 'true'}" for key, _, value in pairs)
+    return f"{name}({given})" if given else name
+
+
+def _given(setup: Mapping[str, Any], names: Collection[str]) -> dict[str, str]:
+    return {
+        name: ",".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
+        for name, value in setup.items()
+        if name in names
+    }

@@ -1,0 +1,36 @@
+"""Advice with no search in it, for tests of what is asked, and of what is made of the answers."""
+
+from contextlib import contextmanager
+from dataclasses import dataclass
+from unittest import mock
+
+from bluffkit.play import spots
+from bluffkit.rules.skull.words import ACTIONS
+
+BIDS = [f"{quantity}x{face}" for quantity in range(1, 11) for face in range(1, 7)]
+
+
+@dataclass
+class Echo:
+    position: str  # the whole question
+    moves: dict
+    values: dict
+    value_error: float
+    source: str = "table"
+
+
+@contextmanager
+def echoing(mix=(), values=(), error=0.0):
+    """Gives the list of questions. A move is worth a half, unless `values` says otherwise."""
+    asked, worth = [], dict.fromkeys([*BIDS, "challenge", "calza", *ACTIONS], 0.5) | dict(values)
+
+    def advise(*arguments, **keywords):
+        asked.append(repr((arguments, keywords)))
+        return Echo(asked[-1], dict(mix), worth, error)
+
+    spots.advice_at.cache_clear()
+    try:
+        with mock.patch.object(spots, "advise", advise):
+            yield asked
+    finally:
+        spots.advice_at.cache_clear()
