@@ -58,7 +58,7 @@ function dropSecondClick(event) {
   if (event.detail === 0) return; // a key
   const isClose = lastPress && event.timeStamp - lastPress.timeStamp < DOUBLE_TAP_MS
     && Math.hypot(event.clientX - lastPress.clientX, event.clientY - lastPress.clientY) < DOUBLE_TAP_PIXELS;
-  if (lastPress && (event.detail === 2 || isClose)) {
+  if (lastPress && (event.detail > 1 || isClose)) {
     event.preventDefault();
     event.stopPropagation();
   } else {

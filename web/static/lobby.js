@@ -39,8 +39,8 @@ const RULES = {
 
 export function Lobby({ last, error, onBegin, onResume, onTopic }) {
   const { answer: cast } = useAnswer("cast");
-  const left = everyTab.get("match");
-  const { answer: unfinished } = useAnswer(left && `matches/${left}`);
+  const left = everyTab.get("seat");
+  const { answer: unfinished } = useAnswer(left && `matches/${left.id}`);
   const [game, setGame] = useState(last?.game ?? "perudo");
   const [name, setName] = useState(last?.name ?? "");
   const [tables, setTables] = useState(last ? { [last.game]: last } : {});

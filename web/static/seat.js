@@ -15,7 +15,7 @@ export function useSeat() {
 
   function sit(id, view = null, error = null) {
     thisTab.set("match", id);
-    if (id) everyTab.set("match", id); // for the lobby to offer, once this tab is closed
+    if (id) everyTab.set("seat", { id, setup: thisTab.get("setup") }); // for the lobby to offer, once this tab is closed
     update({ id, view, error });
   }
 
@@ -31,7 +31,8 @@ export function useSeat() {
     }
   }
 
-  function resume(id) {
+  function resume({ id, setup }) {
+    thisTab.set("setup", setup);
     sit(id);
     show(id, ask(`matches/${id}`));
   }
@@ -57,11 +58,11 @@ export function useSeat() {
   }
 
   function leave() {
-    if (everyTab.get("match") === state.id) everyTab.set("match", null);
+    if (everyTab.get("seat")?.id === state.id) everyTab.set("seat", null);
     sit(null);
   }
 
-  useLayoutEffect(() => { if (state.id) resume(state.id); }, []);
+  useLayoutEffect(() => { if (state.id) resume({ id: state.id, setup: thisTab.get("setup") }); }, []);
   const setup = thisTab.get("setup") ?? everyTab.get("setup");
   return { ...state, setup, begin, resume, send, leave, dropError: () => update({ error: null }) };
 }
