@@ -15,7 +15,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.subgame_keys import fallback_action, index_of_standing, key_of
+from bluffkit.abstractions.skull_fallback import fallback_action, is_at_match_point
+from bluffkit.abstractions.subgame_keys import index_of_standing, key_of
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Position, Standing
@@ -58,7 +59,25 @@ def standings_of(rules: SkullRules) -> list[list[Standing]]:
 def round_graphs(standing: Standing) -> RoundGraphs:
     shape = _shape(standing.discs, standing.starter)
     standing_indices = [_standing_after(end._replace(standing=standing)) for end in shape.ends]
-    return RoundGraphs(*shape.graphs, shape.leaf_key, np.array(standing_indices, np.int32))
+    own, opposing = (
+        _at_bay(standing.discs, standing.starter, seat)
+        if is_at_match_point(standing, 1 - seat)
+        else shape.graphs[seat]
+        for seat in (OWNER, OPPONENT)
+    )
+    return RoundGraphs(own, opposing, shape.leaf_key, np.array(standing_indices, np.int32))
+
+
+@functools.cache
+def _at_bay(discs: int, starter: int, seat: int) -> Graph:
+    """The seat's graph, with the fallback's shares for when its rival is at match point."""
+    graph = _shape(discs, starter).graphs[seat]
+    actions, shares = graph.action.tolist(), graph.share.tolist()
+    for fork, position, secret in choices_of(Standing(discs, 0, starter, 1), seat):
+        fallback = fallback_action(position, secret)
+        for edge in edges_of(graph, fork):
+            shares[edge] = float(actions[edge] == fallback)
+    return graph._replace(share=np.array(shares))
 
 
 def graphs_from(

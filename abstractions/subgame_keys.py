@@ -44,12 +44,3 @@ def key_from(on_table: int, bids: int, about: int) -> int:
 
 def parts_of_key(key: int) -> tuple[int, int, int]:
     return key >> 12, key >> 4 & 0xFF, key & 0xF
-
-
-@portable
-def fallback_action(position: Position, secret: int) -> int:
-    """The first that is legal of: a flower, the skull, passing, and the lowest of the rest."""
-    legal, action = skull.legal_actions(position, secret), 0
-    while not legal >> action & 1:
-        action += 1
-    return action

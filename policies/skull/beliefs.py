@@ -3,6 +3,7 @@
 A reader in any language then works out exactly the same beliefs. docs/tables.md has the steps.
 """
 
+import functools
 import math
 from collections import defaultdict
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.portable import Buffer, portable
 
 _BITS = 10
+_MASK = (1 << _BITS) - 1
 WHOLE = 1000  # what a range's weights come to, before they are rounded up
 
 
@@ -39,10 +41,11 @@ class Workspace(NamedTuple):
 
 
 def new_workspace(compiled: bool = True) -> Workspace:
-    ranges, updated = np.zeros((skull.MAX_PLAYERS, skull.SECRETS)), np.zeros(skull.SECRETS)
     if compiled:
+        ranges, updated = np.zeros((skull.MAX_PLAYERS, skull.SECRETS)), np.zeros(skull.SECRETS)
         return Workspace(ranges, np.zeros((skull.SECRETS, skull.MAX_ACTIONS)), updated)
-    return Workspace(ranges.tolist(), defaultdict(float), updated.tolist())
+    lists = [[0.0] * skull.SECRETS for _ in range(skull.MAX_PLAYERS)]
+    return Workspace(lists, defaultdict(float), [0.0] * skull.SECRETS)
 
 
 @portable
@@ -52,7 +55,7 @@ def beliefs_in(fields: Buffer) -> Beliefs:
 
 @portable
 def weight_of(beliefs: Beliefs, seat: int, secret: int) -> int:
-    return beliefs[seat] >> _BITS * secret & (1 << _BITS) - 1
+    return beliefs[seat] >> _BITS * secret & _MASK
 
 
 @portable
@@ -72,8 +75,25 @@ def holding_of_pair(beliefs: Beliefs, standing: skull.Standing, seat: int) -> tu
 @portable
 def unpack(beliefs: Beliefs, ranges: Buffer) -> None:
     for seat in range(skull.MAX_PLAYERS):
-        for secret in range(skull.SECRETS):
-            ranges[seat][secret] = weight_of(beliefs, seat, secret)
+        _unpack_seat(beliefs[seat], ranges[seat])
+
+
+@portable
+def _unpack_seat(packed: int, weights: Buffer) -> None:
+    for secret in range(skull.SECRETS):
+        weights[secret] = packed >> _BITS * secret & _MASK
+
+
+def ranges_in(beliefs: Beliefs) -> list[list[int]]:
+    """`unpack` for Python. They are shared, and so only to be read."""
+    return [_range_in(packed) for packed in beliefs[: skull.MAX_PLAYERS]]
+
+
+@functools.lru_cache(4096)
+def _range_in(packed: int) -> list[int]:
+    weights = [0] * skull.SECRETS
+    _unpack_seat(packed, weights)
+    return weights
 
 
 @portable
@@ -141,15 +161,20 @@ def beliefs_after(
 ) -> Beliefs:
     """For a telling choice, the workspace must have the likelihood of the actions behind it."""
     ranges, likelihood, updated = space
-    unpack(beliefs, ranges)
+    mover, has_bid = skull.mover(before), bidders_after(beliefs.has_bid, before, after)
+    is_alone = after.turned == before.turned and after.phase < skull.SUCCEEDED  # in changing
+    for seat in range(mover, mover + 1) if is_alone else range(skull.MAX_PLAYERS):
+        _unpack_seat(beliefs[seat], ranges[seat])
     if before.phase != skull.TURNING:
-        mover, outcome = skull.mover(before), telling_outcome(before, after)
+        outcome = telling_outcome(before, after)
         for secret in range(skull.SECRETS if before.phase == skull.LOSING else 0):
             discs, held = tally.count(before.standing.discs, mover), secret != skull.NO_SKULL
             likelihood[secret, skull.GIVE_UP_SKULL] = held
             likelihood[secret, skull.GIVE_UP_FLOWER] = discs - held
         bayes(game, before, outcome, mover, likelihood, ranges[mover], updated)
         _round_up(updated, ranges[mover])
+    if is_alone:
+        return _with_range(beliefs, mover, _packed(ranges[mover]), has_bid)
     for owner in range(game.seats if after.turned != before.turned else 0):
         # No scaling here, so that discs can be turned one at a time or all at once.
         left = tally.count(after.stacks - after.turned, owner)
@@ -162,7 +187,20 @@ def beliefs_after(
         for height in range(1, skull.NO_SKULL):
             own[skull.IN_HAND], own[height] = own[skull.IN_HAND] + own[height], 0.0
         _round_up(own, own)
-    return pack(ranges, bidders_after(beliefs.has_bid, before, after))
+    return pack(ranges, has_bid)
+
+
+@portable
+def _with_range(beliefs: Beliefs, seat: int, packed: int, has_bid: int) -> Beliefs:
+    return Beliefs(
+        packed if seat == 0 else beliefs[0],
+        packed if seat == 1 else beliefs[1],
+        packed if seat == 2 else beliefs[2],
+        packed if seat == 3 else beliefs[3],
+        packed if seat == 4 else beliefs[4],
+        packed if seat == 5 else beliefs[5],
+        has_bid,
+    )
 
 
 @portable

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.subgame_keys import STANDINGS, fallback_action, index_of_standing, key_of
+from bluffkit.abstractions.skull_fallback import fallback_action
+from bluffkit.abstractions.subgame_keys import STANDINGS, index_of_standing, key_of
 from bluffkit.policies.rows import find_row, normalised
 from bluffkit.rules import skull
 from bluffkit.rules.skull import Position

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bluffkit.abstractions.skull_fallback import fallback_action
 from bluffkit.abstractions.skull_features import (
     CERTAIN,
     Reads,
@@ -15,7 +16,7 @@ from bluffkit.abstractions.skull_features import (
     reads_after,
     summarise,
 )
-from bluffkit.abstractions.subgame_keys import fallback_action, index_of_standing
+from bluffkit.abstractions.subgame_keys import index_of_standing
 from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints, as_views, row_moves
 from bluffkit.policies.policy import Mix
 from bluffkit.policies.skull.endings import first_subgame, list_subgames, most_subgames

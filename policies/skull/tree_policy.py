@@ -1,10 +1,11 @@
 """How a Skull table of trees plays. Its memory is every seat's range, by its own reading."""
 
+import functools
 from typing import Any, NamedTuple
 
 from bluffkit.abstractions.layers import Scratch, new_scratch
+from bluffkit.abstractions.skull_fallback import fallback_action
 from bluffkit.abstractions.skull_range_features import add_secret, summarise_ranges
-from bluffkit.abstractions.subgame_keys import fallback_action
 from bluffkit.policies.policy import Mix
 from bluffkit.policies.rows import normalised
 from bluffkit.policies.skull.beliefs import (
@@ -18,8 +19,10 @@ from bluffkit.policies.skull.beliefs import (
     holding_of_pair,
     is_telling,
     new_workspace,
+    ranges_in,
     telling_outcome,
     unpack,
+    weight_of,
 )
 from bluffkit.policies.skull.endings import first_subgame, list_subgames, most_subgames
 from bluffkit.policies.skull.policy import SkullPolicy
@@ -48,7 +51,13 @@ class SkullTreePolicy(NamedTuple):
         return first_beliefs(self.game, opening, self.space)
 
     def remember(self, memory: Beliefs, before: Position, after: Position) -> Beliefs:
+        if is_telling(before):
+            self.fill_summary(before, memory, self.scratch)
         return _remember(self.game, self.reading, self.space, self.scratch, memory, before, after)
+
+    def fill_summary(self, state: Position, memory: Beliefs, scratch: Scratch) -> None:
+        """Every feature but the mover's secret."""
+        _summarise(self.space, state, memory, scratch)
 
     def first_private(self, opening: Position, memory: Beliefs, seat: int) -> int:
         standing = opening.standing
@@ -60,7 +69,11 @@ class SkullTreePolicy(NamedTuple):
     ) -> tuple[int, bool]:
         if tally.occupied(state.standing.discs) < self.fewest:
             return subgame_actions(self.subgames, private, state, holding, mix.moves, mix.chances)
-        return _list_moves(self.playing, self.space, state, memory, holding, mix)
+        legal = skull.legal_actions(state, holding)
+        is_free = legal & legal - 1 != 0  # a forced move needs no row
+        if is_free:
+            self.fill_summary(state, memory, mix.scratch)
+        return _list_moves(self.playing, state, holding, is_free, mix)
 
     def list_privates(
         self,
@@ -99,7 +112,21 @@ class SkullTreePolicy(NamedTuple):
         parts: Any = self.subgames, self.reading, self.playing
         subgames, reading, playing = (part._make(array.data for array in part) for part in parts)
         space, scratch = new_workspace(False), new_scratch()
-        return SkullTreePolicy(self.game, subgames, reading, playing, self.fewest, space, scratch)
+        return _Recalling(self.game, subgames, reading, playing, self.fewest, space, scratch)
+
+
+class _Recalling(SkullTreePolicy):
+    """For Python, where a summary is most of the work. A move is made and then read by the same."""
+
+    def fill_summary(self, state: Position, memory: Beliefs, scratch: Scratch) -> None:
+        scratch.features[:], scratch.abstract_actions[:] = _summary(state, memory)
+
+
+@functools.lru_cache(1024)
+def _summary(state: Position, memory: Beliefs) -> Scratch:
+    scratch = new_scratch()
+    summarise_ranges(state, memory.has_bid, ranges_in(memory), scratch)
+    return scratch
 
 
 def tree_policy(rules: SkullRules, subgames: Subgames, trees: TreeBlueprint) -> Any:
@@ -108,14 +135,17 @@ def tree_policy(rules: SkullRules, subgames: Subgames, trees: TreeBlueprint) -> 
 
 
 @shared
+def _summarise(space: Workspace, state: Position, memory: Beliefs, scratch: Scratch) -> None:
+    unpack(memory, space.ranges)
+    summarise_ranges(state, memory.has_bid, space.ranges, scratch)
+
+
+@shared
 def _list_moves(
-    tree: Tree, space: Workspace, state: Position, memory: Beliefs, secret: int, mix: Mix
+    tree: Tree, state: Position, secret: int, is_free: bool, mix: Mix
 ) -> tuple[int, bool]:
-    legal, count = skull.legal_actions(state, secret), 0
-    is_free = legal & legal - 1 != 0  # a forced move needs no row
+    count = 0
     if is_free:
-        unpack(memory, space.ranges)
-        summarise_ranges(state, memory.has_bid, space.ranges, mix.scratch)
         offered = add_secret(state, secret, mix.scratch)
         row = row_in(tree, mix.scratch.features)
         for slot in range(WIDTH):
@@ -140,15 +170,15 @@ def _remember(
     after: Position,
 ) -> Beliefs:
     if is_telling(before):
-        unpack(memory, space.ranges)
-        summarise_ranges(before, memory.has_bid, space.ranges, scratch)
+        actions = game.actions_behind(before, telling_outcome(before, after))
         for secret in range(skull.SECRETS):
-            if space.ranges[before.seat][secret] > 0:
+            if weight_of(memory, before.seat, secret) > 0:
                 offered = add_secret(before, secret, scratch)
                 row, whole = row_in(tree, scratch.features), 0
                 for slot in range(WIDTH):
-                    whole += (offered >> slot & 1) * (int(tree.weight[row + slot]) + _TREMBLE)
-                for action in game.actions_behind(before, telling_outcome(before, after)):
+                    if offered >> slot & 1:
+                        whole += int(tree.weight[row + slot]) + _TREMBLE
+                for action in actions:
                     # A bid that is no abstract action is as likely for one secret as another.
                     likelihood = 1.0 if action > skull.BID else 0.0
                     for slot in range(WIDTH):
