@@ -1,36 +1,38 @@
 """Prune a multiplayer blueprint. What it drops is played by a coarser row, never by a fixed rule.
 
-An attacker can steer to rare positions, so a row counts for more than its reach in self-play.
+A squared error in its chances is taken to cost as much of the chance to win. An attacker can
+steer to rare positions, so a row counts for more than its reach in self-play.
 """
 
 import dataclasses
-import math
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.dice.scores import DOUBLING, ScoreBlueprint
 from bluffkit.policies.export.trees import branches_by_depth, summed
 from bluffkit.policies.game_table import AnyBlueprint
 from bluffkit.policies.skull.tree import LEAF, Tree, TreeBlueprint, tree_of
 
 _TEMPER = 0.8  # the power of a row's reach that it counts for
-_LEAF_BYTES, _ROW_BYTES = 4, 400  # a row of layers is priced for its harm, which is not known
-_STEPS = 17  # to which a leaf's chances are rounded
+_LEAF_BYTES, _ROW_BYTES = 4, 8
+_ROW_ERROR = 0.05  # squared, of a row of layers that its parent stands in for
+# A leaf's chances are rounded to these. Every question of the playing tree rests on the reading.
+_STEPS, _READING_STEPS = 17, 51
 _READING_WORTH = 0.3  # beside the tree that plays
 
 
 def blueprint_pruner(blueprint: AnyBlueprint) -> Callable[[float], AnyBlueprint]:
     if isinstance(blueprint, TreeBlueprint):
-        reading, playing = _tree_pruner(blueprint.reading), _tree_pruner(blueprint.playing)
+        reading = _tree_pruner(blueprint.reading, _READING_STEPS)
+        playing = _tree_pruner(blueprint.playing, _STEPS)
         return lambda price: TreeBlueprint(
             reading(price / _READING_WORTH), playing(price), blueprint.fewest
         )
     if isinstance(blueprint, ScoreBlueprint):
         return lambda price: _pruned_scores(blueprint, price)
-    worth = _tempered(blueprint.reach.astype(np.float64) / Blueprint.REACH_UNIT)
+    worth = _ROW_ERROR * _tempered(blueprint.reach)
     return lambda price: blueprint.keeping((worth >= _ROW_BYTES * price) | (blueprint.parents == 0))
 
 
@@ -39,7 +41,7 @@ def _tempered(reach: NDArray[np.floating]) -> NDArray[np.float64]:
     return np.asarray(weight / max(weight.sum(), 1e-30))
 
 
-def _tree_pruner(tree: Tree) -> Callable[[float], Tree]:
+def _tree_pruner(tree: Tree, steps: int) -> Callable[[float], Tree]:
     """Cost-complexity pruning (Breiman et al. 1984), by the squared error of the rows."""
     levels, reach = branches_by_depth(tree), summed(tree, tree.reach)[0]
     weight, rows = summed(tree, _tempered(tree.reach))
@@ -59,26 +61,26 @@ def _tree_pruner(tree: Tree) -> Callable[[float], Tree]:
         return tree_of(
             np.where(splits, tree.fact, LEAF)[is_kept].astype(np.uint8),
             np.where(splits, tree.threshold, 0)[is_kept].astype(np.uint8),
-            _rounded(rows[leaves]),
+            _rounded(rows[leaves], steps),
             4.0 ** np.round(np.log2(reach[leaves]) / 2),  # a rough reach packs far better
         )
 
     return prune
 
 
-def _rounded(rows: NDArray[np.float64]) -> NDArray[np.uint8]:
+def _rounded(rows: NDArray[np.float64], count: int) -> NDArray[np.uint8]:
     """By the largest remainders, which leaves out the traces of a neighbour's moves."""
-    steps = _STEPS * rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-300)
+    steps = count * rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-300)
     whole = np.floor(steps + 1e-9)
     rank = np.argsort(np.argsort(whole - steps, axis=1, kind="stable"), axis=1)
     whole += rank < np.round((steps - whole).sum(axis=1, keepdims=True))
-    return np.asarray(whole * (255 // _STEPS), np.uint8)
+    return np.asarray(whole * (255 // count), np.uint8)
 
 
 def _pruned_scores(blueprint: ScoreBlueprint, price: float) -> ScoreBlueprint:
     """Each block is rounded as coarsely as it is rare. One that rounds to nothing is dropped."""
     worth = _tempered(blueprint.reach)
-    grain = DOUBLING * np.sqrt(math.prod(blueprint.score.shape[1:]) * 50 * price / worth)
+    grain = DOUBLING * 2 * np.sqrt(price / worth)  # where the squared error balances the bytes
     unit = np.exp2(np.round(np.log2(grain.clip(1, 1 << 14))))[:, None, None]
     score = (unit * np.trunc(blueprint.score / unit + 0.4 * np.sign(blueprint.score))).clip(
         blueprint.score.min(initial=0), blueprint.score.max(initial=0)

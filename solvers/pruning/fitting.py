@@ -23,17 +23,18 @@ _CHEAPEST, _FIRST, _DEAREST = map(math.log, (1e-13, 1e-6, 1.0))
 _TRIALS, _CLOSE = 14, 0.985  # of the size that is allowed
 _SLOPE = -0.4  # of the size's logarithm by the price's, until two trials say otherwise
 _MOST_STRIDE = math.log(30)  # so that no trial is far larger than is wanted
-_DICE_ENDING = 30.0  # a chance lost heads-up, beside as much squared error in a blueprint
+_DICE_ENDING, _SKULL_ENDING = 0.5, 0.01  # how much a larger table's heads-up part counts for
 
 
 def pruner(table: GameTable, workers: Workers) -> Callable[[float], GameTable]:
     heads_up: Callable[[float], Any]
     if isinstance(table, DiceTable):
         heads_up = trie_pruner(table._rules, table._tries, workers)
-        weight = 1.0 if table._blueprint is None else _DICE_ENDING
+        ending = _DICE_ENDING
     else:
         assert isinstance(table, SkullTable)
-        heads_up, weight = subgame_pruner(table._rules, table._subgames), 1.0
+        heads_up, ending = subgame_pruner(table._rules, table._subgames), _SKULL_ENDING
+    weight = 1.0 if table._blueprint is None else ending
     blueprint = table._blueprint and blueprint_pruner(table._blueprint)
     kind: Any = type(table)
 
