@@ -12,13 +12,20 @@ from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.runtime.portable import Buffer, portable
 
-LOWEST, HIGHEST = -6, 5  # of a bid's height: its quantity less the usual count
+LOWEST, HIGHEST = -6, 5  # of a bid's height: its quantity less the expected count
 HEIGHTS = HIGHEST - LOWEST + 1
 COUNTS = dice.MAX_DICE + 1
 MOST_QUANTITIES = 9  # on offer for one face
 MOST_MOVES = MOST_QUANTITIES * dice.MAX_SIDES + dice.CALLS  # on offer at once
 _SIZES = (3, 4, 5, 6, 8, 11, 15, 21, 29)  # the most dice in each size of table but the last
-_BACKINGS = (0, 2, 4, 6, 9, 12, 16)
+_FRACTIONS = 6
+
+# A clue says how many more dice than usual count for a face, in the range of a seat that has bid.
+CLUE_UNIT = 24  # to a die
+CLUE_PARTS = 4  # for the face that it bid, the wild one, the one that it bid before, and the rest
+_CLUE_SIZES, _CONTEXTS = 5, 72
+CLUES = 4 * _CLUE_SIZES * dice.MAX_DICE * _CONTEXTS * HEIGHTS
+_SURPLUS_EDGES, _ELSEWHERE_EDGES = (-7, -2, 3, 9, 16, 24, 34, 48), (4, 14, 28)
 
 # Each with the number of its values. docs/dice-solver.md defines them.
 FEATURES = {
@@ -38,39 +45,43 @@ FEATURES = {
     "move": 3,
     "face": dice.MAX_SIDES,
     "kind": 4,
-    "fraction": dice.MAX_SIDES,
+    "fraction": _FRACTIONS,
     "room": 9,
-    "backing": len(_BACKINGS) + 1,
-    "elsewhere": 4,
-    "said": 2,
+    "surplus": len(_SURPLUS_EDGES) + 1,
+    "elsewhere": len(_ELSEWHERE_EDGES) + 1,
+    "said": 3,
     "next_said": 3,
 }
 DICE, SIZE, FEW_DICE, CROWD, OWN_DICE, NEXT_DICE, BIDDER_DICE, PALIFICO = range(8)
 STANDING_FACE, STANDING_HEIGHT, UNDER_FACE, UNDER_HEIGHT, RISE = range(8, 13)
-MOVE, FACE, KIND, FRACTION, ROOM, BACKING, ELSEWHERE, SAID, NEXT_SAID = range(13, len(FEATURES))
+MOVE, FACE, KIND, FRACTION, ROOM, SURPLUS, ELSEWHERE, SAID, NEXT_SAID = range(13, len(FEATURES))
+_SURPLUSES = len(FEATURES)  # plus a face: scratch, after the features
 
 RAISE_LAYERS = Abstraction(
     (
         ("kind", "size"),
         ("kind", "size", "fraction", "own_dice"),
+        ("kind", "size", "fraction", "move", "crowd"),
         ("palifico", "dice", "face", "own_dice"),
         ("kind", "size", "crowd", "move", "room"),
         ("kind", "size", "own_dice", "next_dice", "next_said"),
-        ("kind", "size", "own_dice", "backing", "said"),
-        ("kind", "size", "move", "elsewhere", "backing"),
+        ("kind", "size", "own_dice", "surplus", "said"),
+        ("kind", "size", "move", "elsewhere", "surplus"),
         ("palifico", "size", "face", "standing_face", "standing_height"),
         ("kind", "dice", "crowd", "move", "next_dice"),
         ("palifico", "few_dice", "face", "standing_face", "room", "own_dice"),
+        ("kind", "size", "crowd", "own_dice", "next_dice"),
     )
 )
 CALL_LAYERS = Abstraction(
     (
         ("move", "kind", "size"),
         ("move", "kind", "size", "fraction", "own_dice"),
+        ("move", "kind", "size", "fraction", "face"),
         ("move", "palifico", "dice", "face", "own_dice"),
         ("move", "kind", "size", "bidder_dice", "rise", "own_dice"),
-        ("move", "kind", "size", "backing", "said", "elsewhere"),
-        ("move", "kind", "size", "crowd", "next_dice"),
+        ("move", "kind", "size", "surplus", "said", "elsewhere"),
+        ("move", "kind", "size", "crowd", "own_dice", "bidder_dice"),
         ("move", "kind", "dice", "rise", "crowd"),
         ("move", "kind", "size", "rise", "under_height"),
         ("move", "few_dice", "face", "under_face", "rise", "own_dice"),
@@ -79,11 +90,11 @@ CALL_LAYERS = Abstraction(
 
 
 class Evidence(NamedTuple):
-    """Who has bid which face in this round."""
+    """Each seat's last bid in this round. The first three are tallies by seat."""
 
-    led: int  # a tally by seat, with a bit for each face that it opened on or changed to
-    bid_on: int  # likewise, for each that it has bid at all
-    backing: int  # a tally by face: the dice of those who have bid it, doubled if they led it
+    bids: int  # its face times HEIGHTS, plus its height; 0 for none
+    contexts: int  # how it came to be made
+    older: int  # the last other face that the seat bid, or 0
     under: int  # the bid before the standing one
 
 
@@ -103,13 +114,39 @@ class Option(NamedTuple):
 
 @portable
 def evidence_after(evidence: Evidence, position: Position, bid: int) -> Evidence:
-    led, bid_on, backing, _ = evidence
-    ladder, face = position.ladder, dice.face_of(position.ladder, bid)
-    mark = tally.one(position.seat) << face - 1
-    leads = position.bid == dice.NO_BID or dice.face_of(ladder, position.bid) != face
-    added = (bid_on & mark == 0) + (leads and led & mark == 0)
-    backing += added * tally.count(position.dice, position.seat) * tally.one(face)
-    return Evidence(led | mark * leads, bid_on | mark, backing, position.bid)
+    (bids, contexts, older, _), ladder, seat = evidence, position.ladder, position.seat
+    quantity, face = dice.quantity_of(ladder, bid), dice.face_of(ladder, bid)
+    standing = 0 if position.bid == dice.NO_BID else dice.face_of(ladder, position.bid)
+    own, backers = tally.count(bids, seat) // HEIGHTS, 0
+    for other in range(tally.SLOTS):
+        backers += other != seat and tally.count(bids, other) // HEIGHTS == face
+    turn = 0 if standing == 0 else 1 + (face != standing) + (face < standing)
+    context = (turn * 3 + (own > 0) + (own == face)) * 3 + min(backers, 2)
+    jumps = quantity > dice.least_quantity(ladder, position.bid, face)
+    height = clipped(quantity - dice.usual_count(ladder, ladder.dice, face), LOWEST, HIGHEST)
+    return Evidence(
+        tally.with_count(bids, seat, face * HEIGHTS + height),
+        tally.with_count(contexts, seat, 2 * context + jumps),
+        older if own == face else tally.with_count(older, seat, own),
+        position.bid,
+    )
+
+
+@portable
+def clue_key(position: Position, evidence: Evidence, seat: int) -> int:
+    """For a seat that has bid."""
+    ladder, (face, height) = position.ladder, divmod(tally.count(evidence.bids, seat), HEIGHTS)
+    key = _kind(ladder, face) * _CLUE_SIZES + _bucket(ladder.dice, _SIZES) // 2
+    key = key * dice.MAX_DICE + tally.count(position.dice, seat) - 1
+    return (key * _CONTEXTS + tally.count(evidence.contexts, seat)) * HEIGHTS + height
+
+
+@portable
+def clue_part(position: Position, evidence: Evidence, seat: int, face: int) -> int:
+    """Which of a clue's numbers is about this face."""
+    if face == tally.count(evidence.bids, seat) // HEIGHTS:
+        return 0
+    return 1 if face == position.ladder.wild else 2 + (face != tally.count(evidence.older, seat))
 
 
 @portable
@@ -118,8 +155,19 @@ def option_count(position: Position) -> int:
 
 
 @portable
-def describe_position(position: Position, evidence: Evidence, features: Buffer) -> None:
+def describe_position(
+    position: Position, evidence: Evidence, clues: Buffer, first_clue: int, features: Buffer
+) -> None:
     ladder, bid, under, held = position.ladder, position.bid, evidence.under, position.dice
+    for face in range(1, ladder.sides + 1):
+        features[_SURPLUSES + face] = 0
+    for seat in range(tally.SLOTS):
+        if seat != position.seat and tally.count(evidence.bids, seat):
+            key = first_clue + clue_key(position, evidence, seat)
+            for face in range(1, ladder.sides + 1):
+                features[_SURPLUSES + face] += round(
+                    clues[key, clue_part(position, evidence, seat, face)]
+                )
     features[DICE], features[FEW_DICE] = ladder.dice, clipped(ladder.dice, 2, 9)
     features[SIZE] = _bucket(ladder.dice, _SIZES)
     features[CROWD], features[PALIFICO] = clipped(tally.occupied(held), 2, 6), ladder.is_palifico
@@ -143,8 +191,11 @@ def describe_option(
     ladder, seat, standing = position.ladder, position.seat, features[STANDING_FACE]
     is_call, own = int(number >= ladder.sides), tally.count(position.dice, seat)
     face = standing if is_call else number + 1
-    hits = dice.faces_that_count(ladder, face)
-    usual, features[FRACTION] = divmod(ladder.dice * hits, ladder.sides)
+    surplus, others = features[_SURPLUSES + face], 0
+    expected = (
+        CLUE_UNIT * ladder.dice * dice.faces_that_count(ladder, face) // ladder.sides + surplus
+    )
+    usual, features[FRACTION] = divmod(max(expected + 2, 0) * _FRACTIONS // CLUE_UNIT, _FRACTIONS)
     if is_call:
         least = last = dice.quantity_of(ladder, position.bid)
         is_full = own == tally.count(position.ledger.full, seat)
@@ -154,18 +205,12 @@ def describe_option(
         last = min(max(least + 1, usual + 3), ladder.dice)
         features[MOVE] = 0 if standing == 0 else 1 + (face != standing)
     features[FACE], features[ROOM] = face - 1, clipped(least - usual, -5, 3)
-    features[KIND] = 3 if ladder.is_palifico else 2 if face == ladder.wild else hits - 1
-    led, said = (
-        tally.count(evidence.led, seat) >> face - 1 & 1,
-        tally.count(evidence.bid_on, seat) >> face - 1 & 1,
-    )
-    backing, others = tally.count(evidence.backing, face), 0
     for other in range(1, ladder.sides + 1):
-        others += tally.count(evidence.backing, other) > 0 and other != face
-    features[BACKING] = _bucket(backing - own * (led + said), _BACKINGS)
-    features[SAID], features[ELSEWHERE] = said, min(others, 3)
-    theirs = tally.count(evidence.bid_on, tally.next_seat(position.dice, seat))
-    features[NEXT_SAID] = (theirs > 0) + (theirs >> face - 1 & 1)
+        others = max(others, features[_SURPLUSES + other] * (other != face))
+    features[KIND], features[SURPLUS] = _kind(ladder, face), _bucket(surplus, _SURPLUS_EDGES)
+    features[ELSEWHERE] = _bucket(others, _ELSEWHERE_EDGES)
+    features[SAID] = _said(evidence, seat, face)
+    features[NEXT_SAID] = _said(evidence, tally.next_seat(position.dice, seat), face)
     return Option(is_call, face, least, max(least + 1, usual - 4), last, usual)
 
 
@@ -180,6 +225,17 @@ def move_of(position: Position, number: int, option: Option, quantity: int) -> i
 @portable
 def height_of(option: Option, quantity: int) -> int:
     return clipped(quantity - option.usual, LOWEST, HIGHEST)
+
+
+@portable
+def _kind(ladder: dice.Ladder, face: int) -> int:
+    return 3 if ladder.is_palifico else 2 if face == ladder.wild else int(ladder.wild > 0)
+
+
+@portable
+def _said(evidence: Evidence, seat: int, face: int) -> int:
+    last = tally.count(evidence.bids, seat) // HEIGHTS
+    return (last > 0) + (last == face)
 
 
 @portable

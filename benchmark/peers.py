@@ -168,4 +168,5 @@ def plain_position(match: DiceMatch | SkullMatch) -> dict[str, Any]:
         return {"seat": seat, "moves": match_seen(match, seat)}
     seen = match.seen([seat], True, False)
     others = [count for count in seen["dice"][seat + 1 :] + seen["dice"][:seat] if count]
-    return {"hand": seen["hands"][seat], "opposing_dice": others, "bids": seen["bids"]}
+    position = {"hand": seen["hands"][seat], "opposing_dice": others, "bids": seen["bids"]}
+    return position | {"palifico": True} if seen.get("palifico") else position

@@ -1,10 +1,13 @@
 """Solve the tables that ship as `solved`, and write them to results/tables.
 
 With no arguments it makes those that are missing; otherwise those whose names hold any argument.
-Multiplayer dice is solved on one thread, so that its seed gives it again exactly. Multiplayer Skull
-is a default solve, which also leaves the networks for `search`.
+Multiplayer dice is trained on one thread, so that its seed gives it again exactly, and attacked by
+the results pages instead. Multiplayer Skull is a default solve, which also leaves the networks for
+`search`.
 """
 
+import dataclasses
+import functools
 import shutil
 import sys
 import tempfile
@@ -20,11 +23,14 @@ from bluffkit.policies.rows import FULL_WEIGHT, starts_of
 from bluffkit.policies.solved import shipped_path
 from bluffkit.policies.table import TABLE_FORMAT
 from bluffkit.rules.dice.hands import MAX_HANDS
+from bluffkit.rules.dice.parameters import PERUDO
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.runs.run_folder import CHECKPOINT_FILE, CHECKPOINT_FORMAT, CURVE_FILE
 from bluffkit.runtime.archive import read_archive, write_archive
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
+from bluffkit.solvers.dice_self_play.engine import DiceSelfPlayEngine
+from bluffkit.solvers.dice_self_play.learner import Learner, new_learner
+from bluffkit.solvers.engine import never
 from bluffkit.solvers.search.shipped import write_networks
 from bluffkit.solvers.self_play.engine import SelfPlayEngine
 from bluffkit.solvers.self_play.learner import entropy_at
@@ -37,7 +43,13 @@ TARGETS: dict[Rules, float | None] = {
     SkullRules(players=2): 0.005,
     **{DiceRules(bidding="quantity_first", wild=wild): 0.025 for wild in WILDS},
     **{SkullRules(players=players): None for players in range(3, 7)},
-    **{DiceRules(players=players, wild=wild): None for players in range(3, 9) for wild in WILDS},
+}
+PERUDO_TABLE = DiceRules(players=8, **PERUDO)
+MATCHES = {
+    **{DiceRules(players=8, wild=wild): 60_000 for wild in WILDS},
+    **{DiceRules(players=8, bidding="quantity_first", wild=wild): 30_000 for wild in WILDS},
+    PERUDO_TABLE: 45_000,
+    dataclasses.replace(PERUDO_TABLE, calza=True): 60_000,  # the first of them as Perudo's
 }
 PATIENCE = 900  # seconds, for a heads-up table
 UNIT = FULL_WEIGHT // 255  # weights that are multiples of this pack into a quarter of the room
@@ -68,16 +80,34 @@ def rounded(trie: BidTrie, long_line: int | None) -> BidTrie:
     )
 
 
+@functools.cache
+def learned(rules: DiceRules) -> Learner:
+    learner = new_learner(rules, bluffkit.load_solved(rules.heads_up()), 0, Workers(1))
+    if rules.calza:
+        learner.restore(learned(dataclasses.replace(rules, calza=False)).save())
+    with showing_progress() as progress:
+        while learner.iterations < MATCHES[rules]:
+            progress("Training", rules.command, learner.iterations / MATCHES[rules])
+            learner.train(learner.iterations + 500, never)
+    return learner
+
+
+def make_scores(rules: DiceRules) -> None:
+    table = bluffkit.load_solved(rules.heads_up())._with_blueprint(
+        rules, learned(rules).blueprint()
+    )
+    table.abstraction, table._refers_to_shipped = DiceSelfPlayEngine.abstraction, True
+    table.solved_with = {"engine": DiceSelfPlayEngine.name, "iterations": MATCHES[rules], "seed": 0}
+    table.save(shipped_path(rules))
+
+
 def make(rules: Rules, target: float | None) -> None:
     path, game = shipped_path(rules), str(rules)
     with tempfile.TemporaryDirectory() as folder, showing_progress() as progress:
-        is_sampled = isinstance(rules, DiceRules) and rules.players > 2
         run = bluffkit.solve(
             game,
             target=target,
             time=target and PATIENCE,
-            iterations=DEFAULTS[type(rules)].usual_matches(rules) if is_sampled else None,
-            threads=1 if is_sampled else None,
             out=folder,
             progress=progress,
         )
@@ -111,7 +141,7 @@ def make(rules: Rules, target: float | None) -> None:
 
 
 if __name__ == "__main__":
-    for rules, target in TARGETS.items():
+    for rules in (*TARGETS, *MATCHES):
         path, wanted = shipped_path(rules), sys.argv[1:]
         if any(part in path.name for part in wanted) if wanted else not path.exists():
-            make(rules, target)
+            make_scores(rules) if rules in MATCHES else make(rules, TARGETS[rules])

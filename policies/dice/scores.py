@@ -14,7 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions import dice_move_features as moves
-from bluffkit.abstractions.dice_move_features import COUNTS, FEATURES, HEIGHTS, Evidence
+from bluffkit.abstractions.dice_move_features import (
+    CLUE_PARTS,
+    CLUES,
+    COUNTS,
+    FEATURES,
+    HEIGHTS,
+    Evidence,
+)
 from bluffkit.abstractions.layers import MAX_SLOTS, Abstraction
 from bluffkit.policies.blueprint_rows import NOBODY_LEFT
 from bluffkit.policies.dice.prospects import STRENGTHS
@@ -28,7 +35,7 @@ from bluffkit.runtime.portable import Buffer, portable, shared
 DOUBLING = 16  # a move whose score is higher by this is made twice as often
 RAREST = 7 * DOUBLING  # a move further than this behind the best is not made
 NO_BLOCK = 0  # it holds zeros
-_MOST_STEPS, _MOST_CODES = 64, 1 << 22
+_MOST_STEPS, _MOST_CODES = 80, 1 << 22
 _ENDS_PLAN, _GOES_ON = -2, -1
 _SURE = 1 << 22  # more than any sum of scores
 _WIDE = 255  # in place of a stored score that a byte cannot hold
@@ -47,6 +54,7 @@ class Scores(NamedTuple):
     plan: NDArray[np.int32]
     block: NDArray[np.int32]  # [code]
     score: NDArray[np.int16]  # [block, height, dice that count]
+    clues: NDArray[np.int8]  # [blueprint * CLUES + key, part]
     fewest: NDArray[np.int64]  # [blueprint] players; with fewer left, another part plays
     # [hash] the scores of an option that were last worked out. A search meets the same ones over
     # and over. It is empty wherever threads share it.
@@ -78,6 +86,7 @@ class ScoreBlueprint:
     code: NDArray[np.uint32]  # [block] ascending
     score: NDArray[np.int16]  # [block, height, dice that count]
     reach: NDArray[np.float32]  # [block] its share of the weight of all decisions in self-play
+    clues: NDArray[np.int8] = field(default_factory=lambda: np.zeros((CLUES, CLUE_PARTS), np.int8))
     # As in `Prospects`. Advice needs it to price a move, but play does not.
     strength: NDArray[np.float16] = field(default_factory=lambda: np.zeros(STRENGTHS, np.float16))
 
@@ -88,7 +97,7 @@ class ScoreBlueprint:
         block = np.full(first_codes(self.layers)[-1], NO_BLOCK, np.int32)
         block[self.code] = 1 + np.arange(len(self.code))
         score = np.concatenate([NO_SCORES.score, self.score])
-        return Scores(plan_of(self.layers)[None], block, score, np.array([self.fewest]))
+        return Scores(plan_of(self.layers)[None], block, score, self.clues, np.array([self.fewest]))
 
     def keeping(self, wanted: NDArray[np.bool_]) -> Self:
         code, score, reach = self.code[wanted], self.score[wanted], self.reach[wanted]
@@ -99,7 +108,10 @@ class ScoreBlueprint:
         names = [name for layer in layers for name in layer]
         # Most scores are small, so a byte holds them once the sign is moved to the lowest bit.
         folded = (self.score.astype(np.int32) << 1 ^ self.score >> 15).transpose(2, 0, 1).ravel()
+        known = np.flatnonzero(self.clues.any(axis=1))
         return {
+            "clue_step": np.diff(known, prepend=0).astype(np.uint32),
+            "clue": self.clues[known].T.ravel(),
             "code": self.code,
             "score": np.minimum(folded, _WIDE).astype(np.uint8),
             "wide_score": folded[folded >= _WIDE].astype(np.uint16),
@@ -130,15 +142,21 @@ class ScoreBlueprint:
         folded[narrow == _WIDE] = wide
         folded = folded.reshape(COUNTS, len(code), HEIGHTS)
         score = (folded >> 1 ^ -(folded & 1)).astype(np.int16).transpose(1, 2, 0).copy()
+        clues, known = (
+            np.zeros((CLUES, CLUE_PARTS), np.int8),
+            vector(arrays, "clue_step", np.uint32),
+        )
+        clues[known.cumsum()] = vector(arrays, "clue", np.int8).reshape(CLUE_PARTS, len(known)).T
         strength = arrays.get("strength", np.zeros(STRENGTHS)).astype(np.float16).reshape(STRENGTHS)
         require(np.abs(strength) < _STRONGEST)
-        return cls(layers, fewest, code, score, np.exp2(rarity / np.float32(-4)), strength)
+        return cls(layers, fewest, code, score, np.exp2(rarity / np.float32(-4)), clues, strength)
 
 
 NO_SCORES = Scores(
     np.full((1, 2, _MOST_STEPS, 3), _ENDS_PLAN, np.int32),
     np.zeros(0, np.int32),
     np.zeros((1, HEIGHTS, COUNTS), np.int16),
+    np.zeros((CLUES, CLUE_PARTS), np.int8),
     np.array([NOBODY_LEFT]),
 )
 
@@ -156,6 +174,7 @@ def join_scores(every: Sequence[Scores]) -> Scores:
         np.concatenate([parts[id(own.score)].plan for own in every]),
         np.concatenate([own.block for own in parts.values()]),
         np.concatenate([own.score for own in parts.values()]),
+        np.concatenate([own.clues for own in every]),
         np.concatenate([own.fewest for own in every]),
     )
 
@@ -201,7 +220,9 @@ def scored_moves(
             count = _recall(memo[tag % _MEMO], mix, count)
             continue
         if not is_described:
-            moves.describe_position(position, evidence, mix.scratch.features)
+            moves.describe_position(
+                position, evidence, scores.clues, blueprint * CLUES, mix.scratch.features
+            )
         first, is_described = count, True
         count = _score_option(scores, blueprint, position, evidence, number, held, mix, count)
         if len(memo):
@@ -267,7 +288,14 @@ def _key(blueprint: int, position: Position, evidence: Evidence) -> int:
     ladder, key = position.ladder, 1
     small = ((blueprint * 256 + position.bid) * 256 + evidence.under) * 8 + position.seat
     small = (small * 2 + ladder.is_palifico) * 4 + ladder.calls
-    for part in (small, position.dice, position.ledger.full, evidence.led, evidence.bid_on):
+    for part in (
+        small,
+        position.dice,
+        position.ledger.full,
+        evidence.bids,
+        evidence.contexts,
+        evidence.older,
+    ):
         key = (key + part) * 0x2545F4914F6CDD1D & (1 << 62) - 1
         key ^= key >> 29
     return key

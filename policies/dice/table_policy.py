@@ -141,8 +141,10 @@ class DiceTablePolicy(NamedTuple):
         return memory.nodes.mover != OFF_TREE
 
     def memory_key(self, memory: TableMemory, seat: int) -> tuple[int, int, int]:
-        (rises, by_face, bids), (led, bid_on, _, under) = memory.trail, memory.evidence
-        return rises + under + 1 + (memory.nodes.mover + 1 << 32), by_face + bid_on, bids + led
+        (rises, by_face, bids), (last, contexts, older, under) = memory.trail, memory.evidence
+        first = rises + under + 1 + (memory.nodes.mover + 1 << 32)
+        # Only heads-up searches ask, so each tally has two bytes.
+        return first, by_face + last, bids + (contexts << 24) + (older << 40)
 
     def for_two_players(self) -> Any:
         fewest = min(self.blueprints.fewest[self.blueprint], self.scores.fewest[self.blueprint])

@@ -19,10 +19,9 @@ from bluffkit.solvers.dice_self_play.nodes import new_deck, new_model
 from bluffkit.solvers.engine import Stop
 
 LAYERS = RAISE_LAYERS, CALL_LAYERS
-TUNING = {}
 _BATCH = 100  # matches; it keeps a kernel short enough for Ctrl-C and the clock
 _AVERAGE_EVERY, _AVERAGE_EXPONENT = 5, 4  # batches; the k-th of those has the weight k^e
-_FIRST_ENTROPY, _LAST_ENTROPY, _COOLING = 0.03, 0.003, 2_000  # the last in matches
+_FIRST_ENTROPY, _LAST_ENTROPY, _COOLING = 0.03, 0.002, 2_000  # the last in matches
 _SHORT_STARTS = 0.15  # the share of matches in which all begin with fewer dice
 _SLIGHT = 2  # a score no further than this from 0 is stored as 0
 
@@ -59,7 +58,7 @@ class Learner:
     def _play(self, batch: int, starts: NDArray[np.int64]) -> None:
         rules, tickets, age = self._rules, new_tickets(), 1 + batch * _BATCH / _COOLING
         entropy = max(_FIRST_ENTROPY * age**-0.8, _LAST_ENTROPY)
-        settings = Settings(self._seed, entropy, 0.03 / age**0.5, **TUNING)
+        settings = Settings(self._seed, entropy, 0.02 / age**0.8)
         matches = Matches(rules.start, rules.single_round, self._fewest, starts, self.iterations)
         self._workers.map(lambda own: play_matches(own, matches, settings, tickets), self._buffers)
         self.iterations += len(starts)
@@ -88,9 +87,10 @@ class Learner:
         score[np.abs(score) <= _SLIGHT] = 0
         reach = model.reach[model.block[code]]
         reach *= len(self._layers[0].layers) / max(float(reach.sum()), 1.0)
+        clues = np.rint(model.clues).clip(-127, 127).astype(np.int8)
         strength = self.prospects.strength.astype(np.float16)
         blueprint = ScoreBlueprint(
-            self._layers, self._fewest, code.astype(np.uint32), score, reach, strength
+            self._layers, self._fewest, code.astype(np.uint32), score, reach, clues, strength
         )
         return blueprint.keeping(score.any(axis=(1, 2)))
 
@@ -99,6 +99,8 @@ class Learner:
         return self.prospects._asdict() | {
             "iterations": np.array([self.iterations]),
             "block": model.block,
+            "clues": model.clues,
+            "samples": model.samples,
             "logit": self._blocks(model.logit),
             "squares": self._blocks(model.squares),
             "average": self._average[: model.used[0]],
@@ -110,7 +112,7 @@ class Learner:
         model.used[0], self.iterations = len(arrays["reach"]), int(arrays["iterations"][0])
         unmade = np.count_nonzero(block == 0)
         require(self.iterations >= 0, 1 <= model.used[0] <= len(model.reach) - unmade)
-        require(block >= 0, block < model.used[0], arrays["squares"] >= 0)
+        require(block >= 0, block < model.used[0], arrays["squares"] >= 0, arrays["samples"] >= 0)
         for name, own in self.save().items():
             require(arrays[name].shape == own.shape, np.isfinite(arrays[name]))
             own[:] = arrays[name]

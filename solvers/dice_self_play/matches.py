@@ -36,6 +36,7 @@ from bluffkit.solvers.dice_self_play.nodes import (
     expand,
     hands_of,
     joint_chance,
+    learn_clue,
     new_node,
     observe,
 )
@@ -51,6 +52,7 @@ from bluffkit.solvers.dice_self_play.rollouts import (
 
 _DORMANT = 1e-6  # an action with less chance is pushed down no further
 _COMMON = 0.02  # a raise with this chance is always tried
+_LEAST_STAKE = 0.15  # of the chance to win; a smaller one would magnify the noise in the prospects
 _STRAY_MOVES = 0.35  # in a stray round
 
 
@@ -147,10 +149,9 @@ def _play_round(at: Borrowed[Buffers], settings: Settings, opening: Position, lu
             return _end_round(at, opening, position, ever, action, rate, draw(luck, 6))
         observe(borrow(node), position, actions, move, own, own)
         ever |= 1 << position.seat
-        evidence, position = (
-            evidence_after(evidence, position, move),
-            dice.after_bid(position, move),
-        )
+        evidence = evidence_after(evidence, position, move)
+        learn_clue(borrow(node), position, evidence, own)
+        position = dice.after_bid(position, move)
 
 
 @step
@@ -186,7 +187,7 @@ def _fill_worth(table: Table, position: Position, chances: NDArray[np.float64]) 
     for other in range(tally.SLOTS):
         if other != seat and dice.can_end_so(position, other):
             mean += chances[other, seat] / (tally.occupied(position.dice) - 1)
-    stake = max(mean - chances[seat, seat], 0.05 * mean)
+    stake = max(mean - chances[seat, seat], _LEAST_STAKE * mean)
     for ending in range(dice.ENDINGS):
         table.worth[ending] = (chances[ending, seat] - chances[seat, seat]) / stake
 

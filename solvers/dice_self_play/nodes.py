@@ -6,7 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions import dice_move_features as moves
-from bluffkit.abstractions.dice_move_features import COUNTS, HEIGHTS, MOST_MOVES, Evidence
+from bluffkit.abstractions.dice_move_features import (
+    CLUE_PARTS,
+    CLUES,
+    COUNTS,
+    HEIGHTS,
+    MOST_MOVES,
+    Evidence,
+)
 from bluffkit.abstractions.layers import MAX_FEATURES, MAX_SLOTS
 from bluffkit.policies.dice.scores import NO_BLOCK, Layers, first_codes, list_codes, plan_of
 from bluffkit.rules import dice, tally
@@ -21,6 +28,7 @@ from bluffkit.runtime.tickets import next_ticket
 WIDEST = 55.0  # of a logit, in doublings, so that float32 holds any hand's weights
 _SURE = 1e36  # the weight of a call that cannot be wrong
 _TREMBLE = 3e-4  # any bid has this chance, times one more than the dice held of its face
+_CLUE_MEMORY = 300  # bids
 _FACES = dice.MAX_SIDES + 1
 
 
@@ -33,6 +41,8 @@ class Model(NamedTuple):
     logit: Rows  # [block * HEIGHTS + height, dice that count] in doublings
     squares: Rows  # likewise, of the gradients
     reach: NDArray[np.float32]  # [block]
+    clues: NDArray[np.float32]  # [key, part]
+    samples: NDArray[np.float32]  # [key, part] behind each
 
 
 class Deck(NamedTuple):
@@ -68,6 +78,7 @@ def new_model(layers: Layers) -> Model:
         zero_rows(room * HEIGHTS, LANES),
         zero_rows(room * HEIGHTS, LANES),
         np.zeros(room, np.float32),
+        *np.zeros((2, CLUES, CLUE_PARTS), np.float32),
     )
 
 
@@ -119,7 +130,7 @@ def expand(
     node, actions = value_at(at), 0
     for face in range(_FACES):
         store(node.by_face, face, 0, 0)
-    moves.describe_position(position, evidence, node.features)
+    moves.describe_position(position, evidence, node.model.clues, 0, node.features)
     for number in range(moves.option_count(position)):
         option = moves.describe_option(position, evidence, number, node.features)
         quantity = option.least
@@ -204,3 +215,19 @@ def observe(
         whole += after[hand]
     for hand in hands:
         after[hand] /= whole
+
+
+@routine
+def learn_clue(at: Borrowed[Node], position: Position, evidence: Evidence, own: Buffer) -> None:
+    """From the mover's range and the evidence, both after its bid."""
+    node, seat = value_at(at), position.seat
+    key, held = moves.clue_key(position, evidence, seat), node.deck.held[dealt_to(position, seat)]
+    prior, clue = node.deck.prior[tally.count(position.dice, seat)], node.model.clues[key]
+    for face in range(1, position.ladder.sides + 1):
+        surplus, part = 0.0, moves.clue_part(position, evidence, seat, face)
+        for hand in hands_of(node.deck, position, seat):
+            surplus += (own[hand] - prior[hand]) * held[face, hand]
+        samples = node.model.samples[key, part] = min(
+            node.model.samples[key, part] + 1, _CLUE_MEMORY
+        )
+        clue[part] += (moves.CLUE_UNIT * surplus - clue[part]) / samples

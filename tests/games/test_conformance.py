@@ -19,6 +19,7 @@ GAMES = [
     "dice(dice=2)",
     "dice(dice_by_seat=2v1v3,wild=ones,bidding=quantity_first,sides=4)",
     "dice(players=4,dice=2,single_round=true,wild=highest)",
+    "perudo(players=3,dice=2,calza=true)",
     "skull(players=2)",
     "skull(players=4,flowers=2)",
     "skull(players=3,flowers=1,wins=1)",

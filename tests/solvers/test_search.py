@@ -3,7 +3,6 @@ import pytest
 from positions import played_states
 
 import bluffkit
-from bluffkit import InputError
 from bluffkit.bots.skull.traits import PRESETS
 from bluffkit.games.loading import load_game
 from bluffkit.policies.policy import ask, memory_after, new_mix
@@ -90,7 +89,8 @@ def test_it_beats_the_presets_from_either_side():
         assert alone.win_rate > 1 / 3 > among.win_rate, bot
 
 
-@pytest.mark.parametrize("game", ["skull(players=2)", "skull(flowers=2)", "skull(wins=1)"])
-def test_other_rules_are_refused(game):
-    with pytest.raises(InputError, match="rules in the box, with 3 to 6"):
-        bluffkit.make_policy(game, "search")
+@pytest.mark.parametrize("game", ["skull(players=2)", "skull(flowers=1,wins=1)"])
+def test_it_plays_any_rules(game):
+    players = ["search", *["uniform"] * (load_game(game).num_players() - 1)]
+    played = bluffkit.match(game, players, games=120, seed=1).players[0]
+    assert played.ci95[0] > 1 / len(players)
