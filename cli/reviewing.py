@@ -63,7 +63,7 @@ def _every_choice(result: "ReviewResult") -> list[str]:
 
 def _choice(row: dict[str, Any]) -> str:
     cost = _points(row["cost"]) if row["charged"] else ""
-    return f"{row['round']:5}  {row['move']:11}  {cost:>5}  {row['verdict']:7}  {row['situation']}"
+    return f"{row['round']:5}  {row['move']:11}  {cost:>5}  {row['verdict']:7}  {row['scene']}"
 
 
 def _points(chance: float) -> str:
