@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bluffkit.policies.export.records import HEIGHT, Record, plain
+from bluffkit.policies.export.records import SIGNED, Record, plain
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import read_users_text
 from bluffkit.runtime.spreadsheet import read_number, read_sheet
@@ -86,7 +86,7 @@ def _read_csv(path: Path) -> tuple[About, list[Record]]:
         moves, move = records.setdefault(fresh[:3], fresh).moves, plain(cells["move"])
         if move in moves:
             raise InputError(f"{path}, line {line}: this row and move are given twice")
-        is_negative = move.startswith(HEIGHT) and cells["chance"].startswith("-")  # a score
+        is_negative = move.startswith(SIGNED) and cells["chance"].startswith("-")
         size = read_number(cells["chance"][is_negative:], f"{path}, line {line}: chance")
         moves[move] = -size if is_negative else size
     return about, list(records.values())

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from bluffkit.runtime.errors import InputError
 
-HEIGHT = "height"  # a move that begins so has a score, in place of a chance
+# A move that begins with one of these has no chance, but a number of either sign.
+HEIGHT, PART, STRENGTH = SIGNED = "height", "part", "strength"
 _TOLERANCE = 0.02  # a spreadsheet may save chances as it shows them
 
 

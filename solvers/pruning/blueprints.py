@@ -20,6 +20,7 @@ _LEAF_BYTES, _ROW_BYTES = 4, 8
 _ROW_ERROR = 0.05  # squared, of a row of layers that its parent stands in for
 # A leaf's chances are rounded to these. Every question of the playing tree rests on the reading.
 _STEPS, _READING_STEPS = 17, 51
+_GRAIN = 12 * DOUBLING  # measured: with it, a byte of scores saves the squared error that it costs
 _READING_WORTH = 0.3  # beside the tree that plays
 
 
@@ -80,7 +81,7 @@ def _rounded(rows: NDArray[np.float64], count: int) -> NDArray[np.uint8]:
 def _pruned_scores(blueprint: ScoreBlueprint, price: float) -> ScoreBlueprint:
     """Each block is rounded as coarsely as it is rare. One that rounds to nothing is dropped."""
     worth = _tempered(blueprint.reach)
-    grain = DOUBLING * 2 * np.sqrt(price / worth)  # where the squared error balances the bytes
+    grain = _GRAIN * np.sqrt(price / worth)
     unit = np.exp2(np.round(np.log2(grain.clip(1, 1 << 14))))[:, None, None]
     score = (unit * np.trunc(blueprint.score / unit + 0.4 * np.sign(blueprint.score))).clip(
         blueprint.score.min(initial=0), blueprint.score.max(initial=0)

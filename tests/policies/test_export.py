@@ -116,6 +116,13 @@ def test_a_table_file_is_written_without_numba_or_openspiel(tmp_path):
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
+def test_an_export_of_scores_keeps_what_advice_prices_moves_by(tmp_path):
+    table = bluffkit.load_table(SCORES)
+    table._blueprint.strength[1, 70:72] = -0.3, 1.7
+    loaded = bluffkit.load_table(bluffkit.export(table, tmp_path / "scores.csv").path)
+    assert np.array_equal(loaded._blueprint.strength, table._blueprint.strength)
+
+
 def test_a_stored_export_of_scores_gives_back_the_very_scores():
     table, loaded = map(bluffkit.load_table, (SCORES, SCORES.with_name("v3-export.json")))
     for name, array in table._blueprint_arrays().items():

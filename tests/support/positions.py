@@ -12,10 +12,7 @@ from bluffkit.runtime.progress import silent
 
 
 def plain(state):
-    position = plain_position(state.match)
-    if "bids" in position and state.match.position.ladder.is_palifico:
-        position["palifico"] = True
-    return position
+    return plain_position(state.match)
 
 
 def rare_rows_dropped(table, path, min_reach, round_=""):
@@ -24,8 +21,8 @@ def rare_rows_dropped(table, path, min_reach, round_=""):
     return bluffkit.load_table(path)
 
 
-def played_states(table, count, stray=0.1, seed=0):
-    """The table plays itself, but for a share of random moves."""
+def played_states(table, count, stray=0.1, seed=0, among=8):
+    """The table plays itself, but for a share of random moves among the lowest."""
     game, draws = load_game(table.game), random.Random(seed)
     policy, state, states = bluffkit.make_policy(game, table), game.new_initial_state(), []
     while len(states) < count:
@@ -36,10 +33,12 @@ def played_states(table, count, stray=0.1, seed=0):
         else:
             states.append(state)
             is_stray = draws.random() < stray
-            chances = dict.fromkeys(state.legal_actions()[:8], 1) if is_stray else policy(state)
+            chances = dict.fromkeys(state.legal_actions()[:among], 1) if is_stray else policy(state)
         state = state.child(draws.choices(list(chances), list(chances.values()))[0])
     return states
 
 
 def in_words(moves):
-    return {m if isinstance(m, str) else "{}x{}".format(*m): p for m, p in moves.items() if p}
+    return {
+        "{}x{}".format(*m) if isinstance(m, tuple) else str(m): p for m, p in moves.items() if p
+    }
