@@ -1,16 +1,45 @@
-// node answer.mjs READER TABLE < positions: the reader's answers, as JSON.
+// node answer.mjs READER < jobs: what the reader makes of each job, as JSON.
 import { readFileSync } from "node:fs";
 
-const [reader, path] = process.argv.slice(2);
-const source = readFileSync(reader, "base64");
-const { loadTable, draw } = await import(`data:text/javascript;base64,${source}`);
-const table = loadTable(readFileSync(path, "utf8"));
-const answers = JSON.parse(readFileSync(0, "utf8")).map(({ opposing_dice, has_skull, ...rest }) => {
+// As text, so that it can lean on no file beside it.
+const reader = await import(`data:text/javascript;base64,${readFileSync(process.argv[2], "base64")}`);
+
+async function attempt(work) {
   try {
-    const advice = table.lookup({ opposingDice: opposing_dice, hasSkull: has_skull, ...rest });
-    return { ...advice, drawn: draw(advice) };
+    return await work();
   } catch (error) {
     return { error: error.message };
   }
-});
-console.log(JSON.stringify(answers));
+}
+
+async function answers({ table: path, headsUp, positions, ...options }) {
+  const bytes = readFileSync(path);
+  const table = path.endsWith(".json")
+    ? reader.loadTable(bytes.toString())
+    : await reader.openTable(bytes, { ...options, headsUp: headsUp && readFileSync(headsUp) });
+  return Promise.all(positions.map(({ opposing_dice, has_skull, ...rest }) => attempt(() => {
+    const position = { opposingDice: opposing_dice, hasSkull: has_skull, ...rest };
+    const advice = table.lookup(position);
+    return { ...advice, drawn: reader.draw(advice), features: table.explain(position).features };
+  })));
+}
+
+function randomMatches({ rules, count }) {
+  let seed = 1;
+  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  return Array.from({ length: count }, () => {
+    const [match, steps] = [reader.newMatch(rules, random), []];
+    while (match.turn !== null) {
+      const legal = match.legalMoves();
+      const likely = [...legal.slice(0, 4), ...legal.slice(-2)];
+      const step = { turn: match.turn, legal, position: match.position(), hands: match.hands, move: likely[Math.floor(random() * likely.length)] };
+      match.play(step.move);
+      steps.push({ ...step, lastSeen: match.seen?.map((moves) => moves.at(-1)) });
+    }
+    return { steps, winner: match.winner };
+  });
+}
+
+const results = [];
+for (const job of JSON.parse(readFileSync(0, "utf8"))) results.push(await attempt(() => (job.rules ? randomMatches : answers)(job)));
+console.log(JSON.stringify(results));

@@ -2,48 +2,93 @@
 
 import json
 import subprocess
+import tarfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from positions import in_words, plain, played_states, rare_rows_dropped
 from tools import needed
 
 import bluffkit
-import bluffkit.web
+from bluffkit.bots.players import sparring_partners
+from bluffkit.games.loading import load_game
+from bluffkit.policies.loading import shipped_path
+from bluffkit.rules import skull
+from bluffkit.rules.dice.words import spell_move
+from bluffkit.rules.parameters import parse_rules
+from bluffkit.rules.referee import CHANCE
+from bluffkit.rules.skull.words import ACTIONS, spell_action
+from bluffkit.runtime.progress import silent
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.engine import never
+from bluffkit.solvers.registry import Job, choose_method, make_engine
 
 pytestmark = pytest.mark.slow
 
-READER = Path(bluffkit.web.__file__).parent / "static" / "bluffkit.js"
+ROOT = Path(__file__).parent.parent.parent
+READER, STORED = ROOT / "web/static/bluffkit.js", ROOT / "tests/policies"
+SHIPPED = sorted(ROOT.glob("results/tables/*.gz"))
+VECTORS = sorted(ROOT.glob("vectors/*.json"))
 
 
-def ask_node(table, positions, folder):
-    path = bluffkit.export(table, folder / "table.json").path
-    command = [needed("node"), Path(__file__).with_name("answer.mjs"), READER, path]
-    return json.loads(subprocess.check_output(command, input=json.dumps(positions), text=True))
+def ask_node(*jobs):
+    command = [needed("node"), Path(__file__).with_name("answer.mjs"), READER]
+    asked = json.dumps(jobs, default=str)
+    return json.loads(subprocess.check_output(command, input=asked, text=True))
 
 
-def check_against_python(table, folder, stray, count=1000):
-    positions = list(map(plain, played_states, rare_rows_dropped(table, count, stray)))
-    for position, answer in zip(positions, ask_node(table, positions, folder), strict=True):
-        advice = table.lookup(**position)
-        expected = in_words(advice.moves)
-        assert answer["fallback"] == advice.fallback or expected == {"challenge": 1}, position
-        assert answer.get("moves") == pytest.approx(expected, abs=1e-6), position
-        assert answer["drawn"] in expected
+def check_against_python(table, paths, count=300, tolerance=1e-6, **options):
+    states = played_states(table, count, 0.15) + played_states(table, count // 4, 0.5, 1, None)
+    positions = list(map(plain, states))
+    expected = [table.lookup(**position) for position in positions]
+    for answers in ask_node(*({"table": p, "positions": positions} | options for p in paths)):
+        for position, advice, answer in zip(positions, expected, answers, strict=True):
+            moves = in_words(advice.moves)
+            assert answer.get("moves") == pytest.approx(moves, abs=tolerance), (position, answer)
+            assert answer["fallback"] == advice.fallback, position
+            assert answer["drawn"] in moves
 
 
-@pytest.mark.parametrize("game", ["dice(dice=2)", "dice(players=6,dice=2,wild=ones)"])
-def test_it_answers_as_python_does_on_a_thousand_positions(game, tmp_path):
-    check_against_python(bluffkit.load_solved(game), tmp_path, stray=0.15)
+def both_formats(table, folder):
+    return [bluffkit.export(table, folder / name).path for name in ("t.json", "t.safetensors")]
 
 
-@pytest.mark.parametrize(("game", "has_endings"), [("skull", True), ("skull(players=6)", False)])
-def test_it_keeps_the_same_ranges_as_python_for_a_table_of_trees(game, has_endings, tmp_path):
-    whole, path = bluffkit.load_solved(game), tmp_path / "pruned.json"
-    table = rare_rows_dropped(whole, path, 1e-3, "full")
-    if has_endings:
-        table = whole._with_blueprint(whole._rules, table._blueprint)
-    check_against_python(table, tmp_path, stray=0.15, count=400)
+@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.name.partition(".")[0])
+def test_it_reads_a_shipped_file_as_python_does(path):
+    table = bluffkit.load_table(path)
+    endings = shipped_path(table._rules.heads_up())
+    check_against_python(table, [path], 240, headsUp=endings if endings.name != path.name else None)
+
+
+def test_a_table_for_more_players_and_dice_plays_a_smaller_start():
+    """Whether a calza can regain a die depends on the start."""
+    path, game = STORED / "scores/v1-table.safetensors.gz", "perudo(players=3,dice=1,calza=true)"
+    whole = bluffkit.load_table(path)
+    table = whole._with_blueprint(parse_rules(game), whole._blueprint)
+    check_against_python(table, [path], 100, players=3, dice=1)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("stored/v1-bid-trie", "stored/v1-pages", "stored/v1-layers-dice"),
+        *("stored/v1-layers-skull", "trees/v1-table.safetensors.gz"),
+        "scores/v1-table.safetensors.gz",
+    ],
+)
+def test_it_reads_every_kind_as_an_export_and_as_a_table_file(name, tmp_path):
+    table = bluffkit.load_table(STORED / name)
+    check_against_python(table, both_formats(table, tmp_path), 200)
+
+
+@pytest.mark.parametrize("game", ["perudo(dice=2)", "skull(players=2)"])
+def test_it_falls_back_as_python_does_where_an_export_lacks_rows(game, tmp_path):
+    path, is_dice = tmp_path / "thin.json", game.startswith("perudo")
+    table = rare_rows_dropped(
+        bluffkit.load_solved(game), path, 0.003 if is_dice else 0.1, "" if is_dice else "4v4"
+    )
+    check_against_python(table, [path], 600, 1e-4)  # Python rounds an export's chances again
 
 
 @pytest.mark.parametrize(
@@ -52,18 +97,119 @@ def test_it_keeps_the_same_ranges_as_python_for_a_table_of_trees(game, has_endin
         ("dice(players=4,bidding=quantity_first,wild=highest,single_round=true)", "fine"),
         ("dice(players=3,dice=1,sides=3,single_round=true)", "exact"),
         ("skull(players=6,flowers=1,wins=1)", "fine"),
+        ("perudo(players=4,dice=2,calza=true)", "fine"),
     ],
 )
-def test_it_reads_other_rules_and_abstractions_too(solve, game, abstraction, tmp_path):
-    run = solve(game, abstraction=abstraction, iterations=6000)
-    check_against_python(bluffkit.load_table(run.table), tmp_path, stray=0.2)
+def test_it_reads_other_rules_and_abstractions_too(game, abstraction, tmp_path):
+    table = sampled(game, abstraction)
+    check_against_python(table, both_formats(table, tmp_path))
+
+
+def sampled(game, abstraction):
+    """With none of the measuring that a solve does."""
+    rules = parse_rules(game)
+    method = choose_method(rules, "monte_carlo", None, abstraction, 1.0)
+    job = Job(
+        load_game(rules), rules, method, None, sparring_partners(rules), 0, Workers(1), silent
+    )
+    engine = make_engine(job)
+    engine._learner.train(3000, never)
+    return engine.table()
+
+
+@pytest.mark.parametrize("path", VECTORS, ids=lambda path: path.stem)
+def test_both_readers_meet_the_test_vectors(path):
+    document = json.loads(path.read_text())
+    table, cases = path.with_name(document["table"]), document["vectors"]
+    loaded = bluffkit.load_table(table)
+    for case in cases:
+        advice = loaded.lookup(**case["position"])
+        assert in_words(advice.moves) == pytest.approx(case["moves"], abs=1e-9)
+        assert advice.fallback == case["fallback"]
+    if document["kind"] == "information_states":
+        return
+    (answers,) = ask_node({"table": table, "positions": [case["position"] for case in cases]})
+    for case, answer in zip(cases, answers, strict=True):
+        assert answer["moves"] == pytest.approx(case["moves"], abs=1e-9)
+        assert answer["fallback"] == case["fallback"]
+        for name, value in case["features"].items():
+            found = answer["features"][name]
+            assert found == (pytest.approx(value, abs=1e-9) if name == "pages" else value), name
+
+
+@pytest.mark.parametrize(
+    "game", ["perudo(players=4,dice=3,calza=true)", "dice(dice_by_seat=2v3v1)", "skull(players=4)"]
+)
+def test_its_referee_plays_by_pythons_rules(game):
+    rules = parse_rules(game)
+    is_dice, (matches,) = (
+        "dice" in rules.parameters,
+        ask_node({"rules": rules.parameters, "count": 25}),
+    )
+    for played in matches:
+        match = rules.first_match()
+        for step in played["steps"]:
+            for face in (
+                [face for hand in step["hands"] for face in hand] if match.turn == CHANCE else ()
+            ):
+                match = match.after(face - 1)
+            legal = {
+                spell_move(match.first_ladder, action) if is_dice else spell_action(action): action
+                for action in match.legal_actions()
+            }
+            assert (step["turn"], sorted(step["legal"])) == (match.turn, sorted(legal))
+            seen = step["position"] | {"opposing_dice": step["position"].get("opposingDice")}
+            expected = plain(SimpleNamespace(match=match))
+            assert expected.items() <= seen.items()
+            match = match.after(legal[step["move"]])
+            if not is_dice and match.turn == CHANCE:
+                match = match.after(ACTIONS[step["lastSeen"][skull.mover(match.now.position)]])
+        assert match.returns()[played["winner"]] == 1
 
 
 def test_it_refuses_what_cannot_be(tmp_path):
-    table = bluffkit.load_solved("dice(dice=1)")
-    positions = [
-        {"hand": [7], "opposing_dice": 1},
-        {"hand": [1], "opposing_dice": 1, "bids": [[2, 2], [1, 2]]},
-        {"hand": [1], "opposing_dice": [1, 1]},
+    dice, trees = (
+        STORED / "scores/v1-table.safetensors.gz",
+        STORED / "trees/v1-table.safetensors.gz",
+    )
+    alone = shipped_path(parse_rules("skull"))
+    whole = (STORED / "stored/v1-bid-trie/table.safetensors").read_bytes()
+    (tmp_path / "changed").write_bytes(whole[:-1] + bytes([whole[-1] ^ 1]))
+    (tmp_path / "cut").write_bytes(dice.read_bytes()[:-20])
+    cases = [
+        (dice, {"hand": [7], "opposing_dice": 1}, "no die has that face"),
+        (dice, {"hand": [1], "opposing_dice": 1, "bids": [[2, 3], [1, 2]]}, "would do is 2x4"),
+        (dice, {"hand": [1], "opposing_dice": 1, "bids": [[1, 1]]}, "not a legal raise"),
+        (dice, {"hand": [1], "opposing_dice": [1, 1, 1, 1]}, "no round of"),
+        (dice, {"hand": [1, 2], "opposing_dice": [1, 1], "palifico": True}, "has one die"),
+        (trees, {"seat": 0, "moves": ["flower", "skull"]}, "cannot be the next move"),
+        (trees, {"seat": 1}, "no choice"),
+        (trees, {"seat": 0, "discs": [9, 1, 1]}, "discs needs"),
+        (alone, {"seat": 0, "discs": [4, 4, 0]}, "skull-2-3-flowers-2-wins.safetensors.gz"),
+        (tmp_path / "changed", {}, "damaged"),
+        (tmp_path / "cut", {}, "damaged"),
+        (STORED / "stored/v1-information-states/table.safetensors", {}, "dice or Skull"),
     ]
-    assert all("error" in answer for answer in ask_node(table, positions, tmp_path))
+    results = ask_node(*({"table": table, "positions": [position]} for table, position, _ in cases))
+    for result, (*_, words) in zip(results, cases, strict=True):
+        assert words in (result if isinstance(result, dict) else result[0])["error"]
+
+
+def test_the_one_file_is_built_from_the_packages_source():
+    subprocess.run([needed("node"), ROOT / "js/build.js", "--check"], check=True)
+
+
+def test_the_package_packs_and_its_readme_runs(tmp_path):
+    pack = [needed("npm"), "pack", "--silent", "--offline", ROOT / "js"]
+    packed = subprocess.check_output(pack, cwd=tmp_path, text=True).strip()
+    with tarfile.open(tmp_path / packed) as archive:
+        archive.extractall(tmp_path / "node_modules", filter="data")
+    package = (tmp_path / "node_modules/package").rename(tmp_path / "node_modules/bluffkit")
+    assert (package / json.loads((package / "package.json").read_text())["types"]).is_file()
+    (tmp_path / "perudo.gz").write_bytes(shipped_path(parse_rules("perudo")).read_bytes())
+    example = (package / "README.md").read_text().partition("```js")[2].partition("```")[0]
+    (tmp_path / "example.mjs").write_text(f"{example}console.log(match.winner);")
+    assert subprocess.check_output([needed("node"), "example.mjs"], cwd=tmp_path) in (
+        b"0\n",
+        b"1\n",
+    )

@@ -1,188 +1,523 @@
-// Play Liar's Dice or Skull from a table that `bluffkit export --format json` wrote.
-// It needs nothing else, in a browser or in Node. docs/exports.md describes the file.
+// bluffkit.js, which `npm run build` makes from js/src. Edit the files there.
+// It needs nothing else, in a browser or in Node:
 //
-//   const table = loadTable(json);
+//   const table = await openTable(bytes);  // or loadTable(json), for an export
 //   table.lookup({ hand: [1, 2, 4, 4, 6], opposingDice: [5], bids: [[3, 4]] });  // dice
 //   table.lookup({ seat: 0, moves: ["flower", "disc", "disc"] });               // Skull
 //
 // Each gives { moves: { "4x4": 0.7, challenge: 0.3 }, fallback: false }, and `draw` picks a move.
 
-const VERSION = 2;
+// A table file: safetensors, perhaps gzipped. docs/tables.md describes it.
 
-export function loadTable(document) {
-  const { about, rows } = typeof document === "string" ? JSON.parse(document) : document;
-  if (about?.format !== "export") throw new Error("this is not a bluffkit export");
-  if (about.version > VERSION) throw new Error(`this export has version ${about.version}; upgrade bluffkit.js`);
-  if (!about.rules || about.kind === "information_states") throw new Error("this is not a table of dice or Skull");
-  const byPlace = new Map(rows.map((row) => [`${row.round}|${row.position}|${row.hand}`, row.moves]));
-  const find = (round, position, hand = "") => byPlace.get(`${round}|${position}|${hand}`);
-  if ("dice" in about.rules) return new DiceTable(about, find);
-  return new SkullTable(about, find, about.kind === "trees" ? new Trees(about.book, rows) : null);
+const TENSOR_TYPES = {
+  I8: Int8Array, U8: Uint8Array, U16: Uint16Array, F16: Uint16Array, U32: Uint32Array, I32: Int32Array, I64: BigInt64Array, F64: Float64Array,
+};
+const MOST_PACKING = 1032; // gzip cannot do better
+
+/** Its header, and its tensors by name. They are views of one buffer. */
+async function readArchive(source) {
+  const given = await bytesOf(source);
+  const isPacked = given[0] === 0x1f && given[1] === 0x8b;
+  try {
+    const bytes = isPacked ? await unpacked(given) : given.byteOffset % 8 ? new Uint8Array(given) : given;
+    const start = 8 + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
+    const { __metadata__: { bluffkit: text }, ...layout } = JSON.parse(new TextDecoder().decode(bytes.subarray(8, start)));
+    const tensors = {};
+    for (const [name, { dtype, data_offsets: [first, end] }] of Object.entries(layout)) {
+      if (start + end > bytes.length) throw new Error("it is cut short");
+      const Type = TENSOR_TYPES[dtype] ?? Uint8Array;
+      tensors[name] = new Type(bytes.buffer, bytes.byteOffset + start + first, (end - first) / Type.BYTES_PER_ELEMENT);
+    }
+    if (!isPacked) await checkDigest(text, tensors); // gzip has a checksum of its own
+    return [JSON.parse(text), tensors];
+  } catch (cause) {
+    throw new Error("this file is damaged, or is not a bluffkit table; an export in JSON is for loadTable", { cause });
+  }
 }
 
-export function draw({ moves }, random = Math.random) {
-  let left = random();
-  return Object.keys(moves).find((move) => (left -= moves[move]) < 0) ?? Object.keys(moves).at(-1);
+async function bytesOf(source) {
+  if (source?.ok === false) throw new Error(`${source.url} could not be fetched: status ${source.status}`);
+  const data = source?.arrayBuffer ? await source.arrayBuffer() : source;
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  if (data?.byteLength === undefined) throw new TypeError("give a table file's bytes, a Blob or a Response");
+  return new Uint8Array(data);
 }
+
+/** Into a buffer of the size that its last four bytes state, so that nothing is held twice. */
+async function unpacked(packed) {
+  const size = new DataView(packed.buffer, packed.byteOffset).getUint32(packed.length - 4, true);
+  const bytes = new Uint8Array(Math.min(size, MOST_PACKING * packed.length));
+  const reader = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")).getReader();
+  for (let filled = 0, chunk; !(chunk = await reader.read()).done; filled += chunk.value.length) {
+    bytes.set(chunk.value, filled);
+  }
+  return bytes;
+}
+
+async function checkDigest(header, { sha256, ...tensors }) {
+  if (!globalThis.crypto?.subtle) return; // a page on plain HTTP has none
+  const parts = Object.keys(tensors).sort().flatMap((name) => [name, tensors[name]]);
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await new Blob([header, ...parts]).arrayBuffer()));
+  if (digest.some((byte, index) => byte !== sha256[index])) throw new Error("its checksum does not match");
+}
+
+// Small things that every part uses.
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-const range = (first, end) => Array.from({ length: Math.max(end - first, 0) }, (_, index) => first + index);
+/** The number held within these limits, and counted from the lower. */
 const clipped = (number, low, high) => Math.min(Math.max(number, low), high) - low;
-const check = (holds, why) => { if (!holds) throw new RangeError(why); };
+const isWhole = (number, low, high) => Number.isInteger(number) && low <= number && number <= high;
 
+function range(first, end) {
+  const numbers = [];
+  for (let number = first; number < end; number++) numbers.push(number);
+  return numbers;
+}
+
+function check(holds, why) {
+  if (!holds) throw new RangeError(why);
+}
+
+/** Pairs of a key and a weight, as pairs of a key and a chance above 0. */
 function normalised(entries) {
   const whole = sum(entries.map(([, weight]) => weight));
   return entries.filter(([, weight]) => weight > 0).map(([key, weight]) => [key, weight / whole]);
 }
 
-/** The moves of the deepest row that has any on the menu, which maps slots to moves. */
-function bookMoves({ layers, labels, slots }, find, facts, menu) {
-  const told = [];
-  let moves = null;
-  for (const layer of layers) {
-    told.push(layer.map((fact) => `${fact}=${labels[fact]?.[facts[fact]] ?? facts[fact]}`).join(" "));
-    const row = Object.entries(find("full table", told.join("; ")) ?? {});
-    const offered = row.map(([slot, chance]) => [menu[slots.indexOf(slot)], chance]).filter(([move]) => move);
-    if (offered.length) moves = Object.fromEntries(normalised(offered));
-  }
-  return moves;
+/** Pairs of a key and a weight, as an object. A key that comes twice gets the sum. */
+function gathered(entries) {
+  const weights = {};
+  for (const [key, weight] of entries) weights[key] = (weights[key] ?? 0) + weight;
+  return weights;
 }
 
-class DiceTable {
-  constructor(about, find) {
-    Object.assign(this, { about, find, sides: about.rules.sides });
-    this.faceFirst = about.rules.bidding === "face_first";
-    this.wild = { none: 0, ones: 1, highest: this.sides }[about.rules.wild];
+/** A blueprint of layers plays by its deepest row that has a move on the menu, which is by slot. */
+function layeredMoves(layers, features, menu) {
+  const offered = layers.rowsAlong(features).map((row) => row.filter(([slot]) => menu[slot]));
+  const row = offered.findLast((each) => each.length);
+  return row && gathered(normalised(row.map(([slot, weight]) => [menu[slot], weight])));
+}
+
+/** One move of a lookup's answer, at random with its chances. */
+function draw({ moves }, random = Math.random) {
+  let left = random();
+  return Object.keys(moves).find((move) => (left -= moves[move]) < 0) ?? Object.keys(moves).at(-1);
+}
+
+// The rules of Liar's Dice and Perudo. A bid is [quantity, face], and a move is "3x4", "challenge" or "calza".
+
+const CALZA_ROUNDS = 100;
+
+const spellBid = (bid) => bid.join("x");
+const readBid = (move) => move.split("x").map(Number);
+const startingDice = ({ players, dice, dice_by_seat: uneven = "even" }) =>
+  (uneven === "even" ? Array(players).fill(dice) : uneven.split("v").map(Number));
+
+/** The bids of one round. `counts` are the dice of each player who is still in. */
+class Ladder {
+  constructor(rules, counts, isPalifico = false, mayCalza = true) {
+    Object.assign(this, { sides: rules.sides, order: rules.bidding, dice: sum(counts), isPalifico });
+    this.faces = range(1, rules.sides + 1);
+    this.wild = isPalifico ? 0 : { none: 0, ones: 1, highest: rules.sides }[rules.wild];
+    const hasCalza = rules.calza && mayCalza && !isPalifico && counts.length > 2;
+    this.calls = hasCalza ? ["challenge", "calza"] : ["challenge"];
   }
 
-  /** `opposingDice` counts those of each player who is still in, from the next to move on. */
-  lookup({ hand, opposingDice, bids = [] }) {
-    const counts = [hand.length, opposingDice].flat();
-    const turn = { hand, counts, bids, dice: sum(counts), bid: bids.at(-1) };
-    const { players, dice, dice_by_seat: uneven } = this.about.rules;
-    const start = (uneven === "even" ? Array(players).fill(dice) : uneven.split("v")).sort().reverse();
-    const canArise = [...counts].sort().reverse().every((count, rank) => Number.isInteger(count) && count > 0 && count <= start[rank]);
-    check(counts.length > 1 && canArise, `this table has no round of ${counts.join("v")} dice`);
-    check([...hand, ...bids.map(([, face]) => face)].every((face) => range(1, this.sides + 1).includes(face)), "no die has that face");
-    bids.forEach(([quantity, face], index) => check(
-      range(this.#least({ ...turn, bid: bids[index - 1] }, face), turn.dice + 1).includes(quantity),
-      `${quantity}x${face} is not a legal raise`));
-    const isBook = counts.length >= (this.about.book?.fewest_players ?? Infinity);
-    const moves = isBook ? bookMoves(this.about.book, this.find, ...this.#summarise(turn)) : this.#headsUp(turn);
-    return { moves: moves ?? { [this.#defaultMove(turn)]: 1 }, fallback: !moves };
+  held = (hand, face) => hand.filter((die) => die === face || die === this.wild).length;
+  /** How many of a die's sides count for this face. */
+  hits = (face) => (this.wild && this.wild !== face ? 2 : 1);
+  usual = (face) => Math.floor((this.dice * this.hits(face)) / this.sides);
+
+  rank([quantity, face]) {
+    const { dice, sides } = this;
+    if (this.order === "face_first") return (face - 1) * dice + quantity - 1;
+    if (this.order === "quantity_first") return (quantity - 1) * sides + face - 1;
+    if (face === 1) return Math.min(2 * quantity, dice) * (sides - 1) + quantity - 1;
+    return (quantity - 1) * (sides - 1) + Math.floor((quantity - 1) / 2) + face - 2;
   }
 
-  #headsUp({ hand, counts, bids }) {
-    const round = (bids.length % 2 ? [counts[1], counts[0]] : counts).join("v");
-    return this.find(round, bids.map((bid) => bid.join("x")).join(" ") || "opening", [...hand].sort().join(" "));
+  /** The least quantity of this face that raises the bid, if there is one; above the table's dice if none does. */
+  least(bid, face) {
+    const [closed, isPerudo] = [this.dice + 1, this.order === "perudo"];
+    if (!bid) return isPerudo && face === 1 && !this.isPalifico ? closed : 1;
+    const [quantity, standing] = bid;
+    if (face === standing) return quantity + 1;
+    if (this.isPalifico) return closed;
+    if (isPerudo && face === 1) return Math.ceil(quantity / 2);
+    if (isPerudo && standing === 1) return Math.min(2 * quantity + 1, closed);
+    if (this.order === "face_first") return face > standing ? 1 : closed;
+    return face > standing ? quantity : quantity + 1;
   }
 
-  #held = (hand, face) => hand.filter((die) => die === face || die === this.wild).length;
-  #hits = (face) => (this.wild && this.wild !== face ? 2 : 1);
-  #usual = (dice, face) => Math.floor((dice * this.#hits(face)) / this.sides);
-  #rank = (dice, [quantity, face]) =>
-    (this.faceFirst ? (face - 1) * dice + quantity - 1 : (quantity - 1) * this.sides + face - 1);
-
-  #least({ bid, dice }, face) {
-    if (!bid) return 1;
-    if (face > bid[1]) return this.faceFirst ? 1 : bid[0];
-    return this.faceFirst && face < bid[1] ? dice + 1 : bid[0] + 1;
+  /** The legal bids, the lowest first. */
+  raises(bid) {
+    const bids = this.faces.flatMap((face) => range(this.least(bid, face), this.dice + 1).map((quantity) => [quantity, face]));
+    return bids.sort((a, b) => this.rank(a) - this.rank(b));
   }
 
-  #defaultMove(turn) {
-    const { hand, bid, dice } = turn;
-    if (bid && this.#held(hand, bid[1]) < bid[0]) return "challenge";
-    const risk = ([quantity, face]) => {
-      const missing = quantity - this.#held(hand, face);
-      return 2 * missing + (missing > 0 && face === this.wild);
-    };
-    const raises = range(1, this.sides + 1)
-      .map((face) => [Math.max(this.#held(hand, face), this.#least(turn, face)), face])
-      .filter(([quantity]) => quantity <= dice)
-      .sort((a, b) => risk(a) - risk(b) || this.#rank(dice, b) - this.#rank(dice, a));
-    return raises[0]?.join("x") ?? "challenge";
+  legalMoves = (bid) => [...this.raises(bid).map(spellBid), ...(bid ? this.calls : [])];
+
+  checkRaise(bid, raise) {
+    check(Array.isArray(raise) && raise.length === 2, "a bid is a pair such as [3, 4]");
+    const [quantity, face] = raise;
+    check(isWhole(face, 1, this.sides), "no die has that face");
+    if (isWhole(quantity, this.least(bid, face), this.dice)) return;
+    const raises = this.raises(bid);
+    const least = raises.find((each) => each[1] === face) ?? raises[0];
+    check(false, `${spellBid(raise)} is not a legal raise; ${least ? `the least that would do is ${spellBid(least)}` : "no bid is left"}`);
   }
 
-  #menuFaces({ hand, bid }) {
-    const faces = [bid?.[1] ?? 0];
-    const promise = (face) => 2 * this.#held(hand, face) + 16 * (face !== this.wild);
-    for (const place of bid ? [1, 2, 3] : [1, 2, 3, 0]) {
-      const left = range(this.faceFirst && bid ? bid[1] + 1 : 1, this.sides + 1).filter((face) => !faces.includes(face));
-      if (!this.faceFirst || place % 3 === 0) left.sort((a, b) => promise(a) - promise(b));
-      faces[place] = left.at(-1) ?? 0;
+  /** Whether the call is right, if so many dice count for the bid. */
+  isRight = (call, [quantity], count) => (call === "calza" ? count === quantity : count < quantity);
+}
+
+/** A referee, which rolls the dice and knows them all. */
+class DiceMatch {
+  #random;
+  #full;
+  #owedPalifico;
+
+  constructor(rules, random) {
+    this.#random = random;
+    this.#full = startingDice(rules);
+    this.#owedPalifico = this.#full.map((count) => Boolean(rules.palifico) && count > 1);
+    Object.assign(this, { rules, dice: [...this.#full], round: 0, showdown: null, winner: null });
+    this.#beginRound(0, false);
+  }
+
+  /** Those who are still in, from this seat on. */
+  #seatsFrom = (seat) => range(seat, seat + this.dice.length).map((each) => each % this.dice.length).filter((each) => this.dice[each]);
+
+  #beginRound(opener, palifico) {
+    const roll = () => 1 + Math.floor(this.#random() * this.rules.sides);
+    Object.assign(this, { turn: opener, bidder: null, bids: [], palifico, round: this.round + 1 });
+    this.hands = this.dice.map((count) => range(0, count).map(roll).sort());
+    this.ladder = new Ladder(this.rules, this.dice.filter(Boolean), palifico, this.round <= CALZA_ROUNDS);
+  }
+
+  legalMoves = () => (this.turn === null ? [] : this.ladder.legalMoves(this.bids.at(-1)));
+
+  position() {
+    const opposingDice = this.#seatsFrom(this.turn).slice(1).map((seat) => this.dice[seat]);
+    const calza = this.ladder.calls.includes("calza");
+    return { hand: this.hands[this.turn], opposingDice, bids: [...this.bids], palifico: this.palifico, calza };
+  }
+
+  play(move) {
+    check(this.turn !== null, "the match is over, so nobody can move");
+    if (/^\d+x\d+$/.test(move)) this.ladder.checkRaise(this.bids.at(-1), readBid(move));
+    check(this.legalMoves().includes(move), `${move} cannot be the next move`);
+    if (this.ladder.calls.includes(move)) return this.#settle(move);
+    this.bids.push(readBid(move));
+    [this.bidder, this.turn] = [this.turn, this.#seatsFrom(this.turn)[1]];
+  }
+
+  #settle(call) {
+    const { hands, turn: caller, bidder } = this;
+    const bid = this.bids.at(-1);
+    const count = this.ladder.held(hands.flat(), bid[1]);
+    const isRight = this.ladder.isRight(call, bid, count);
+    const loser = !isRight ? caller : call === "calza" ? null : bidder;
+    const seat = loser ?? caller;
+    this.showdown = { hands, bid, call, caller, count, loser };
+    this.dice[seat] = loser === null ? Math.min(this.dice[seat] + 1, this.#full[seat]) : this.dice[seat] - 1;
+    const left = this.#seatsFrom(seat);
+    if (left.length === 1 || this.rules.single_round) {
+      const others = left.filter((each) => each !== loser);
+      Object.assign(this, { turn: null, winner: others.length === 1 ? others[0] : null });
+      return;
     }
-    return faces;
-  }
-
-  #odds(face, unseen, needed) {
-    const hits = this.#hits(face);
-    if (needed <= 0 || needed > unseen || hits === this.sides) return needed > unseen ? 0 : 15;
-    const spare = unseen * hits - (needed - 0.5) * this.sides;
-    return 1 + clipped(Math.floor((4 * spare) / Math.sqrt(unseen * hits * (this.sides - hits))), -7, 6);
-  }
-
-  #summarise(turn) {
-    const { hand, counts, bids, dice } = turn;
-    const [quantity, face] = turn.bid ?? [0, 0];
-    const faces = this.#menuFaces(turn);
-    const rise = (back) => {
-      const [bid, under] = [bids.at(-back), bids.at(-back - 1)];
-      if (!under) return 0;
-      return bid[1] === under[1] ? Math.min(1 + bid[0] - under[0], 4) : 1;
-    };
-    const choose = (n, k) => (k ? (choose(n - 1, k - 1) * n) / k : 1);
-    const facts = {
-      face, dice,
-      height: clipped(quantity - this.#usual(dice, face), -6, 4),
-      odds: face && this.#odds(face, dice - hand.length, quantity - this.#held(hand, face)),
-      crowd: clipped(counts.length, 3, 6),
-      players: counts.length,
-      own_dice: hand.length,
-      ...Object.fromEntries(faces.map((shown, place) => [`held_${place}`, shown && this.#held(hand, shown)])),
-      rise: rise(1), earlier_rise: rise(2), earliest_rise: rise(3),
-      support: Math.min(bids.filter((bid) => bid[1] === face).length, 4),
-      next_dice: counts[1], bidder_dice: counts.at(-1), earlier_bidder_dice: counts.at(-2),
-      seating: counts.reduce((code, count) => 6 * code + count),
-      hand: sum([...hand].sort().map((die, index) => choose(die + index - 1, index + 1))),
-      bids: bids.reduce((bits, bid) => bits | (1 << (this.#rank(dice, bid) % 24)), 0),
-    };
-    return [facts, this.about.book.every_move ? this.#everyMove(turn) : this.#menu(turn, faces)];
-  }
-
-  #menu(turn, faces) {
-    const bidsOf = (face) => range(0, 6).map((step) => {
-      const [least, usual] = [this.#least(turn, face), this.#usual(turn.dice, face)];
-      const quantity = step ? Math.max(least, usual - 4) + step : least;
-      return face && quantity <= Math.min(Math.max(least + 1, usual + 3), turn.dice) && `${quantity}x${face}`;
-    });
-    return [turn.bid && "challenge", ...faces.flatMap(bidsOf)];
-  }
-
-  #everyMove(turn) {
-    const menu = { [turn.dice * this.sides]: turn.bid && "challenge" };
-    for (const face of range(1, this.sides + 1)) {
-      for (const quantity of range(this.#least(turn, face), turn.dice + 1)) {
-        menu[this.#rank(turn.dice, [quantity, face])] = `${quantity}x${face}`;
-      }
-    }
-    return menu;
+    const isDue = this.#owedPalifico[seat] && this.dice[seat] === 1;
+    if (isDue) this.#owedPalifico[seat] = false;
+    this.#beginRound(left[0], isDue && left.length > 2);
   }
 }
+
+// The features and abstract actions of a dice blueprint of layers. docs/multiplayer.md defines them.
+
+/** In the order in which files number them, each with the number of its values. */
+const DICE_FEATURES = {
+  face: 7, height: 11, odds: 16, crowd: 4, players: 9, dice: 41, own_dice: 6, held_0: 6, held_1: 6, held_2: 6, held_3: 6,
+  rise: 5, earlier_rise: 5, earliest_rise: 5, support: 5, next_dice: 6, bidder_dice: 6, earlier_bidder_dice: 6,
+  seating: 6 ** 8, hand: 252, bids: 2 ** 24, palifico: 2,
+};
+
+const choose = (n, k) => (k ? (choose(n - 1, k - 1) * n) / k : 1);
+const handIndex = (hand) => sum([...hand].sort().map((die, index) => choose(die + index - 1, index + 1)));
+
+/** The features, and the move for each slot. */
+function summariseDice(turn, everyMove) {
+  const { ladder, hand, counts, bids } = turn;
+  const [quantity, face] = turn.bid ?? [0, 0];
+  const faces = menuFaces(turn);
+  const rise = (back) => {
+    const [bid, under] = [bids.at(-back), bids.at(-back - 1)];
+    if (!under) return 0;
+    return bid[1] === under[1] ? Math.min(1 + bid[0] - under[0], 4) : 1;
+  };
+  const features = {
+    face,
+    dice: ladder.dice,
+    height: clipped(quantity - ladder.usual(face), -6, 4),
+    odds: face && oddsOf(ladder, face, ladder.dice - hand.length, quantity - ladder.held(hand, face)),
+    crowd: clipped(counts.length, 3, 6),
+    players: counts.length,
+    own_dice: hand.length,
+    ...Object.fromEntries(faces.map((shown, place) => [`held_${place}`, shown && ladder.held(hand, shown)])),
+    rise: rise(1), earlier_rise: rise(2), earliest_rise: rise(3),
+    support: Math.min(bids.filter((bid) => bid[1] === face).length, 4),
+    next_dice: counts[1], bidder_dice: counts.at(-1), earlier_bidder_dice: counts.at(-2),
+    seating: counts.reduce((code, count) => 6 * code + count),
+    hand: handIndex(hand),
+    bids: bids.reduce((bits, bid) => bits | (1 << (ladder.rank(bid) % 24)), 0),
+    palifico: Number(ladder.isPalifico),
+  };
+  return [features, everyMove ? movesByRank(turn) : diceMenu(turn, faces)];
+}
+
+function menuFaces({ ladder, hand, bid }) {
+  const [faces, isFaceFirst] = [[bid?.[1] ?? 0], ladder.order === "face_first"];
+  const promise = (face) => 2 * ladder.held(hand, face) + 16 * (face !== ladder.wild);
+  for (const place of bid ? [1, 2, 3] : [1, 2, 3, 0]) {
+    const left = range(isFaceFirst && bid ? bid[1] + 1 : 1, ladder.sides + 1).filter((face) => !faces.includes(face));
+    if (!isFaceFirst || place % 3 === 0) left.sort((a, b) => promise(a) - promise(b));
+    faces[place] = left.at(-1) ?? 0;
+  }
+  return faces;
+}
+
+function oddsOf(ladder, face, unseen, needed) {
+  const [hits, sides] = [ladder.hits(face), ladder.sides];
+  if (needed <= 0 || needed > unseen || hits === sides) return needed > unseen ? 0 : 15;
+  const spare = unseen * hits - (needed - 0.5) * sides;
+  return 1 + clipped(Math.floor((4 * spare) / Math.sqrt(unseen * hits * (sides - hits))), -7, 6);
+}
+
+function diceMenu({ ladder, bid }, faces) {
+  const bidsOf = (face) => range(0, 6).map((step) => {
+    const [least, usual] = [ladder.least(bid, face), ladder.usual(face)];
+    const quantity = step ? Math.max(least, usual - 4) + step : least;
+    return face && quantity <= Math.min(Math.max(least + 1, usual + 3), ladder.dice) && spellBid([quantity, face]);
+  });
+  const [challenge, calza] = bid ? ladder.calls : [];
+  return [challenge, ...faces.flatMap(bidsOf), calza];
+}
+
+function movesByRank({ ladder, bid }) {
+  const menu = Array(ladder.dice * ladder.sides).fill(null);
+  for (const raise of ladder.raises(bid)) menu[ladder.rank(raise)] = spellBid(raise);
+  return [...menu, ...(bid ? ladder.calls : [])];
+}
+
+// How a dice blueprint of scores plays. docs/dice-solver.md defines its features.
+
+/** In the order in which files number them, each with the number of its values. */
+const SCORE_FEATURES = {
+  dice: 41, size: 10, few_dice: 8, crowd: 5, own_dice: 5, next_dice: 5, bidder_dice: 5, palifico: 2,
+  standing_face: 7, standing_height: 8, under_face: 7, under_height: 8, rise: 5,
+  move: 3, face: 6, kind: 4, fraction: 6, room: 9, surplus: 9, elsewhere: 4, said: 3, next_said: 3,
+};
+const [LOWEST_HEIGHT, HEIGHTS, CLUE_PARTS] = [-6, 12, 4];
+const [DOUBLING, RAREST, SURE] = [16, 7 * 16, 2 ** 22];
+const SIZES = [3, 4, 5, 6, 8, 11, 15, 21, 29];
+const [SURPLUSES, ELSEWHERES] = [[-7, -2, 3, 9, 16, 24, 34, 48], [4, 14, 28]];
+const CLUE_UNIT = 24; // to a die
+
+const bucket = (number, edges) => edges.filter((edge) => number > edge).length;
+const heightOf = (excess) => clipped(excess, LOWEST_HEIGHT, LOWEST_HEIGHT + HEIGHTS - 1);
+const kindOf = (ladder, face) => (ladder.isPalifico ? 3 : face === ladder.wild ? 2 : Number(ladder.wild > 0));
+const saidOf = (last, face) => (last ? 1 + (last.face === face) : 0);
+
+/** The mix, and what it was found by. An option is the raises on one face, or one call. */
+function scoredMoves(scores, turn) {
+  const { ladder, bid } = turn;
+  const [common, lastBids] = [describePosition(turn), lastBidsOf(turn)];
+  const surpluses = surplusesOf(scores, ladder, lastBids);
+  const options = [...ladder.faces.map((face) => [face, null]), ...(bid ? ladder.calls : []).map((call) => [bid[1], call])]
+    .map(([face, call]) => {
+      const [own, expected] = describeOption(turn, lastBids, surpluses, face, call);
+      return scoreOption(scores, turn, { ...common, ...own }, expected, face, call);
+    })
+    .filter((option) => Object.keys(option.scores).length);
+  const scored = options.flatMap((option) => Object.entries(option.scores));
+  const best = Math.max(...scored.map(([, score]) => score));
+  const weights = scored.map(([move, score]) => [move, best - score <= RAREST ? 2 ** ((score - best) / DOUBLING) : 0]);
+  return [gathered(normalised(weights)), { clues: lastBids.map((last) => last?.key ?? null), options }];
+}
+
+function scoreOption(scores, { ladder, hand, bid }, features, expected, face, call) {
+  const holding = ladder.held(hand, face);
+  const byHeight = scores.byHeight(Boolean(call), features, holding);
+  const score = (quantity) => byHeight[heightOf(quantity - expected)];
+  if (call) {
+    // A call that cannot be right is never made, and one that cannot be wrong always is.
+    const outcomes = range(holding, holding + ladder.dice - hand.length + 1).map((count) => ladder.isRight(call, bid, count));
+    return { features, holding, scores: outcomes.includes(true) ? { [call]: score(bid[0]) + SURE * !outcomes.includes(false) } : {} };
+  }
+  const least = ladder.least(bid, face);
+  const last = Math.min(Math.max(least + 1, expected + 3), ladder.dice);
+  const quantities = range(least, last + 1).filter((quantity) => quantity === least || quantity >= expected - 4);
+  return { features, holding, scores: Object.fromEntries(quantities.map((quantity) => [spellBid([quantity, face]), score(quantity)])) };
+}
+
+/** For each seat, from the mover's on: its last bid's face and clue's key, and the last other face that it bid. */
+function lastBidsOf({ ladder, counts, bids }) {
+  const seats = counts.map(() => null);
+  bids.forEach(([quantity, face], index) => {
+    const seat = (((index - bids.length) % counts.length) + counts.length) % counts.length;
+    const [before, standing] = [seats[seat], bids[index - 1]];
+    const digits = [
+      [4, kindOf(ladder, face)],
+      [5, bucket(ladder.dice, SIZES) >> 1],
+      [5, counts[seat] - 1],
+      [4, standing ? 1 + (face !== standing[1]) + (face < standing[1]) : 0],
+      [3, saidOf(before, face)],
+      [3, Math.min(seats.filter((last, other) => other !== seat && last?.face === face).length, 2)],
+      [2, Number(quantity > ladder.least(standing, face))],
+      [HEIGHTS, heightOf(quantity - ladder.usual(face))],
+    ];
+    const key = digits.reduce((code, [base, digit]) => code * base + digit, 0);
+    seats[seat] = { face, key, older: before?.face === face ? before.older : before?.face };
+  });
+  return seats;
+}
+
+/** For each face from 1, the sum of the other seats' clues. */
+function surplusesOf(scores, ladder, lastBids) {
+  const clues = lastBids.slice(1).filter(Boolean).map((last) => [last, scores.clue(last.key)]);
+  const partOf = (last, face) => (face === last.face ? 0 : face === ladder.wild ? 1 : 2 + (face !== last.older));
+  return ladder.faces.map((face) => sum(clues.map(([last, clue]) => clue[partOf(last, face)])));
+}
+
+function describePosition({ ladder, counts, bids, bid }) {
+  const under = bids.at(-2);
+  const height = (made) => (made ? clipped(made[0] - ladder.usual(made[1]), -4, 3) : 0);
+  return {
+    dice: ladder.dice, size: bucket(ladder.dice, SIZES), few_dice: clipped(ladder.dice, 2, 9),
+    crowd: clipped(counts.length, 2, 6), palifico: Number(ladder.isPalifico),
+    own_dice: counts[0] - 1, next_dice: counts[1] - 1, bidder_dice: counts.at(bid ? -1 : 0) - 1,
+    standing_face: bid?.[1] ?? 0, standing_height: height(bid), under_face: under?.[1] ?? 0, under_height: height(under),
+    rise: under ? 1 + 2 * (bid[1] === under[1]) + (bid[0] > ladder.least(under, bid[1])) : 0,
+  };
+}
+
+/** Its own features, and how many dice are expected to count for its face. */
+function describeOption({ ladder, bid, isFull }, [own, next], surpluses, face, call) {
+  const surplus = surpluses[face - 1];
+  const usual = Math.floor((CLUE_UNIT * ladder.dice * ladder.hits(face)) / ladder.sides);
+  const sixths = Math.floor((6 * Math.max(usual + surplus + 2, 0)) / CLUE_UNIT);
+  const expected = Math.floor(sixths / 6);
+  const features = {
+    move: call ? (call === "calza") * (1 + isFull) : bid ? 1 + (face !== bid[1]) : 0,
+    face: face - 1,
+    kind: kindOf(ladder, face),
+    fraction: sixths % 6,
+    room: clipped((call ? bid[0] : ladder.least(bid, face)) - expected, -5, 3),
+    surplus: bucket(surplus, SURPLUSES),
+    elsewhere: bucket(Math.max(...surpluses.filter((_, index) => index !== face - 1)), ELSEWHERES),
+    said: saidOf(own, face),
+    next_said: saidOf(next, face),
+  };
+  return [features, expected];
+}
+
+// How a dice table answers: from its blueprint, and once two players are left, from its tries.
+
+const ROUNDING = 1e-6; // of the chances in an export
+
+function diceAnswer(rules, parts, position) {
+  const turn = checkedTurn(rules, position);
+  if (turn.counts.length < parts.fewest) return trieAnswer(parts.headsUp(), turn);
+  if (parts.scores) {
+    const [moves, features] = scoredMoves(parts.scores, turn);
+    return { moves, fallback: false, features };
+  }
+  const [features, menu] = summariseDice(turn, parts.layers.everyMove);
+  const moves = layeredMoves(parts.layers, features, menu);
+  const isForced = !turn.ladder.raises(turn.bid).length;
+  return { moves: moves ?? { [defaultMove(turn, turn.bid)]: 1 }, fallback: !moves && !isForced, features };
+}
+
+function checkedTurn(rules, { hand, opposingDice, bids = [], palifico = false, calza = true }) {
+  check(Array.isArray(hand) && Array.isArray(bids), "hand and bids must be lists");
+  check(hand.every((die) => isWhole(die, 1, rules.sides)), "no die has that face");
+  const [counts, start] = [[hand.length, opposingDice].flat(), startingDice(rules)];
+  const opener = (counts.length - (bids.length % counts.length)) % counts.length;
+  const inOrder = [...counts.slice(opener), ...counts.slice(0, opener)].join("v");
+  const most = [...start].sort().reverse();
+  const canArise = [...counts].sort().reverse().every((count, rank) => isWhole(count, 1, most[rank]));
+  const isAllowed = counts.length > 1 && canArise && !(rules.single_round && inOrder !== start.join("v"));
+  check(isAllowed, `this table has no round of ${inOrder} dice, from the opener on`);
+  check(!palifico || rules.palifico, "this game has no palifico");
+  check(!palifico || (counts.length > 2 && counts[opener] === 1), "a palifico round has three or more players, and its opener has one die");
+  const ladder = new Ladder(rules, counts, Boolean(palifico), calza);
+  bids.forEach((bid, index) => ladder.checkRaise(bids[index - 1], bid));
+  return { ladder, hand, counts, bids, bid: bids.at(-1), round: inOrder, isFull: hand.length === most[0] };
+}
+
+function trieAnswer(tries, turn) {
+  const { ladder, hand, bids, round } = turn;
+  const trie = tries.of(round, bids.length % 2, ladder);
+  const movesAt = (node, bid) => {
+    const row = node === null ? [] : trie.row(node, hand);
+    const left = 1 - sum(row.map(([, chance]) => chance));
+    return gathered(left > ROUNDING ? [...row, [defaultMove(turn, bid), left]] : row);
+  };
+  let node = trie.root;
+  bids.forEach((bid, index) => {
+    // It has no row for what it would never do.
+    const isAstray = (bids.length - index) % 2 === 0 && !movesAt(node, bids[index - 1])[spellBid(bid)];
+    node = node === null || isAstray ? null : trie.child(node, bid);
+  });
+  const features = { round, hand: handIndex(hand), bids: bids.map((bid) => ladder.rank(bid)), default_move: defaultMove(turn, turn.bid) };
+  return { moves: movesAt(node, turn.bid), fallback: node === null, features };
+}
+
+/** Challenge, unless that is sure to lose; then make the highest of the safest raises. */
+function defaultMove({ ladder, hand }, bid) {
+  if (bid && ladder.held(hand, bid[1]) < bid[0]) return "challenge";
+  const risk = ([quantity, face]) => {
+    const missing = quantity - ladder.held(hand, face);
+    return 2 * missing + (missing > 0 && face === ladder.wild);
+  };
+  const [safest] = ladder.faces
+    .map((face) => [Math.max(ladder.held(hand, face), ladder.least(bid, face)), face])
+    .filter(([quantity]) => quantity <= ladder.dice)
+    .sort((a, b) => risk(a) - risk(b) || ladder.rank(b) - ladder.rank(a));
+  return safest ? spellBid(safest) : "challenge";
+}
+
+// The rules of Skull. A secret is the height of a player's skull in its stack, or IN_HAND, or NO_SKULL.
 
 const [LAYING, OPENING, BIDDING, TURNING, GIVING_UP, LOSING] = range(0, 6);
-const [IN_HAND, NO_SKULL, CERTAIN] = [0, 5, 240];
-const SECRETS = ["skull in hand", ...range(1, 5).map((height) => `skull at ${height}`), "no skull"];
+const [IN_HAND, NO_SKULL] = [0, 5];
+/** How a round can end. */
+const [SCORED, OWN_SKULL, OTHERS_SKULL] = [7, 8, 9];
+/** In the order in which files number them. */
+const SKULL_ACTIONS = [
+  "flower", "skull", "pass", "lose flower", "lose skull",
+  ...range(0, 6).map((seat) => `turn ${seat}`), ...range(1, 25).map((bid) => `bid ${bid}`),
+];
 
-/** A match of Skull as one seat follows it. */
+/** A match as one seat follows it. */
 class Sight {
-  constructor(rules, seat, discs, scores, starter, hasSkull) {
-    Object.assign(this, { rules, me: seat, discs: [...discs], scores: [...scores], secret: hasSkull ? IN_HAND : NO_SKULL });
-    this.doubts = discs.map((count) => Math.floor((CERTAIN * (rules.flowers + 1 - count)) / (rules.flowers + 1)));
-    this.surplus = 0;
-    this.beginRound(starter);
+  constructor(rules, { seat, discs, scores, starter = 0, hasSkull = true }) {
+    const each = (counts, usual, most, name) => {
+      const given = counts ?? Array(rules.players).fill(usual);
+      const isSound = given.length === rules.players && given.every((count) => isWhole(count, 0, most));
+      check(isSound, `${name} needs a number from 0 to ${most} for each of the ${rules.players} seats`);
+      return [...given];
+    };
+    check([seat, starter].every((one) => isWhole(one, 0, rules.players - 1)), `seat and starter must be from 0 to ${rules.players - 1}`);
+    Object.assign(this, { rules, me: seat, secret: hasSkull ? IN_HAND : NO_SKULL });
+    this.discs = each(discs, rules.flowers + 1, rules.flowers + 1, "discs");
+    this.scores = each(scores, 0, rules.wins - 1, "scores");
+    check(this.discs[starter] && this.rivalsOf(starter).length, "the starter and at least one other player must have a disc");
+    check(hasSkull || this.discs[seat] <= rules.flowers, "a player who has lost no disc still has the skull");
+    this.#beginRound(starter);
   }
 
-  beginRound(starter) {
+  #beginRound(starter) {
     const zeros = () => this.discs.map(() => 0);
     Object.assign(this, { starter, seat: starter, phase: LAYING, bid: 0, bidder: starter, bids: [] });
     Object.assign(this, { stacks: zeros(), turned: zeros(), passed: zeros(), hasBid: zeros() });
@@ -194,35 +529,40 @@ class Sight {
     return everyone.filter((other) => this.discs[other]);
   }
 
+  /** The seat's discs that are face down. */
+  left = (seat) => this.stacks[seat] - this.turned[seat];
+  isAtMatchPoint = (seat) => this.scores[seat] === this.rules.wins - 1;
   get isOver() { return this.scores.includes(this.rules.wins) || !this.rivalsOf(this.starter).length; }
   get onTable() { return sum(this.stacks); }
-  get mustTurnOwn() { return this.phase === TURNING && this.turned[this.seat] < this.stacks[this.seat]; }
+  get mustTurnOwn() { return this.phase === TURNING && this.left(this.seat) > 0; }
+  /** The seat to move, or the one for which chance does. */
+  get mover() { return this.phase === LOSING ? this.bidder : this.seat; }
 
-  /** For the seat to move, in the order in which the fallback tries them. */
-  legalMoves(secret = this.seat === this.me ? this.secret : undefined) {
-    const { phase, seat } = this;
-    const hasSkull = secret === IN_HAND;
-    const lays = [this.discs[seat] - this.stacks[seat] > hasSkull && "flower", hasSkull && "skull"];
+  /** For the mover, whose secret this is. */
+  legalMoves(secret = this.secret) {
+    const { phase, mover } = this;
+    const [hasSkull, holdsSkull] = [secret !== NO_SKULL, secret === IN_HAND];
+    const lays = [this.discs[mover] - this.stacks[mover] > holdsSkull && "flower", holdsSkull && "skull"];
     const bids = range(this.bid + 1, this.onTable + 1).map((bid) => `bid ${bid}`);
-    const owners = this.mustTurnOwn ? [seat] : range(0, this.discs.length);
-    const turns = owners.map((owner) => this.turned[owner] < this.stacks[owner] && `turn ${owner}`);
-    const losses = [(this.discs[seat] > 1 || secret === undefined || phase === LOSING) && "lose flower", "lose skull"];
+    const owners = this.mustTurnOwn ? [mover] : range(0, this.discs.length);
+    const turns = owners.map((owner) => this.left(owner) && `turn ${owner}`);
+    const losses = [this.discs[mover] > hasSkull && "lose flower", hasSkull && "lose skull"];
     return [lays, [...lays, ...bids], ["pass", ...bids], turns, losses, losses][phase].filter(Boolean);
   }
 
-  /** The move for each abstract action that is legal with this secret. `choices` are the stacks to turn. */
-  menu(secret, choices) {
-    const { bid, onTable } = this;
-    const raises = [...range(1, 5).map((step) => bid + step < onTable && `bid ${bid + step}`), `bid ${onTable}`];
-    const menu = ["flower", "skull", "pass", "lose flower", "lose skull", ...raises, ...choices.map((seat) => `turn ${seat}`)];
-    const legal = this.legalMoves(secret);
-    return menu.map((move) => legal.includes(move) && move);
+  /** What the seat can see next. Taking a rival to have only flowers allows it every move that can be seen. */
+  #possibleMoves() {
+    const isMine = this.mover === this.me;
+    return this.legalMoves(isMine ? this.secret : NO_SKULL).flatMap((move) => {
+      if (!move.startsWith("turn")) return isMine ? move : { flower: "disc", "lose flower": "lose" }[move] ?? move;
+      const owner = Number(move.at(-1));
+      const discs = owner === this.me ? [this.secret === this.left(owner) ? "skull" : "flower"] : ["flower", "skull"];
+      return discs.filter((disc) => disc === "skull" || this.turned[owner] < this.rules.flowers).map((disc) => `${move} ${disc}`);
+    });
   }
 
-  check(move) {
-    const [verb, number] = move.split(" ");
-    const plain = { disc: "flower", lose: "lose flower" }[move] ?? (verb === "turn" ? `turn ${number}` : move);
-    check(!this.isOver && this.legalMoves().includes(plain), `${move} cannot be the next move`);
+  checkNext(move) {
+    check(!this.isOver && this.#possibleMoves().includes(move), `${move} cannot be the next move`);
   }
 
   /** Returns how the round ended, if it has. */
@@ -248,37 +588,345 @@ class Sight {
   }
 
   #turn(owner, isSkull) {
-    const doubt = this.doubts[owner];
     this.turned[owner] += 1;
-    this.surplus += isSkull ? 1 : -(owner !== this.bidder);
-    if (isSkull) {
-      [this.doubts[owner], this.seat, this.phase] = [0, owner, owner === this.bidder ? GIVING_UP : LOSING];
-      return null;
-    }
-    if (this.turned[owner] === this.discs[owner]) this.doubts[owner] = CERTAIN;
-    else if (owner !== this.bidder) this.doubts[owner] += Math.floor((doubt * (CERTAIN - doubt)) / (2 * CERTAIN));
-    if (sum(this.turned) < this.bid) return null;
+    if (isSkull) [this.seat, this.phase] = [owner, owner === this.bidder ? GIVING_UP : LOSING];
+    if (isSkull || sum(this.turned) < this.bid) return null;
     this.scores[this.bidder] += 1;
-    this.beginRound(this.bidder);
-    return "after a score";
+    this.#beginRound(this.bidder);
+    return SCORED;
   }
 
   #lose(isSkull) {
     const { bidder, seat } = this;
-    const ways = this.discs[bidder] * (seat === bidder ? 2 : 1);
-    this.doubts[bidder] += Math.floor((CERTAIN - this.doubts[bidder]) / ways);
     if (isSkull) this.secret = NO_SKULL;
     this.discs[bidder] -= 1;
-    this.beginRound(this.discs[bidder] ? bidder : seat === bidder ? this.rivalsOf(bidder)[0] : seat);
-    return seat === bidder ? "after the challenger's skull" : "after the other's skull";
+    this.#beginRound(this.discs[bidder] ? bidder : seat === bidder ? this.rivalsOf(bidder)[0] : seat);
+    return seat === bidder ? OWN_SKULL : OTHERS_SKULL;
   }
 }
+
+/** A referee, which follows the match from every seat. It turns the challenger's own discs, and draws a lost one. */
+class SkullMatch {
+  #random;
+  #sights;
+
+  constructor(rules, random) {
+    this.#random = random;
+    this.#sights = range(0, rules.players).map((seat) => new Sight(rules, { seat }));
+    Object.assign(this, { rules, seen: this.#sights.map(() => []) });
+  }
+
+  get #public() { return this.#sights[0]; }
+  get turn() { return this.#public.isOver ? null : this.#public.seat; }
+  get winner() { return this.#public.isOver ? this.#public.starter : null; }
+  get discs() { return this.#public.discs; }
+  get scores() { return this.#public.scores; }
+  get stacks() { return this.#public.stacks; }
+  get bid() { return this.#public.bid; }
+
+  legalMoves = () => (this.turn === null ? [] : this.#sights[this.turn].legalMoves());
+  position = () => ({ seat: this.turn, moves: [...this.seen[this.turn]] });
+
+  play(move) {
+    check(this.legalMoves().includes(move), `${move} cannot be the next move`);
+    this.#show(move);
+    while (this.#public.mustTurnOwn) this.#show(`turn ${this.#public.seat}`);
+    if (this.#public.phase !== LOSING) return;
+    const { secret, discs, bidder } = this.#sights[this.#public.bidder];
+    this.#show(secret !== NO_SKULL && this.#random() * discs[bidder] < 1 ? "lose skull" : "lose flower");
+  }
+
+  #show(move) {
+    const { mover } = this.#public;
+    const owner = move.startsWith("turn") && this.#sights[move.at(-1)];
+    const shown = owner ? `${move} ${owner.secret === owner.left(owner.me) ? "skull" : "flower"}` : move;
+    const hidden = { flower: "disc", skull: "disc", "lose flower": "lose", "lose skull": "lose" }[move] ?? shown;
+    this.#sights.forEach((sight, seat) => {
+      this.seen[seat].push(seat === mover ? shown : hidden);
+      sight.see(this.seen[seat].at(-1));
+    });
+  }
+}
+
+// The parts of a table, read from the rows of an export in JSON. docs/exports.md describes them.
+
+const FULL_TABLE = "full table";
+const ROW_HANDS = [
+  "skull in hand", ...range(1, 5).map((height) => `skull at ${height}`), "no skull", "giving up",
+  "after a score", "after the challenger's skull", "after the other's skull",
+];
+
+function exportedParts({ kind, book }, isDice, rows) {
+  const byPlace = new Map(rows.map((row) => [`${row.round}|${row.position}|${row.hand ?? ""}`, row.moves]));
+  const find = (round, position, hand = "") => byPlace.get(`${round}|${position}|${hand}`);
+  const headsUp = isDice ? exportedTries(rows, find) : exportedPages(find);
+  const parts = { fewest: book?.fewest_players ?? Infinity, headsUp: () => headsUp };
+  if (kind === "layers") parts.layers = exportedLayers(book, find);
+  if (kind === "scores") parts.scores = exportedScores(book, find);
+  if (kind === "trees") parts.trees = { reading: exportedTree(book, rows, "reading"), playing: exportedTree(book, rows, FULL_TABLE) };
+  return parts;
+}
+
+const told = (layer, features, labels = {}) =>
+  layer.map((name) => `${name}=${labels[name]?.[features[name]] ?? features[name]}`).join(" ");
+
+/** A node is the bids that lead to it, and there is one on the way to every row. */
+function exportedTries(rows, find) {
+  const nodes = new Set();
+  for (const { round, position } of rows.filter((row) => row.round !== FULL_TABLE)) {
+    const bids = position === "opening" ? [] : position.split(" ");
+    const name = (length) => `${round}|${bids.length % 2}|${bids.slice(0, length).join(" ")}`;
+    for (let length = bids.length; length > 0 && !nodes.has(name(length)); length--) nodes.add(name(length));
+  }
+  return {
+    of: (round, role) => ({
+      root: "",
+      child(node, bid) {
+        const child = `${node} ${spellBid(bid)}`.trim();
+        return nodes.has(`${round}|${role}|${child}`) ? child : null;
+      },
+      row: (node, hand) => Object.entries(find(round, node || "opening", [...hand].sort().join(" ")) ?? {}),
+    }),
+  };
+}
+
+function exportedPages(find) {
+  const nameOf = (standing) => {
+    const [own, opposing] = [(standing >> 3) & 7, standing & 7];
+    return `${1 + (own >> 1)}v${1 + (opposing >> 1)} discs, ${own & 1}v${opposing & 1} scores, ${standing >> 6 ? "they" : "you"} start`;
+  };
+  return {
+    beliefs(standing) {
+      const beliefs = [];
+      for (let row; (row = find(nameOf(standing), `page ${beliefs.length}`));) beliefs.push([row["you hold your skull"], row["they hold theirs"]]);
+      return beliefs;
+    },
+    row(standing, page, key) {
+      const bids = range(1, 9).filter((bid) => (key >> (3 + bid)) & 1).join(" ") || "none";
+      const row = Object.entries(find(nameOf(standing), `page ${page}; ${key >> 12} down; bids ${bids}`, ROW_HANDS[key % 16]) ?? {});
+      return key % 16 < SCORED ? row : row.map(([name, chance]) => [Number(name.split(" ")[1]), chance]);
+    },
+  };
+}
+
+function exportedLayers({ layers, labels, slots, every_move: everyMove }, find) {
+  return {
+    everyMove,
+    rowsAlong(features) {
+      const path = layers.map((layer) => told(layer, features, labels));
+      const rows = path.map((_, depth) => find(FULL_TABLE, path.slice(0, depth + 1).join("; ")) ?? {});
+      return rows.map((row) => Object.entries(row).map(([slot, chance]) => [slots.indexOf(slot), chance]));
+    },
+  };
+}
+
+function exportedScores({ layers, raise_layers: split }, find) {
+  return {
+    clue: (key) => range(0, CLUE_PARTS).map((part) => find(FULL_TABLE, `clue ${key}`)?.[`part ${part}`] ?? 0),
+    byHeight(isCall, features, holding) {
+      const numbers = isCall ? range(split, layers.length) : range(0, split);
+      const rows = numbers.map((number) => find(FULL_TABLE, `layer ${number}; ${told(layers[number], features)}`, `holding ${holding}`));
+      return range(LOWEST_HEIGHT, LOWEST_HEIGHT + HEIGHTS).map((height) => rows.reduce((total, row) => total + (row?.[`height ${height}`] ?? 0), 0));
+    },
+  };
+}
+
+function exportedTree({ slots }, rows, name) {
+  const root = {};
+  for (const { position, moves } of rows.filter((row) => row.round === name)) {
+    let node = root;
+    for (const [, feature, sign, threshold] of position.matchAll(/(\w+)(<|>=)(\d+)/g)) {
+      Object.assign(node, { feature, threshold: Number(threshold) });
+      node = node[sign] ??= {};
+    }
+    node.moves = moves;
+  }
+  return {
+    weights(features) {
+      let node = root;
+      while (node?.feature) node = node[features[node.feature] < node.threshold ? "<" : ">="];
+      return slots.map((slot) => Math.round(255 * (node?.moves?.[slot] ?? 0)));
+    },
+  };
+}
+
+// The fixed rule by which a Skull table plays where it has no row. docs/tables.md states it.
+
+function fallbackMove(sight) {
+  const { me, phase, secret, bid, bidder, discs, stacks } = sight;
+  const rivals = sight.rivalsOf(me);
+  if (phase === GIVING_UP) return discs[me] > 2 ? "lose flower" : "lose skull";
+  if (phase === TURNING) return `turn ${rivals.filter(sight.left).sort((a, b) => discs[a] - discs[b])[0]}`;
+  const hasFlower = sight.legalMoves().includes("flower");
+  if (phase === LAYING) return hasFlower ? "flower" : "skull";
+  const isClean = secret === IN_HAND || secret === NO_SKULL;
+  const safe = isClean ? stacks[me] : stacks[me] - secret;
+  const [rival] = rivals;
+  const canBeOutbid = rivals.length === 1 && sight.isAtMatchPoint(rival) && stacks[rival] < Math.max(discs[rival], 2);
+  if (isClean && canBeOutbid) return `bid ${sight.onTable}`;
+  if (safe > bid) return `bid ${safe}`;
+  if (phase !== BIDDING) return hasFlower ? "flower" : "bid 1";
+  const isLast = rivals.filter((seat) => !sight.passed[seat]).length === 1;
+  const mustStop = isLast && sight.isAtMatchPoint(bidder) && bid <= stacks[bidder] + safe;
+  return mustStop && (isClean || discs[me] > 1) ? `bid ${bid + 1}` : "pass";
+}
+
+// The features and abstract actions of a Skull blueprint of layers. docs/multiplayer.md defines them.
+
+const CERTAIN = 240;
+/** In the order in which files number them, each with the number of its values. */
+const SKULL_FEATURES = {
+  phase: 5, skull: 6, stack: 5, discs: 5, score: 2, doubt: 5, has_bid: 2, need: 8, room: 4, players: 7, waiting: 6, threats: 3,
+  bidder_score: 2, bidder_need: 6, harmless: 4, vouched: 5, doubtful: 4, on_table: 25, bid: 25, bids: 2 ** 24,
+  seat_1: 601, seat_2: 601, seat_3: 601, seat_4: 601, seat_5: 601, choice_0: 121, choice_1: 121, choice_2: 121, danger: 4, wary: 2,
+};
+
+/** What anyone at the table could have noticed. */
+class Reads {
+  constructor(sight) {
+    const full = sight.rules.flowers + 1;
+    Object.assign(this, { sight, surplus: 0, doubts: sight.discs.map((count) => Math.floor((CERTAIN * (full - count)) / full)) });
+  }
+
+  holdsAtStart = (seat) => 1 - this.doubts[seat] / CERTAIN;
+
+  /** Before the sight itself sees the move. */
+  read(move) {
+    const { phase, bidder, discs, turned } = this.sight;
+    const [verb, number, disc] = move.split(" ");
+    if (verb === "lose") {
+      this.doubts[bidder] += Math.floor((CERTAIN - this.doubts[bidder]) / (discs[bidder] * (phase === GIVING_UP ? 2 : 1)));
+    }
+    if (verb !== "turn") return;
+    const [owner, doubt] = [Number(number), this.doubts[number]];
+    this.surplus += disc === "skull" ? 1 : -(owner !== bidder);
+    if (disc === "skull") this.doubts[owner] = 0;
+    else if (turned[owner] + 1 === discs[owner]) this.doubts[owner] = CERTAIN;
+    else if (owner !== bidder) this.doubts[owner] += Math.floor((doubt * (CERTAIN - doubt)) / (2 * CERTAIN));
+  }
+
+  endRound() {}
+}
+
+/** The move for each abstract action that is legal with this secret. `choices` are the stacks to turn. */
+function skullMenu(sight, secret, choices) {
+  const { bid, onTable } = sight;
+  const raises = [...range(1, 5).map((step) => bid + step < onTable && `bid ${bid + step}`), `bid ${onTable}`];
+  const menu = ["flower", "skull", "pass", "lose flower", "lose skull", ...raises, ...choices.map((seat) => `turn ${seat}`)];
+  const legal = sight.legalMoves(secret);
+  return menu.map((move) => legal.includes(move) && move);
+}
+
+/** The features, and the move for each slot. */
+function summariseSkull(sight, reads) {
+  const { me, phase, bid, bidder, stacks, scores, discs, turned, onTable } = sight;
+  const doubt = (seat) => [0, 70, 130, CERTAIN - 1].filter((edge) => reads.doubts[seat] > edge).length;
+  const stance = (seat) => (sight.hasBid[seat] ? 0 : 1 + sight.passed[seat]);
+  const rivals = sight.rivalsOf(me);
+  const stillIn = rivals.filter((seat) => !sight.passed[seat]);
+  const atStake = (test, most) => Math.min(sum(rivals.filter(test).map((seat) => Math.max(stacks[seat], 1))), most);
+  const kindOfSeat = (seat) => 1 + (((doubt(seat) * 3 + stance(seat)) * 5 + stacks[seat]) * 4 + discs[seat] - 1) * 2 + scores[seat];
+  const kindOfStack = (seat) => (((4 - doubt(seat)) * 3 + stance(seat)) * 2 + !turned[seat] + 1) * 4 - stacks[seat] + turned[seat];
+  const choices = rivals.filter((seat) => phase === TURNING && turned[seat] < stacks[seat]).sort((a, b) => kindOfStack(a) - kindOfStack(b));
+  const features = {
+    phase, bid, skull: sight.secret, stack: stacks[me], discs: discs[me], score: scores[me],
+    doubt: doubt(me), has_bid: sight.hasBid[me], on_table: onTable, players: rivals.length + 1,
+    bids: sum(sight.bids.map((made) => 2 ** (made - 1))),
+    need: clipped(bid + 1 - stacks[me], -1, 6),
+    room: clipped(onTable - bid, 1, 4),
+    waiting: phase === LAYING ? rivals.filter((seat) => !stacks[seat]).length : stillIn.length,
+    threats: Math.min(stillIn.filter(sight.isAtMatchPoint).length, 2),
+    bidder_score: phase === BIDDING ? scores[bidder] : 0,
+    bidder_need: phase === BIDDING ? clipped(bid - stacks[bidder], 0, 5) : 0,
+    danger: [0, 1, 3].filter((edge) => reads.surplus > edge).length,
+    wary: Number(reads.surplus > 1),
+    harmless: atStake((seat) => doubt(seat) === 4, 3),
+    vouched: atStake((seat) => stance(seat) === 0 && doubt(seat) < 4, 4),
+    doubtful: atStake((seat) => [2, 3].includes(doubt(seat)), 3),
+    ...(phase > BIDDING && { skull: 0, stack: 0, room: 0, waiting: 0, need: clipped(bid - sum(turned), 0, 3) }),
+  };
+  for (const index of range(0, 5)) {
+    features[`seat_${index + 1}`] = index < rivals.length ? kindOfSeat(rivals[index]) : 0;
+    if (index < 3) features[`choice_${index}`] = index < choices.length ? 1 + kindOfStack(choices[index]) : 0;
+  }
+  return [features, skullMenu(sight, sight.secret, choices)];
+}
+
+// How a heads-up Skull table plays: the chance that it is on each page, given its own moves.
+
+const ABOUT_GIVING_UP = 6;
+
+/** The number of the standing, with two players left. */
+function standingOf(sight) {
+  const digits = (number, seat) => (number * 4 + sight.discs[seat] - 1) * 2 + sight.scores[seat];
+  return [sight.me, ...sight.rivalsOf(sight.me)].reduce(digits, Number(sight.starter !== sight.me));
+}
+
+const keyFrom = (down, bids, about) => 4096 * down + 16 * sum(bids.map((bid) => 2 ** (bid - 1))) + about;
+
+class PageTracker {
+  /** It enters by the beliefs that the seat and its rival hold their skulls. */
+  constructor(sight, pages, own, opposing) {
+    Object.assign(this, { sight, pages, standing: standingOf(sight) });
+    // A page that is sure has no rows for the other case.
+    this.chances = [[this.#nearest(own % 1 ? Math.min(Math.max(own, 0.25), 0.75) : own, opposing), 1]];
+  }
+
+  #nearest(own, opposing) {
+    const distances = this.pages.beliefs(this.standing).map(([p, q]) => 1000 * Math.abs(p - own) + Math.abs(q - opposing));
+    return distances.indexOf(Math.min(...distances));
+  }
+
+  get #key() {
+    const { phase, secret, onTable, bids } = this.sight;
+    return keyFrom(onTable, bids, phase === GIVING_UP ? ABOUT_GIVING_UP : secret);
+  }
+
+  #stored(page) {
+    const legal = this.sight.legalMoves();
+    return normalised(this.pages.row(this.standing, page, this.#key).filter(([move]) => legal.includes(move)));
+  }
+
+  #row(page) {
+    const row = this.#stored(page);
+    return row.length ? row : [[fallbackMove(this.sight), 1]];
+  }
+
+  /** The mix, if any of the pages has a row, and what it was found by. */
+  play() {
+    const mix = this.chances.flatMap(([page, weight]) => this.#row(page).map(([move, chance]) => [move, weight * chance]));
+    const hasRow = this.chances.some(([page]) => this.#stored(page).length);
+    return [hasRow ? gathered(mix) : null, { standing: this.standing, key: this.#key, pages: gathered(this.chances) }];
+  }
+
+  /** Before the sight itself sees the move. A move that no page would make says nothing about the page. */
+  read(move) {
+    const { seat, me, phase, onTable, bids } = this.sight;
+    this.lastKey = keyFrom(onTable, bids, 0);
+    if (seat !== me || (phase >= TURNING && phase !== GIVING_UP)) return;
+    const given = normalised(this.chances.map(([page, weight]) => [page, weight * (gathered(this.#row(page))[move] ?? 0)]));
+    if (given.length) this.chances = given;
+  }
+
+  /** Draw the next round's page by lot. */
+  endRound(ending) {
+    const [before, holds] = [this.standing, this.sight.secret !== NO_SKULL];
+    this.standing = standingOf(this.sight);
+    const fits = this.pages.beliefs(this.standing).map(([own]) => (holds ? own : 1 - own));
+    const following = this.chances.flatMap(([page, weight]) => {
+      const lottery = normalised(this.pages.row(before, page, this.lastKey + ending).map(([next, share]) => [next, share * (fits[next] ?? 0)]));
+      return (lottery.length ? lottery : [[this.#nearest(Number(holds), 0.5), 1]]).map(([next, share]) => [next, weight * share]);
+    });
+    this.chances = Object.entries(gathered(following)).map(([page, weight]) => [Number(page), weight]);
+  }
+}
+
+// Every seat's range in Skull, as whole numbers. docs/tables.md has the steps.
 
 const roundedUp = (weights) => {
   const whole = sum(weights);
   return weights.map((weight) => (whole > 0 ? Math.ceil((1000 * weight) / whole) : 0));
 };
-const level = (chance) => Math.min(Math.floor(32 * chance), 31);
 
 /** Every seat's range, as a table of trees keeps it. Its sums are in Python's order, to the last bit. */
 class Ranges {
@@ -287,7 +935,6 @@ class Ranges {
     this.weights = sight.discs.map((count) => roundedUp([count, 0, 0, 0, 0, sight.rules.flowers + 1 - count]));
   }
 
-  left = (seat) => this.sight.stacks[seat] - this.sight.turned[seat];
   holds = (seat) => 1 - this.weights[seat][NO_SKULL] / Math.max(sum(this.weights[seat]), 1);
   holdsAtStart = (seat) => this.weights[seat][IN_HAND] / Math.max(sum(this.weights[seat]), 1);
 
@@ -310,19 +957,19 @@ class Ranges {
 
   /** The chance of turning the rivals' discs that a bid needs, and how many of each that takes. */
   odds(seat, bid) {
-    const left = this.weights.map((_, other) => this.left(other));
+    const left = this.weights.map((_, other) => this.sight.left(other));
     if (bid > this.sight.onTable) return [0];
     let odds = 1;
     for (let needed = bid - sum(this.sight.turned) - left[seat]; needed > 0; needed--) {
       const [[owner, chance]] = this.safest(seat, left);
       [left[owner], odds] = [left[owner] - 1, odds * chance];
     }
-    return [odds, left.map((count, other) => this.left(other) - count)];
+    return [odds, left.map((count, other) => this.sight.left(other) - count)];
   }
 
   /** `ways` gives a secret's moves that look alike, each as the secret after it and its likelihood. */
   update(seat, ways) {
-    const after = SECRETS.map(() => 0);
+    const after = this.weights[seat].map(() => 0);
     const moves = this.weights[seat].map((weight, secret) => (weight ? ways(secret) : []));
     for (const way of [0, 1]) {
       this.weights[seat].forEach((weight, secret) => {
@@ -334,223 +981,403 @@ class Ranges {
   }
 
   show(owner, isSkull) {
-    const height = this.left(owner);
+    const height = this.sight.left(owner);
     this.weights[owner] = this.weights[owner].map((weight, secret) => ((secret === height) === isSkull ? weight : 0));
   }
 
-  pickUp() {
+  endRound() {
     this.weights = this.weights.map((own) => roundedUp([sum(own.slice(0, NO_SKULL)), 0, 0, 0, 0, own[NO_SKULL]]));
   }
 }
 
-/** A multiplayer blueprint of two decision trees: one to play by, and one to read the others by. */
-class Trees {
-  constructor({ slots }, rows) {
-    Object.assign(this, { slots, roots: { "full table": {}, reading: {} } });
-    for (const { round, position, moves } of rows.filter((row) => row.round in this.roots)) {
-      let node = this.roots[round];
-      for (const [, fact, sign, threshold] of position.matchAll(/(\w+)(<|>=)(\d+)/g)) {
-        Object.assign(node, { fact, threshold: Number(threshold) });
-        node = node[sign] ??= {};
-      }
-      node.moves = moves;
-    }
+// How a Skull blueprint of trees plays, and reads the others. docs/skull-solver.md defines its features.
+
+const OF_A_SEAT = ["match_point", "discs", "stack", "holds", "flower"];
+/** In the order in which files number them. */
+const TREE_FEATURES = [
+  "skull", "phase", "players", "on_table", "bid", "room", "need", "has_bid", "in_hand", ...OF_A_SEAT,
+  "waiting", "threats", "leaders", "rival_discs", "rival_skulls", "rival_odds", "threat_odds",
+  "odds_1", "odds_2", "odds_all", "lead_2", "lead_3",
+  "bidder_match_point", "bidder_discs", "bidder_need", "bidder_clean", "bidder_odds", "bidder_makes", "bidder_turns_mine",
+  ...[1, 2, 3].flatMap((rank) => OF_A_SEAT.map((name) => `${name}_${rank}`)),
+];
+
+const level = (chance) => Math.min(Math.floor(32 * chance), 31);
+
+/** The ranges, as the reading tree updates them. */
+class TreeReads extends Ranges {
+  constructor(sight, trees) {
+    super(sight);
+    this.trees = trees;
   }
 
-  /** Each abstract action that is on offer, as its move and its weight out of 255. */
-  #row(tree, sight, [facts, choices], secret) {
-    const isDown = secret > IN_HAND && secret < NO_SKULL && sight.phase <= BIDDING;
-    facts.skull = isDown ? sight.stacks[sight.seat] - secret : 4 + (secret === NO_SKULL);
-    const menu = sight.menu(secret, choices);
-    let node = this.roots[tree];
-    while (node?.fact) node = node[facts[node.fact] < node.threshold ? "<" : ">="];
-    return menu.flatMap((move, slot) => (move ? [[move, Math.round(255 * (node?.moves?.[this.slots[slot]] ?? 0))]] : []));
+  /** The playing tree's mix, if it has one, and the features that led to it. */
+  play() {
+    const summary = summariseRanges(this);
+    const row = normalised(this.#row(this.trees.playing, summary, this.sight.secret));
+    return [row.length ? gathered(row) : null, { ...summary[0], ranges: this.weights.map((own) => [...own]) }];
   }
 
-  moves(ranges) {
-    const row = normalised(this.#row("full table", ranges.sight, this.#summarise(ranges), ranges.sight.secret));
-    return row.length ? Object.fromEntries(row) : null;
+  /** Each abstract action that is on offer, as its move and its weight. */
+  #row(tree, [features, choices], secret) {
+    const { phase, stacks, seat } = this.sight;
+    const isDown = secret > IN_HAND && secret < NO_SKULL && phase <= BIDDING;
+    features.skull = isDown ? stacks[seat] - secret : 4 + (secret === NO_SKULL);
+    const weights = tree.weights(features);
+    return skullMenu(this.sight, secret, choices).flatMap((move, slot) => (move ? [[move, weights[slot]]] : []));
   }
 
   /** Before the sight itself sees the move. */
-  read(ranges, move) {
-    const { phase, seat, bidder, stacks, discs } = ranges.sight;
+  read(move) {
+    const { phase, seat, bidder, stacks, discs } = this.sight;
     const [verb, owner, disc] = move.split(" ");
-    if (phase === TURNING) return ranges.show(Number(owner), disc === "skull");
+    if (phase === TURNING) return this.show(Number(owner), disc === "skull");
     if (phase === LOSING) {
-      return ranges.update(bidder, (secret) => (secret === NO_SKULL ? [[secret, discs[bidder]]] : [[secret, discs[bidder] - 1], [NO_SKULL, 1]]));
+      return this.update(bidder, (secret) => (secret === NO_SKULL ? [[secret, discs[bidder]]] : [[secret, discs[bidder] - 1], [NO_SKULL, 1]]));
     }
-    const summary = this.#summarise(ranges);
-    return ranges.update(seat, (secret) => {
-      const row = new Map(this.#row("reading", ranges.sight, summary, secret));
+    const summary = summariseRanges(this);
+    return this.update(seat, (secret) => {
+      const row = new Map(this.#row(this.trees.reading, summary, secret));
       const chance = (made) => (row.has(made) ? (row.get(made) + 1) / (sum([...row.values()]) + row.size) : Number(verb === "bid"));
       if (phase === GIVING_UP) return [[secret, chance("lose flower")], [NO_SKULL, chance("lose skull")]];
       if (verb === "bid" || verb === "pass") return [[secret, chance(move)]];
       return [[secret, chance("flower")], secret === IN_HAND && [stacks[seat] + 1, chance("skull")]];
     });
   }
-
-  /** Every feature but the mover's secret, and the stacks that it can turn. */
-  #summarise(ranges) {
-    const { sight, weights } = ranges;
-    const { seat, phase, bid, bidder, stacks, discs, passed, onTable } = sight;
-    const isLeader = (other) => Number(sight.scores[other] === sight.rules.wins - 1);
-    const about = (other, rank = "") => (other === undefined ? [0, 0, 0, 0, 0] : [
-      isLeader(other), discs[other], ranges.left(other), level(ranges.holds(other)),
-      ranges.left(other) && level(ranges.flower(other, ranges.left(other))),
-    ]).map((value, index) => [["match_point", "discs", "stack", "holds", "flower"][index] + rank, value]);
-    const rivals = sight.rivalsOf(seat);
-    const waiting = rivals.filter((other) => !(phase === LAYING ? stacks : passed)[other]);
-    const canBid = phase === OPENING || phase === BIDDING;
-    const makes = (other, number) => level(ranges.clean(other, number) * ranges.odds(other, number)[0]);
-    const best = (seats) => Math.max(0, ...(canBid ? seats : []).map((other) => makes(other, bid + 1)));
-    const odds = (number) => (canBid ? level(ranges.odds(seat, number)[0]) : 0);
-    const turns = phase === TURNING ? ranges.safest(seat, weights.map((_, other) => ranges.left(other))) : [];
-    const ranked = phase === TURNING ? turns.map(([owner]) => owner) : [...rivals].sort((a, b) => passed[a] - passed[b]);
-    const lead = (rank) => (turns[rank] ? level(2 * (turns[0][1] - turns[rank][1])) : 0);
-    const ofBidder = {
-      bidder_match_point: () => isLeader(bidder),
-      bidder_discs: () => discs[bidder],
-      bidder_need: () => Math.max(bid - stacks[bidder], 0),
-      bidder_clean: () => level(ranges.clean(bidder, bid)),
-      bidder_odds: () => level(ranges.odds(bidder, bid)[0]),
-      bidder_makes: () => makes(bidder, bid),
-      bidder_turns_mine: () => ranges.odds(bidder, bid)[1][seat],
-    };
-    const facts = {
-      phase, bid, players: rivals.length + 1, on_table: onTable, room: onTable - bid, has_bid: sight.hasBid[seat],
-      need: phase === TURNING ? bid - sum(sight.turned) : bid + 4 - stacks[seat],
-      in_hand: level(ranges.holdsAtStart(seat)),
-      waiting: waiting.length, threats: sum(waiting.map(isLeader)), leaders: sum(rivals.map(isLeader)),
-      rival_discs: sum(rivals.map((other) => discs[other])),
-      rival_skulls: level(sum(rivals.map(ranges.holds)) / rivals.length),
-      rival_odds: best(waiting), threat_odds: best(waiting.filter(isLeader)),
-      odds_1: phase === TURNING ? level(ranges.odds(seat, bid)[0]) : odds(bid + 1), odds_2: odds(bid + 2), odds_all: odds(onTable),
-      lead_2: lead(1), lead_3: lead(2),
-      ...Object.fromEntries([
-        ...about(seat), ...range(0, 3).flatMap((rank) => about(ranked[rank], `_${rank + 1}`)),
-        ...Object.entries(ofBidder).map(([name, value]) => [name, phase === BIDDING ? value() : 0]),
-      ]),
-    };
-    return [facts, turns.map(([owner]) => owner)];
-  }
 }
 
-class SkullTable {
-  constructor(about, find, trees) {
-    Object.assign(this, { about, find, trees });
+/** Every feature but the mover's secret, and the stacks that it can turn. */
+function summariseRanges(ranges) {
+  const { sight, weights } = ranges;
+  const { seat, phase, bid, bidder, stacks, discs, passed, onTable } = sight;
+  const isLeader = (other) => Number(sight.isAtMatchPoint(other));
+  const about = (other, rank = "") => (other === undefined ? [0, 0, 0, 0, 0] : [
+    isLeader(other), discs[other], sight.left(other), level(ranges.holds(other)),
+    sight.left(other) && level(ranges.flower(other, sight.left(other))),
+  ]).map((value, index) => [OF_A_SEAT[index] + rank, value]);
+  const rivals = sight.rivalsOf(seat);
+  const waiting = rivals.filter((other) => !(phase === LAYING ? stacks : passed)[other]);
+  const canBid = phase === OPENING || phase === BIDDING;
+  const makes = (other, number) => level(ranges.clean(other, number) * ranges.odds(other, number)[0]);
+  const best = (seats) => Math.max(0, ...(canBid ? seats : []).map((other) => makes(other, bid + 1)));
+  const odds = (number) => (canBid ? level(ranges.odds(seat, number)[0]) : 0);
+  const turns = phase === TURNING ? ranges.safest(seat, weights.map((_, other) => sight.left(other))) : [];
+  const ranked = phase === TURNING ? turns.map(([owner]) => owner) : [...rivals].sort((a, b) => passed[a] - passed[b]);
+  const lead = (rank) => (turns[rank] ? level(2 * (turns[0][1] - turns[rank][1])) : 0);
+  const ofBidder = {
+    bidder_match_point: () => isLeader(bidder),
+    bidder_discs: () => discs[bidder],
+    bidder_need: () => Math.max(bid - stacks[bidder], 0),
+    bidder_clean: () => level(ranges.clean(bidder, bid)),
+    bidder_odds: () => level(ranges.odds(bidder, bid)[0]),
+    bidder_makes: () => makes(bidder, bid),
+    bidder_turns_mine: () => ranges.odds(bidder, bid)[1][seat],
+  };
+  const features = {
+    phase, bid, players: rivals.length + 1, on_table: onTable, room: onTable - bid, has_bid: sight.hasBid[seat],
+    need: phase === TURNING ? bid - sum(sight.turned) : bid + 4 - stacks[seat],
+    in_hand: level(ranges.holdsAtStart(seat)),
+    waiting: waiting.length, threats: sum(waiting.map(isLeader)), leaders: sum(rivals.map(isLeader)),
+    rival_discs: sum(rivals.map((other) => discs[other])),
+    rival_skulls: level(sum(rivals.map(ranges.holds)) / rivals.length),
+    rival_odds: best(waiting), threat_odds: best(waiting.filter(isLeader)),
+    odds_1: phase === TURNING ? level(ranges.odds(seat, bid)[0]) : odds(bid + 1), odds_2: odds(bid + 2), odds_all: odds(onTable),
+    lead_2: lead(1), lead_3: lead(2),
+    ...Object.fromEntries([
+      ...about(seat), ...range(0, 3).flatMap((rank) => about(ranked[rank], `_${rank + 1}`)),
+      ...Object.entries(ofBidder).map(([name, value]) => [name, phase === BIDDING ? value() : 0]),
+    ]),
+  };
+  return [features, turns.map(([owner]) => owner)];
+}
+
+// How a Skull table answers: from its blueprint, and once two players are left, from its pages.
+
+/** A game loop asks again a few moves later, so each seat's match is kept, to go on from. */
+const followed = new WeakMap();
+
+function skullAnswer(rules, parts, { moves = [], seat, discs, scores, starter, hasSkull }) {
+  check(Array.isArray(moves), 'moves must be a list, such as ["flower", "disc", "bid 1"]');
+  const start = { seat, discs, scores, starter, hasSkull };
+  const bySeat = followed.get(parts) ?? followed.set(parts, new Map()).get(parts);
+  const last = bySeat.get(seat);
+  const follower = last?.leadsTo(start, moves) ? last : new Follower(rules, parts, start);
+  bySeat.delete(seat); // an error may leave it half way through a move
+  for (const move of moves.slice(follower.moves.length)) follower.see(move);
+  bySeat.set(seat, follower);
+  return follower.answer();
+}
+
+class Follower {
+  constructor(rules, parts, start) {
+    Object.assign(this, { parts, start: JSON.stringify(start), moves: [], sight: new Sight(rules, start) });
+    this.reads = parts.trees ? new TreeReads(this.sight, parts.trees) : new Reads(this.sight);
+    this.tracker = this.#enter();
   }
 
-  /** `moves` are those that the seat saw: from the match's start, or from the standing given. */
-  lookup({ seat, moves = [], discs, scores, starter = 0, hasSkull = true }) {
-    const { rules, book } = this.about;
-    const each = (count) => Array(rules.players).fill(count);
-    const sight = new Sight(rules, seat, discs ?? each(rules.flowers + 1), scores ?? each(0), starter, hasSkull);
-    if (this.trees) sight.ranges = new Ranges(sight);
-    let pages = this.#entry(sight);
-    for (const move of moves) pages = this.#follow(sight, pages, move);
-    check(!sight.isOver && sight.seat === seat && sight.phase < LOSING && !sight.mustTurnOwn, `seat ${seat} has no choice to make now`);
-    const legal = sight.legalMoves();
-    if (legal.length === 1) return { moves: { [legal[0]]: 1 }, fallback: false };
-    if (sight.rivalsOf(seat).length + 1 >= (book?.fewest_players ?? Infinity)) {
-      const found = this.trees ? this.trees.moves(sight.ranges) : bookMoves(book, this.find, ...this.#summarise(sight));
-      return { moves: found ?? { [legal[0]]: 1 }, fallback: !found };
-    }
-    const mix = {};
-    for (const [page, weight] of pages) {
-      for (const [move, chance] of this.#row(sight, page)) mix[move] = (mix[move] ?? 0) + weight * chance;
-    }
-    return { moves: mix, fallback: pages.every(([page]) => !this.#storedRow(sight, page)) };
+  leadsTo = (start, moves) => JSON.stringify(start) === this.start && this.moves.every((move, index) => move === moves[index]);
+
+  #enter() {
+    const { sight, parts, reads } = this;
+    const seats = [sight.me, ...sight.rivalsOf(sight.me)];
+    const isDuel = seats.length < parts.fewest && seats.length === 2 && sight.discs[sight.me];
+    return isDuel ? new PageTracker(sight, parts.headsUp(), ...seats.map(reads.holdsAtStart)) : null;
   }
 
-  #chapter(sight) {
-    const pair = [sight.me, ...sight.rivalsOf(sight.me)];
-    if (pair.length !== 2 || !sight.discs[sight.me]) return null;
-    const [discs, scores] = [sight.discs, sight.scores].map((counts) => pair.map((seat) => counts[seat]).join("v"));
-    return `${discs} discs, ${scores} scores, ${sight.starter === sight.me ? "you" : "they"} start`;
-  }
-
-  #place = (sight) => `${sight.onTable} down; bids ${sight.bids.join(" ") || "none"}`;
-  #beliefs = (chapter, page) =>
-    ["you hold your skull", "they hold theirs"].map((belief) => this.find(chapter, page)?.[belief]);
-  #storedRow = (sight, page) => this.find(
-    this.#chapter(sight), `${page}; ${this.#place(sight)}`, sight.phase === GIVING_UP ? "giving up" : SECRETS[sight.secret]);
-  #row = (sight, page) => Object.entries(this.#storedRow(sight, page) ?? { [sight.legalMoves()[0]]: 1 });
-
-  #nearestPage(chapter, own, opposing) {
-    let [nearest, least] = [null, Infinity];
-    for (let number = 0; this.find(chapter, `page ${number}`); number++) {
-      const [p, q] = this.#beliefs(chapter, `page ${number}`);
-      const distance = 1000 * Math.abs(p - own) + Math.abs(q - opposing);
-      if (distance < least) [nearest, least] = [`page ${number}`, distance];
-    }
-    return nearest;
-  }
-
-  #entry(sight) {
-    const [own, opposing] = [sight.me, ...sight.rivalsOf(sight.me)].map((seat) => sight.ranges?.holdsAtStart(seat) ?? 1 - sight.doubts[seat] / CERTAIN);
-    const unsure = own % 1 ? Math.min(Math.max(own, 0.25), 0.75) : own;
-    return [[this.#nearestPage(this.#chapter(sight), unsure, opposing), 1]];
-  }
-
-  /** The chance of being on each page, once the sight has seen one more move. */
-  #follow(sight, before, move) {
-    let pages = before;
-    const [chapter, place] = [this.#chapter(sight), this.#place(sight)];
-    if (chapter && sight.seat === sight.me && ![TURNING, LOSING].includes(sight.phase)) {
-      const chanceOn = (page) => this.#row(sight, page).find(([made]) => made === move)?.[1] ?? 0;
-      const given = normalised(pages.map(([page, weight]) => [page, weight * chanceOn(page)]));
-      if (given.length) pages = given;
-    }
-    sight.check(move);
-    this.trees?.read(sight.ranges, move);
+  see(move) {
+    const { sight } = this;
+    const memory = this.tracker ?? this.reads;
+    sight.checkNext(move);
+    memory.read(move);
+    this.moves.push(move);
     const ending = sight.see(move);
-    if (ending) sight.ranges?.pickUp();
-    if (!ending || !chapter) return ending ? this.#entry(sight) : pages;
-    const [next, holds, following] = [this.#chapter(sight), sight.secret !== NO_SKULL, new Map()];
-    for (const [page, weight] of pages) {
-      const lottery = normalised(Object.entries(this.find(chapter, `${page}; ${place}`, ending) ?? {}).map(([other, share]) => {
-        const [p] = this.#beliefs(next, other);
-        return [other, share * (holds ? p : 1 - p)];
-      }));
-      for (const [other, share] of lottery.length ? lottery : [[this.#nearestPage(next, Number(holds), 0.5), 1]]) {
-        following.set(other, (following.get(other) ?? 0) + weight * share);
-      }
-    }
-    return [...following];
+    if (!ending || sight.isOver) return;
+    memory.endRound(ending);
+    this.tracker ??= this.#enter();
   }
 
-  #summarise(sight) {
-    const { me, phase, bid, bidder, stacks, scores, discs, turned, onTable } = sight;
-    const doubt = (seat) => [0, 70, 130, CERTAIN - 1].filter((edge) => sight.doubts[seat] > edge).length;
-    const stance = (seat) => (sight.hasBid[seat] ? 0 : 1 + sight.passed[seat]);
-    const rivals = sight.rivalsOf(me);
-    const stillIn = rivals.filter((seat) => !sight.passed[seat]);
-    const atStake = (test, most) => Math.min(sum(rivals.filter(test).map((seat) => Math.max(stacks[seat], 1))), most);
-    const kindOfSeat = (seat) => 1 + (((doubt(seat) * 3 + stance(seat)) * 5 + stacks[seat]) * 4 + discs[seat] - 1) * 2 + scores[seat];
-    const kindOfStack = (seat) => (((4 - doubt(seat)) * 3 + stance(seat)) * 2 + !turned[seat] + 1) * 4 - stacks[seat] + turned[seat];
-    const choices = rivals.filter((seat) => phase === TURNING && turned[seat] < stacks[seat]).sort((a, b) => kindOfStack(a) - kindOfStack(b));
-    const facts = {
-      phase, bid, skull: sight.secret, stack: stacks[me], discs: discs[me], score: scores[me],
-      doubt: doubt(me), has_bid: sight.hasBid[me], on_table: onTable, players: rivals.length + 1,
-      bids: sum(sight.bids.map((made) => 2 ** (made - 1))),
-      need: clipped(bid + 1 - stacks[me], -1, 6),
-      room: clipped(onTable - bid, 1, 4),
-      waiting: phase === LAYING ? rivals.filter((seat) => !stacks[seat]).length : stillIn.length,
-      threats: Math.min(stillIn.filter((seat) => scores[seat] === sight.rules.wins - 1).length, 2),
-      bidder_score: phase === BIDDING ? scores[bidder] : 0,
-      bidder_need: phase === BIDDING ? clipped(bid - stacks[bidder], 0, 5) : 0,
-      danger: [0, 1, 3].filter((edge) => sight.surplus > edge).length,
-      wary: Number(sight.surplus > 1),
-      harmless: atStake((seat) => doubt(seat) === 4, 3),
-      vouched: atStake((seat) => stance(seat) === 0 && doubt(seat) < 4, 4),
-      doubtful: atStake((seat) => [2, 3].includes(doubt(seat)), 3),
-      ...(phase > BIDDING && { skull: 0, stack: 0, room: 0, waiting: 0, need: clipped(bid - sum(turned), 0, 3) }),
-    };
-    for (const index of range(0, 5)) {
-      facts[`seat_${index + 1}`] = index < rivals.length ? kindOfSeat(rivals[index]) : 0;
-      facts[`choice_${index}`] = index < choices.length ? 1 + kindOfStack(choices[index]) : 0;
-    }
-    return [facts, sight.menu(sight.secret, choices)];
+  answer() {
+    const { sight, parts, reads, tracker } = this;
+    const hasChoice = !sight.isOver && sight.seat === sight.me && sight.phase < LOSING && !sight.mustTurnOwn;
+    check(hasChoice, `seat ${sight.me} has no choice to make now`);
+    const [found, features] = tracker?.play() ?? (parts.trees ? reads.play() : playLayers(parts.layers, sight, reads));
+    const isForced = sight.legalMoves().length === 1;
+    return { moves: found && !isForced ? found : { [fallbackMove(sight)]: 1 }, fallback: !found && !isForced, features };
   }
 }
+
+function playLayers(layers, sight, reads) {
+  const [features, menu] = summariseSkull(sight, reads);
+  return [layeredMoves(layers, features, menu), features];
+}
+
+// The parts of a table, read in place from a table file's tensors. docs/tables.md describes them.
+
+const [FULL_WEIGHT, LEAF, LEAF_WIDTH, WIDE_SCORE] = [65535, 255, 15, 255];
+
+function storedBlueprint(kind, isDice, tensors) {
+  const book = within("book", tensors);
+  const fewest = book.fewest_players?.[0] ?? Infinity;
+  if (kind === "layers") return { fewest, layers: storedLayers(book, isDice ? DICE_FEATURES : SKULL_FEATURES) };
+  if (kind === "scores") return { fewest, scores: storedScores(book) };
+  if (kind !== "trees") return { fewest };
+  return { fewest, trees: { reading: storedTree(within("reading", book)), playing: storedTree(within("playing", book)) } };
+}
+
+const storedHeadsUp = (isDice, tensors) => (isDice ? storedTries(tensors) : storedPages(tensors));
+
+function within(prefix, tensors) {
+  const own = Object.entries(tensors).filter(([name]) => name.startsWith(`${prefix}/`));
+  return Object.fromEntries(own.map(([name, tensor]) => [name.slice(prefix.length + 1), tensor]));
+}
+
+/** The places of this key, among those from `start` to `end`, which are sorted. */
+function placesOf(keys, start, end, key) {
+  let [first, stop] = [start, end];
+  while (first < stop) {
+    const middle = (first + stop) >>> 1;
+    if (keys[middle] < key) first = middle + 1;
+    else stop = middle;
+  }
+  while (stop < end && keys[stop] === key) stop += 1;
+  return range(first, stop);
+}
+
+function featureAt(names, number) {
+  if (number >= names.length) throw new Error("this table asks about a feature that is newer than bluffkit.js; upgrade it");
+  return names[number];
+}
+
+/** Each layer's features, by name. */
+function layersIn({ fact, first_fact: first }, sizes) {
+  const names = Array.from(fact, (number) => featureAt(Object.keys(sizes), number));
+  return range(1, first.length).map((end) => names.slice(first[end - 1], first[end]));
+}
+
+const codeOf = (layer, sizes, features) => layer.reduce((code, name) => code * sizes[name] + features[name], 0);
+
+function storedTries(tensors) {
+  return {
+    of(round, role, ladder) {
+      const [bid, firstChild, firstEntry, entryHand, entryBid, weight] = ["node_bid", "first_child", "first_entry", "entry_hand", "entry_bid", "entry_weight"]
+        .map((name) => tensors[`${round}/${role ? "responder" : "opener"}/${name}`]);
+      const names = [];
+      for (const face of ladder.faces) for (const quantity of range(1, ladder.dice + 1)) names[ladder.rank([quantity, face])] = spellBid([quantity, face]);
+      return {
+        root: 0,
+        child: (node, made) => range(firstChild[node], firstChild[node + 1]).find((child) => bid[child] === ladder.rank(made)) ?? null,
+        row: (node, hand) => placesOf(entryHand, firstEntry[node], firstEntry[node + 1], handIndex(hand))
+          .filter((entry) => weight[entry]).map((entry) => [names[entryBid[entry]], weight[entry] / FULL_WEIGHT]),
+      };
+    },
+  };
+}
+
+function storedPages({ first_page: firstPage, own_belief: own, opposing_belief: opposing, ...entries }) {
+  const { first_entry: first, entry_key: keys, entry_choice: choices, entry_weight: weights } = entries;
+  return {
+    beliefs: (standing) => range(firstPage[standing], firstPage[standing + 1]).map((page) => [own[page], opposing[page]]),
+    row(standing, page, key) {
+      if (page < 0) return [];
+      const [start, end] = [0, 1].map((next) => Number(first[firstPage[standing] + page + next]));
+      const named = (choice) => (key % 16 < SCORED ? SKULL_ACTIONS[choice] : choice);
+      return placesOf(keys, start, end, key).map((entry) => [named(choices[entry]), weights[entry]]);
+    },
+  };
+}
+
+function storedLayers(book, sizes) {
+  const { code, first_child: firstChild, first_entry: firstEntry, entry_slot: slots, entry_weight: weights } = book;
+  const layers = layersIn(book, sizes);
+  return {
+    everyMove: Boolean(book.every_move[0]),
+    rowsAlong(features) {
+      const rows = [];
+      for (let row = 0; rows.length < layers.length;) {
+        [row] = placesOf(code, firstChild[row], firstChild[row + 1], codeOf(layers[rows.length], sizes, features));
+        if (row === undefined) break;
+        rows.push(range(firstEntry[row], firstEntry[row + 1]).map((entry) => [slots[entry], weights[entry]]));
+      }
+      return rows;
+    },
+  };
+}
+
+function storedScores(book) {
+  const { code, score: narrow, wide_score: wide, raise_layers: [split] } = book;
+  const scores = new Int16Array(narrow.length); // [dice that count, block, height]
+  for (let index = 0, next = 0; index < narrow.length; index++) {
+    const folded = narrow[index] === WIDE_SCORE ? wide[next++] : narrow[index];
+    scores[index] = (folded >> 1) ^ -(folded & 1);
+  }
+  let codes = 0;
+  const layers = layersIn(book, SCORE_FEATURES).map((names) => {
+    const first = codes;
+    codes += names.reduce((span, name) => span * SCORE_FEATURES[name], 1);
+    return { names, first };
+  });
+  let key = 0;
+  const keys = book.clue_step.map((step) => (key += step));
+  return {
+    clue(wanted) {
+      const [place] = placesOf(keys, 0, keys.length, wanted);
+      return range(0, CLUE_PARTS).map((part) => (place === undefined ? 0 : book.clue[part * keys.length + place]));
+    },
+    byHeight(isCall, features, holding) {
+      const sums = Array(HEIGHTS).fill(0);
+      for (const { names, first } of isCall ? layers.slice(split) : layers.slice(0, split)) {
+        for (const block of placesOf(code, 0, code.length, first + codeOf(names, SCORE_FEATURES, features))) {
+          sums.forEach((_, height) => { sums[height] += scores[(holding * code.length + block) * HEIGHTS + height]; });
+        }
+      }
+      return sums;
+    },
+  };
+}
+
+function storedTree({ fact, threshold, weight }) {
+  const link = new Int32Array(fact.length); // a branch's first child, or where a leaf's row begins
+  for (let node = 0, branches = 0; node < fact.length; node++) {
+    if (fact[node] !== LEAF) featureAt(TREE_FEATURES, fact[node]);
+    link[node] = fact[node] === LEAF ? LEAF_WIDTH * (node - branches) : 2 * ++branches - 1;
+    if (fact[node] !== LEAF && (link[node] <= node || link[node] + 1 >= fact.length)) throw new Error("this table is damaged");
+  }
+  return {
+    weights(features) {
+      let node = 0;
+      while (fact[node] !== LEAF) node = link[node] + (features[TREE_FEATURES[fact[node]]] >= threshold[node]);
+      return weight.subarray(link[node], link[node] + LEAF_WIDTH);
+    },
+  };
+}
+
+// Play Liar's Dice, Perudo or Skull from a bluffkit table, in a browser or in Node.
+
+const VERSIONS = { table: 1, export: 3 };
+const RULES_VERSION = 1;
+const KINDS = ["bid_trie", "pages", "layers", "scores", "trees"];
+
+const isDiceGame = (rules) => "dice" in rules;
+
+/** A table file, gzipped or not. */
+async function openTable(source, { headsUp, players, dice } = {}) {
+  const [about, tensors] = await readArchive(source);
+  const rules = fitted(rulesIn(about, "table"), players, dice);
+  const hasEndings = Object.keys(tensors).some((name) => name !== "sha256" && !name.startsWith("book/"));
+  const endings = hasEndings ? tensors : headsUp && (await sharedEndings(headsUp, rules));
+  const part = endings && storedHeadsUp(isDiceGame(rules), endings);
+  const parts = storedBlueprint(about.kind, isDiceGame(rules), tensors);
+  parts.headsUp = () => {
+    if (!part) throw new Error(`with two left this file plays by ${headsUpName(rules)}; give that to openTable as headsUp`);
+    return part;
+  };
+  return new Table(about, rules, parts);
+}
+
+/** An export in JSON, as text or parsed. */
+function loadTable(document) {
+  const { about, rows } = typeof document === "string" ? JSON.parse(document) : document;
+  const rules = rulesIn(about, "export");
+  return new Table(about, rules, exportedParts(about, isDiceGame(rules), rows));
+}
+
+/** A referee for a table's `rules`. */
+function newMatch(rules, random = Math.random) {
+  return isDiceGame(rules) ? new DiceMatch(rules, random) : new SkullMatch(rules, random);
+}
+
+class Table {
+  #parts;
+
+  constructor(about, rules, parts) {
+    Object.assign(this, { about, rules });
+    this.#parts = parts;
+  }
+
+  lookup(position) {
+    const { moves, fallback } = this.explain(position);
+    return { moves, fallback };
+  }
+
+  explain(position) {
+    return (isDiceGame(this.rules) ? diceAnswer : skullAnswer)(this.rules, this.#parts, position);
+  }
+}
+
+/** The parameters of the header's game string. */
+function rulesIn(about, format) {
+  if (about?.format !== format) throw new Error(`this is not a bluffkit ${format}`);
+  if (about.version > VERSIONS[format]) throw new Error(`this ${format} has version ${about.version}; upgrade bluffkit.js`);
+  const [, parameters] = /^bluffkit_(?:liars_dice|skull)\((.*)\)$/.exec(about.game) ?? [];
+  const isKeyed = ["information_states", "histories", "observations"].includes(about.kind);
+  if (!parameters || isKeyed) throw new Error("this is not a table of dice or Skull");
+  if (!KINDS.includes(about.kind) || about.rules_version > RULES_VERSION) throw new Error("this table is newer than bluffkit.js; upgrade it");
+  const typed = (text) => ({ True: true, False: false })[text] ?? (/^\d+$/.test(text) ? Number(text) : text);
+  return Object.fromEntries(parameters.split(",").map((pair) => pair.split("=")).map(([name, text]) => [name, typed(text)]));
+}
+
+/** A dice table also plays any smaller start. */
+function fitted(rules, players, dice) {
+  if (players === undefined && dice === undefined) return rules;
+  const start = isDiceGame(rules) && !rules.single_round ? startingDice(rules) : null;
+  const smaller = { ...rules, players: players ?? rules.players, ...(start && { dice: dice ?? Math.min(...start), dice_by_seat: "even" }) };
+  const fits = start ? isWhole(smaller.players, 2, start.length) && isWhole(smaller.dice, 1, Math.min(...start)) : players === rules.players && !dice;
+  check(fits, "this table does not play that number of players or dice");
+  return smaller;
+}
+
+function headsUpName(rules) {
+  const variant = isDiceGame(rules) ? `dice-2-${rules.bidding}-${rules.wild}` : `skull-2-${rules.flowers}-flowers-${rules.wins}-wins`;
+  return `${variant}.safetensors.gz`;
+}
+
+async function sharedEndings(source, rules) {
+  const [about, tensors] = await readArchive(source);
+  const theirs = rulesIn(about, "table");
+  const isAlike = ["bidding", "wild", "sides", "flowers", "wins"].every((name) => theirs[name] === rules[name]);
+  const hasRounds = !isDiceGame(rules) || `${startingDice(rules).sort().slice(-2).join("v")}/opener/node_bid` in tensors;
+  if (theirs.players !== 2 || !isAlike || !hasRounds) throw new Error(`headsUp must be a table like ${headsUpName(rules)}, not one for ${about.game}`);
+  return tensors;
+}
+
+export { draw, loadTable, newMatch, openTable };

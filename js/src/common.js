@@ -1,0 +1,42 @@
+// Small things that every part uses.
+
+export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+/** The number held within these limits, and counted from the lower. */
+export const clipped = (number, low, high) => Math.min(Math.max(number, low), high) - low;
+export const isWhole = (number, low, high) => Number.isInteger(number) && low <= number && number <= high;
+
+export function range(first, end) {
+  const numbers = [];
+  for (let number = first; number < end; number++) numbers.push(number);
+  return numbers;
+}
+
+export function check(holds, why) {
+  if (!holds) throw new RangeError(why);
+}
+
+/** Pairs of a key and a weight, as pairs of a key and a chance above 0. */
+export function normalised(entries) {
+  const whole = sum(entries.map(([, weight]) => weight));
+  return entries.filter(([, weight]) => weight > 0).map(([key, weight]) => [key, weight / whole]);
+}
+
+/** Pairs of a key and a weight, as an object. A key that comes twice gets the sum. */
+export function gathered(entries) {
+  const weights = {};
+  for (const [key, weight] of entries) weights[key] = (weights[key] ?? 0) + weight;
+  return weights;
+}
+
+/** A blueprint of layers plays by its deepest row that has a move on the menu, which is by slot. */
+export function layeredMoves(layers, features, menu) {
+  const offered = layers.rowsAlong(features).map((row) => row.filter(([slot]) => menu[slot]));
+  const row = offered.findLast((each) => each.length);
+  return row && gathered(normalised(row.map(([slot, weight]) => [menu[slot], weight])));
+}
+
+/** One move of a lookup's answer, at random with its chances. */
+export function draw({ moves }, random = Math.random) {
+  let left = random();
+  return Object.keys(moves).find((move) => (left -= moves[move]) < 0) ?? Object.keys(moves).at(-1);
+}

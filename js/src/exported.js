@@ -1,0 +1,106 @@
+// The parts of a table, read from the rows of an export in JSON. docs/exports.md describes them.
+
+import { range } from "./common.js";
+import { spellBid } from "./dice-rules.js";
+import { CLUE_PARTS, HEIGHTS, LOWEST_HEIGHT } from "./dice-scores.js";
+import { SCORED } from "./skull-rules.js";
+
+const FULL_TABLE = "full table";
+const ROW_HANDS = [
+  "skull in hand", ...range(1, 5).map((height) => `skull at ${height}`), "no skull", "giving up",
+  "after a score", "after the challenger's skull", "after the other's skull",
+];
+
+export function exportedParts({ kind, book }, isDice, rows) {
+  const byPlace = new Map(rows.map((row) => [`${row.round}|${row.position}|${row.hand ?? ""}`, row.moves]));
+  const find = (round, position, hand = "") => byPlace.get(`${round}|${position}|${hand}`);
+  const headsUp = isDice ? exportedTries(rows, find) : exportedPages(find);
+  const parts = { fewest: book?.fewest_players ?? Infinity, headsUp: () => headsUp };
+  if (kind === "layers") parts.layers = exportedLayers(book, find);
+  if (kind === "scores") parts.scores = exportedScores(book, find);
+  if (kind === "trees") parts.trees = { reading: exportedTree(book, rows, "reading"), playing: exportedTree(book, rows, FULL_TABLE) };
+  return parts;
+}
+
+const told = (layer, features, labels = {}) =>
+  layer.map((name) => `${name}=${labels[name]?.[features[name]] ?? features[name]}`).join(" ");
+
+/** A node is the bids that lead to it, and there is one on the way to every row. */
+function exportedTries(rows, find) {
+  const nodes = new Set();
+  for (const { round, position } of rows.filter((row) => row.round !== FULL_TABLE)) {
+    const bids = position === "opening" ? [] : position.split(" ");
+    const name = (length) => `${round}|${bids.length % 2}|${bids.slice(0, length).join(" ")}`;
+    for (let length = bids.length; length > 0 && !nodes.has(name(length)); length--) nodes.add(name(length));
+  }
+  return {
+    of: (round, role) => ({
+      root: "",
+      child(node, bid) {
+        const child = `${node} ${spellBid(bid)}`.trim();
+        return nodes.has(`${round}|${role}|${child}`) ? child : null;
+      },
+      row: (node, hand) => Object.entries(find(round, node || "opening", [...hand].sort().join(" ")) ?? {}),
+    }),
+  };
+}
+
+function exportedPages(find) {
+  const nameOf = (standing) => {
+    const [own, opposing] = [(standing >> 3) & 7, standing & 7];
+    return `${1 + (own >> 1)}v${1 + (opposing >> 1)} discs, ${own & 1}v${opposing & 1} scores, ${standing >> 6 ? "they" : "you"} start`;
+  };
+  return {
+    beliefs(standing) {
+      const beliefs = [];
+      for (let row; (row = find(nameOf(standing), `page ${beliefs.length}`));) beliefs.push([row["you hold your skull"], row["they hold theirs"]]);
+      return beliefs;
+    },
+    row(standing, page, key) {
+      const bids = range(1, 9).filter((bid) => (key >> (3 + bid)) & 1).join(" ") || "none";
+      const row = Object.entries(find(nameOf(standing), `page ${page}; ${key >> 12} down; bids ${bids}`, ROW_HANDS[key % 16]) ?? {});
+      return key % 16 < SCORED ? row : row.map(([name, chance]) => [Number(name.split(" ")[1]), chance]);
+    },
+  };
+}
+
+function exportedLayers({ layers, labels, slots, every_move: everyMove }, find) {
+  return {
+    everyMove,
+    rowsAlong(features) {
+      const path = layers.map((layer) => told(layer, features, labels));
+      const rows = path.map((_, depth) => find(FULL_TABLE, path.slice(0, depth + 1).join("; ")) ?? {});
+      return rows.map((row) => Object.entries(row).map(([slot, chance]) => [slots.indexOf(slot), chance]));
+    },
+  };
+}
+
+function exportedScores({ layers, raise_layers: split }, find) {
+  return {
+    clue: (key) => range(0, CLUE_PARTS).map((part) => find(FULL_TABLE, `clue ${key}`)?.[`part ${part}`] ?? 0),
+    byHeight(isCall, features, holding) {
+      const numbers = isCall ? range(split, layers.length) : range(0, split);
+      const rows = numbers.map((number) => find(FULL_TABLE, `layer ${number}; ${told(layers[number], features)}`, `holding ${holding}`));
+      return range(LOWEST_HEIGHT, LOWEST_HEIGHT + HEIGHTS).map((height) => rows.reduce((total, row) => total + (row?.[`height ${height}`] ?? 0), 0));
+    },
+  };
+}
+
+function exportedTree({ slots }, rows, name) {
+  const root = {};
+  for (const { position, moves } of rows.filter((row) => row.round === name)) {
+    let node = root;
+    for (const [, feature, sign, threshold] of position.matchAll(/(\w+)(<|>=)(\d+)/g)) {
+      Object.assign(node, { feature, threshold: Number(threshold) });
+      node = node[sign] ??= {};
+    }
+    node.moves = moves;
+  }
+  return {
+    weights(features) {
+      let node = root;
+      while (node?.feature) node = node[features[node.feature] < node.threshold ? "<" : ">="];
+      return slots.map((slot) => Math.round(255 * (node?.moves?.[slot] ?? 0)));
+    },
+  };
+}

@@ -1,0 +1,147 @@
+// The parts of a table, read in place from a table file's tensors. docs/tables.md describes them.
+
+import { range } from "./common.js";
+import { DICE_FEATURES, handIndex } from "./dice-layers.js";
+import { spellBid } from "./dice-rules.js";
+import { CLUE_PARTS, HEIGHTS, SCORE_FEATURES } from "./dice-scores.js";
+import { SKULL_FEATURES } from "./skull-layers.js";
+import { SCORED, SKULL_ACTIONS } from "./skull-rules.js";
+import { TREE_FEATURES } from "./skull-trees.js";
+
+const [FULL_WEIGHT, LEAF, LEAF_WIDTH, WIDE_SCORE] = [65535, 255, 15, 255];
+
+export function storedBlueprint(kind, isDice, tensors) {
+  const book = within("book", tensors);
+  const fewest = book.fewest_players?.[0] ?? Infinity;
+  if (kind === "layers") return { fewest, layers: storedLayers(book, isDice ? DICE_FEATURES : SKULL_FEATURES) };
+  if (kind === "scores") return { fewest, scores: storedScores(book) };
+  if (kind !== "trees") return { fewest };
+  return { fewest, trees: { reading: storedTree(within("reading", book)), playing: storedTree(within("playing", book)) } };
+}
+
+export const storedHeadsUp = (isDice, tensors) => (isDice ? storedTries(tensors) : storedPages(tensors));
+
+function within(prefix, tensors) {
+  const own = Object.entries(tensors).filter(([name]) => name.startsWith(`${prefix}/`));
+  return Object.fromEntries(own.map(([name, tensor]) => [name.slice(prefix.length + 1), tensor]));
+}
+
+/** The places of this key, among those from `start` to `end`, which are sorted. */
+function placesOf(keys, start, end, key) {
+  let [first, stop] = [start, end];
+  while (first < stop) {
+    const middle = (first + stop) >>> 1;
+    if (keys[middle] < key) first = middle + 1;
+    else stop = middle;
+  }
+  while (stop < end && keys[stop] === key) stop += 1;
+  return range(first, stop);
+}
+
+function featureAt(names, number) {
+  if (number >= names.length) throw new Error("this table asks about a feature that is newer than bluffkit.js; upgrade it");
+  return names[number];
+}
+
+/** Each layer's features, by name. */
+function layersIn({ fact, first_fact: first }, sizes) {
+  const names = Array.from(fact, (number) => featureAt(Object.keys(sizes), number));
+  return range(1, first.length).map((end) => names.slice(first[end - 1], first[end]));
+}
+
+const codeOf = (layer, sizes, features) => layer.reduce((code, name) => code * sizes[name] + features[name], 0);
+
+function storedTries(tensors) {
+  return {
+    of(round, role, ladder) {
+      const [bid, firstChild, firstEntry, entryHand, entryBid, weight] = ["node_bid", "first_child", "first_entry", "entry_hand", "entry_bid", "entry_weight"]
+        .map((name) => tensors[`${round}/${role ? "responder" : "opener"}/${name}`]);
+      const names = [];
+      for (const face of ladder.faces) for (const quantity of range(1, ladder.dice + 1)) names[ladder.rank([quantity, face])] = spellBid([quantity, face]);
+      return {
+        root: 0,
+        child: (node, made) => range(firstChild[node], firstChild[node + 1]).find((child) => bid[child] === ladder.rank(made)) ?? null,
+        row: (node, hand) => placesOf(entryHand, firstEntry[node], firstEntry[node + 1], handIndex(hand))
+          .filter((entry) => weight[entry]).map((entry) => [names[entryBid[entry]], weight[entry] / FULL_WEIGHT]),
+      };
+    },
+  };
+}
+
+function storedPages({ first_page: firstPage, own_belief: own, opposing_belief: opposing, ...entries }) {
+  const { first_entry: first, entry_key: keys, entry_choice: choices, entry_weight: weights } = entries;
+  return {
+    beliefs: (standing) => range(firstPage[standing], firstPage[standing + 1]).map((page) => [own[page], opposing[page]]),
+    row(standing, page, key) {
+      if (page < 0) return [];
+      const [start, end] = [0, 1].map((next) => Number(first[firstPage[standing] + page + next]));
+      const named = (choice) => (key % 16 < SCORED ? SKULL_ACTIONS[choice] : choice);
+      return placesOf(keys, start, end, key).map((entry) => [named(choices[entry]), weights[entry]]);
+    },
+  };
+}
+
+function storedLayers(book, sizes) {
+  const { code, first_child: firstChild, first_entry: firstEntry, entry_slot: slots, entry_weight: weights } = book;
+  const layers = layersIn(book, sizes);
+  return {
+    everyMove: Boolean(book.every_move[0]),
+    rowsAlong(features) {
+      const rows = [];
+      for (let row = 0; rows.length < layers.length;) {
+        [row] = placesOf(code, firstChild[row], firstChild[row + 1], codeOf(layers[rows.length], sizes, features));
+        if (row === undefined) break;
+        rows.push(range(firstEntry[row], firstEntry[row + 1]).map((entry) => [slots[entry], weights[entry]]));
+      }
+      return rows;
+    },
+  };
+}
+
+function storedScores(book) {
+  const { code, score: narrow, wide_score: wide, raise_layers: [split] } = book;
+  const scores = new Int16Array(narrow.length); // [dice that count, block, height]
+  for (let index = 0, next = 0; index < narrow.length; index++) {
+    const folded = narrow[index] === WIDE_SCORE ? wide[next++] : narrow[index];
+    scores[index] = (folded >> 1) ^ -(folded & 1);
+  }
+  let codes = 0;
+  const layers = layersIn(book, SCORE_FEATURES).map((names) => {
+    const first = codes;
+    codes += names.reduce((span, name) => span * SCORE_FEATURES[name], 1);
+    return { names, first };
+  });
+  let key = 0;
+  const keys = book.clue_step.map((step) => (key += step));
+  return {
+    clue(wanted) {
+      const [place] = placesOf(keys, 0, keys.length, wanted);
+      return range(0, CLUE_PARTS).map((part) => (place === undefined ? 0 : book.clue[part * keys.length + place]));
+    },
+    byHeight(isCall, features, holding) {
+      const sums = Array(HEIGHTS).fill(0);
+      for (const { names, first } of isCall ? layers.slice(split) : layers.slice(0, split)) {
+        for (const block of placesOf(code, 0, code.length, first + codeOf(names, SCORE_FEATURES, features))) {
+          sums.forEach((_, height) => { sums[height] += scores[(holding * code.length + block) * HEIGHTS + height]; });
+        }
+      }
+      return sums;
+    },
+  };
+}
+
+function storedTree({ fact, threshold, weight }) {
+  const link = new Int32Array(fact.length); // a branch's first child, or where a leaf's row begins
+  for (let node = 0, branches = 0; node < fact.length; node++) {
+    if (fact[node] !== LEAF) featureAt(TREE_FEATURES, fact[node]);
+    link[node] = fact[node] === LEAF ? LEAF_WIDTH * (node - branches) : 2 * ++branches - 1;
+    if (fact[node] !== LEAF && (link[node] <= node || link[node] + 1 >= fact.length)) throw new Error("this table is damaged");
+  }
+  return {
+    weights(features) {
+      let node = 0;
+      while (fact[node] !== LEAF) node = link[node] + (features[TREE_FEATURES[fact[node]]] >= threshold[node]);
+      return weight.subarray(link[node], link[node] + LEAF_WIDTH);
+    },
+  };
+}

@@ -1,0 +1,169 @@
+"""Write vectors/: for each kind of table, a small one and what it answers in some positions.
+
+A table that is there is kept, so that a port's own tests go on passing. With no arguments this
+writes every kind's vectors; otherwise those that it is given the names of.
+"""
+
+import json
+import random
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import bluffkit
+from bluffkit.abstractions import dice_features, skull_features, skull_range_features
+from bluffkit.abstractions import dice_move_features as move_features
+from bluffkit.abstractions.layers import EVERY_FEATURE
+from bluffkit.abstractions.subgame_keys import index_of_standing, key_of
+from bluffkit.benchmark.peers import plain_position
+from bluffkit.games.loading import load_game
+from bluffkit.policies.dice.scores import _score_option
+from bluffkit.policies.dice.trie import default_move
+from bluffkit.policies.policy import new_mix
+from bluffkit.policies.skull.beliefs import ranges_in
+from bluffkit.policies.skull.subgames import NO_SUBGAME
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice.hands import hand_index
+from bluffkit.rules.dice.words import spell_move
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.pruning.fitting import pruner
+
+ROOT = Path(__file__).resolve().parent.parent
+STORED = ROOT / "tests" / "policies" / "stored"
+VERSION, COUNT, STRAYING = 1, 60, 0.15
+Features = dict[str, Any]
+
+
+def dice_state(table: Any, position: Features) -> tuple[dice.Position, Any, int, list[int]]:
+    opening, bids, at = table._position(**{"palifico": False} | position)
+    policy = table._quick_policy
+    memory = policy.first_memory(opening)
+    for bid in bids:
+        before, opening = opening, dice.after_bid(opening, bid)
+        memory = policy.remember(memory, before, opening)
+    return at, memory, dice.hand_of(position["hand"]), bids
+
+
+def of_trie(table: Any, position: Features) -> Features:
+    at, _, hand, bids = dice_state(table, position)
+    counts = tally.unpack(at.dice, 2)[:: -1 if len(bids) % 2 else 1]
+    return {
+        "round": "{}v{}".format(*counts),
+        "hand": hand_index(hand),
+        "bids": bids,
+        "default_move": spell_move(at.ladder, default_move(at.ladder, hand, at.bid)),
+    }
+
+
+def of_dice_layers(table: Any, position: Features) -> Features:
+    (at, memory, hand, _), scratch = dice_state(table, position), new_mix().scratch
+    dice_features.summarise(at, memory.trail, hand, False, EVERY_FEATURE, scratch)
+    return dict(zip(dice_features.FEATURES, map(int, scratch.features), strict=False))
+
+
+def of_scores(table: Any, position: Features) -> Features:
+    (at, memory, hand, _), mix, options = dice_state(table, position), new_mix(), []
+    scores, evidence = table._quick_policy.scores, memory.evidence
+    move_features.describe_position(at, evidence, scores.clues, 0, mix.scratch.features)
+    for number in range(move_features.option_count(at)):
+        face = number + 1 if number < at.ladder.sides else dice.face_of(at.ladder, at.bid)
+        held = dice.matches(at.ladder, hand, face)
+        count = _score_option(scores, 0, at, evidence, number, held, mix, 0)
+        named = dict(zip(move_features.FEATURES, map(int, mix.scratch.features), strict=False))
+        moves = {spell_move(at.ladder, mix.moves[n]): int(mix.chances[n]) for n in range(count)}
+        options += [{"features": named, "holding": held, "scores": moves}] * (count > 0)
+    clues = [
+        move_features.clue_key(at, evidence, seat) if tally.count(evidence.bids, seat) else None
+        for seat in range(tally.occupied(at.dice))
+    ]
+    return {"clues": clues, "options": options}
+
+
+def of_pages(table: Any, position: Features) -> Features:
+    seat, at, secret, _, subgames = table._follower.follow(**position)
+    standing = index_of_standing(at.standing, seat)
+    first = int(table._subgames.first_page[standing])
+    pages = {page if page == NO_SUBGAME else page - first: p for page, p in subgames.items()}
+    return {"standing": standing, "key": key_of(at, secret), "pages": pages}
+
+
+def of_skull_layers(table: Any, position: Features) -> Features:
+    (_, at, secret, reads, _), scratch = table._follower.follow(**position), new_mix().scratch
+    skull_features.summarise(at, reads, secret, scratch)
+    return dict(zip(skull_features.FEATURES, map(int, scratch.features), strict=False))
+
+
+def of_trees(table: Any, position: Features) -> Features:
+    (_, at, secret, beliefs, _), scratch = table._follower.follow(**position), new_mix().scratch
+    skull_range_features.summarise_ranges(at, beliefs.has_bid, ranges_in(beliefs), scratch)
+    skull_range_features.add_secret(at, secret, scratch)
+    named = dict(zip(skull_range_features.FEATURES, map(int, scratch.features), strict=False))
+    return named | {"ranges": ranges_in(beliefs)[: table._rules.players]}
+
+
+def of_states(table: Any, position: Features) -> Features:
+    return {"key": position["information_state"]}
+
+
+# A stored run or a shipped game, the price at which it is pruned, and its features.
+KINDS: dict[str, tuple[str | Path, float | None, Callable[[Any, Features], Features]]] = {
+    "bid_trie": ("perudo(dice=3)", 3e-6, of_trie),
+    "pages": ("skull(players=2)", 3e-4, of_pages),
+    "layers-dice": (STORED / "v1-layers-dice", None, of_dice_layers),
+    "layers-skull": (STORED / "v1-layers-skull", None, of_skull_layers),
+    "scores": ("perudo(players=5,dice=3,calza=true)", 3e-6, of_scores),
+    "trees": ("skull(players=4)", 1e-6, of_trees),
+    "information_states": (STORED / "v1-information-states", None, of_states),
+}
+
+
+def positions(table: Any) -> Iterator[Features]:
+    """Some of those in matches with a few random moves, in which the table's own kind plays."""
+    game, draws = load_game(table.game), random.Random(0)
+    policy, state = table.to_openspiel(game), game.new_initial_state()
+    while True:
+        state = game.new_initial_state() if state.is_terminal() else state
+        if state.is_chance_node():
+            chances = dict(state.chance_outcomes())
+        else:
+            if draws.random() < 0.3 and (position := position_at(table, state)):
+                yield position
+            is_stray = draws.random() < STRAYING
+            chances = dict.fromkeys(state.legal_actions()[:8], 1) if is_stray else policy(state)
+        state = state.child(draws.choices(list(chances), list(chances.values()))[0])
+
+
+def position_at(table: Any, state: Any) -> Features | None:
+    if not hasattr(state, "match"):
+        key, legal = state.information_state_string(), state.legal_actions()
+        return {"player": state.current_player(), "information_state": key, "legal_actions": legal}
+    seen, position = state.to_dict(), plain_position(state.match)
+    if table._blueprint and sum(map(bool, seen.get("dice") or seen["discs"])) < 3:
+        return None
+    return position
+
+
+def write(name: str) -> None:
+    (source, price, describe), path = KINDS[name], ROOT / "vectors" / f"{name}.safetensors.gz"
+    if not path.exists():
+        whole: Any = (bluffkit.load_table if price is None else bluffkit.load_solved)(source)
+        small = whole if price is None else pruner(whole, Workers())(price)
+        small.exploitability = small.value = None
+        bluffkit.export(small, path)
+    table: Any = bluffkit.load_table(path)
+    lines = dict[str, None]()
+    for position, _ in zip(positions(table), range(COUNT), strict=False):
+        moves, fallback = table.lookup(**position)
+        spelled = {"{}x{}".format(*m) if isinstance(m, tuple) else m: p for m, p in moves.items()}
+        vector = {"position": position, "features": describe(table, position), "moves": spelled}
+        lines[json.dumps(vector | {"fallback": fallback}, separators=(",", ":"))] = None
+    about = {"format": "vectors", "version": VERSION, "kind": table.kind, "game": table.game}
+    start = json.dumps(about | {"table": path.name})[:-1]
+    vectors = ",\n".join(lines)
+    path.with_name(f"{name}.json").write_text(f'{start}, "vectors": [\n{vectors}\n]}}\n', "utf-8")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or KINDS:
+        write(name)
