@@ -1,5 +1,6 @@
 """The commands that bring a table to other programs."""
 
+import functools
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -98,10 +99,25 @@ def serve(
     host: Annotated[
         str, Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")
     ] = "127.0.0.1",
+    allow_origin: Annotated[
+        list[str] | None,
+        Option(
+            metavar="ORIGIN", help="Let pages from there, as http://localhost:5173, call the API."
+        ),
+    ] = None,
 ) -> None:
-    """Play either game in the browser."""
+    """Play either game in the browser, and answer other programs over HTTP."""
+
+    @functools.cache  # so that it is said once
+    def say(line: str) -> None:
+        print(line, file=sys.stderr, flush=True)
+
     bluffkit.serve(
         port,
         host,
-        ready=lambda url: print(f"Play at {url} (Ctrl-C to stop)", file=sys.stderr, flush=True),
+        allow_origin=allow_origin or (),
+        ready=lambda url: say(f"Play at {url} (Ctrl-C to stop)"),
+        progress=lambda *_: say(
+            "Compiling the search for this machine, once; advice may wait a minute or two for it"
+        ),
     )

@@ -12,6 +12,7 @@ from bluffkit.play.narration import View
 from bluffkit.play.saved_match import MAX_BYTES
 from bluffkit.runtime.errors import InputError
 from bluffkit.web import learning_routes
+from bluffkit.web.api import api_routes, is_invited
 from bluffkit.web.match_routes import match_routes
 
 MAX_REQUEST = MAX_BYTES  # for the routes that take a whole match
@@ -30,20 +31,22 @@ _HEADERS = {
 }
 
 
-def create_app(host_names: Collection[str] = ()) -> Flask:
+def create_app(host_names: Collection[str] = (), origins: Collection[str] = ()) -> Flask:
     for ending, kind in _MEDIA_TYPES.items():  # Windows' registry may say otherwise
         mimetypes.add_type(kind, ending)
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = _USUAL_REQUEST
     vars(app.json)["sort_keys"] = False
     app.register_blueprint(match_routes())
+    app.register_blueprint(api_routes(origins))
     app.register_blueprint(learning_routes.routes)
 
     @app.before_request
     def check_source() -> None:
         if not _is_our_host(request.host, host_names):
             abort(403, "this server does not answer to that host name")
-        if request.origin is not None and request.origin.partition("://")[2] != request.host:
+        is_foreign = request.origin and request.origin.partition("://")[2] != request.host
+        if is_foreign and not is_invited(origins):
             abort(403, "requests from other sites are refused")
 
     @app.after_request
