@@ -24,6 +24,11 @@ def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
     assert len(capsys.readouterr().out.splitlines()) == 5
 
 
+def test_the_front_ends_python_runs(capsys):
+    exec(blocks("docs/front-ends.md", "python")[0], {})
+    assert capsys.readouterr().out
+
+
 @pytest.mark.parametrize("page", ["README.md", "docs/playing.md", "docs/exports.md"])
 @pytest.mark.slow
 def test_the_commands_shown_run(page, tmp_path):

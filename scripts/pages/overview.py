@@ -24,6 +24,7 @@ _PAGES = {
     "[Multiplayer dice](multiplayer.md)": "those tables' win rates against the bots",
     "[The student](student.md)": "its learning curve, its win rates, and what its memory is worth",
     "[Bots](bots.md)": "each bot's exploitability heads-up, and its counter-strategy",
+    "[Tables in other front-ends](front-ends.md)": "size against exploitability, and loading in Node",
     "[Benchmark](benchmark.md)": "speed and memory beside OpenSpiel",
     "[Algorithms](algorithms.md)": "the variants of CFR in each engine",
 }

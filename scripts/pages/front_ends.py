@@ -1,0 +1,128 @@
+"""What a table loses when it is pruned, and what the shipped files take to load in Node."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from matplotlib.ticker import FormatStrFormatter
+
+import bluffkit
+from bluffkit.benchmark.report import markdown_table
+from bluffkit.policies.solved import shipped_path
+from bluffkit.policies.table import TABLE_FORMAT
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
+from bluffkit.runs.plots import drawing
+from bluffkit.runtime.archive import read_archive
+from pages.attacks import attack_on, times_share
+from pages.common import RESULTS, SCRATCH, span
+
+KEPT = RESULTS / "curves" / "pruning.jsonl"
+SIZES = {  # in KB
+    DiceRules(): (10, 20, 50, 100, 200, 400),
+    DiceRules(bidding="quantity_first"): (50, 200, 500, 1000),
+    SkullRules(players=2): (130, 200, 300),
+}
+REACHES = (1e-3, 1e-4, 1e-5)
+FOUR, ITS_SIZE = SkullRules(players=4), 300
+_LOAD = """
+import { readFileSync } from "node:fs";
+const [reader, path, endings] = process.argv.slice(1);
+const { openTable } = await import(reader);
+await openTable(readFileSync(path), { headsUp: endings && readFileSync(endings) });
+const { user, system } = process.cpuUsage();
+// Its own maxRSS would start from that of the Python which it was forked from.
+const [, peak] = /VmHWM:\\s*(\\d+)/.exec(readFileSync("/proc/self/status", "utf8"));
+console.log((user + system) / 1e6, peak * 1024 / 1e6);
+"""
+
+
+def pruned(rules: Rules, **how: Any) -> dict[str, Any]:
+    """Each is kept once it has been made."""
+    key = {"game": rules.command, "how": how}
+    for line in KEPT.read_text().splitlines() if KEPT.exists() else ():
+        if key.items() <= (kept := json.loads(line)).items():
+            return kept
+    print("Pruning", key, file=sys.stderr)
+    out = Path(SCRATCH.name, "pruned.gz")
+    result = bluffkit.export(bluffkit.load_solved(rules), out, overwrite=True, **how)
+    found = key | {"size": result.size, "exploitability": vars(result.exploitability)}
+    if (attack := result.measured.deviator) is not None:
+        found |= {"win_rate": attack.win_rate, "ci95": attack.ci95}
+    with KEPT.open("a") as file:
+        print(json.dumps(found), file=file)
+    return found
+
+
+def whole(rules: Rules) -> dict[str, Any]:
+    bounds = bluffkit.load_solved(rules).exploitability
+    return {"how": {}, "size": shipped_path(rules).stat().st_size, "exploitability": vars(bounds)}
+
+
+def lines() -> Iterator[str]:
+    curves = {
+        f"`{rules.command}`": [*(pruned(rules, max_size=f"{kb}KB") for kb in sizes), whole(rules)]
+        for rules, sizes in SIZES.items()
+    }
+    curves["`dice`, by reach"] = [pruned(DiceRules(), min_reach=reach) for reach in REACHES]
+    _draw(curves)
+    yield "# Tables in other front-ends\n\n## Size against exploitability\n"
+    yield "Each point is `bluffkit export solved --game GAME --out FILE.gz` with the option shown, measured on the file as it was written."
+    yield "Dice figures are exact, and Skull's are upper bounds.\n"
+    yield "![Exploitability by the size of the file](front-ends.png)\n"
+    rows = (
+        [name, _option(point), _size(point), span(bluffkit.Bounds(**point["exploitability"]))]
+        for name, points in curves.items()
+        for point in points
+    )
+    yield from markdown_table(["Game", "Option", "KB", "Exploitability"], rows)
+    yield "\nWith four players only an attacker can measure Skull, so these are lower bounds, with 95% margins.\n"
+    points = pruned(FOUR, max_size=f"{ITS_SIZE}KB"), whole(FOUR) | attack_on(FOUR)
+    rows = ([_option(p), _size(p), times_share(p["win_rate"], *p["ci95"], 4)] for p in points)
+    yield from markdown_table(["Option", "KB", "The attacker's wins, over its share"], rows)
+    yield "\nThe pruned file includes its heads-up endings, and the shipped one does not."
+    yield from _loading()
+
+
+def _option(point: dict[str, Any]) -> str:
+    options = (f"`--{name.replace('_', '-')} {value}`" for name, value in point["how"].items())
+    return next(options, "as shipped")
+
+
+def _size(point: dict[str, Any]) -> str:
+    return f"{point['size'] / 1e3:,.0f}"
+
+
+def _draw(curves: dict[str, list[dict[str, Any]]]) -> None:
+    with drawing(RESULTS / "front-ends.png", (7, 4.2)) as figure:
+        axes = figure.subplots()
+        for (name, points), marker in zip(curves.items(), "os^X", strict=True):
+            sizes = [point["size"] / 1e3 for point in points]
+            figures = [point["exploitability"]["upper"] for point in points]
+            label = name.replace("`", "").replace("by reach", "with --min-reach")
+            label += " (upper bound)" * name.startswith("`skull")
+            axes.loglog(sizes, figures, marker=marker, label=label)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter(FormatStrFormatter("%g"))
+        axes.set(xlabel="Size of the file (KB)", ylabel="Exploitability")
+        axes.set_title("What pruning to a size gives away")
+        axes.legend()
+
+
+def _loading() -> Iterator[str]:
+    version = subprocess.check_output(["node", "--version"], text=True).strip()
+    yield f"\n## Loading in Node\n\nA new process of Node {version} opens a shipped file, and with it any heads-up file that it refers to."
+    yield "Times are processor time from the start of the process, taken on [the benchmark's machine](benchmark.md) while it was busy.\n"
+    reader, rows = (RESULTS.parent / "js" / "src" / "index.js").as_uri(), []
+    for path in sorted((RESULTS / "tables").glob("*.gz")):
+        rules = parse_rules(read_archive(path, TABLE_FORMAT)[0]["game"])
+        files = dict.fromkeys([path, path.with_name(shipped_path(rules.heads_up()).name)])
+        command = ["node", "--input-type=module", "--eval", _LOAD, reader, *files]
+        seconds, memory = map(float, subprocess.check_output(command, text=True).split())
+        size = sum(file.stat().st_size for file in files) / 1e6
+        rows.append(
+            [f"`{path.name.partition('.')[0]}`", f"{size:.1f}", f"{seconds:.2f}", f"{memory:.0f}"]
+        )
+    yield from markdown_table(["File", "Read (MB)", "Seconds", "Peak memory (MB)"], rows)
