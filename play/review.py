@@ -61,17 +61,18 @@ def review(
 
 
 def priced(advice: AdviceResult, move: str) -> Row:
-    """A move in the mix is never charged: its values are estimates, and a mix needs every part."""
+    """Values are estimates, so nothing is charged for a move in the mix, or one worth as much."""
     values = advice.values
     best = max(values, key=lambda each: (values[each], advice.moves.get(each, 0.0)))
     cost, is_sound = values[best] - values[move], advice.moves.get(move, 0.0) > 0
-    is_close = cost < max(_VERDICTS[-1][0], advice.value_error)
+    is_free = is_sound or values[move] >= sum(p * values[each] for each, p in advice.moves.items())
+    is_close = is_free or cost < max(_VERDICTS[-1][0], advice.value_error)
     return {
         "move": move,
         "mix": advice.moves,
         "values": values,
         "cost": cost,
-        "charged": 0.0 if is_sound else cost,
+        "charged": 0.0 if is_free else cost,
         "best": best,
         "verdict": SOUND if is_sound else CLOSE if is_close else _graded(cost),
         "source": advice.source,

@@ -20,7 +20,8 @@ def test_a_move_in_the_mix_is_no_mistake_and_the_account_adds_up():
     assert [verdicts[move] for move in VALUES] == ["sound", "close", "slip", "mistake", "blunder"]
     assert (result.moves[0]["cost"], result.moves[0]["charged"]) == (pytest.approx(0.2), 0)
     assert [result.moves[place]["move"] for place in result.worst] == ["calza", "2x5", "2x5"]
-    assert result.skill == pytest.approx(-(3 * 0.001 + 0.01 + 2 * 0.03 + 0.1))
+    assert result.moves[1]["charged"] == 0  # the challenge is worth more than the mix
+    assert result.skill == pytest.approx(-(0.01 + 2 * 0.03 + 0.1))
     assert result.start + result.skill + result.luck == pytest.approx(1)
 
 

@@ -20,7 +20,7 @@ class Echo:
 
 
 @contextmanager
-def echoing(mix=(), values=(), error=0.0):
+def echoing(mix=(("1x1", 1.0),), values=(), error=0.0):
     """Gives the list of questions. A move is worth a half, unless `values` says otherwise."""
     asked, worth = [], dict.fromkeys([*BIDS, "challenge", "calza", *ACTIONS], 0.5) | dict(values)
 

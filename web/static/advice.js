@@ -33,10 +33,11 @@ export function Hint({ id, view }) {
 }
 
 export function Odds({ advice: { odds, odds_by_dice: alone }, view }) {
+  const differs = alone !== null && percent(alone) !== percent(odds);
   return odds !== null && html`
     <p class="dim odds">
       ${view.holding && `You hold ${view.holding}. `}The chance that the bid holds is ${percent(odds)}
-      ${alone === null ? ", if the bidding ends now" : `, or ${percent(alone)} by your dice alone`}.
+      ${alone === null && ", if the bidding ends now"}${differs && `, or ${percent(alone)} by your dice alone`}.
     </p>`;
 }
 

@@ -78,9 +78,9 @@ export function Drill({ onTopic }) {
     </div>`;
 }
 
-function Outcome({ answer: { move, best, cost, verdict }, board }) {
+function Outcome({ answer: { move, best, cost, charged, verdict }, board }) {
   const say = (each) => sayMove(each, namesIn(board));
-  const free = verdict === "sound" ? " is a move that the solver makes." : move === best && " is as good as any.";
+  const free = verdict === "sound" ? " is a move that the solver makes." : charged === 0 && " is as good as the solver's own.";
   return html`
     <p id="outcome" role="status">
       <${Verdict} verdict=${verdict} /> <b>${say(move)}</b>
