@@ -87,8 +87,8 @@ def api_routes(origins: Collection[str]) -> Blueprint:
             response.headers["Retry-After"] = str(g.retry_after)
         if is_invited(origins):
             response.access_control_allow_origin = request.origin
-            response.access_control_allow_headers = ["Content-Type"]
-            response.access_control_expose_headers = ["Retry-After"]
+            response.headers["Access-Control-Allow-Headers"] = "Content-Type"
+            response.headers["Access-Control-Expose-Headers"] = "Retry-After"
         return response
 
     return routes

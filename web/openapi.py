@@ -42,7 +42,7 @@ def _by_name(description: str) -> Schema:
 _NULL, _SWITCH = {"type": "null"}, {"type": "boolean"}
 _CHANCE, _SEAT = {"type": "number", "minimum": 0, "maximum": 1}, _whole(0, skull.MAX_PLAYERS - 1)
 
-QUESTION = _object(
+QUESTION: Schema = _object(
     {
         "game": _either('perudo, dice or skull, with any rules: "perudo(players=4)".', _text(300)),
         "moves": _either(
