@@ -12,9 +12,13 @@ from typing import Any, NamedTuple, TypeAlias
 import pyspiel
 from open_spiel.python.policy import Policy, TabularPolicy
 
+from bluffkit.bots.cards.card import CARD, card_game
+from bluffkit.bots.cards.file import is_card, read_card, shipped_card
 from bluffkit.bots.dice.openspiel import DiceBot, dice_chances, student
 from bluffkit.bots.dice.policy import ANY_HONEST, CHEATS, HONEST_BOTS, KINDS, DiceBotPolicy
+from bluffkit.bots.levels.calibration import LEVELS, level_policy
 from bluffkit.bots.sampling import PolicyBot
+from bluffkit.bots.settings_file import ENDINGS
 from bluffkit.bots.skull.openspiel import skull_chances
 from bluffkit.bots.skull.policy import SkullBotPolicy
 from bluffkit.bots.skull.traits import PRESETS, Traits, read_traits
@@ -135,7 +139,7 @@ def _from_text(text: str, game: pyspiel.Game) -> Player:
         if own is None:
             raise InputError(f"{module} defines no {attribute}")
         return _from_object(text, own, game)
-    names = [*all_bots(rules), "uniform", *[SOLVED, SEARCH] * (rules is not None)]
+    names = [*all_bots(rules), "uniform", *[SOLVED, SEARCH, *LEVELS, CARD] * (rules is not None)]
     raise InputError(
         f"{text!r} is not a bot of this game, a run's folder or a table file"
         + (suggestion(text, names) or f"; its bots are {listed(names, 'and')}")
@@ -216,9 +220,23 @@ def _users_bot(name: str, make: Callable[..., Any], game: pyspiel.Game, seat: in
     return bot
 
 
+def _card_policy(name: str, rules: Rules) -> Any:
+    """None if this names no card."""
+    if name != CARD and not (name.lower().endswith(ENDINGS) and is_card(Path(name))):
+        return None
+    card = shipped_card(card_game(rules)) if name == CARD else read_card(Path(name))
+    if card.game != card_game(rules):
+        raise InputError(f"{name} is a card for {card.words.title}, so it cannot play this game")
+    return card.policy(rules)
+
+
 def _dice_bot(name: str, rules: DiceRules, game: pyspiel.Game) -> Player | None:
     if name == "student":
         return _student(name, shipped_network(), game)
+    if name in LEVELS:
+        return _dice_player(name, level_policy(rules, name), rules, game)
+    if (card := _card_policy(name, rules)) is not None:
+        return _dice_player(name, card, rules, game)
     return _dice_player(name, DiceBotPolicy(KINDS[name]), rules, game) if name in KINDS else None
 
 
@@ -229,7 +247,7 @@ def _dice_player(name: str, compiled: Any, rules: DiceRules, game: pyspiel.Game)
         lambda seat, seed: DiceBot(rules, compiled, seed),
         FunctionPolicy(game, dice_chances(rules, compiled)) if has_policy else None,
         compiled,
-        cheats=not compiled.adapts() and compiled.kind in CHEATS.values(),
+        cheats=isinstance(compiled, DiceBotPolicy) and compiled.kind in CHEATS.values(),
     )
 
 
@@ -241,17 +259,17 @@ def _student(name: str, network: Network, game: pyspiel.Game) -> Player:
 
 
 def _skull_bot(name: str, rules: SkullRules, game: pyspiel.Game) -> Player | None:
-    if name == SEARCH and rules.players > 2:
-        search = load_search(rules)
-        chances = Follower(rules, search).action_probabilities
-        return replace(_from_object(name, FunctionPolicy(game, chances), game), compiled=search)
-    if name.lower().endswith((".toml", ".toml.txt")):  # Notepad adds the second ending
-        traits = read_traits(Path(name))
+    if name in LEVELS or (name == SEARCH and rules.players > 2):
+        own = level_policy(rules, name) if name in LEVELS else load_search(rules)
+        chances = Follower(rules, own).action_probabilities
+        return replace(_from_object(name, FunctionPolicy(game, chances), game), compiled=own)
+    compiled = _card_policy(name, rules)
+    if compiled is None and name.lower().endswith(ENDINGS):
+        compiled = SkullBotPolicy(read_traits(Path(name)), rules.flowers + 1)
     elif name in PRESETS or name == "uniform":
-        traits = PRESETS.get(name, Traits())
-    else:
+        compiled = SkullBotPolicy(PRESETS.get(name, Traits()), rules.flowers + 1, name == "uniform")
+    if compiled is None:
         return None
-    compiled: Any = SkullBotPolicy(traits, rules.flowers + 1, name == "uniform")
     policy = FunctionPolicy(game, skull_chances(rules, compiled))
     return replace(_from_object(name, policy, game), compiled=compiled)
 

@@ -55,3 +55,10 @@ def _play_batch(
     arena_of(rules).play_deals(rules, lineup, score, seed, numbers, **options)
     score.pay(rules.payoffs, len(numbers))
     return score
+
+
+def play_policies(
+    rules: Rules, policies: Sequence[Any], seed: int, numbers: range, **options: Any
+) -> Score:
+    """One batch, on this thread, between policies that have no name."""
+    return _play_batch(rules, arena_of(rules).lineup_of(policies), seed, options, numbers)

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from bluffkit.bots.dice import batches
 from bluffkit.bots.dice.batches import Batch, Lineup, Round
 from bluffkit.evaluation.score import Score, close_deal, ratio
+from bluffkit.evaluation.tape import Tape, new_tape, record
 from bluffkit.rules import dice
 from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.parameters import DiceRules
@@ -21,10 +22,19 @@ COUNTS = WINS_AT + dice.MAX_PLAYERS
 _DICE, _PERSONAS, _MOVES = range(3)  # the streams of a deal
 
 
-def play_deals(rules: DiceRules, lineup: Lineup, score: Score, seed: int, numbers: range) -> None:
+def play_deals(
+    rules: DiceRules,
+    lineup: Lineup,
+    score: Score,
+    seed: int,
+    numbers: range,
+    tape: Tape | None = None,
+) -> None:
+    """The tape gets each mover's hand and then its move, and after a call, the ending."""
+    tape = new_tape() if tape is None else tape
     batch, wins = batches.new_batch(lineup, rules.players), np.zeros(rules.players, np.int64)
     _play_deals(
-        batch, rules.start, rules.single_round, score, wins, seed, numbers.start, numbers.stop
+        batch, rules.start, rules.single_round, tape, score, wins, seed, numbers.start, numbers.stop
     )
 
 
@@ -78,6 +88,7 @@ def _play_deals(
     batch: Batch,
     start: dice.Position,
     single_round: bool,
+    tape: Tape,
     score: Score,
     wins: NDArray[np.int64],
     seed: int,
@@ -96,7 +107,9 @@ def _play_deals(
         while True:
             score.rounds[0] += 1
             round_ = batches.begin_round(batch, position, mix(mix(deal, _DICE), countdown))
-            ending = _play_round(batch, score, round_, mix(mix(deal, _MOVES + rotation), countdown))
+            luck = mix(mix(deal, _MOVES + rotation), countdown)
+            ending = _play_round(batch, tape, score, round_, luck)
+            record(tape, ending)
             position, countdown = dice.after_round(position, ending), countdown - 1
             if single_round or dice.is_won(position):
                 break
@@ -109,7 +122,7 @@ def _play_deals(
 
 
 @step
-def _play_round(batch: Batch, score: Score, round_: Round, luck: int) -> int:
+def _play_round(batch: Batch, tape: Tape, score: Score, round_: Round, luck: int) -> int:
     """Returns its ending."""
     while True:
         position = round_.position
@@ -118,6 +131,8 @@ def _play_round(batch: Batch, score: Score, round_: Round, luck: int) -> int:
         conduct[OFF_TREE_MOVES] += is_off_tree
         conduct[FALLBACKS] += is_fallback
         move = batch.mix.moves[pick(batch.mix.chances, count, draw(luck, position.bid + 1))]
+        record(tape, batch.hands[position.seat])
+        record(tape, move)
         _count_move(conduct, position, batch.hands[position.seat], batch.hands[-1], move)
         if not dice.is_bid(position.ladder, move):
             batches.show_dice(batch, round_)

@@ -1,6 +1,6 @@
 """Compiled matches of Skull, and what is counted about how each player plays."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyspiel
@@ -8,39 +8,21 @@ from numpy.typing import NDArray
 
 from bluffkit.bots.skull import batches
 from bluffkit.bots.skull.batches import Batch, Lineup
-from bluffkit.bots.skull.tactics import (
-    NO_OCCASION,
-    NO_STREAK,
-    NO_TACTIC,
-    apply_tactic,
-    streak_after,
-)
 from bluffkit.evaluation.score import Score, close_deal, ratio
-from bluffkit.policies.policy import Mix
+from bluffkit.evaluation.tape import Tape, new_tape, record
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.match import SkullMatch
-from bluffkit.runtime.jit import kernel, step
+from bluffkit.runtime.jit import kernel
 from bluffkit.runtime.portable import portable
 from bluffkit.runtime.random import draw, mix, pick
 
 ROUNDS, DISCS, SKULLS, BIDS, BLUFFS, CHALLENGES, FINAL_BIDS, SUCCESSES = range(8)
-BY_SCORE, BY_SURVIVAL, MOVES, FALLBACKS, OCCASIONS, AGREEMENTS = range(8, 14)
-WINS_AT = AGREEMENTS + 1  # plus the seat
-# Plus twice the kind of action, and 1 more if the mover's skull is down. A kind is a first flower,
-# a first skull, a later flower, a later skull, an opening, a raise or a pass.
-MOVES_OF_KIND = WINS_AT + skull.MAX_PLAYERS
-FIRST_FLOWER, FIRST_SKULL, LATER_FLOWER, LATER_SKULL, OPENING, RAISE, PASS, KINDS = range(8)
-COUNTS = MOVES_OF_KIND + 2 * KINDS
+BY_SCORE, BY_SURVIVAL, MOVES, FALLBACKS = range(8, 12)
+WINS_AT = FALLBACKS + 1  # plus the seat
+COUNTS = WINS_AT + skull.MAX_PLAYERS
 _LOSSES, _MOVES = range(2)  # the streams of a deal
-
-
-class Trial(NamedTuple):
-    """A tactic for the first player: to keep to, or only to be compared with."""
-
-    tactic: int = NO_TACTIC
-    insists: bool = False
 
 
 def play_deals(
@@ -49,12 +31,12 @@ def play_deals(
     score: Score,
     seed: int,
     numbers: range,
-    trial: Trial | None = None,
+    tape: Tape | None = None,
 ) -> None:
+    """The tape gets every action, chance's included."""
+    tape = new_tape() if tape is None else tape
     batch, wins = batches.new_batch(*players), np.zeros(rules.players, np.int64)
-    _play_deals(
-        batch, rules.start, trial or Trial(), score, wins, seed, numbers.start, numbers.stop
-    )
+    _play_deals(batch, rules.start, tape, score, wins, seed, numbers.start, numbers.stop)
 
 
 def count_action(score: Score, state: pyspiel.State, rotation: int, action: int) -> None:
@@ -90,9 +72,6 @@ def _count_move(
     conduct[ROUNDS] += before.phase == skull.LAYING
     conduct[DISCS] += action in (skull.LAY_FLOWER, skull.LAY_SKULL)
     conduct[SKULLS] += action == skull.LAY_SKULL
-    if before.phase <= skull.BIDDING:
-        is_down = skull.IN_HAND < tally.count(secrets, before.seat) < skull.NO_SKULL
-        conduct[MOVES_OF_KIND + 2 * _kind_of(before.phase, action) + is_down] += 1
     if action > skull.BID:
         secret, untouched = (
             tally.count(secrets, before.seat),
@@ -113,20 +92,11 @@ def _count_move(
             score.conduct[(standing.starter + rotation) % seats, WINS_AT + standing.starter] += 1
 
 
-@portable
-def _kind_of(phase: int, action: int) -> int:
-    if action <= skull.LAY_SKULL:
-        return action + (FIRST_FLOWER if phase == skull.LAYING else LATER_FLOWER)
-    if phase == skull.OPENING:
-        return OPENING
-    return PASS if action == skull.PASS else RAISE
-
-
 @kernel
 def _play_deals(
     batch: Batch,
     start: skull.Standing,
-    trial: Trial,
+    tape: Tape,
     score: Score,
     wins: NDArray[np.int64],
     seed: int,
@@ -140,7 +110,7 @@ def _play_deals(
         for seat in range(seats):
             batch.seated[seat] = (seat + rotation) % seats
         luck, position, secrets = mix(deal, _MOVES + rotation), skull.opening(start), 0
-        memories, streak = batches.begin_match(batch, position), NO_STREAK
+        memories = batches.begin_match(batch, position)
         while not skull.is_won(position.standing):
             luck = mix(luck, 0)
             if position.phase == skull.LOSING:
@@ -153,15 +123,8 @@ def _play_deals(
                 player, secret = batch.seated[position.seat], tally.count(secrets, position.seat)
                 count, is_fallback = batches.list_moves(batch, position, memories, secret)
                 score.conduct[player, FALLBACKS] += is_fallback
-                action = _drawn(batch.mix, count, luck)
-                if player == 0 and trial.tactic != NO_TACTIC:
-                    tried = _try_tactic(
-                        trial, score, position, secret, streak, batch.mix, count, luck
-                    )
-                    action = tried if trial.insists else action
-                    streak = (
-                        streak_after(streak, action) if position.phase == skull.LAYING else streak
-                    )
+                action = batch.mix.moves[pick(batch.mix.chances, count, draw(luck, 1))]
+            record(tape, action)
             after, kept = skull.after(position, secrets, action)
             _count_move(score, rotation, position, secrets, action, after)
             memories = batches.remember(batch, memories, position, after)
@@ -174,28 +137,3 @@ def _play_deals(
         wins[batch.seated[position.standing.starter]] += 1
         if rotation == seats - 1 or number == end - 1:
             close_deal(score, wins)
-
-
-@step
-def _drawn(own: Mix, count: int, luck: int) -> int:
-    return int(own.moves[pick(own.chances, count, draw(luck, 1))])
-
-
-@step
-def _try_tactic(
-    trial: Trial,
-    score: Score,
-    position: Position,
-    secret: int,
-    streak: int,
-    own: Mix,
-    count: int,
-    luck: int,
-) -> int:
-    """Count whether the mix agrees with the tactic. Returns the action of one who keeps to it."""
-    count, agreed = apply_tactic(
-        trial.tactic, position, secret, streak, count, own.moves, own.chances
-    )
-    score.conduct[0, OCCASIONS] += agreed != NO_OCCASION
-    score.conduct[0, AGREEMENTS] += draw(luck, -1) < agreed
-    return _drawn(own, count, luck)

@@ -8,8 +8,19 @@ from numpy.typing import NDArray
 
 from bluffkit.abstractions.dice_features import NO_TRAIL, Trail, trail_after
 from bluffkit.abstractions.dice_move_features import NO_EVIDENCE, Evidence, evidence_after
+from bluffkit.bots.cards.dice import NOTHING_SAID, DiceCardPolicy, Said, said_after
+from bluffkit.bots.cards.following import blank_rows
 from bluffkit.bots.dice.bots import NO_GUESSES, Guesses, guesses_after
-from bluffkit.bots.dice.policy import CAPTAIN, GAMBLER, STRANGER, STUDENT, TABLE, DiceBotPolicy
+from bluffkit.bots.dice.policy import (
+    CAPTAIN,
+    CARD,
+    GAMBLER,
+    STRANGER,
+    STUDENT,
+    TABLE,
+    DiceBotPolicy,
+)
+from bluffkit.bots.levels.dice import DiceLevel, Hunch, with_hunch
 from bluffkit.bots.student import forward
 from bluffkit.bots.student.forward import Memories, NetworkState
 from bluffkit.bots.student.network import NO_NETWORK, PANEL, ROWS, Panels, shipped_network
@@ -42,6 +53,9 @@ class Lineup(NamedTuple):
     scores: Scores  # likewise
     networks: Panels
     network_row: NDArray[np.int64]  # [player]
+    cards: NDArray[np.int16]  # [player, rule, field]
+    slips: NDArray[np.float64]  # [player] a card's slip, or the share of a level's hunch
+    hunches: NDArray[np.float64]  # [player, field] a level's
 
 
 class Batch(NamedTuple):
@@ -62,10 +76,18 @@ class Round(NamedTuple):
     trail: Trail
     evidence: Evidence
     guesses: Guesses
+    said: Said
     bids: int  # how many
 
 
 def lineup_of(policies: Sequence[Any]) -> Lineup:
+    cards = np.stack([blank_rows()] * len(policies))
+    slips, hunches = np.zeros(len(policies)), np.zeros((len(policies), len(Hunch._fields)))
+    for player, policy in enumerate(policies):
+        if isinstance(policy, DiceCardPolicy):
+            cards[player], slips[player] = policy
+        elif isinstance(policy, DiceLevel):
+            _, slips[player], hunches[player] = policy
     distinct = {id(policy): _parts_of(policy) for policy in policies}
     places = [list(distinct).index(id(policy)) for policy in policies]
     kinds, tables, panels = zip(*distinct.values(), strict=True)
@@ -81,13 +103,20 @@ def lineup_of(policies: Sequence[Any]) -> Lineup:
         join_scores([tables[place].scores for place in places]),
         networks,
         rows[places],
+        cards,
+        slips,
+        hunches,
     )
 
 
 def _parts_of(policy: Any) -> tuple[int, DiceTablePolicy, Panels]:
+    if isinstance(policy, DiceLevel):
+        return _parts_of(policy.table)
     if isinstance(policy, DiceTablePolicy):
         return TABLE, policy, NO_NETWORK
     no_table = DiceTablePolicy(trie_policy({}), NO_BLUEPRINT)
+    if isinstance(policy, DiceCardPolicy):
+        return CARD, no_table, NO_NETWORK
     if policy.adapts():
         return STUDENT, no_table, policy.network
     return (
@@ -134,7 +163,7 @@ def begin_round(batch: Batch, opening: dice.Position, key: int) -> Round:
             batch.nodes[seat, 0], batch.nodes[seat, 1] = _tries_at(batch, seat).first_memory(
                 opening
             )
-    return Round(opening, opening, NO_TRAIL, NO_EVIDENCE, NO_GUESSES, as_index(0))
+    return Round(opening, opening, NO_TRAIL, NO_EVIDENCE, NO_GUESSES, NOTHING_SAID, as_index(0))
 
 
 @step
@@ -158,16 +187,26 @@ def list_moves(batch: Batch, round_: Round) -> tuple[int, bool, bool]:
     position, mix, private = round_.position, batch.mix, as_index(NOTHING_PRIVATE)
     seat, kind = position.seat, kind_at(batch, position.seat)
     player, hand = batch.seated[seat], batch.hands[-1 if kind == CAPTAIN else seat]
+    lineup, slip = batch.lineup, batch.lineup.slips[player]
     if kind == TABLE:
-        lineup = batch.lineup
         table = DiceTablePolicy(_tries_at(batch, seat), lineup.blueprints, lineup.scores, player)
         memory = TableMemory(_nodes_at(batch, seat), round_.trail, round_.evidence)
         count, is_fallback = table.list_moves(position, memory, private, hand, mix)
+        if slip > 0:
+            hunch = Hunch(lineup.hunches[player, 0], lineup.hunches[player, 1])
+            return (
+                with_hunch(position, hand, slip, hunch, count * (not is_fallback), mix),
+                False,
+                False,
+            )
         in_blueprint = table.plays_blueprint(position)
         return count, is_fallback and not in_blueprint, is_fallback and in_blueprint
     if kind == STUDENT:
         bidding = Bidding(round_.opening.seat, round_.bids)
         count, _ = student_at(batch, player).list_moves(position, bidding, private, hand, mix)
+    elif kind == CARD:
+        card = DiceCardPolicy(lineup.cards[player], slip)
+        count, _ = card.list_moves(position, round_.said, private, hand, mix)
     else:
         bot = DiceBotPolicy(kind, batch.settled[seat, 1])
         count, _ = bot.list_moves(position, round_.guesses, private, hand, mix)
@@ -176,7 +215,7 @@ def list_moves(batch: Batch, round_: Round) -> tuple[int, bool, bool]:
 
 @step
 def after_bid(batch: Batch, round_: Round, bid: int) -> Round:
-    opening, before, trail, evidence, guesses, bids = round_
+    opening, before, trail, evidence, guesses, said, bids = round_
     batch.bids[bids], after, has_gambler = bid, dice.after_bid(before, bid), False
     for seat in range(len(batch.seated)):
         has_gambler |= kind_at(batch, seat) == GAMBLER
@@ -186,7 +225,8 @@ def after_bid(batch: Batch, round_: Round, bid: int) -> Round:
     if has_gambler:
         guesses = guesses_after(guesses, before, bid)
     trail = trail_after(trail, before.ladder, before.bid, bid)
-    return Round(opening, after, trail, evidence_after(evidence, before, bid), guesses, bids + 1)
+    evidence, said = evidence_after(evidence, before, bid), said_after(said, before, bid)
+    return Round(opening, after, trail, evidence, guesses, said, bids + 1)
 
 
 @step

@@ -7,6 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.skull_features import Reads, likely_reads, reads_after
+from bluffkit.bots.cards.following import blank_rows
+from bluffkit.bots.cards.skull import SkullCardPolicy
+from bluffkit.bots.levels.skull import SkullLevel, with_hunch
 from bluffkit.bots.skull.bot import Impressions, impressions_after
 from bluffkit.bots.skull.guests import chain_of
 from bluffkit.bots.skull.policy import FRESH, SkullBotPolicy
@@ -20,7 +23,7 @@ from bluffkit.rules.skull import Position
 from bluffkit.runtime.jit import step
 from bluffkit.runtime.random import draw, pick
 
-BOT, UNIFORM, TABLE, GUEST = range(4)
+BOT, UNIFORM, TABLE, GUEST, CARD = range(5)
 
 
 class Lineup(NamedTuple):
@@ -31,6 +34,8 @@ class Lineup(NamedTuple):
     subgames: Subgames  # every player's
     first_subgames: NDArray[np.int32]  # [player, standing + 1]
     blueprints: Blueprints  # a blueprint for each player
+    cards: NDArray[np.int16]  # [player, rule, field]
+    slips: NDArray[np.float64]  # [player] a card's slip, or the share of a level's hunch
     full_hand: int
     has_table: bool
 
@@ -53,19 +58,25 @@ class Memories(NamedTuple):
 def _kind_of(policy: Any) -> int:
     if isinstance(policy, SkullBotPolicy):
         return UNIFORM if policy.is_uniform else BOT
-    return TABLE if isinstance(policy, SkullTablePolicy) else GUEST
+    return {SkullTablePolicy: TABLE, SkullCardPolicy: CARD}.get(type(policy), GUEST)
 
 
 def lineup_of(policies: Sequence[Any]) -> tuple[Lineup, list[Any]]:
     """Also returns the policy of each player that is a guest."""
+    traits, slips, policies = [Traits()] * skull.MAX_PLAYERS, np.zeros(len(policies)), [*policies]
+    for player, level in enumerate(policies):
+        if isinstance(level, SkullLevel):
+            policies[player], slips[player], traits[player] = level
     kinds = list(map(_kind_of, policies))
     guests = [policy if _kind_of(policy) == GUEST else None for policy in policies]
     full_hand = next((each.full_hand for each in policies if _kind_of(each) != GUEST), 1)
-    no_table, traits = SkullTablePolicy(no_subgames(), full_hand), [Traits()] * skull.MAX_PLAYERS
-    tables = [no_table] * len(policies)
+    tables = [SkullTablePolicy(no_subgames(), full_hand)] * len(policies)
+    cards = np.stack([blank_rows()] * len(policies))
     for player, policy in enumerate(policies):
         if kinds[player] == TABLE:
             tables[player] = policy
+        elif kinds[player] == CARD:
+            cards[player], slips[player] = policy.rows, policy.slip
         elif kinds[player] != GUEST:
             traits[player] = policy.traits
     subgames, first_subgames = join_subgames([table.subgames for table in tables])
@@ -76,6 +87,8 @@ def lineup_of(policies: Sequence[Any]) -> tuple[Lineup, list[Any]]:
         subgames,
         first_subgames,
         blueprints,
+        cards,
+        slips,
         full_hand,
         TABLE in kinds,
     )
@@ -103,14 +116,21 @@ def list_moves(
     batch: Batch, position: Position, memories: Memories, secret: int
 ) -> tuple[int, bool]:
     seat, private, mix = position.seat, batch.private[position.seat], batch.mix
+    lineup, player = batch.lineup, batch.seated[seat]
     if _is_guest(batch, seat):
-        count, is_fallback = batch.guests.moves_of(
-            batch.seated[seat], position, private, secret, mix
-        )
+        count, is_fallback = batch.guests.moves_of(player, position, private, secret, mix)
+    elif _is_table(batch, seat):
+        table = _table_at(batch, seat)
+        count, is_fallback = table.list_moves(position, memories.reads, private, secret, mix)
+    elif lineup.kinds[player] == CARD:
+        card = SkullCardPolicy(lineup.cards[player], lineup.full_hand, lineup.slips[player])
+        return card.list_moves(position, memories.impressions, private, secret, mix)
+    else:
+        return _bot_at(batch, seat).list_moves(position, memories.impressions, private, secret, mix)
+    if lineup.slips[player] == 0:
         return count, is_fallback
-    if _is_table(batch, seat):
-        return _table_at(batch, seat).list_moves(position, memories.reads, private, secret, mix)
-    return _bot_at(batch, seat).list_moves(position, memories.impressions, private, secret, mix)
+    known, traits = 0 if is_fallback else count, lineup.traits[player]
+    return with_hunch(position, secret, lineup.slips[player], traits, known, mix), False
 
 
 @step

@@ -21,6 +21,8 @@ class Impressions(NamedTuple):
     flowers: int  # turned over by other players
     skulls: int
     bid: int  # whether it has bid in this round
+    raised: int = 0  # whether it has bid 2 or more; only cards go by this and the next
+    passed_on: int = 0  # the bid on which it passed
 
 
 class BotState(NamedTuple):
@@ -44,11 +46,18 @@ def likely_impressions(position: Position, full_hand: int) -> list[Impressions]:
 
 
 @portable
+def impressions_in(fields: Buffer) -> Impressions:
+    return Impressions(fields[0], fields[1], fields[2], fields[3], fields[4], fields[5])
+
+
+@portable
 def impressions_after(seen: Impressions, before: Position, after: Position) -> Impressions:
     """It takes the positions around a move, and so cannot learn which disc was laid or lost."""
-    doubt, flowers, skulls, bid = seen
+    doubt, flowers, skulls, bid, raised, passed_on = seen
     if after.auction.bid > before.auction.bid:
         bid |= tally.one(before.seat)
+        raised |= (after.auction.bid > 1) * tally.one(before.seat)
+    passed_on += before.auction.bid * (after.auction.passed - before.auction.passed)
     shown = before.phase < skull.GIVING_UP and after.phase in (skull.GIVING_UP, skull.LOSING)
     if shown:
         doubt = tally.with_count(doubt, after.seat, 0)
@@ -66,7 +75,9 @@ def impressions_after(seen: Impressions, before: Position, after: Position) -> I
         # Someone who can choose is taken to part with the skull half as often as chance would.
         lost = holds // (2 * discs if before.phase == skull.GIVING_UP else discs)
         doubt += lost * tally.one(loser)
-    return Impressions(doubt, flowers, skulls, bid if after.phase < skull.SUCCEEDED else 0)
+    if after.phase >= skull.SUCCEEDED:
+        bid = raised = passed_on = 0
+    return Impressions(doubt, flowers, skulls, bid, raised, passed_on)
 
 
 @portable

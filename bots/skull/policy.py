@@ -9,6 +9,7 @@ from bluffkit.bots.skull.bot import (
     Impressions,
     fill_chances,
     impressions_after,
+    impressions_in,
     likely_impressions,
 )
 from bluffkit.bots.skull.traits import Traits
@@ -64,7 +65,7 @@ class SkullBotPolicy(NamedTuple):
         return 1
 
     def memory_from(self, fields: Buffer) -> Impressions:
-        return Impressions(fields[0], fields[1], fields[2], fields[3])
+        return impressions_in(fields)
 
     def describe_memory(self, memory: Impressions, seat: int, inputs: Buffer) -> None:
         flowers, skulls = tally.count(memory.flowers, seat), tally.count(memory.skulls, seat)

@@ -1,11 +1,11 @@
 """The traits of the Skull bot, its presets, and the files in which users write their own."""
 
-import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
+from bluffkit.bots.settings_file import plain_keys, read_toml
 from bluffkit.runtime.errors import InputError, check_chance, listed, shown, suggestion
-from bluffkit.runtime.files import read_users_text, write_text
+from bluffkit.runtime.files import write_text
 
 TRAITS_VERSION = 1
 
@@ -54,20 +54,10 @@ def write_traits(path: Path, traits: Traits) -> None:
 
 def read_traits(path: Path) -> Traits:
     """Traits that the file leaves out are the defaults, or those of the preset that it names."""
-    text = read_users_text(path).replace("\r\n", "\n").replace("\r", "\n")
-    try:
-        written = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(
-            f"{path} is not valid TOML, in which a line reads like bluff = 0.5: {error}"
-        ) from error
-    except ValueError as error:  # Python will not read an integer of thousands of digits
-        raise InputError(f"{path} has a number far too long; a trait is from 0 to 1") from error
+    written = read_toml(path, "bluff = 0.5")
     if isinstance(written.get("traits"), dict):
         written = written.pop("traits") | written
-    settings = {key.strip().lower().replace("-", "_"): value for key, value in written.items()}
-    if len(settings) < len(written):
-        raise InputError(f"{path} gives one key twice, in different spellings")
+    settings = plain_keys(written, path)
     if not settings:
         raise InputError(f"{path} is empty; it needs a trait, such as bluff = 0.5")
     version = settings.pop("version", TRAITS_VERSION)

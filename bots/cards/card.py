@@ -1,0 +1,83 @@
+"""A card as data. The page and the player are both made from this."""
+
+import hashlib
+from typing import Any, NamedTuple
+
+from bluffkit.bots.cards import following
+from bluffkit.bots.cards.dice import DiceCardPolicy
+from bluffkit.bots.cards.dice_words import DICE_WORDS
+from bluffkit.bots.cards.following import DIE, HIGH, LOW, MAX_FACTS, ROLL, Rows
+from bluffkit.bots.cards.skull import SkullCardPolicy
+from bluffkit.bots.cards.skull_words import SKULL_WORDS
+from bluffkit.bots.cards.vocabulary import ANY, Condition, Vocabulary
+from bluffkit.rules.parameters import Rules, SkullRules
+
+CARD = "card"
+VOCABULARIES = {words.game: words for words in (SKULL_WORDS, DICE_WORDS)}
+
+
+class Rule(NamedTuple):
+    moment: str
+    conditions: tuple[Condition, ...]
+    option: str
+    rolls: tuple[int, ...]  # [column] the highest roll on which it applies
+
+
+class Card(NamedTuple):
+    game: str
+    columns: tuple[int, ...]  # the least size of table in each
+    rules: tuple[Rule, ...]
+
+    @property
+    def words(self) -> Vocabulary:
+        return VOCABULARIES[self.game]
+
+    def section(self, moment: str) -> list[Rule]:
+        """Its rules, and last the one that applies if they do not."""
+        otherwise = Rule(
+            moment, (), self.words.moments[moment].otherwise, (DIE,) * len(self.columns)
+        )
+        return [*(rule for rule in self.rules if rule.moment == moment), otherwise]
+
+    def printed(self) -> list[Rule]:
+        """In the order in which the page numbers them."""
+        return [rule for moment in self.words.moments for rule in self.section(moment)]
+
+    def without(self, rule: Rule) -> "Card":
+        return self._replace(rules=tuple(own for own in self.rules if own is not rule))
+
+    def rows(self) -> Rows:
+        rows = following.blank_rows()
+        for row, rule in zip(rows, self.printed(), strict=False):
+            moment = self.words.moments[rule.moment]
+            row[:LOW] = moment.number, moment.options[rule.option].number
+            row[LOW : LOW + MAX_FACTS], row[HIGH : HIGH + MAX_FACTS] = -ANY, ANY
+            for name, low, high in rule.conditions:
+                fact = self.words.facts[name].number
+                row[LOW + fact], row[HIGH + fact] = low, high
+            for least, roll in zip((0, *self.columns[1:]), rule.rolls, strict=True):
+                row[ROLL + least :] = roll
+        return rows
+
+    def fingerprint(self) -> str:
+        """Figures that were measured for one card must not be printed on another."""
+        return hashlib.sha256(repr((self.game, self.rows().tolist())).encode()).hexdigest()[:16]
+
+    def policy(self, rules: Rules, slip: float = 0.0) -> Any:
+        if isinstance(rules, SkullRules):
+            return SkullCardPolicy(self.rows(), rules.flowers + 1, slip)
+        return DiceCardPolicy(self.rows(), slip)
+
+
+def card_game(rules: Rules) -> str:
+    """Perudo's card can play any Liar's Dice."""
+    return (SKULL_WORDS if isinstance(rules, SkullRules) else DICE_WORDS).game
+
+
+def merged(conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
+    """One for each fact."""
+    known: dict[str, Condition] = {}
+    for fact, low, high in conditions:
+        old = known.get(fact, Condition(fact))
+        known[fact] = Condition(fact, max(low, old.low), min(high, old.high))
+    return tuple(known.values())

@@ -1,0 +1,139 @@
+"""What a dice card may ask of a position, and what it may say to do. dice_words.py names them."""
+
+from typing import NamedTuple
+
+from bluffkit.bots.cards.following import NO_MOVE, Rows, clear, follow
+from bluffkit.policies.dice.policy import DicePolicy
+from bluffkit.policies.policy import Mix
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import Position
+from bluffkit.runtime.portable import implements, portable, shared
+
+OPENING, ANSWERING = range(2)  # moments
+# Facts
+MARGIN, BEST_MARGIN, BOTH_MARGINS, ONES_MARGIN, NEED, HELD, OWN_DICE, PALIFICO = range(8)
+ON_ONES, RIVALS, NEXT_DICE, MOST, OWN_ONES, BEST_NEED = range(8, 14)
+# Options. The openings are plus 0 to 3, for two under par to one over.
+CHALLENGE, CALZA, BEST, BEST_AND_ONE, SAME_FACE, ONES, LOWEST, LEAP = range(8)
+OPEN_STRONG, OPEN_WEAK = 8, 12
+NO_MARGIN = -99  # of a raise that cannot be made
+_BACKER = 2  # what a rival's bid on a face adds to its margin
+_LEAP_MARGIN = 2
+
+
+class Said(NamedTuple):
+    faces: int  # a tally by seat, with a bit for each face that it has bid in this round
+
+
+NOTHING_SAID = Said(0)
+
+
+@portable
+def said_after(said: Said, position: Position, bid: int) -> Said:
+    return Said(said.faces | tally.one(position.seat) << dice.face_of(position.ladder, bid) - 1)
+
+
+@implements(DicePolicy)
+class DiceCardPolicy(NamedTuple):
+    rows: Rows
+    slip: float = 0.0
+
+    def first_memory(self, opening: Position) -> Said:
+        return NOTHING_SAID
+
+    def remember(self, memory: Said, before: Position, after: Position) -> Said:
+        return said_after(memory, before, after.bid)
+
+    def list_moves(
+        self, state: Position, memory: Said, private: int, holding: int, mix: Mix
+    ) -> tuple[int, bool]:
+        moment = describe(state, memory, holding, mix)
+        return follow(self.rows, self.slip, moment, state.ladder.dice, mix), False
+
+    def memory_key(self, memory: Said, seat: int) -> tuple[int, int, int]:
+        return tally.with_count(memory.faces, seat, 0), 0, 0
+
+
+@shared
+def describe(position: Position, said: Said, hand: int, mix: Mix) -> int:
+    """Returns the moment."""
+    clear(mix)
+    facts, ladder, seat = mix.scratch.features, position.ladder, position.seat
+    facts[OWN_DICE], facts[PALIFICO] = tally.total(hand), ladder.is_palifico
+    facts[RIVALS], facts[OWN_ONES] = tally.occupied(position.dice) - 1, tally.count(hand, 1)
+    facts[NEXT_DICE] = tally.count(position.dice, tally.next_seat(position.dice, seat))
+    if position.bid == dice.NO_BID:
+        _describe_opening(position, hand, mix)
+        return OPENING
+    _describe_answer(position, said, hand, mix)
+    return ANSWERING
+
+
+@portable
+def _describe_opening(position: Position, hand: int, mix: Mix) -> None:
+    """Of equal faces, the highest is taken."""
+    (facts, moves), ladder = mix.scratch, position.ladder
+    strong, weak, fewest = ladder.sides, ladder.sides, dice.MAX_DICE
+    for face in range(1, ladder.sides + 1):
+        held = dice.matches(ladder, hand, face)
+        if dice.can_open_on(ladder, face) and face != ladder.wild:
+            if held >= facts[MOST]:
+                strong, facts[MOST] = face, held
+            if held <= fewest:
+                weak, fewest = face, held
+    par = dice.usual_count(ladder, ladder.dice, strong)
+    for step in range(4):
+        quantity = min(max(par + step - 2, 1), ladder.dice)
+        moves[OPEN_STRONG + step] = dice.bid_of(ladder, quantity, strong)
+        moves[OPEN_WEAK + step] = dice.bid_of(ladder, quantity, weak)
+
+
+@portable
+def _describe_answer(position: Position, said: Said, hand: int, mix: Mix) -> None:
+    (facts, moves), ladder, bid = mix.scratch, position.ladder, position.bid
+    standing, quantity = dice.face_of(ladder, bid), dice.quantity_of(ladder, bid)
+    facts[HELD], facts[ON_ONES] = dice.matches(ladder, hand, standing), standing == ladder.wild
+    facts[NEED] = quantity - facts[HELD]
+    facts[MARGIN] = _margin(position, said, hand, quantity, standing)
+    facts[BEST_MARGIN] = facts[ONES_MARGIN] = NO_MARGIN
+    facts[BEST_NEED] = -NO_MARGIN
+    moves[CHALLENGE] = dice.challenge(ladder)
+    moves[CALZA] = dice.calza(ladder) if ladder.calls == dice.CALLS else NO_MOVE
+    for face in range(1, ladder.sides + 1):
+        least = dice.least_quantity(ladder, bid, face)
+        if least > ladder.dice:
+            continue
+        move, margin = (
+            dice.bid_of(ladder, least, face),
+            _margin(position, said, hand, least, face),
+        )
+        if face == standing:
+            moves[SAME_FACE] = move
+        if moves[LOWEST] == NO_MOVE or move < moves[LOWEST]:
+            moves[LOWEST] = move
+        if face == ladder.wild:
+            moves[ONES], facts[ONES_MARGIN] = move, margin
+        elif moves[BEST] == NO_MOVE or margin >= facts[BEST_MARGIN]:
+            moves[BEST], facts[BEST_MARGIN] = move, margin
+            facts[BEST_NEED] = least - dice.matches(ladder, hand, face)
+            leap = min(least + (margin - _LEAP_MARGIN) // _odds_against(ladder, face), ladder.dice)
+            moves[LEAP] = dice.bid_of(ladder, leap, face) if leap > least else NO_MOVE
+            moves[BEST_AND_ONE] = (
+                dice.bid_of(ladder, least + 1, face) if least < ladder.dice else NO_MOVE
+            )
+    facts[BOTH_MARGINS] = facts[MARGIN] + facts[BEST_MARGIN]
+
+
+@portable
+def _odds_against(ladder: dice.Ladder, face: int) -> int:
+    """One die in this many counts for the face."""
+    return ladder.sides // dice.faces_that_count(ladder, face)
+
+
+@portable
+def _margin(position: Position, said: Said, hand: int, quantity: int, face: int) -> int:
+    """The hidden dice, less those that it takes on average to make the bid true."""
+    ladder, others = position.ladder, tally.with_count(said.faces, position.seat, 0)
+    backers = tally.total(others >> face - 1 & 0x0101010101010101)
+    need = quantity - dice.matches(ladder, hand, face)
+    return ladder.dice - tally.total(hand) - _odds_against(ladder, face) * need + _BACKER * backers

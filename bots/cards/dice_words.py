@@ -1,0 +1,81 @@
+"""The words of a Perudo card. Users' files depend on what each means: add some, change none."""
+
+from bluffkit.bots.cards import dice as card
+from bluffkit.bots.cards.vocabulary import Fact, Moment, Option, Vocabulary
+from bluffkit.rules import dice
+
+_FACTS = {
+    "palifico": Fact(card.PALIFICO, "it is palifico", "it is not palifico"),
+    "on_ones": Fact(card.ON_ONES, "the bid is on wild ones", "the bid is not on wild ones"),
+    "dice": Fact(card.OWN_DICE, "your dice are {}"),
+    "next_dice": Fact(card.NEXT_DICE, "the next player's dice are {}"),
+    "rivals": Fact(card.RIVALS, "rivals left are {}"),
+    "ones": Fact(card.OWN_ONES, "your ones are {}"),
+    "strong": Fact(card.MOST, "you hold {} of your strong face", term="Strong face"),
+    "held": Fact(card.HELD, "you hold {} of the bid's face"),
+    "need": Fact(card.NEED, "the bid's need is {}", term="Need"),
+    "margin": Fact(card.MARGIN, "the bid's margin is {}", term="Margin"),
+    "best_need": Fact(card.BEST_NEED, "your best raise's need is {}", term="Best raise"),
+    "best_margin": Fact(card.BEST_MARGIN, "your best raise's margin is {}", term="Best raise"),
+    "both_margins": Fact(card.BOTH_MARGINS, "the total is {}", term="Total"),
+    "ones_margin": Fact(
+        card.ONES_MARGIN, "the lowest bid on ones has a margin of {}", term="Margin"
+    ),
+}
+_ALWAYS = ("palifico", "dice", "next_dice", "rivals", "ones")
+_OPENINGS = {
+    f"open {face}{height}": Option(
+        first + step,
+        f"bid par{height.replace('-', chr(0x2212))} of your {face} face",
+        "Strong face",
+    )
+    for face, first in (("strong", card.OPEN_STRONG), ("weak", card.OPEN_WEAK))
+    for step, height in enumerate((" - 2", " - 1", "", " + 1"))
+}
+_ANSWERS = {
+    "challenge": Option(card.CHALLENGE, "call dudo"),
+    "calza": Option(card.CALZA, "call calza"),
+    "raise best": Option(card.BEST, "make your best raise", "Best raise"),
+    "raise best + 1": Option(card.BEST_AND_ONE, "bid one more than your best raise", "Best raise"),
+    "raise same": Option(card.SAME_FACE, "bid one more of the same face"),
+    "raise ones": Option(card.ONES, "make the lowest bid on ones"),
+    "raise lowest": Option(card.LOWEST, "make the lowest legal bid"),
+    "leap": Option(card.LEAP, "leap", "Leap"),
+}
+
+DICE_WORDS = Vocabulary(
+    game="perudo",
+    title="Perudo",
+    size="dice on the table",
+    columns=(2, 6, 11, 16, 21),
+    largest=dice.MAX_TABLE,
+    facts=_FACTS,
+    moments={
+        "opening": Moment(
+            card.OPENING, "You open", (*_ALWAYS, "strong"), _OPENINGS, "open strong - 1"
+        ),
+        "after_a_bid": Moment(
+            card.ANSWERING,
+            "After a bid",
+            tuple(fact for fact in _FACTS if fact != "strong"),
+            _ANSWERS,
+            "raise best",
+            "dudo",
+        ),
+    },
+    glossary={
+        "Strong face": "the one you hold most of; your weak face is the one you hold fewest of. "
+        "Neither is ones, except in palifico.",
+        "Par": "the dice on the table \N{DIVISION SIGN} 3, or \N{DIVISION SIGN} 6 in palifico, "
+        "rounded down. Bid at least 1.",
+        "Need": "a bid's quantity, less the dice you hold for it.",
+        "Margin": "the dice you cannot see, less 3 \N{MULTIPLICATION SIGN} the need "
+        "(6 \N{MULTIPLICATION SIGN} for ones, or in palifico), plus 2 for each rival who has bid "
+        "that face this round.",
+        "Best raise": "of the lowest legal bids on each face but wild ones, the one with the "
+        "greatest margin. With none, its margin is \N{MINUS SIGN}99 and its need 99.",
+        "Total": "the bid's margin plus your best raise's.",
+        "Leap": "go above your best raise, on its face, as far as keeps a margin of 2.",
+    },
+    footnote="Wild ones count as held for every face. Of equal faces, take the highest.",
+)

@@ -1,0 +1,58 @@
+"""The words of a card: what its file calls each fact and option, and how its page says them."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+ANY = 999  # no fact goes beyond this, either way
+
+
+class Condition(NamedTuple):
+    fact: str
+    low: int = -ANY
+    high: int = ANY
+
+
+class Fact(NamedTuple):
+    """A number, said with {} for its range; or if `denied` is given, a yes or no."""
+
+    number: int
+    said: str
+    denied: str = ""
+    term: str = ""  # in the glossary
+
+    def words(self, low: int, high: int) -> str:
+        if self.denied:
+            return self.said if low > 0 else self.denied
+        span = f"{low}" if low == high else f"{low} to {high}"
+        span = f"{high} or less" if low == -ANY else f"{low} or more" if high == ANY else span
+        return self.said.format(span.replace("-", "\N{MINUS SIGN}"))
+
+
+class Option(NamedTuple):
+    number: int
+    said: str
+    term: str = ""
+
+
+class Moment(NamedTuple):
+    number: int
+    title: str
+    facts: tuple[str, ...]
+    options: Mapping[str, Option]
+    otherwise: str  # the option that is taken if no rule applies
+    last_resort: str = ""  # said of the move that is made if that one cannot be
+
+
+class Vocabulary(NamedTuple):
+    game: str
+    title: str
+    size: str  # what picks the column
+    columns: tuple[int, ...]  # the least size in each, as the shipped card has them
+    largest: int
+    facts: Mapping[str, Fact]
+    moments: Mapping[str, Moment]
+    glossary: Mapping[str, str]
+    footnote: str
+
+    def sentence(self, conditions: Iterable[Condition]) -> str:
+        return ", and ".join(self.facts[fact].words(low, high) for fact, low, high in conditions)
