@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from bluffkit.policies.loading import load_table
     from bluffkit.policies.solved import load_solved
     from bluffkit.policies.table import Bounds, Table
+    from bluffkit.runs.card_page import show_card
     from bluffkit.runs.plots import plot, plot_round_robin
     from bluffkit.runs.solving import Interrupted, resume, solve
     from bluffkit.runtime.errors import InputError
@@ -43,6 +44,7 @@ __all__ = [
     "review",
     "round_robin",
     "serve",
+    "show_card",
     "sit_down",
     "solve",
     "train",
@@ -53,6 +55,7 @@ _HOMES = {
     "evaluation.exploitability": ("exploit",),
     "evaluation.exporting": ("export",),
     "evaluation.matches": ("match", "round_robin"),
+    "runs.card_page": ("show_card",),
     "runs.plots": ("plot", "plot_round_robin"),
     "runs.solving": ("Interrupted", "resume", "solve"),
     "play.advice": ("advise",),

@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 import bluffkit
-from bluffkit.cli import front_ends, options, people, reviewing, words
+from bluffkit.cli import cards, front_ends, options, people, reviewing, words
 from bluffkit.cli.display import showing_progress
 from bluffkit.cli.options import with_game_flags
 from bluffkit.cli.start import INTERRUPTED
@@ -288,6 +288,7 @@ def benchmark(
 
 app.add_typer(people.commands)
 app.add_typer(reviewing.commands)
+app.add_typer(cards.commands)
 app.add_typer(front_ends.commands)
 
 

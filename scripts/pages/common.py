@@ -14,13 +14,15 @@ from bluffkit.bots.players import resolve_players
 from bluffkit.evaluation.arenas import batch_player
 from bluffkit.evaluation.matches import play_batches
 from bluffkit.evaluation.score import Score
-from bluffkit.evaluation.skull_matches import Trial
 from bluffkit.games.loading import load_game
+from bluffkit.play.addresses import address_of
+from bluffkit.play.spots import Spot
 from bluffkit.rules.parameters import DiceRules, SkullRules
 from bluffkit.runtime.threads import Workers
 
 RESULTS = Path(__file__).resolve().parent.parent.parent / "results"
 SEED = 2026  # used in no tuning
+STUDY = "http://127.0.0.1:8000/#study?"  # while `bluffkit serve` runs
 WILDS = {"none": "nothing wild", "ones": "ones wild"}
 SCRATCH = tempfile.TemporaryDirectory()
 
@@ -51,11 +53,15 @@ def span(bounds: bluffkit.Bounds) -> str:
 
 
 @functools.cache
-def self_play(rules: DiceRules | SkullRules, games: int, trial: Trial | None = None) -> Score:
+def self_play(rules: DiceRules | SkullRules, games: int) -> Score:
     """With `solved` at every seat."""
     seated = resolve_players(["solved"] * rules.players, load_game(str(rules)))
-    batch = batch_player(rules, seated, SEED, **({} if trial is None else {"trial": trial}))
+    batch = batch_player(rules, seated, SEED)
     return play_batches(batch, rules.players, games, Workers())
+
+
+def study_link(spot: Spot) -> str:
+    return f"{STUDY}{address_of(spot)}"
 
 
 def chances_by_seat(score: Score, first_column: int) -> NDArray[np.float64]:

@@ -1,0 +1,69 @@
+"""What the two reports for players share: the card, its figures, and positions to study."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bluffkit.benchmark.report import markdown_table
+from bluffkit.bots.cards.file import shipped_card
+from bluffkit.play.addresses import read_address
+from bluffkit.play.spots import advice_at
+from bluffkit.policies.solved import SOLVED
+from bluffkit.runs import card_text
+from pages.common import STUDY
+
+PICTURES = "../web/static/cards"
+
+
+class Position:
+    """One on the study board, with the solver's advice there."""
+
+    def __init__(self, address: str) -> None:
+        self.link, self._advice = STUDY + address, advice_at(read_address(address)[0], SOLVED)
+
+    def chance(self, *beginnings: str) -> str:
+        """That the solver makes a move that is spelled so."""
+        moves = self._advice.moves.items()
+        return f"{sum(chance for move, chance in moves if move.startswith(beginnings)):.0%}"
+
+    def worth(self, move: str) -> str:
+        return f"{self._advice.values[move]:.0%}"
+
+
+def _found(game: str) -> dict[str, Any]:
+    found = card_text.measured(shipped_card(game))
+    assert found is not None, f"run scripts/make_cards.py measure {game}"
+    return found
+
+
+def card(game: str) -> Iterator[str]:
+    yield "## The card\n"
+    yield f"[Print it]({PICTURES}/{game}.pdf), read it with `bluffkit card {game}`, or play against it as `card`."
+    yield "You can also [change a rule and measure your own style](../docs/cards.md).\n"
+    yield f"![The card: its rules, and what it wins]({PICTURES}/{game}.png)\n"
+
+
+def proof(game: str) -> Iterator[str]:
+    found, own = _found(game), shipped_card(game)
+    sizes = list(found["solved"])
+    yield "\n## What each rule is worth\n"
+    yield "What the card loses without the rule, in fair shares, as the mean over three to six players."
+    yield f"Each is from {found['drop_games']:,} matches a size among `solved`, and four times as many spread over the"
+    yield "honest bots, with the same luck for both cards; ± is the 95% interval.\n"
+    lines = [line for _, section in card_text.sections(own) for line in section[:-1]]
+    rows = (
+        [
+            str(line.number),
+            f"{line.condition}: {line.action}" if line.condition else line.action.capitalize(),
+            *("{:.3f} ± {:.3f}".format(*cost[name]) for name in ("solved", "bots")),
+        ]
+        for line, cost in zip(lines, found["drop_costs"], strict=True)
+    )
+    yield from markdown_table(["Rule", "", "Among `solved`", "Among bots"], rows)
+    yield "\n## The card at a table of each bot\n"
+    yield f"`bluffkit match {game} --players N card BOT BOT ...`, in fair shares, with the seed {found['seed']}. The card"
+    yield "was tuned against these bots and `solved`, on other seeds, so a stranger may do better.\n"
+    rows = (
+        [bot, *("{:.2f} ± {:.2f}".format(*found["bots"][size][bot]) for size in sizes)]
+        for bot in found["bots"][sizes[0]]
+    )
+    yield from markdown_table(["Players", *sizes], rows)

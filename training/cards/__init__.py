@@ -1,0 +1,1 @@
+"""Fit a strategy card to the strongest player, and tune it by play."""
