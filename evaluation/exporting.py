@@ -95,7 +95,10 @@ def export(
     check_chance("min_reach", min_reach)
     if games is not None:
         check_whole("games", games, 1, 10**9)
-    workers, wanted = Workers(1 if most is None else threads), Filter(plain(round or ""), min_reach)
+    workers, wanted = (
+        Workers(1 if most is None and threads is None else threads),
+        Filter(plain(round or ""), min_reach),
+    )
     with _claiming(out, overwrite), tempfile.TemporaryDirectory() as folder:
         whole = table if isinstance(table, Table) else load_table(table)
         draft = _Draft(whole, str(name), wanted, {"round": wanted.round or None})

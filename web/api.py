@@ -1,6 +1,7 @@
 """Version 1 of the HTTP API, for programs in other languages."""
 
 import dataclasses
+import json
 import math
 import re
 import threading
@@ -12,7 +13,7 @@ from typing import Any
 
 import fastjsonschema
 from flask import Blueprint, Response, g, request
-from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, TooManyRequests
+from werkzeug.exceptions import RequestEntityTooLarge, TooManyRequests
 
 from bluffkit.play.advice import advise
 from bluffkit.runtime.errors import InputError, listed, suggestion
@@ -97,10 +98,11 @@ def api_routes(origins: Collection[str]) -> Blueprint:
 def _question() -> dict[str, Any]:
     request.max_content_length, known = openapi.MOST_BYTES, openapi.QUESTION["properties"]
     try:
-        body = request.get_json(force=True)  # curl calls it a form, unless told otherwise
+        # Whatever its stated type, since curl calls it a form unless it is told otherwise.
+        body = json.loads(request.get_data(), parse_float=_number)
     except RequestEntityTooLarge:
         raise RequestEntityTooLarge(f"a request may have {openapi.MOST_BYTES:,} bytes") from None
-    except (BadRequest, RecursionError):
+    except (RecursionError, ValueError):
         body = None
     if not isinstance(body, dict):
         raise InputError('the request must be a JSON object, such as {"game": "dice", ...}')
@@ -111,5 +113,12 @@ def _question() -> dict[str, Any]:
     try:
         _validate(body)
     except fastjsonschema.JsonSchemaValueException as error:
-        raise InputError(error.message.removeprefix("data.")) from None
+        why = error.message.removeprefix("data.").replace("data must", "the request must")
+        raise InputError(why) from None
     return body
+
+
+def _number(text: str) -> float:
+    """The schema takes 1.0 for a whole number, and some languages write nothing else."""
+    number = float(text)
+    return int(number) if number.is_integer() else number

@@ -32,6 +32,7 @@ def operation():
 def test_it_answers_as_the_command_does(client):
     expected = dataclasses.asdict(bluffkit.advise(**QUESTION))
     assert client.post(ADVISE, json=QUESTION).json == expected
+    assert client.post(ADVISE, json=QUESTION | {"others": [5.0], "starter": 0.0}).json == expected
     assert set(openapi.DESCRIPTION["components"]["schemas"]["Answer"]["required"]) == set(expected)
 
 
