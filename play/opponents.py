@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 
+from bluffkit.bots.cards.card import CARD
 from bluffkit.play.narration import SECOND_PERSON
 from bluffkit.policies.solved import SOLVED
 from bluffkit.solvers.search.shipped import SEARCH
 
-_SOLVER = "Plays the solved table. It does not adapt to you."
-_SEARCHER = "The strongest: it thinks ahead from the position on the table."
+_OF_ANY_GAME = {
+    "novice": "An easy game: it often misjudges a position.",
+    "casual": "A fair game: it misjudges now and then.",
+    "sharp": "A hard game: it seldom slips.",
+    SOLVED: "Plays the solved table. It does not adapt to you.",
+    SEARCH: "The strongest: it thinks ahead from the position on the table.",
+    CARD: "Follows a strategy that fits on one page.",
+}
 STYLES = {
     "dice": {
-        SOLVED: _SOLVER,
-        SEARCH: _SEARCHER,
+        **_OF_ANY_GAME,
         "fool": "Never looks at its dice, and bids low at random.",
         "sailor": "Creeps up one die at a time, and trusts the odds.",
         "gambler": "Believes what you bid, and builds on it.",
@@ -21,8 +27,7 @@ STYLES = {
         "stranger": "One of the other bots in disguise, and perhaps the cheat.",
     },
     "skull": {
-        SOLVED: _SOLVER,
-        SEARCH: _SEARCHER,
+        **_OF_ANY_GAME,
         "counter": "No tricks: bids what the odds support.",
         "trapper": "Lays its skull and opens at 1, hoping to be outbid.",
         "decoy": "Lays a flower and opens at 1, to be taken for a trapper.",

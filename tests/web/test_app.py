@@ -152,6 +152,14 @@ def test_host_and_origin_are_checked(names, headers, status):
     assert client.post("/api/matches", json=SKULL, headers=headers).status_code == status
 
 
+def test_every_opponent_on_offer_can_take_a_seat(client):
+    for game, cast in client.get("/api/cast").json.items():
+        assert {"novice", "casual", "sharp", "search", "card"} <= {bot["id"] for bot in cast}
+        for bot in cast:
+            _, view = begin(client, {"game": game, "opponents": [bot["id"]] * 2})
+            assert view["seats"][2]["name"] == f"{bot['name']} 2"
+
+
 def test_a_form_from_another_page_is_not_json(client):
     assert client.post("/api/matches", data=json.dumps(SKULL)).status_code == 415
 

@@ -23,6 +23,8 @@ NAME = "<img src=x>"
 MATCH_ID = "JSON.parse(sessionStorage.match)"
 COMPILING = 600_000  # milliseconds that the first search may take
 
+expect.set_options(timeout=60_000)  # the server may be compiling in the background
+
 
 @pytest.fixture(scope="module")
 def url():
@@ -254,9 +256,10 @@ def test_two_tabs_have_two_matches(page, url):
 def test_the_page_waits_for_a_server_that_is_away(page, url):
     sit_at(page, url, "dice", ["fool"], dice=2)
     page.route("**/table.js", lambda route: route.abort(), times=1)
-    page.route("**/api/**", lambda route: route.abort(), times=1)
+    page.route("**/api/**", lambda route: route.abort())
     page.reload()
     expect(page.locator("#away")).to_contain_text("Trying again")
+    page.unroute("**/api/**")
     expect(page.locator("#centre")).to_contain_text("4 dice in play")
     expect(page.locator("#away")).to_have_count(0)
 

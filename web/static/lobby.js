@@ -6,27 +6,29 @@ import { useAnswer } from "./server.js";
 import { everyTab } from "./storage.js";
 import { Problem, Select, html, range, useLayoutEffect, useRef, useState } from "./ui.js";
 
+const USUAL_OPPONENTS = ["casual", "sharp", "solved"];
+const ONLY_IF_PICKED = ["search", "captain", "stranger"]; // one is slow, and the others may cheat
 const GAMES = {
   perudo: {
     title: "Perudo",
     about: "Liar's Dice as it comes in the box, with wild ones.",
     art: html`<${Die} face=${1} kind="counts" /><${Die} face=${4} /><${Die} />`,
     most: 7,
-    usual: { rules: { dice: 5, calza: false }, opponents: ["solved", "sailor", "gambler"] },
+    usual: { rules: { dice: 5, calza: false }, opponents: USUAL_OPPONENTS },
   },
   dice: {
     title: "Liar's Dice",
     about: "Bid on everyone's dice, seeing only your own.",
     art: html`<${Die} face=${2} /><${Die} face=${5} /><${Die} />`,
     most: 7,
-    usual: { rules: { dice: 5, wild: "none", bidding: "face_first" }, opponents: ["solved", "sailor", "gambler"] },
+    usual: { rules: { dice: 5, wild: "none", bidding: "face_first" }, opponents: USUAL_OPPONENTS },
   },
   skull: {
     title: "Skull",
     about: "Bet on how many flowers you can turn.",
     art: html`<${Disc} face="flower" /><${Disc} face="skull" /><${Disc} />`,
     most: 5,
-    usual: { rules: {}, opponents: ["solved", "trapper", "bluffer"] },
+    usual: { rules: {}, opponents: USUAL_OPPONENTS },
   },
 };
 
@@ -85,7 +87,7 @@ export function Lobby({ last, error, onBegin, onResume, onTopic }) {
 
 function Opponents({ bots, chosen, most, onChange }) {
   const add = useRef();
-  const newcomer = bots.find((bot) => !chosen.includes(bot.id) && !/cheat/i.test(bot.style)) ?? bots[0];
+  const newcomer = bots.find((bot) => ![...chosen, ...ONLY_IF_PICKED].includes(bot.id)) ?? bots[0];
   const remove = (place) => {
     onChange(chosen.filter((_, each) => each !== place));
     setTimeout(() => add.current?.focus());
