@@ -22,8 +22,8 @@ chmod -R a-w "$place/env"
 # Not even root can make a folder under a file.
 bluffkit() { env -u BLUFFKIT_CACHE -u XDG_CACHE_HOME -u XDG_CONFIG_HOME HOME=/dev/null "$place/env/bin/bluffkit" "$@"; }
 bluffkit solve kuhn_poker --out "my run" | grep "Reached the target"
-for _ in $(seq 60); do printf 'liar\n1 six\n'; done > moves
-bluffkit play dice solved student --dice 1 < moves | grep "the match"
-bluffkit advise skull disc | grep flower
-test -f "$place"/env/lib/*/site-packages/bluffkit/web/static/index.html
+printf '1 six\nliar\nquit\n' | bluffkit play perudo solved sailor | grep "You left the table"
+for file in web/static/index.html shipped/student.safetensors shipped/search-skull-3-3-flowers-2-wins.safetensors; do
+  test -f "$place"/env/lib/*/site-packages/bluffkit/"$file"
+done
 echo "The $1 install works on $("$2" --version)"

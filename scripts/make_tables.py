@@ -1,9 +1,8 @@
 """Solve the tables that ship as `solved`, and write them to results/tables.
 
 With no arguments it makes those that are missing; otherwise those whose names hold any argument.
-Multiplayer dice is trained on one thread, so that its seed gives it again exactly, and attacked by
-the results pages instead. Multiplayer Skull is a default solve, which also leaves the networks for
-`search`.
+Multiplayer dice is solved on one thread. Its tables of scores are attacked by the results pages.
+Multiplayer Skull is a default solve, which also leaves the networks for `search`.
 """
 
 import dataclasses
@@ -16,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 import bluffkit
+from bluffkit.bots.players import sparring_partners
 from bluffkit.cli.display import showing_progress
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import BidTrie
@@ -31,6 +31,7 @@ from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.dice_self_play.engine import DiceSelfPlayEngine
 from bluffkit.solvers.dice_self_play.learner import Learner, new_learner
 from bluffkit.solvers.engine import never
+from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
 from bluffkit.solvers.search.shipped import write_networks
 from bluffkit.solvers.self_play.engine import SelfPlayEngine
 from bluffkit.solvers.self_play.learner import entropy_at
@@ -42,19 +43,23 @@ TARGETS: dict[Rules, float | None] = {
     **{DiceRules(wild=wild): 0.002 for wild in WILDS},
     SkullRules(players=2): 0.005,
     **{DiceRules(bidding="quantity_first", wild=wild): 0.025 for wild in WILDS},
+    DiceRules(**PERUDO): 0.07,
     **{SkullRules(players=players): None for players in range(3, 7)},
+    **{DiceRules(players=players, wild=wild): None for players in range(3, 9) for wild in WILDS},
 }
 PERUDO_TABLE = DiceRules(players=8, **PERUDO)
+# Those before the sparring begins, and all of them.
 MATCHES = {
-    **{DiceRules(players=8, wild=wild): 60_000 for wild in WILDS},
-    **{DiceRules(players=8, bidding="quantity_first", wild=wild): 30_000 for wild in WILDS},
-    PERUDO_TABLE: 45_000,
-    dataclasses.replace(PERUDO_TABLE, calza=True): 60_000,  # the first of them as Perudo's
+    DiceRules(players=8, bidding="quantity_first"): (0, 24_000),
+    DiceRules(players=8, bidding="quantity_first", wild="ones"): (30_000, 42_000),
+    PERUDO_TABLE: (45_000, 57_000),
+    dataclasses.replace(PERUDO_TABLE, calza=True): (45_000, 69_000),  # it goes on from Perudo's
 }
 PATIENCE = 900  # seconds, for a heads-up table
 UNIT = FULL_WEIGHT // 255  # weights that are multiples of this pack into a quarter of the room
 # The largest table fits the package only if its long, rare lines of bids are rounded further.
 LONG_LINES = {DiceRules(bidding="quantity_first", wild="ones"): 5}  # bids
+MOST_BYTES = {DiceRules(**PERUDO): 3_000_000}
 COARSE_UNIT = FULL_WEIGHT // 17
 
 
@@ -82,12 +87,15 @@ def rounded(trie: BidTrie, long_line: int | None) -> BidTrie:
 
 @functools.cache
 def learned(rules: DiceRules) -> Learner:
-    learner = new_learner(rules, bluffkit.load_solved(rules.heads_up()), 0, Workers(1))
+    duel, (alone, matches) = bluffkit.load_solved(rules.heads_up()), MATCHES[rules]
+    learner = new_learner(rules, duel, 0, Workers(1), sparring_partners(rules)[0])
+    sparring = learner.sparring
     if rules.calza:
         learner.restore(learned(dataclasses.replace(rules, calza=False)).save())
     with showing_progress() as progress:
-        while learner.iterations < MATCHES[rules]:
-            progress("Training", rules.command, learner.iterations / MATCHES[rules])
+        while learner.iterations < matches:
+            progress("Training", rules.command, learner.iterations / matches)
+            learner.sparring = sparring * (learner.iterations >= alone)
             learner.train(learner.iterations + 500, never)
     return learner
 
@@ -97,17 +105,24 @@ def make_scores(rules: DiceRules) -> None:
         rules, learned(rules).blueprint()
     )
     table.abstraction, table._refers_to_shipped = DiceSelfPlayEngine.abstraction, True
-    table.solved_with = {"engine": DiceSelfPlayEngine.name, "iterations": MATCHES[rules], "seed": 0}
+    table.solved_with = {
+        "engine": DiceSelfPlayEngine.name,
+        "iterations": MATCHES[rules][1],
+        "seed": 0,
+    }
     table.save(shipped_path(rules))
 
 
 def make(rules: Rules, target: float | None) -> None:
     path, game = shipped_path(rules), str(rules)
     with tempfile.TemporaryDirectory() as folder, showing_progress() as progress:
+        is_sampled = isinstance(rules, DiceRules) and rules.players > 2
         run = bluffkit.solve(
             game,
             target=target,
             time=target and PATIENCE,
+            iterations=DEFAULTS[type(rules)].usual_matches(rules) if is_sampled else None,
+            threads=1 if is_sampled else None,
             out=folder,
             progress=progress,
         )
@@ -123,7 +138,7 @@ def make(rules: Rules, target: float | None) -> None:
                 engine.learner.average,
                 entropy_at(rules.public_game(), engine.learner.updates),
             )
-    if isinstance(table, DiceTable) and rules.players == 2:
+    if isinstance(table, DiceTable) and rules.players == 2 and rules not in MOST_BYTES:
         header, tries = table._header(), table._tries
         table = DiceTable(
             table._rules,
@@ -132,6 +147,9 @@ def make(rules: Rules, target: float | None) -> None:
         table._describe_as(header)
         measured = bluffkit.exploit(game, table)
         table.exploitability, table.value = measured.exploitability, measured.value
+    if rules in MOST_BYTES:
+        bluffkit.export(table, path, max_size=MOST_BYTES[rules], overwrite=True)
+        return
     arrays = table._to_arrays()
     if rules.players > 2:
         arrays = {name: array for name, array in arrays.items() if name.startswith("book/")}

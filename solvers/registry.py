@@ -202,7 +202,9 @@ def _self_play(job: Job) -> Engine:
         return SelfPlayEngine(job.rules, job.seed, job.workers, job.progress)
     _check_local(job)
     new_duel = functools.partial(_heads_up_engine, job)
-    return DiceSelfPlayEngine(job.rules, job.seed, new_duel, job.workers, job.progress)
+    return DiceSelfPlayEngine(
+        job.rules, job.partners[0], job.seed, new_duel, job.workers, job.progress
+    )
 
 
 def _heads_up_engine(job: Job, rules: Rules) -> Engine:
@@ -262,13 +264,18 @@ def _sampled(rules: Rules | None) -> Offer | None:
     return defaults and Offer(list(defaults.abstractions), defaults.algorithm)
 
 
-_SELF_PLAY: dict[type, type[Engine]] = {DiceRules: DiceSelfPlayEngine, SkullRules: SelfPlayEngine}
+def _self_played(rules: Rules | None) -> Offer | None:
+    if isinstance(rules, DiceRules):  # under the plain rules, sampling makes as good a table
+        return _offer_of(DiceSelfPlayEngine)._replace(is_offered_first=not rules.is_plain)
+    return rules and _offer_of(SelfPlayEngine)
+
+
 # A game's default is the first that can solve it.
 ENGINES: dict[str, Entry] = {
     BidTreeEngine.name: Entry(_heads_up(BidTreeEngine, DiceRules), _bid_tree, True, True),
     BeliefGridEngine.name: Entry(_heads_up(BeliefGridEngine, SkullRules), _belief_grid, True),
     SelfPlayEngine.name: Entry(
-        lambda rules: rules and _offer_of(_SELF_PLAY[type(rules)]),
+        _self_played,
         _self_play,
         True,
         has_regrets=False,

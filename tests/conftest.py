@@ -17,12 +17,16 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="leave out the tests marked slow")
+    parser.addoption("--all", action="store_true", help="also run the tests marked thorough")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: takes seconds even once the kernels are compiled")
+    config.addinivalue_line("markers", "thorough: a larger case of what another test checks")
     if config.getoption("--quick"):
-        config.option.markexpr = "not slow"
+        config.option.markexpr = "not slow and not thorough"
+    elif not config.getoption("--all") and not config.option.markexpr:
+        config.option.markexpr = "not thorough"
 
 
 def pytest_collection_modifyitems(items):

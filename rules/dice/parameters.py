@@ -128,7 +128,12 @@ class DiceRules(Rules):
 
     @property
     def table_seats(self) -> int:
-        return 2 if self.players == 2 else dice.MAX_PLAYERS
+        return self.players if self.players == 2 or self.is_plain else dice.MAX_PLAYERS
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has the default order of bids, and neither of Perudo's special rules."""
+        return self.bidding == "face_first" and not self._special_rules
 
     def heads_up(self) -> Self:
         largest = "{}v{}".format(*sorted(self.starting_dice)[-2:])

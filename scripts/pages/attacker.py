@@ -12,7 +12,7 @@ from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
 from bluffkit.solvers.best_response.dice.matches import DEPARTURES
 from pages.attacks import SAMPLED, WATCHED, attack_on, share_won, times_share
 from pages.common import RESULTS, SEED, WILDS, solve, span
-from pages.multiplayer import SIZES, SKULL
+from pages.multiplayer import PLAYERS, RULE_SETS, SKULL, dice_rules
 
 EFFORTS = {
     SkullRules(players=3): (1 / 16, 1 / 4, 1),
@@ -20,6 +20,9 @@ EFFORTS = {
     DiceRules(players=3, wild="ones"): (1 / 16, 1 / 4, 1, 4),
     DiceRules(players=8, wild="ones"): (1 / 16, 1 / 4, 1),
 }
+SIZES = [DiceRules(players=players, wild=wild) for wild in WILDS for players in PLAYERS]
+SCORED_EFFORT = 1 / 8
+SCORED = [(name, players) for name in list(RULE_SETS)[:4] for players in (3, 5)]
 HABITS = {
     "skull_rate": "Lays its skull",
     "bluff_rate": "Bids that are bluffs",
@@ -57,6 +60,7 @@ def lines() -> Iterator[str]:
     yield "`bluffkit exploit GAME solved` gives each figure. `curves/attacks.jsonl` keeps them; delete it"
     yield "to measure this page afresh.\n"
     yield from _skull()
+    yield from _scored()
     yield from _dice()
     yield from _learning()
     yield from _small_games()
@@ -93,10 +97,24 @@ def _skull() -> Iterator[str]:
     yield from markdown_table(["Players", *HABITS.values()], habits)
 
 
+def _scored() -> Iterator[str]:
+    yield "\n## Perudo and `quantity_first`\n"
+    yield "Five dice each. Rounds are long under these rules, and a full attack on a large table takes a quarter of"
+    yield "an hour. So these had an eighth of the usual training and search (`--games 1250`), and a full one wins"
+    yield "more. The last columns split the gain by how the attacker's move departs from the table's. They are"
+    yield "estimates, which add up only roughly.\n"
+    rows = []
+    for name, players in SCORED:
+        rules = dice_rules(name, players)
+        gains = (f"{abs(gain):.2f}" for gain in attack_on(rules, SCORED_EFFORT)["gains"].values())
+        rows.append([name, str(players), share_won(rules, SCORED_EFFORT), *gains])
+    header = ["Rules", "Players", "It wins", *map(str.capitalize, DEPARTURES)]
+    yield from markdown_table(header, rows)
+
+
 def _dice() -> Iterator[str]:
-    yield "\n## Liar's Dice\n"
-    yield "Five dice each, under `face_first`. The last columns split the gain by how the attacker's"
-    yield "move departs from the table's. They are estimates, which add up only roughly.\n"
+    yield "\n## Liar's Dice under `face_first`\n"
+    yield "Five dice each, with the attacker's usual training.\n"
     rows = [
         [
             WILDS[rules.wild],

@@ -95,12 +95,14 @@ def _attack(rules: Rules, effort: float, name: str | int, workers: Workers) -> d
     attacker = new_attacker(rules, player.compiled, int(usual_matches(rules) * effort), workers)
     measured = attacker.measure(silent, never)
     found |= dataclasses.asdict(measured.deviator)
+    if isinstance(attacker, DiceAttacker):
+        found["gains"] = attacker.gains
     if (effort, name) != (1, SOLVED):
         return found
     proved = proved_bounds(attacker, player.compiled, silent, never)
     found["exploitability"] = vars(with_bounds(measured, proved).exploitability)
     if isinstance(attacker, DiceAttacker):
-        return found | {"proved": proved and vars(proved), "gains": attacker.gains}
+        return found | {"proved": proved and vars(proved)}
     table = [as_player(attacker), *[player] * (rules.players - 1)]
     played = play(game, table, WATCHED, SEED, workers).players
     return found | {"watched": [dataclasses.asdict(each) for each in played]}

@@ -6,31 +6,43 @@ import bluffkit
 from bluffkit.benchmark.report import markdown_table
 from bluffkit.bots.players import honest_bots
 from bluffkit.evaluation.matches import PlayerResult
+from bluffkit.rules.dice.parameters import PERUDO
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from pages.attacks import times_share
 from pages.common import SEED, WILDS
 
-SIZES = [DiceRules(players=players, wild=wild) for wild in WILDS for players in range(3, 9)]
+RULE_SETS = {
+    "Perudo": PERUDO,
+    "Perudo with calza": PERUDO | {"calza": True},
+    **{
+        f"`{bidding}`, {words}": {"bidding": bidding, "wild": wild}
+        for bidding in ("quantity_first", "face_first")
+        for wild, words in WILDS.items()
+    },
+}
+PLAYERS = range(3, 9)
 SKULL = [SkullRules(players=players) for players in range(3, 7)]
-GAMES = 8_400  # it divides by every table size
+GAMES = 1_680  # it divides by every table size
+
+
+def dice_rules(name: str, players: int) -> DiceRules:
+    return DiceRules.from_parameters(RULE_SETS[name] | {"players": players})
 
 
 def lines() -> Iterator[str]:
     yield "# Multiplayer dice\n"
-    yield "How the tables that ship fare against the bots. That says little of their strength:"
-    yield "[an attacker](attacker.md) beats every one. Win rates are given as times a fair share, so 1.00"
-    yield "is one match in n, and ± is the 95% interval.\n"
-    yield f"Each figure is from {GAMES:,} matches with the seed {SEED}. Fallbacks are the"
-    yield "most that any one kind of bot caused. The tables with nothing wild never met a bot in"
-    yield "training; [the others did](../docs/multiplayer.md#the-method).\n"
-    header = [
-        "Game",
-        "Matches solved",
-        "At the hardest bot's table",
-        "Tables that it fails to beat",
-    ]
-    header += ["At a mixed table", "Best bot at `solved`'s table", "Fallbacks"]
-    yield from markdown_table(header, map(_shipped, SIZES))
+    yield "How the tables that ship fare against the bots. All but those for `face_first` with nothing wild"
+    yield "sparred with them. That says little of their strength:"
+    yield " [an attacker](attacker.md) beats every one. Win rates are given as times a fair share, so"
+    yield "1.00 is one match in n, and ± is the 95% interval.\n"
+    yield f"Each figure is from {GAMES:,} matches with the seed {SEED}.\n"
+    header = ["Rules", "Players", "At the hardest bot's table", "At a mixed table"]
+    rows = (
+        [name, str(players), *_shipped(dice_rules(name, players))]
+        for name in RULE_SETS
+        for players in PLAYERS
+    )
+    yield from markdown_table([*header, "Best bot at `solved`'s table"], rows)
     yield ""
     yield "The mixed table seats the bots in the order of [their list](../docs/bots.md). Rotation keeps each"
     yield "player's neighbours, who matter greatly, so a test also tries random seatings."
@@ -49,12 +61,4 @@ def _shipped(rules: Rules) -> list[str]:
     mixed = first_of(["solved", *(bots[seat % len(bots)] for seat in range(others))])
     best = max((first_of([bot, *["solved"] * others]) for bot in bots), key=lambda r: r.win_rate)
     hardest = min(against, key=lambda bot: against[bot].win_rate)
-    return [
-        f"`{rules.command}`",
-        f"{bluffkit.load_solved(game).solved_with['iterations']:,}",
-        f"{shown(against[hardest])}, {hardest}",
-        ", ".join(bot for bot in bots if against[bot].ci95[0] <= 1 / rules.players) or "none",
-        shown(mixed),
-        f"{shown(best)}, {best.name}",
-        f"{max(result.conduct['fallback_rate'] for result in against.values()):.3%}",
-    ]
+    return [f"{shown(against[hardest])}, {hardest}", shown(mixed), f"{shown(best)}, {best.name}"]

@@ -9,6 +9,7 @@ import bluffkit
 from bluffkit.abstractions.rounds import rounds_of
 from bluffkit.benchmark.report import markdown_table
 from bluffkit.policies.solved import shipped_path
+from bluffkit.rules.dice.parameters import PERUDO
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from pages.common import RESULTS, WILDS, span
 
@@ -22,6 +23,7 @@ _PAGES = {
     "[Skull for three to six](skull-solver.md)": "how strong `solved` and `search` are",
     "[The attacker](attacker.md)": "how far the multiplayer tables can be beaten, and how",
     "[Multiplayer dice](multiplayer.md)": "those tables' win rates against the bots",
+    "[Search](search.md)": "how safe and how quick it is, and what it gains",
     "[The student](student.md)": "its learning curve, its win rates, and what its memory is worth",
     "[Bots](bots.md)": "each bot's exploitability heads-up, and its counter-strategy",
     "[Tables in other front-ends](front-ends.md)": "size against exploitability, and loading in Node",
@@ -42,7 +44,7 @@ def lines() -> Iterator[str]:
     yield "`curves/`. `bluffkit exploit GAME solved` measures these figures again, on the file as"
     yield "shipped. A single figure is exact.\n"
     rows = []
-    for rules in (*DICE, SkullRules(players=2)):
+    for rules in (*DICE, DiceRules(**PERUDO), SkullRules(players=2)):
         table, size = bluffkit.load_solved(rules), shipped_path(rules).stat().st_size
         assert table.exploitability and table.value  # noqa: PT018
         figures = span(table.exploitability), span(table.value), f"{size / 1e6:.1f}"

@@ -1,5 +1,6 @@
 """The engine: learn the scores of moves, beside a heads-up table for the last two players."""
 
+from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.prospects import blank_prospects
 from bluffkit.policies.dice.scores import ScoreBlueprint
 from bluffkit.policies.game_table import GameTable
@@ -25,17 +26,27 @@ class DiceSelfPlayEngine(HandoverEngine):
     _rules: DiceRules
 
     def __init__(
-        self, rules: DiceRules, seed: int, new_duel: NewDuel, workers: Workers, progress: Progress
+        self,
+        rules: DiceRules,
+        partner: DicePolicy,
+        seed: int,
+        new_duel: NewDuel,
+        workers: Workers,
+        progress: Progress,
     ) -> None:
         super().__init__(rules, USUAL_MATCHES, new_duel, workers, progress)
-        self._seed = seed
+        self._partner, self._seed = partner, seed
         self._begin()
 
     def _begin(self) -> None:
-        self._learner = new_learner(self._rules, self._duel, self._seed, self._workers)
+        self._learner = new_learner(
+            self._rules, self._duel, self._seed, self._workers, self._partner
+        )
 
     def warm_up(self) -> None:
-        Learner(self._rules, self._fewest, blank_prospects(), 0, Workers(1)).train(1, never)
+        Learner(self._rules, self._fewest, blank_prospects(), self._partner, 0, Workers(1)).train(
+            1, never
+        )
         super().warm_up()
 
     def _train(self, goal: int, stop: Stop) -> None:
@@ -57,7 +68,13 @@ class DiceSelfPlayEngine(HandoverEngine):
     def _restore(self, arrays: Arrays) -> None:
         layers = ScoreBlueprint.from_arrays(within("layers", arrays)).layers
         self._learner = Learner(
-            self._rules, self._fewest, blank_prospects(), self._seed, self._workers, layers
+            self._rules,
+            self._fewest,
+            blank_prospects(),
+            self._partner,
+            self._seed,
+            self._workers,
+            layers,
         )
         self._learner.restore(within("learner", arrays))
         self.iterations = self._learner.iterations

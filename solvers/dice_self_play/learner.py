@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.dice_move_features import CALL_LAYERS, COUNTS, HEIGHTS, RAISE_LAYERS
+from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.prospects import Prospects, blank_prospects
 from bluffkit.policies.dice.scores import DOUBLING, Layers, ScoreBlueprint
+from bluffkit.policies.dice.table_policy import trie_policy
 from bluffkit.rules import tally
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, require, vector
@@ -20,8 +22,11 @@ from bluffkit.solvers.engine import Stop
 
 LAYERS = RAISE_LAYERS, CALL_LAYERS
 _BATCH = 100  # matches; it keeps a kernel short enough for Ctrl-C and the clock
-_AVERAGE_EVERY, _AVERAGE_EXPONENT = 5, 4  # batches; the k-th of those has the weight k^e
+_AVERAGE_EVERY, _AVERAGE_EXPONENT = 5, 6  # batches; the k-th of those has the weight k^e
 _FIRST_ENTROPY, _LAST_ENTROPY, _COOLING = 0.03, 0.002, 2_000  # the last in matches
+_SPARRING = 0.15  # the weight of a round against the bots
+# Bids. Clues must settle long before the scores do, which are learned in terms of them.
+_CLUE_MEMORY = 200
 _SHORT_STARTS = 0.15  # the share of matches in which all begin with fewer dice
 _SLIGHT = 2  # a score no further than this from 0 is stored as 0
 
@@ -32,6 +37,7 @@ class Learner:
         rules: DiceRules,
         fewest: int,
         prospects: Prospects,
+        partner: DicePolicy | None,
         seed: int,
         workers: Workers,
         layers: Layers = LAYERS,
@@ -40,9 +46,12 @@ class Learner:
         self._rules, self._fewest, self._seed, self._workers = rules, fewest, seed, workers
         self._layers, self._model = layers, new_model(layers)
         self._average = np.zeros((len(self._model.reach), HEIGHTS, COUNTS), np.float32)
-        deck = new_deck(rules.start.ladder)
+        # Between two there is an equilibrium to find, which sparring would only spoil.
+        self.sparring = _SPARRING if partner is not None and fewest > 2 else 0.0
+        deck, partner = new_deck(rules.start.ladder), partner or trie_policy({})
         self._buffers = [
-            new_buffers(self._model, deck, prospects, rules.sides) for _ in range(workers.count)
+            new_buffers(self._model, deck, prospects, partner, rules.sides)
+            for _ in range(workers.count)
         ]
 
     def train(self, until: int, stop: Stop) -> None:
@@ -58,7 +67,9 @@ class Learner:
     def _play(self, batch: int, starts: NDArray[np.int64]) -> None:
         rules, tickets, age = self._rules, new_tickets(), 1 + batch * _BATCH / _COOLING
         entropy = max(_FIRST_ENTROPY * age**-0.8, _LAST_ENTROPY)
-        settings = Settings(self._seed, entropy, 0.02 / age**0.8)
+        settings = Settings(
+            self._seed, entropy, 0.03 / age**0.5, self.sparring, _CLUE_MEMORY * age**2
+        )
         matches = Matches(rules.start, rules.single_round, self._fewest, starts, self.iterations)
         self._workers.map(lambda own: play_matches(own, matches, settings, tickets), self._buffers)
         self.iterations += len(starts)
@@ -118,9 +129,11 @@ class Learner:
             own[:] = arrays[name]
 
 
-def new_learner(rules: DiceRules, duel: Any, seed: int, workers: Workers) -> Learner:
+def new_learner(
+    rules: DiceRules, duel: Any, seed: int, workers: Workers, partner: DicePolicy | None = None
+) -> Learner:
     """One that hands over to this heads-up table, if the game needs one."""
     prospects, fewest = blank_prospects(), 2 if rules.players == 2 or rules.single_round else 3
     if fewest > 2:
         fill_duels(rules.heads_up(), duel._heads_up_policy, prospects.duel)
-    return Learner(rules, fewest, prospects, seed, workers)
+    return Learner(rules, fewest, prospects, partner, seed, workers)

@@ -17,10 +17,12 @@ from bluffkit.abstractions.dice_move_features import (
     Evidence,
     evidence_after,
 )
+from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.prospects import Prospects, fill_chances, fill_endings, strengthen
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
-from bluffkit.rules.dice.hands import MAX_HANDS
+from bluffkit.rules.dice.hands import MAX_HANDS, hand_index
+from bluffkit.rules.dice.rolling import roll_hand
 from bluffkit.rules.dice.straying import stray_move
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
@@ -49,10 +51,21 @@ from bluffkit.solvers.dice_self_play.rollouts import (
     roll_out,
     worth_of_call,
 )
+from bluffkit.solvers.dice_self_play.sparring import (
+    BIDS,
+    IS_ON,
+    LUCK,
+    OPENER,
+    new_sparring,
+    partners_move,
+)
 
 _DORMANT = 1e-6  # an action with less chance is pushed down no further
 _COMMON = 0.02  # a raise with this chance is always tried
 _LEAST_STAKE = 0.15  # of the chance to win; a smaller one would magnify the noise in the prospects
+# Until a bot makes a bid that self-play seldom does, what is learned against it would open holes in
+# ordinary play. So it counts for only this share.
+_STRANGE, _FAMILIAR = 0.01, 0.08
 _STRAY_MOVES = 0.35  # in a stray round
 
 
@@ -60,6 +73,8 @@ class Settings(NamedTuple):
     seed: int
     entropy: float  # as a share of a die, for each doubling
     prospect_rate: float
+    sparring: float  # the weight of such a round, of which every two players add one
+    clue_memory: float  # in bids
     rate: float = 0.5  # in doublings
     caution: float = 1e-4  # added to a score's squared gradients
     kept: float = 0.9998  # of those, at each step
@@ -83,10 +98,12 @@ class Buffers(NamedTuple):
     gradient: Rows  # [1, dice that count]
 
 
-def new_buffers(model: Model, deck: Deck, prospects: Prospects, sides: int) -> Buffers:
+def new_buffers(
+    model: Model, deck: Deck, prospects: Prospects, partner: DicePolicy, sides: int
+) -> Buffers:
     return Buffers(
         new_node(model, deck),
-        new_table(new_node(model, deck), sides),
+        new_table(new_node(model, deck), new_sparring(partner), sides),
         prospects,
         np.zeros((dice.ENDINGS + 1, tally.SLOTS)),
         np.zeros(MOST_MOVES, np.int64),
@@ -117,6 +134,8 @@ def play_matches(
         while tally.occupied(opening.dice) >= matches.fewest:
             luck = mix(luck, 0)
             fill_endings(buffers.prospects, opening, matches.single_round, buffers.chances)
+            for bout in range(tally.occupied(opening.dice) // 2 if settings.sparring else 0):
+                _spar(at, settings, opening, mix(luck, 2 + bout))
             ending = _play_round(at, settings, opening, mix(luck, 1))
             if matches.single_round:
                 break
@@ -124,20 +143,87 @@ def play_matches(
         index = next_ticket(tickets)
 
 
+@step
+def _deal(table: Table, opening: Position, is_sparring: bool) -> None:
+    deck, table.sparring.round[IS_ON], table.sparring.round[BIDS] = table.node.deck, is_sparring, 0
+    for seat in range(tally.SLOTS):
+        for hand in hands_of(deck, opening, seat):
+            table.ranges[seat, hand] = deck.prior[tally.count(opening.dice, seat), hand]
+
+
+@routine
+def _spar(at: Borrowed[Buffers], settings: Settings, opening: Position, luck: int) -> None:
+    node, table, hero = value_at(at).node, value_at(at).table, opening.seat
+    sparring, position, evidence, ever = table.sparring, opening, NO_EVIDENCE, as_index(0)
+    for _ in range(int(draw(luck, 1) * tally.occupied(opening.dice))):
+        hero = tally.next_seat(opening.dice, hero)
+    _deal(table, opening, True)
+    sparring.round[OPENER], sparring.round[LUCK] = opening.seat, mix(luck, 2)
+    for seat in range(tally.SLOTS):
+        sparring.hands[seat] = roll_hand(opening, seat, mix(luck, 3))
+        for hand in hands_of(node.deck, opening, seat) if seat != hero else range(0):
+            table.ranges[seat, hand] = hand == hand_index(sparring.hands[seat])
+    weight = _FAMILIAR * settings.sparring
+    for made in range(dice.MAX_MOVES):
+        luck, own, sparring.round[BIDS] = mix(luck, 0), table.ranges[hero], made
+        if position.seat == hero:
+            actions = _learn(at, settings, position, evidence, ever, weight, luck)
+            move = node.move[draw_action(node, actions, draw(luck, 2))]
+            if dice.is_bid(position.ladder, move):
+                observe(borrow(node), position, actions, move, own, own)
+        else:
+            move = partners_move(borrow(sparring), position, made, draw(luck, 2))
+            if weight < settings.sparring and _chance_of(at, position, evidence, move) < _STRANGE:
+                weight = settings.sparring
+        if not dice.is_bid(position.ladder, move):
+            return
+        sparring.bids[made], ever = move, ever | 1 << position.seat
+        evidence = evidence_after(evidence, position, move)
+        if position.seat != hero and draw(luck, 3) < weight:
+            learn_clue(
+                borrow(node), position, evidence, table.ranges[position.seat], settings.clue_memory
+            )
+        position = dice.after_bid(position, move)
+
+
+@step
+def _chance_of(at: Borrowed[Buffers], position: Position, evidence: Evidence, move: int) -> float:
+    """That the learner would make it."""
+    node, chance = value_at(at).node, 0.0
+    prior = node.deck.prior[tally.count(position.dice, position.seat)]
+    for action in range(expand(borrow(node), position, evidence, prior, False)):
+        chance += node.chance[action] * (node.move[action] == move)
+    return chance
+
+
+@step
+def _learn(
+    at: Borrowed[Buffers],
+    settings: Settings,
+    position: Position,
+    evidence: Evidence,
+    ever: int,
+    weight: float,
+    luck: int,
+) -> int:
+    """Leaves the node filled in, and returns its number of actions."""
+    node, table = value_at(at).node, value_at(at).table
+    actions = expand(borrow(node), position, evidence, table.ranges[position.seat], True)
+    tried = _try_actions(at, settings, position, evidence, ever, actions, mix(luck, 1))
+    _improve(at, settings, position, tried, weight)
+    return actions
+
+
 @routine
 def _play_round(at: Borrowed[Buffers], settings: Settings, opening: Position, luck: int) -> int:
     """Returns its ending."""
     node, table = value_at(at).node, value_at(at).table
-    for seat in range(tally.SLOTS):
-        for hand in hands_of(node.deck, opening, seat):
-            table.ranges[seat, hand] = node.deck.prior[tally.count(opening.dice, seat), hand]
+    _deal(table, opening, False)
     position, evidence, ever, weight = opening, NO_EVIDENCE, as_index(0), 1.0
     strays = _STRAY_MOVES * (draw(luck, 1) < settings.stray)
     while True:
         luck, own = mix(luck, 0), table.ranges[position.seat]
-        actions = expand(borrow(node), position, evidence, own, True)
-        tried = _try_actions(at, settings, position, evidence, ever, actions, mix(luck, 1))
-        _improve(at, settings, position, tried, weight)
+        actions = _learn(at, settings, position, evidence, ever, weight, luck)
         action = draw_action(node, actions, draw(luck, 2))
         move = node.move[action]
         if draw(luck, 3) < strays:
@@ -150,7 +236,7 @@ def _play_round(at: Borrowed[Buffers], settings: Settings, opening: Position, lu
         observe(borrow(node), position, actions, move, own, own)
         ever |= 1 << position.seat
         evidence = evidence_after(evidence, position, move)
-        learn_clue(borrow(node), position, evidence, own)
+        learn_clue(borrow(node), position, evidence, own, settings.clue_memory)
         position = dice.after_bid(position, move)
 
 

@@ -28,7 +28,6 @@ from bluffkit.runtime.tickets import next_ticket
 WIDEST = 55.0  # of a logit, in doublings, so that float32 holds any hand's weights
 _SURE = 1e36  # the weight of a call that cannot be wrong
 _TREMBLE = 3e-4  # any bid has this chance, times one more than the dice held of its face
-_CLUE_MEMORY = 300  # bids
 _FACES = dice.MAX_SIDES + 1
 
 
@@ -218,7 +217,9 @@ def observe(
 
 
 @routine
-def learn_clue(at: Borrowed[Node], position: Position, evidence: Evidence, own: Buffer) -> None:
+def learn_clue(
+    at: Borrowed[Node], position: Position, evidence: Evidence, own: Buffer, memory: float
+) -> None:
     """From the mover's range and the evidence, both after its bid."""
     node, seat = value_at(at), position.seat
     key, held = moves.clue_key(position, evidence, seat), node.deck.held[dealt_to(position, seat)]
@@ -227,7 +228,5 @@ def learn_clue(at: Borrowed[Node], position: Position, evidence: Evidence, own: 
         surplus, part = 0.0, moves.clue_part(position, evidence, seat, face)
         for hand in hands_of(node.deck, position, seat):
             surplus += (own[hand] - prior[hand]) * held[face, hand]
-        samples = node.model.samples[key, part] = min(
-            node.model.samples[key, part] + 1, _CLUE_MEMORY
-        )
+        samples = node.model.samples[key, part] = min(node.model.samples[key, part] + 1, memory)
         clue[part] += (moves.CLUE_UNIT * surplus - clue[part]) / samples

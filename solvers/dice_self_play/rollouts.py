@@ -25,6 +25,7 @@ from bluffkit.solvers.dice_self_play.nodes import (
     joint_chance,
     observe,
 )
+from bluffkit.solvers.dice_self_play.sparring import BIDS, IS_ON, Sparring, partners_move
 
 _ROULETTE = 0.3  # a rollout with less weight goes on only part of the time
 _MIDDLING = 0.65  # about what a turn is worth
@@ -34,6 +35,7 @@ class Table(NamedTuple):
     """The round in hand, and room for a rollout in it."""
 
     node: Node
+    sparring: Sparring
     tails: NDArray[np.float64]  # [sides that count, dice, k] the chance that k or more do
     ranges: NDArray[np.float64]  # [seat, hand]; from SLOTS on, as the rollout has changed them
     worth: NDArray[np.float64]  # [ending] to the hero: 0 if it loses a die, about 1 if another does
@@ -50,9 +52,10 @@ class Bidders(NamedTuple):
     in_rollout: int
 
 
-def new_table(node: Node, sides: int) -> Table:
+def new_table(node: Node, sparring: Sparring, sides: int) -> Table:
     return Table(
         node,
+        sparring,
         np.array([dice.tail_chances(hits / sides) for hits in range(3)]),
         np.zeros((2 * tally.SLOTS, MAX_HANDS)),
         np.zeros(dice.ENDINGS),
@@ -134,7 +137,15 @@ def roll_out(
         values[hand], table.weight[hand] = pivot, 1.0
     for turn in range(dice.MAX_MOVES):
         evidence, position = evidence_after(evidence, position, bid), dice.after_bid(position, bid)
-        seat = position.seat
+        seat, made = position.seat, table.sparring.round[BIDS] + turn
+        table.sparring.bids[made] = bid
+        if seat != hero and table.sparring.round[IS_ON]:
+            bid = partners_move(borrow(table.sparring), position, made + 1, draw(luck, 2 * turn))
+            if not dice.is_bid(ladder, bid):
+                _add_partners_call(at, position, bid, bidders, hero, weight, pivot, values)
+                return
+            bidders = Bidders(bidders.ever | 1 << seat, bidders.in_rollout)
+            continue
         if seat == hero:
             prior = node.deck.prior[tally.count(position.dice, hero)]
             for hand in hands:
@@ -202,3 +213,23 @@ def _add_call(
     for hand in hands_of(node.deck, position, hero):
         scale = node.scale[hand] if caller == hero else 1.0
         values[hand] += weight * table.weight[hand] * scale * gains[held[hand]]
+
+
+@step
+def _add_partners_call(
+    at: Borrowed[Table],
+    position: Position,
+    call: int,
+    bidders: Bidders,
+    hero: int,
+    weight: float,
+    pivot: float,
+    values: Buffer,
+) -> None:
+    table, face = value_at(at), dice.face_of(position.ladder, position.bid)
+    held = table.node.deck.held[dealt_to(position, hero)][face]
+    theirs = dice.matches(position.ladder, table.sparring.hands[position.seat], face)
+    fill_right(at, position, call, bidders, hero)
+    for hand in hands_of(table.node.deck, position, hero):
+        gain = worth_of_call(table, position, call, held[hand] + theirs) - pivot
+        values[hand] += weight * table.weight[hand] * gain

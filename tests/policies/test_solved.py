@@ -21,15 +21,19 @@ HEADS_UP = {
     **{f"dice(wild={wild})": 0.005 for wild in WILDS},
     "dice(bidding=quantity_first,wild=none)": 0.03,
     "dice(bidding=quantity_first,wild=ones)": 0.03,
+    "perudo": 0.085,
     "skull(players=2)": 0.01,
 }
+SCORED = [f"dice(bidding=quantity_first,wild={wild},players={{}})" for wild in WILDS]
+SCORED += ["perudo(players={})", "perudo(calza=true,players={})"]
 MULTIPLAYER = [f"dice(players={players},wild={wild})" for players in range(3, 9) for wild in WILDS]
 MULTIPLAYER += [f"skull(players={players})" for players in range(3, 7)]
 
 
 def test_the_shipped_tables_fit_their_budget():
     files = list(shipped_path(parse_rules("dice")).parent.glob("*.gz"))
-    assert len(files) == len(HEADS_UP) + len(MULTIPLAYER)
+    assert len(files) == len(HEADS_UP) + len(MULTIPLAYER) + len(SCORED)
+    assert max(shipped_path(parse_rules(game.format(4))).stat().st_size for game in SCORED) < 1e6
     assert sum(file.stat().st_size for file in files) < 40e6
     assert max(shipped_path(parse_rules(game)).stat().st_size for game in MULTIPLAYER) < 5e6
 
@@ -59,6 +63,18 @@ def test_a_multiplayer_table_beats_the_honest_bots(game):
         assert alone.ci95[1] < share, bot
 
 
+@pytest.mark.parametrize("players", [3, pytest.param(6, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("game", SCORED)
+@pytest.mark.slow
+def test_under_the_rules_that_people_play_it_is_well_ahead_of_every_honest_bot(game, players):
+    game, others = game.format(players), players - 1
+    for bot in honest_bots(parse_rules(game)):
+        solved = bluffkit.match(game, ["solved", *[bot] * others], games=900, seed=5).players[0]
+        alone = bluffkit.match(game, [bot, *["solved"] * others], games=600, seed=5).players[0]
+        assert solved.ci95[0] * players > 1.2, bot
+        assert alone.ci95[1] * players < 0.85, bot
+
+
 @pytest.mark.parametrize("game", MULTIPLAYER)
 def test_a_multiplayer_table_beats_mixed_tables_in_random_seatings(game):
     """Rotation keeps each player's neighbours, and in one seating those can outweigh its play."""
@@ -70,7 +86,10 @@ def test_a_multiplayer_table_beats_mixed_tables_in_random_seatings(game):
     assert statistics.mean(rates) > 1 / rules.players
 
 
-@pytest.mark.parametrize("game", ["dice(players=4)", "skull(players=2)", "skull(players=3)"])
+@pytest.mark.parametrize(
+    "game",
+    ["dice(players=4)", "perudo(players=4,calza=true)", "skull(players=2)", "skull(players=3)"],
+)
 def test_a_lookup_is_the_openspiel_policy_in_plain_data(game):
     table = bluffkit.load_solved(game)
     policy = table.to_openspiel(load_game(game))
@@ -83,7 +102,7 @@ def test_a_lookup_is_the_openspiel_policy_in_plain_data(game):
 
 
 def _bid(state, action):
-    return state.action_to_string(action).replace("-", "x").replace("Liar", "challenge")
+    return state.action_to_string(action).replace("-", "x").replace("Liar", "challenge").lower()
 
 
 def test_a_smaller_start_is_played_but_has_no_stated_figure():
