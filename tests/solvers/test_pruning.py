@@ -4,9 +4,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from positions import plain, played_states
+from typer.testing import CliRunner
 
 import bluffkit
 from bluffkit import InputError
+from bluffkit.cli.main import app
 from bluffkit.policies.table import TABLE_FORMAT
 from bluffkit.runtime.archive import read_archive
 from bluffkit.runtime.threads import Workers
@@ -98,3 +100,12 @@ def test_a_size_that_cannot_be_met_writes_nothing(run, size, words, tmp_path):
     with pytest.raises(InputError, match=words):
         bluffkit.export(STORED / "stored" / run, tmp_path / "table.gz", max_size=size)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("option", "value"), [("--min-reach", "0.15"), ("--max-size", "2.5KB")])
+def test_the_command_prints_the_figure_and_warns_of_pruning_by_reach(option, value, tmp_path):
+    run, out = STORED / "stored/v1-bid-trie", tmp_path / "table.json"
+    said = CliRunner().invoke(app, ["export", str(run), option, value, "--out", str(out)]).stderr
+    figure = json.loads(out.read_text())["about"]["exploitability"]["upper"]
+    assert f"Exploitability: {figure:.4g} (exact)" in said
+    assert ("Warning" in said) == (option == "--min-reach")
