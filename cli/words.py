@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from bluffkit.rules.dice.words import read_bids, say_bid
 from bluffkit.rules.parameters import parse_rules
+from bluffkit.runtime.percent import percent
 
 if TYPE_CHECKING:
     from bluffkit.evaluation.exploitability import ExploitResult
@@ -119,15 +120,15 @@ def describe_advice(result: "AdviceResult") -> list[str]:
     lines += [f"Seat {each['seat']} likely has: {each['words']}." for each in result.likely_hands]
     if result.odds is not None:
         lines.append(
-            f"If the others play this table, the bid stands {result.odds:.0%} of the time."
+            f"If the others play this table, the bid stands {percent(result.odds)} of the time."
         )
     if result.odds_by_dice is not None:
-        lines.append(f"By your dice alone, it stands {result.odds_by_dice:.0%} of the time.")
+        lines.append(f"By your dice alone, it stands {percent(result.odds_by_dice)} of the time.")
     return lines
 
 
 def describe_mix(mix: dict[str, float]) -> str:
-    return ", ".join(f"{move} {chance:.0%}" for move, chance in list(mix.items())[:3])
+    return ", ".join(f"{move} {percent(chance)}" for move, chance in list(mix.items())[:3])
 
 
 def as_json(result: Any) -> str:

@@ -10,6 +10,7 @@ from bluffkit.rules import dice, skull, tally
 from bluffkit.rules.dice.hands import hand_index
 from bluffkit.rules.dice.words import FACE_NAMES
 from bluffkit.rules.skull.words import SECRET_WORDS
+from bluffkit.runtime.percent import percent
 from bluffkit.solvers.search.answer import Vector
 from bluffkit.solvers.search.dice.reading import chances_of_bids, hands_at
 
@@ -67,6 +68,8 @@ def likely_discs(position: skull.Position, seat: int, weights: Vector) -> Likely
         "skull shown": weights[top + 1 : skull.NO_SKULL].sum(),
     }
     ranked = sorted(places.items(), key=lambda pair: -pair[1])
-    words = ", ".join(f"{place} {chance:.0%}" for place, chance in ranked if chance >= _NOTABLE)
+    words = ", ".join(
+        f"{place} {percent(chance)}" for place, chance in ranked if chance >= _NOTABLE
+    )
     chances = {SECRET_WORDS[secret]: float(weights[secret]) for secret in np.flatnonzero(weights)}
     return {"seat": seat, "words": words, "chances": chances}

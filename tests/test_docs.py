@@ -43,7 +43,7 @@ def test_the_commands_shown_run(page, tmp_path):
 def test_the_readmes_python_runs():
     names = {}
     exec(blocks("README.md", "python")[0], names)
-    assert names["move"] == "challenge" or names["move"] > (3, 4) or names["move"][1] > 4
+    assert names["move"] in names["table"].lookup([1, 2, 4, 4, 6], [5, 5], [(5, 4)]).moves
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,8 @@ from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.threads import Workers
 from bluffkit.runtime.tickets import new_tickets
 from bluffkit.solvers.best_response.heads_up_dice.duel import fill_duels
-from bluffkit.solvers.dice_self_play.matches import Matches, Settings, new_buffers, play_matches
+from bluffkit.solvers.dice_self_play.gradient import Settings, new_buffers
+from bluffkit.solvers.dice_self_play.matches import Matches, play_matches
 from bluffkit.solvers.dice_self_play.nodes import new_deck, new_model
 from bluffkit.solvers.engine import Stop
 

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 _TREMBLE = 5e-4  # any move is given this chance, since nobody need play the table
 # A move is clearly worse if it trails the best by this much of the chance of winning.
-_CLEARLY, _CLEARLY_HEADS_UP, _CLEARLY_SOLVED = 0.05, 0.03, 0.005
+_CLEARLY, _CLEARLY_HEADS_UP, _CLEARLY_SOLVED = 0.03, 0.02, 0.005
 
 
 class _Seen(NamedTuple):

@@ -40,6 +40,7 @@ def test_the_bots_play_as_the_originals_do():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_stranger_is_each_of_the_others_a_sixth_of_the_time():
     def win_rate(opponent):
         return bluffkit.match("dice", ["sailor", opponent]).players[0].win_rate

@@ -35,7 +35,7 @@ def run(tmp_path):
     ("game", "bot"),
     [
         ("dice --dice 2 --wild ones", "sailor"),
-        ("skull --players 2 --flowers 1", "counter"),
+        pytest.param("skull --players 2 --flowers 1", "counter", marks=pytest.mark.thorough),
         ("kuhn_poker", "uniform"),
     ],
 )

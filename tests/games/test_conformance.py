@@ -32,7 +32,11 @@ Private = pyspiel.PrivateInfoType
     "name",
     [
         *GAMES,
-        *(f"dice(players={players})" for players in range(2, 9)),
+        *(f"dice(players={players})" for players in (2, 3, 4)),
+        *(
+            pytest.param(f"dice(players={players})", marks=pytest.mark.thorough)
+            for players in range(5, 9)
+        ),
         *(f"skull(players={players})" for players in range(3, 7)),
     ],
 )

@@ -82,7 +82,8 @@ def enumerated(game, policy):
     [
         "perudo(dice_by_seat=2v1,sides=3)",
         "dice(dice=1)",
-        "perudo(players=3,dice=1,sides=2)",
+        "dice(players=3,dice=1)",
+        pytest.param("perudo(players=3,dice=1,sides=2)", marks=pytest.mark.thorough),
         "skull(players=2,flowers=1,wins=1)",
     ],
 )

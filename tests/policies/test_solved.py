@@ -28,6 +28,13 @@ SCORED = [f"dice(bidding=quantity_first,wild={wild},players={{}})" for wild in W
 SCORED += ["perudo(players={})", "perudo(calza=true,players={})"]
 MULTIPLAYER = [f"dice(players={players},wild={wild})" for players in range(3, 9) for wild in WILDS]
 MULTIPLAYER += [f"skull(players={players})" for players in range(3, 7)]
+each_table = pytest.mark.parametrize(
+    "game",
+    [
+        pytest.param(game, marks=[pytest.mark.thorough] * (parse_rules(game).players in (5, 6, 7)))
+        for game in MULTIPLAYER
+    ],
+)
 
 
 def test_the_shipped_tables_fit_their_budget():
@@ -46,7 +53,7 @@ def test_a_heads_up_table_is_as_good_as_the_docs_say(game):
     assert bluffkit.exploit(game, "solved").exploitability.upper == pytest.approx(stated)
 
 
-@pytest.mark.parametrize("game", MULTIPLAYER)
+@each_table
 @pytest.mark.slow
 def test_a_multiplayer_table_beats_the_honest_bots(game):
     rules = parse_rules(game)
@@ -75,7 +82,7 @@ def test_under_the_rules_that_people_play_it_is_well_ahead_of_every_honest_bot(g
         assert alone.ci95[1] * players < 0.85, bot
 
 
-@pytest.mark.parametrize("game", MULTIPLAYER)
+@each_table
 def test_a_multiplayer_table_beats_mixed_tables_in_random_seatings(game):
     """Rotation keeps each player's neighbours, and in one seating those can outweigh its play."""
     rules, draws, rates = parse_rules(game), random.Random(0), []

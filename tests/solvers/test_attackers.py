@@ -80,8 +80,8 @@ def test_the_bounds_still_hold_when_lines_are_cut_short(monkeypatch):
     [
         (SMALL_ROUND, "fool", 1_000),
         (SMALL_ROUND, "coarse", 3_000),
-        (SMALL_MATCH, "sailor", 1_000),
-        (SMALL_SKULL, "trapper", 8_000),
+        pytest.param(SMALL_MATCH, "sailor", 1_000, marks=pytest.mark.thorough),
+        pytest.param(SMALL_SKULL, "trapper", 8_000, marks=pytest.mark.thorough),
         (SMALL_SKULL, "fine", 40_000),
     ],
 )

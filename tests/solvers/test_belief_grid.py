@@ -24,7 +24,13 @@ def swept(name, sweeps, threads=2):
 
 @pytest.mark.parametrize(
     ("name", "sweeps"),
-    [(SMALLEST, 0), (SMALLEST, 1), (SMALLEST, 3), (SMALLEST, 6), ("skull(players=2,flowers=1)", 4)],
+    [
+        (SMALLEST, 0),
+        (SMALLEST, 1),
+        (SMALLEST, 3),
+        (SMALLEST, 6),
+        pytest.param("skull(players=2,flowers=1)", 4, marks=pytest.mark.thorough),
+    ],
 )
 @pytest.mark.slow
 def test_the_exact_exploitability_of_the_written_table_is_within_the_bounds(name, sweeps, tmp_path):

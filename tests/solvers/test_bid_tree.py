@@ -81,7 +81,7 @@ def test_threads_change_nothing():
         assert np.array_equal(one, other), name
 
 
-@pytest.mark.parametrize("wild", ["none", "ones"])
+@pytest.mark.parametrize("wild", ["none", pytest.param("ones", marks=pytest.mark.thorough)])
 def test_the_five_dice_table_beats_every_honest_bot(solve, wild):
     result = solve(f"dice(wild={wild})", target=0.03)
     assert result.exploitability.upper <= 0.03

@@ -53,7 +53,7 @@ def test_a_pure_counter_strategy_wins_nine_matches_in_ten(solve, bot):
         ("dice(dice=2,wild=ones)", "sailor"),
         ("dice(dice=2)", "teacher"),
         ("leduc_poker", "uniform"),
-        ("skull(players=2,flowers=2,wins=1)", "counter"),
+        pytest.param("skull(players=2,flowers=2,wins=1)", "counter", marks=pytest.mark.thorough),
     ],
 )
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from oracles import openspiel_exploitability
 
 import bluffkit
 from bluffkit.abstractions.dice_move_features import NO_EVIDENCE, evidence_after
+from bluffkit.bots.players import sparring_partners
 from bluffkit.games.loading import load_game
 from bluffkit.policies.dice.scores import ScoreBlueprint, join_scores, scored_moves
 from bluffkit.policies.policy import new_mix
@@ -22,10 +23,11 @@ GAME = "perudo(players=3,dice=2,calza=true)"
 def trained(game, *stops):
     rules = parse_rules(game)
     duel = bluffkit.load_solved(rules.heads_up()) if rules.sides == 6 else None
-    learner = new_learner(rules, duel, 0, Workers(1))
+    partner = sparring_partners(rules)[0]
+    learner = new_learner(rules, duel, 0, Workers(1), partner)
     for stop in stops:
         saved = {name: array.copy() for name, array in learner.save().items()}
-        learner = new_learner(rules, duel, 0, Workers(1))
+        learner = new_learner(rules, duel, 0, Workers(1), partner)
         learner.restore(saved)
         learner.train(stop, never)
     return learner

@@ -82,6 +82,7 @@ def test_its_openspiel_policy_sees_only_its_own_secret_and_moves_legally():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_it_beats_the_presets_from_either_side():
     for bot in PRESETS:
         alone = bluffkit.match("skull", ["search", bot, bot], games=900, seed=5).players[0]

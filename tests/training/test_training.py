@@ -55,6 +55,7 @@ def test_a_stored_run_resumes_and_learns_by_play(stored, tmp_path):
     assert result.ci95["sailor"][0] > 0.8
 
 
+@pytest.mark.thorough
 def test_ctrl_c_leaves_a_student_that_plays(run, tmp_path):
     command = [sys.executable, "-m", "bluffkit", "train", "--out", tmp_path, "--json"]
     with subprocess.Popen(

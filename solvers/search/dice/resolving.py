@@ -26,6 +26,7 @@ _GROWTH = Growth(0.3, 40)
 _CLOSE_ENOUGH = 5e-4  # a gap, as a chance of winning the round
 _FEW_BIDS, _LIKELIEST = 18, 0.7  # with more bids, the mover makes none likelier: see `LoneSolver`
 _TRUST = 0.02  # the opponent's range, beside its prior, in a safe solve
+_STRICTER = 5  # since little enters, such a solve needs a smaller gap
 _WHOLE_GAME = Aim(True, False, NO_LIMIT**3)
 
 
@@ -135,10 +136,10 @@ class SafeResolver(Resolver):
         if conceded < self._best:
             self._best, self.excess = conceded, excess
             self.tries[OPENER] = self._extract(OPENER, cutoff)
-        # With these priors, the two players' values add up to the mass that enters.
+        # The gap of the game with ways out. The two players' values add up to the mass that enters.
         mass = float(self._forced.sum() + self._prior @ self._entered)
         gap = max(
             conceded - (mass - whole[0]) + float(self._prior @ (self._entered * self._ways_out)), 0
         )
-        self.conceded = [1.0, gap / _TRUST / 10]
+        self.conceded = [1.0, _STRICTER * gap]
         return 1.0, 0.0  # so the tree always grows
