@@ -77,8 +77,6 @@ def _describe_export(result: "ExportResult", is_by_reach: bool) -> list[str]:
     size = f"{result.size / 1e6:,.2f} MB" if result.size >= 1e6 else f"{result.size / 1e3:,.1f} KB"
     rows = "" if result.rows is None else f"{result.rows:,} rows to "
     lines, whole = [f"Wrote {rows}{result.path} ({size})"], result.whole_table_exploitability
-    if result.rows is None and result.path.suffix != ".gz":
-        lines.append("With a name that ends in .gz it is packed, and several times as much fits.")
     if result.measured is not None:
         lines += words.describe_exploit(result.measured)[1:]
         if whole is not None:

@@ -61,7 +61,8 @@ class _Draft(NamedTuple):
             return write_rows(self.table, path, kind, self.wanted, self.added, progress)
         progress("Writing", path.name, None)
         header = self.table._header() | self.added
-        write_archive(path, TABLE_FORMAT, header, self.table._to_arrays())
+        is_plain = path.suffix == Path(TABLE_FILE).suffix and self.added["max_size"] is None
+        write_archive(path, TABLE_FORMAT, header, self.table._to_arrays(), pack=not is_plain)
         return None
 
     def as_loaded(self, scratch: Path, progress: Progress) -> Table:
@@ -103,7 +104,7 @@ def export(
         whole = table if isinstance(table, Table) else load_table(table)
         draft = _Draft(whole, str(name), wanted, {"round": wanted.round or None})
         draft.added.update(min_reach=min_reach, max_size=most)
-        scratch = Path(folder, f"draft{PACKED * (out.suffix == PACKED and name == _TABLE)}")
+        scratch = Path(folder, "draft")
         if wanted.drops_rows and (name == _TABLE or most is not None):  # filters are on rows
             kept = draft._replace(format="sqlite").as_loaded(Path(folder, "rows"), progress)
             draft = draft._replace(table=kept, wanted=Filter())

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bluffkit.play import odds
+from bluffkit.play.odds import LikelyHand
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.loading import load_table
 from bluffkit.policies.skull.table import SkullTable
@@ -19,7 +20,7 @@ from bluffkit.rules.base import Rules
 from bluffkit.rules.dice import words
 from bluffkit.rules.parameters import rules_of
 from bluffkit.rules.skull.words import SECRET_WORDS, read_move, spell_action
-from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.errors import InputError, check_whole
 from bluffkit.runtime.jit import announce_compiling
 from bluffkit.runtime.progress import Progress, silent
 from bluffkit.solvers.search.answer import Answer, Chances, row_of
@@ -44,7 +45,7 @@ class AdviceResult:
     values: dict[str, float]  # of every legal move, the best first: your chance to win the match
     source: str  # "table" or "search"
     value_error: float  # the widest 95% margin that sampling leaves in a value
-    likely_hands: list[odds.LikelyHand]  # from the next to move on
+    likely_hands: list[LikelyHand]  # from the next to move on
 
 
 class _Study(NamedTuple):
@@ -122,6 +123,7 @@ def _study(
         )
         raise InputError(f"{wrong} are for {'Skull' if is_dice else 'dice'}, not for this game")
     if isinstance(adviser, SkullTable):
+        check_whole("starter", starter, 0, adviser._rules.players - 1)
         seen = [move.strip() for move in re.split("[,;]", text) if move.strip()]
         seat = _seat_from(adviser, seen, discs, starter) if seat is None else seat
         return _skull_study(adviser, seat, seen, discs, scores, starter, has_skull)
@@ -252,7 +254,7 @@ def _result(
     answer: Answer,
     spell: Callable[[int], str],
     chances: Sequence[float | None],
-    likely_hands: list[odds.LikelyHand],
+    likely_hands: list[LikelyHand],
 ) -> AdviceResult:
     moves, values = _ranked(answer.moves, spell), _ranked(answer.values, spell)
     source, (by_table, by_dice) = "table" if answer.is_tables else "search", chances

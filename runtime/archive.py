@@ -23,6 +23,7 @@ from bluffkit.runtime.memory import check_room, memory_at_hand
 Arrays = dict[str, NDArray[Any]]
 _HEADER, _CHECKSUM = "bluffkit", "sha256"
 PACKED = ".gz"
+_GZIP = b"\x1f\x8b\x08"  # no plain file begins so, since its header's length is a multiple of 8
 _GROWTH = 2  # bytes of memory for each on disk
 
 
@@ -43,7 +44,10 @@ class Format(NamedTuple):
         return {"format": self.name, "version": self.version, **header}
 
 
-def write_archive(path: Path, form: Format, header: Mapping[str, Any], arrays: Arrays) -> None:
+def write_archive(
+    path: Path, form: Format, header: Mapping[str, Any], arrays: Arrays, pack: bool = False
+) -> None:
+    """It is also packed if its name says so."""
     text = json.dumps(form.stamp(header), allow_nan=False)
     arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
     checksum = np.frombuffer(_digest(text, arrays), np.uint8)
@@ -55,7 +59,7 @@ def write_archive(path: Path, form: Format, header: Mapping[str, Any], arrays: A
         except safetensors.SafetensorError as error:
             cause = str(error).rpartition(": ")[2].partition(" (os error")[0]
             raise OSError(cause) from error
-        if path.suffix == PACKED:
+        if pack or path.suffix == PACKED:
             draft.write_bytes(gzip.compress(draft.read_bytes(), mtime=0))
         draft.chmod(usual_mode)
 
@@ -65,7 +69,9 @@ def read_archive(path: Path, form: Format) -> tuple[dict[str, Any], Arrays]:
         raise InputError(f"there is no {form.name} at {path}")
     with reading(path, form):
         check_room(path, _GROWTH)
-        text, arrays = _read_packed(path) if path.suffix == PACKED else _read_plain(path)
+        with path.open("rb") as file:
+            is_packed = file.read(len(_GZIP)) == _GZIP
+        text, arrays = _read_packed(path) if is_packed else _read_plain(path)
         header = json.loads(text)
         form.check(header, path)
         if arrays.pop(_CHECKSUM).tobytes() != _digest(text, arrays):

@@ -267,7 +267,7 @@ def _sampled(rules: Rules | None) -> Offer | None:
 def _self_played(rules: Rules | None) -> Offer | None:
     if isinstance(rules, DiceRules):  # under the plain rules, sampling makes as good a table
         return _offer_of(DiceSelfPlayEngine)._replace(is_offered_first=not rules.is_plain)
-    return rules and _offer_of(SelfPlayEngine)
+    return None if rules is None else _offer_of(SelfPlayEngine)
 
 
 # A game's default is the first that can solve it.

@@ -104,7 +104,7 @@ class Learner:
         blueprint = ScoreBlueprint(
             self._layers, self._fewest, code.astype(np.uint32), score, reach, clues, strength
         )
-        return blueprint.keeping(score.any(axis=(1, 2)))
+        return blueprint.keeping(np.count_nonzero(score, axis=(1, 2)) > 0)
 
     def save(self) -> Arrays:
         model = self._model

@@ -63,8 +63,9 @@ def solve_duel(
         if own.key[fork] != FIXED and (at == start or is_giving_up):
             edges, rows = edges_of(own, fork), secrets[OWNER] if is_giving_up else [secret]
             actions, weights = own.action[edges], average[edges, 0] + 1e-30
-            strategy[np.ix_(rows, actions)] = weights / weights.sum()
-            worth[np.ix_(rows, actions)] = values[own.target[edges]]
+            for row in rows:
+                strategy[row, actions] = weights / weights.sum()
+                worth[row, actions] = values[own.target[edges]]
     return strategy, worth.clip(0, 1)
 
 

@@ -32,7 +32,7 @@ def test_the_pruners_best_response_is_the_exact_one():
 @pytest.mark.slow
 def test_the_default_dice_table_is_still_strong_in_200_kb(tmp_path):
     whole = bluffkit.load_solved("dice")
-    result = bluffkit.export(whole, tmp_path / "dice.gz", max_size="200KB", threads=1)
+    result = bluffkit.export(whole, tmp_path / "dice.safetensors", max_size="200KB", threads=1)
     assert 190_000 < result.size == result.path.stat().st_size <= 200_000
     assert result.exploitability.exact
     assert result.exploitability.upper < 0.005
