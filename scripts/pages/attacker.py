@@ -22,7 +22,7 @@ EFFORTS = {
 }
 SIZES = [DiceRules(players=players, wild=wild) for wild in WILDS for players in PLAYERS]
 SCORED_EFFORT = 1 / 8
-SCORED = [(name, players) for name in list(RULE_SETS)[:4] for players in (3, 5)]
+SCORED = [("Perudo", 3), ("Perudo", 6), *((name, 4) for name in list(RULE_SETS)[1:4])]
 HABITS = {
     "skull_rate": "Lays its skull",
     "bluff_rate": "Bids that are bluffs",
@@ -47,6 +47,10 @@ No one mistake is to blame. The attacker gains a little at many turns, so its ed
 of the match. It gains most by opening differently, above all with ones wild, and at large tables by
 challenging bids that the table would raise. A table sees only the last bids and a coarse measure of the
 odds, where the attacker weighs every rival's range. The heads-up endings give it next to nothing."""
+SCORED_WORDS = """\
+These tables are far easier to beat than those for `face_first`. A round runs to many bids, which tell much, and
+often comes back to a player. A table of scores keeps only each seat's last bid, and sees only the dice that count
+for one face at a time, so its worst mistakes come late in a round."""
 LEARNING_WORDS = """\
 Against three-player dice the curve has levelled off. Against Skull it is still rising, so the true
 figures there are higher than those that we give."""
@@ -100,8 +104,8 @@ def _skull() -> Iterator[str]:
 def _scored() -> Iterator[str]:
     yield "\n## Perudo and `quantity_first`\n"
     yield "Five dice each. Rounds are long under these rules, and a full attack on a large table takes a quarter of"
-    yield "an hour. So these had an eighth of the usual training and search (`--games 1250`), and a full one wins"
-    yield "more. The last columns split the gain by how the attacker's move departs from the table's. They are"
+    yield "an hour. So these sizes alone were attacked, with an eighth of the usual training and search (`--games 1250`), and"
+    yield "a full attack wins more. The last columns split the gain by how the attacker's move departs from the table's. They are"
     yield "estimates, which add up only roughly.\n"
     rows = []
     for name, players in SCORED:
@@ -110,6 +114,7 @@ def _scored() -> Iterator[str]:
         rows.append([name, str(players), share_won(rules, SCORED_EFFORT), *gains])
     header = ["Rules", "Players", "It wins", *map(str.capitalize, DEPARTURES)]
     yield from markdown_table(header, rows)
+    yield f"\n{SCORED_WORDS}"
 
 
 def _dice() -> Iterator[str]:
