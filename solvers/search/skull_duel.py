@@ -1,11 +1,20 @@
 """Solve the rest of a heads-up Skull round, with the table's own values for what follows it."""
 
 import functools
+import itertools
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.skull_round import FIXED, OWNER, Graph, edges_of, graphs_from
+from bluffkit.abstractions.skull_round import (
+    FIXED,
+    OWNER,
+    Graph,
+    edges_of,
+    graphs_from,
+    standings_of,
+)
+from bluffkit.abstractions.subgame_keys import index_of_standing
 from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Auction, Position, Standing
@@ -17,8 +26,8 @@ from bluffkit.solvers.best_response.skull_bound import conceded_by
 from bluffkit.solvers.regret import tuned
 from bluffkit.solvers.search.answer import Vector
 
-_STEPS = 12  # of a belief
-_ITERATIONS, _SAMPLE_EVERY = 800, 3  # the values are averaged over the second half
+_STEPS = {1: 24, 2: 12, 3: 12}  # of a belief, by the flowers
+_ITERATIONS = 800  # the values are averaged over the second half
 _RULE = tuned("dcfr", average_exponent=3.0, delay=0.4)
 
 
@@ -38,7 +47,7 @@ def solve_duel(
         assert isinstance(graph, Graph)
         graph.share[: len(held)] = ranges[each, held]
         sides.append(cfr.new_side(graph, np.repeat([[1.0], [0.0]], LANES, axis=1)))
-    lottery = np.zeros((len(graphs.leaf_key), LANES, (_STEPS + 1) ** 2), np.float32)
+    lottery = np.zeros((len(graphs.leaf_key), LANES, np.diff(grid.first_page).max()), np.float32)
     known, average = (
         zero_rows(graphs.opposing.slots, LANES),
         zero_rows(len(graphs.own.target), LANES),
@@ -47,13 +56,10 @@ def solve_duel(
         side.start[0, 1:] = 0  # the other lanes are then never valued
     batch = cfr.Batch(sides[0], sides[1], graphs.leaf_standing, known, average, lottery)
     cfr.iterate(batch, grid, _RULE, 1, _ITERATIONS // 2, _ITERATIONS)
-    firsts, values = (
-        range(_ITERATIONS // 2 + 1, _ITERATIONS, _SAMPLE_EVERY),
-        np.zeros(graphs.own.slots),
-    )
-    for first in firsts:
-        cfr.iterate(batch, grid, _RULE, first, first + _SAMPLE_EVERY - 1, _ITERATIONS)
-        values += batch.own.value[:, 0] / len(firsts)
+    values = np.zeros(graphs.own.slots)
+    for iteration in range(_ITERATIONS // 2 + 1, _ITERATIONS + 1):
+        cfr.iterate(batch, grid, _RULE, iteration, iteration, _ITERATIONS)
+        values += batch.own.value[:, 0] / (_ITERATIONS // 2)
 
     strategy, worth = np.zeros((2, skull.SECRETS, skull.MAX_ACTIONS))
     own = graphs.own
@@ -85,7 +91,10 @@ def _between(position: Position, pair: tuple[int, int]) -> Position:
 def _grid(table: SkullTable) -> Grid:
     """A table keeps only the subgames that it uses. Each point of the grid mixes the best two."""
     rules, subgames = table._rules.heads_up(), table._subgames
-    grid, conceded = new_grid(rules, _STEPS), conceded_by(rules, subgames, Workers(1))
+    grid, conceded = (
+        new_grid(rules, _STEPS[rules.flowers]),
+        conceded_by(rules, subgames, Workers(1)),
+    )
     for index in np.flatnonzero(np.diff(grid.first_page)).tolist():
         points = slice(*grid.first_page[index : index + 2])
         kept = slice(*subgames.first_page[index : index + 2])
@@ -95,8 +104,26 @@ def _grid(table: SkullTable) -> Grid:
             subgames.own_belief[kept],
             conceded[kept],
         )
+    for standing in itertools.chain(*standings_of(rules)):
+        _split_gap(grid, *(index_of_standing(standing, seat) for seat in range(2)))
+    for index in np.flatnonzero(np.diff(grid.first_page)).tolist():
         fill_menu(grid, index, 1e-6)
     return grid
+
+
+def _split_gap(grid: Grid, index: int, mirror: int) -> None:
+    """The two sides' bounds come to more than 1. Take half of the excess from each."""
+    own, other = (slice(*grid.first_page[each : each + 2]) for each in (index, mirror))
+    belief, (with_skull, without) = grid.opposing_belief, grid.conceded.T
+    ours, theirs = (
+        without[points] + belief[points] * (with_skull[points] - without[points])
+        for points in (own, other)
+    )
+    half = (
+        ours.reshape(grid.steps[index] + 1, -1) + theirs.reshape(grid.steps[mirror] + 1, -1).T - 1
+    ) / 2
+    grid.conceded[own] -= half.reshape(-1, 1)
+    grid.conceded[other] -= half.T.reshape(-1, 1)
 
 
 def _best_mixes(

@@ -14,9 +14,9 @@ from bluffkit.solvers.bid_tree.engine import BidTreeEngine
 from bluffkit.solvers.dice_self_play.learner import new_learner
 from bluffkit.solvers.engine import MAX_ITERATIONS, never
 
-_GOOD_ENOUGH, _ROUGH = 5e-4, 0.01  # exploitabilities
-_WORK, _ITERATIONS = 60_000_000, 1_500  # of the bid trees
-_SWEEPS = {1: 5, 2: 4, 3: 3}  # of the belief grid, by the flowers
+_GOOD_ENOUGH, _ROUGH = 3e-5, 0.01  # exploitabilities
+_WORK, _ITERATIONS = 40_000_000, 6_000  # of the bid trees
+_SWEEPS = {1: 7, 2: 4, 3: 3}  # of the belief grid, by the flowers
 _MATCHES = 1_500  # of self-play, over the number of players
 _gaps: weakref.WeakKeyDictionary[GameTable, float] = weakref.WeakKeyDictionary()
 

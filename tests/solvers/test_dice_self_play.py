@@ -33,12 +33,12 @@ def trained(game, *stops):
     return learner
 
 
-@pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.parametrize("players", [pytest.param(2, marks=pytest.mark.thorough), 3])
 @pytest.mark.slow
 def test_it_nears_an_equilibrium_of_a_small_round_by_openspiels_measure(players):
     game = f"perudo(players={players},dice=1,sides=3,single_round=true)"
     table, found = bluffkit.load_solved("perudo"), []
-    for matches in (1, 40_000):
+    for matches in (1, 60_000):
         own = table._with_blueprint(parse_rules(game), trained(game, matches).blueprint())
         found.append(openspiel_exploitability(load_game(game), own.to_openspiel(load_game(game))))
     assert found[1] < 0.02 < 0.1 < found[0]
