@@ -18,10 +18,10 @@ from bluffkit.runtime.errors import InputError, listed, shown
 from bluffkit.runtime.files import refusing_bad_paths
 
 # In points. The page fits both A4 and Letter.
-_WIDTH, _HEIGHT, _MARGIN = 595, 792, 30
-_ACTION, _ROLLS = 262, 410  # where those columns begin
-_SIZE, _SMALL, _LEADING = 8.4, 7.6, 1.24
-_LETTER, _BOLD_LETTER = 0.53, 0.6  # a letter's usual width, in the font's size
+_WIDTH, _HEIGHT, _MARGIN = 595, 792, 26
+_ACTION, _ROLLS = 290, 436  # where those columns begin
+_SIZE, _SMALL, _LEADING = 8.0, 7.3, 1.2
+_LETTER, _BOLD_LETTER = 0.51, 0.59  # a letter's usual width, in the font's size
 _INK, _GREY, _BAND, _STRIPE = "#1c2430", "#59626e", "#27476e", "#edf1f6"
 
 
@@ -100,10 +100,10 @@ class _Sheet:
 
 
 def _draw(card: Card, out: Path) -> None:
-    sheet = _laid_out(card, 2.0)
+    sheet = _laid_out(card, 1.2)
     if sheet.y + _MARGIN < _HEIGHT:  # share the room that is left among the rules
         spare = (_HEIGHT - _MARGIN - sheet.y) / (2 * len(card.printed()))
-        sheet = _laid_out(card, 2.0 + min(spare, 4.0))
+        sheet = _laid_out(card, 1.2 + min(0.98 * spare, 6.0))
     height = max(sheet.y + _MARGIN, _HEIGHT)
     with drawing(out, (_WIDTH / 72, height / 72)) as figure:
         figure.set_layout_engine("none")
@@ -144,7 +144,7 @@ def _laid_out(card: Card, padding: float) -> _Sheet:
     for place, (name, *cells) in enumerate(card_text.proof(found)):
         style: dict[str, Any] = {} if place else {"weight": "bold"}
         sheet.y += 1
-        sheet.spread(_ACTION + 30, cells, _SMALL, **style)
+        sheet.spread(_ACTION, cells, _SMALL, **style)
         sheet.y += sheet.write(_MARGIN + 4, name, _SMALL, **style) + 1.5
     sheet.y += sheet.write(_MARGIN + 4, card_text.proof_note(found), 6.8, color=_GREY)
     return sheet
@@ -158,7 +158,7 @@ def _lay_out_rule(sheet: _Sheet, line: Line, padding: float, is_striped: bool) -
         _ROLLS, ["any roll"] if is_sure else line.rolls, _SIZE, color=_GREY if is_sure else _INK
     )
     sheet.y += padding + max(
-        sheet.write(_MARGIN + 21, line.condition or "In any position", _SIZE, _ACTION - 4),
+        sheet.write(_MARGIN + 21, line.condition or "If you can", _SIZE, _ACTION - 4),
         sheet.write(_ACTION, line.action, _SIZE, _ROLLS, weight="bold"),
     )
     if is_striped:

@@ -77,7 +77,7 @@ def glossary(card: Card) -> dict[str, str]:
 def measured(card: Card) -> dict[str, Any] | None:
     """What scripts/make_cards.py found, if that was for these very rules."""
     found: dict[str, Any] = json.loads(MEASURED_FILE.read_text(encoding="utf-8")).get(card.game, {})
-    return found if found.get("fingerprint") == card.fingerprint() else None
+    return found if "solved" in found and found["fingerprint"] == card.fingerprint() else None
 
 
 def proof(found: dict[str, Any]) -> list[list[str]]:
@@ -87,20 +87,25 @@ def proof(found: dict[str, Any]) -> list[list[str]]:
     rows = {
         "This card, among the solver's players": found["solved"],
         "This card, at the table of one bot that suits it least": hardest,
-        "An attacker that has studied it, among cards (at least)": found["attacker"],
+        "An attacker that has studied it, among cards (at least)": found.get("attacker"),
     }
     return [
         ["Players", *sizes],
         *(
             [name, *("{:.2f} ± {:.2f}".format(*figures[size]) for size in sizes)]
             for name, figures in rows.items()
+            if figures
         ),
     ]
 
 
 def proof_note(found: dict[str, Any]) -> str:
+    attacker = (
+        f"The attacker had {found['effort']:.0%} of its usual training: a lower bound."
+        if "attacker" in found
+        else "No attacker has been measured."
+    )
     return (
-        "Matches won, as times a fair share, with 95% intervals. The attacker had "
-        f"{found['effort']:.0%} of its usual training, so its figure is a lower bound. "
+        f"Matches won, as times a fair share, with 95% intervals. {attacker} "
         "The card is no equilibrium."
     )

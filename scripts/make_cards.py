@@ -1,4 +1,4 @@
-"""make_cards.py [tune] [measure] [draw] [skull] [perudo]: by default every step, for both games."""
+"""make_cards.py [tune] [measure] [drop] [attack] [draw] [skull] [perudo]; by default, all."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 from pages.common import SEED
 
 import bluffkit
-from bluffkit.bots.cards.file import read_card, shipped_path, write_card
+from bluffkit.bots.cards.file import shipped_card, shipped_path, write_card
 from bluffkit.bots.players import honest_bots
 from bluffkit.policies.solved import SOLVED
 from bluffkit.rules.parameters import parse_rules
@@ -17,9 +17,9 @@ from bluffkit.training.cards import measuring
 from bluffkit.training.cards.tuning import PLANS, SIZES, Tuner, table_of
 
 PICTURES = Path(__file__).resolve().parent.parent / "web" / "static" / "cards"
-GAMES, BOT_GAMES = 12_000, 6_000
-DROP_GAMES = {"skull": 1_800, "perudo": 1_200}
-EFFORTS = {"skull": 0.04, "perudo": 0.1}  # of the attacker's usual training
+GAMES = 3_600
+DROP_GAMES = {"skull": 1_080, "perudo": 1_080}
+EFFORTS = {"skull": 0.02, "perudo": 0.03}  # of the attacker's usual training
 
 
 def tune(game: str) -> None:
@@ -30,28 +30,37 @@ def tune(game: str) -> None:
     write_card(shipped_path(game), tuner.card)
 
 
-def measure(game: str) -> None:
-    card, bots = read_card(shipped_path(game)), honest_bots(parse_rules(game))
-
-    def won(size: int, name: str, games: int) -> measuring.Figure:
-        return measuring.share_won(card, table_of(game, size, name), games, SEED)
-
-    found = {
-        "fingerprint": card.fingerprint(),
-        "seed": SEED,
-        "solved": {size: won(size, SOLVED, GAMES) for size in SIZES},
-        "bots": {size: {bot: won(size, bot, BOT_GAMES) for bot in bots} for size in SIZES},
-        "drop_games": DROP_GAMES[game],
-        "drop_costs": measuring.drop_costs(card, DROP_GAMES[game], SEED),
-        "effort": EFFORTS[game],
-        "attacker": {
-            size: measuring.attacked(card, table_of(game, size, SOLVED), EFFORTS[game])
-            for size in SIZES
-        },
-    }
-    text = json.dumps(json.loads(MEASURED_FILE.read_text()) | {game: found}, indent=1)
+def _note(game: str, **figures: object) -> None:
+    """Those for another card are forgotten."""
+    every = json.loads(MEASURED_FILE.read_text())
+    stamp = {"fingerprint": shipped_card(game).fingerprint(), "seed": SEED}
+    known = every[game] if stamp.items() <= every.get(game, {}).items() else stamp
+    text = json.dumps(every | {game: known | figures}, indent=1)
     text = re.sub(r"\[[^][]*\]", lambda each: json.dumps(json.loads(each[0])), text)
     MEASURED_FILE.write_text(text + "\n")
+
+
+def measure(game: str) -> None:
+    def won(size: int, name: str) -> measuring.Figure:
+        return measuring.share_won(shipped_card(game), table_of(game, size, name), GAMES, SEED)
+
+    bots = honest_bots(parse_rules(game))
+    _note(
+        game,
+        solved={size: won(size, SOLVED) for size in SIZES},
+        bots={size: {bot: won(size, bot) for bot in bots} for size in SIZES},
+    )
+
+
+def drop(game: str) -> None:
+    costs = measuring.drop_costs(shipped_card(game), DROP_GAMES[game], SEED)
+    _note(game, drop_games=DROP_GAMES[game], drop_costs=costs)
+
+
+def attack(game: str) -> None:
+    tables, effort = {size: table_of(game, size, SOLVED) for size in SIZES}, EFFORTS[game]
+    won = {size: measuring.attacked(shipped_card(game), tables[size], effort) for size in SIZES}
+    _note(game, effort=effort, attacker=won)
 
 
 def draw(game: str) -> None:
@@ -60,7 +69,7 @@ def draw(game: str) -> None:
         bluffkit.show_card(game, PICTURES / f"{game}.{ending}")
 
 
-STEPS = {step.__name__: step for step in (tune, measure, draw)}
+STEPS = {step.__name__: step for step in (tune, measure, drop, attack, draw)}
 
 if __name__ == "__main__":
     if set(sys.argv[1:]) - {*STEPS, *PLANS}:

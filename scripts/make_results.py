@@ -8,6 +8,7 @@ from pages import (
     bots,
     dice_report,
     front_ends,
+    levels,
     multiplayer,
     overview,
     search,
@@ -28,6 +29,7 @@ PAGES = {
     "front-ends": front_ends,
     "student": student,
     "bots": bots,
+    "levels": levels,
     "algorithms": algorithms,
 }
 

@@ -17,12 +17,13 @@ ON_ONES, RIVALS, NEXT_DICE, MOST, OWN_ONES, BEST_NEED = range(8, 14)
 CHALLENGE, CALZA, BEST, BEST_AND_ONE, SAME_FACE, ONES, LOWEST, LEAP = range(8)
 OPEN_STRONG, OPEN_WEAK = 8, 12
 NO_MARGIN = -99  # of a raise that cannot be made
-_BACKER = 2  # what a rival's bid on a face adds to its margin
-_LEAP_MARGIN = 2
+_BACKER = 3  # what a rival's raise on a face adds to its margin
+_WILD_BONUS = 2  # which puts the margins of wild ones on about the same scale as the rest
+_LEAP_MARGIN = 0
 
 
 class Said(NamedTuple):
-    faces: int  # a tally by seat, with a bit for each face that it has bid in this round
+    faces: int  # a tally by seat, with a bit for each face that it has raised on in this round
 
 
 NOTHING_SAID = Said(0)
@@ -30,7 +31,9 @@ NOTHING_SAID = Said(0)
 
 @portable
 def said_after(said: Said, position: Position, bid: int) -> Said:
-    return Said(said.faces | tally.one(position.seat) << dice.face_of(position.ladder, bid) - 1)
+    """An opening tells little, since good players make it almost blindly."""
+    mark = tally.one(position.seat) << dice.face_of(position.ladder, bid) - 1
+    return Said(said.faces | mark * (position.bid != dice.NO_BID))
 
 
 @implements(DicePolicy)
@@ -113,7 +116,7 @@ def _describe_answer(position: Position, said: Said, hand: int, mix: Mix) -> Non
             moves[LOWEST] = move
         if face == ladder.wild:
             moves[ONES], facts[ONES_MARGIN] = move, margin
-        elif moves[BEST] == NO_MOVE or margin >= facts[BEST_MARGIN]:
+        if moves[BEST] == NO_MOVE or margin >= facts[BEST_MARGIN]:
             moves[BEST], facts[BEST_MARGIN] = move, margin
             facts[BEST_NEED] = least - dice.matches(ladder, hand, face)
             leap = min(least + (margin - _LEAP_MARGIN) // _odds_against(ladder, face), ladder.dice)
@@ -136,4 +139,5 @@ def _margin(position: Position, said: Said, hand: int, quantity: int, face: int)
     ladder, others = position.ladder, tally.with_count(said.faces, position.seat, 0)
     backers = tally.total(others >> face - 1 & 0x0101010101010101)
     need = quantity - dice.matches(ladder, hand, face)
-    return ladder.dice - tally.total(hand) - _odds_against(ladder, face) * need + _BACKER * backers
+    bonus = _BACKER * backers + _WILD_BONUS * (face == ladder.wild)
+    return ladder.dice - tally.total(hand) - _odds_against(ladder, face) * need + bonus

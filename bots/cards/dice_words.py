@@ -7,12 +7,14 @@ from bluffkit.rules import dice
 _FACTS = {
     "palifico": Fact(card.PALIFICO, "it is palifico", "it is not palifico"),
     "on_ones": Fact(card.ON_ONES, "the bid is on wild ones", "the bid is not on wild ones"),
-    "dice": Fact(card.OWN_DICE, "your dice are {}"),
-    "next_dice": Fact(card.NEXT_DICE, "the next player's dice are {}"),
-    "rivals": Fact(card.RIVALS, "rivals left are {}"),
-    "ones": Fact(card.OWN_ONES, "your ones are {}"),
+    "dice": Fact(card.OWN_DICE, "you have {} dice", least=(1, "you have one die")),
+    "next_dice": Fact(
+        card.NEXT_DICE, "the next player has {} dice", least=(1, "the next player has one die")
+    ),
+    "rivals": Fact(card.RIVALS, "{} rivals are left", least=(1, "one rival is left")),
+    "ones": Fact(card.OWN_ONES, "you hold {} of the ones", least=(0, "you hold no ones")),
     "strong": Fact(card.MOST, "you hold {} of your strong face", term="Strong face"),
-    "held": Fact(card.HELD, "you hold {} of the bid's face"),
+    "held": Fact(card.HELD, "you hold {} for the bid", least=(0, "you hold none for the bid")),
     "need": Fact(card.NEED, "the bid's need is {}", term="Need"),
     "margin": Fact(card.MARGIN, "the bid's margin is {}", term="Margin"),
     "best_need": Fact(card.BEST_NEED, "your best raise's need is {}", term="Best raise"),
@@ -51,9 +53,7 @@ DICE_WORDS = Vocabulary(
     largest=dice.MAX_TABLE,
     facts=_FACTS,
     moments={
-        "opening": Moment(
-            card.OPENING, "You open", (*_ALWAYS, "strong"), _OPENINGS, "open strong - 1"
-        ),
+        "opening": Moment(card.OPENING, "You open", (*_ALWAYS, "strong"), _OPENINGS, "open strong"),
         "after_a_bid": Moment(
             card.ANSWERING,
             "After a bid",
@@ -69,13 +69,14 @@ DICE_WORDS = Vocabulary(
         "Par": "the dice on the table \N{DIVISION SIGN} 3, or \N{DIVISION SIGN} 6 in palifico, "
         "rounded down. Bid at least 1.",
         "Need": "a bid's quantity, less the dice you hold for it.",
-        "Margin": "the dice you cannot see, less 3 \N{MULTIPLICATION SIGN} the need "
-        "(6 \N{MULTIPLICATION SIGN} for ones, or in palifico), plus 2 for each rival who has bid "
-        "that face this round.",
-        "Best raise": "of the lowest legal bids on each face but wild ones, the one with the "
-        "greatest margin. With none, its margin is \N{MINUS SIGN}99 and its need 99.",
+        "Margin": "the dice you cannot see, less 3 \N{MULTIPLICATION SIGN} the need, plus 3 for "
+        "each rival who has raised on that face this round (an opening does not count). For wild "
+        "ones take 6 \N{MULTIPLICATION SIGN} the need and add 2 more; in palifico, just "
+        "6 \N{MULTIPLICATION SIGN}.",
+        "Best raise": "of the lowest legal bids on each face, the one with the greatest margin. "
+        "If there is none, its margin is \N{MINUS SIGN}99 and its need 99.",
         "Total": "the bid's margin plus your best raise's.",
-        "Leap": "go above your best raise, on its face, as far as keeps a margin of 2.",
+        "Leap": "go above your best raise, on its face, as far as keeps a margin of 0.",
     },
     footnote="Wild ones count as held for every face. Of equal faces, take the highest.",
 )

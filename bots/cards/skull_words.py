@@ -5,7 +5,7 @@ from bluffkit.bots.cards.vocabulary import Fact, Moment, Option, Vocabulary
 from bluffkit.rules import skull
 
 _FACTS = {
-    "skull_down": Fact(card.SKULL_DOWN, "your skull is down", "you have only flowers down"),
+    "skull_down": Fact(card.SKULL_DOWN, "your skull is down", "your skull is not down"),
     "skull_on_top": Fact(
         card.SKULL_ON_TOP, "your top disc is the skull", "your top disc is a flower"
     ),
@@ -13,17 +13,28 @@ _FACTS = {
     "point": Fact(card.POINT, "you have a point", "you have no point"),
     "bidder_point": Fact(card.BIDDER_POINT, "the bidder has a point", "the bidder has no point"),
     "leads": Fact(card.LEADS, "you began the round", "a rival began the round"),
-    "discs": Fact(card.DISCS, "your discs in all are {}"),
+    "discs": Fact(card.DISCS, "you own {} discs", least=(1, "you own one disc")),
     "stack": Fact(card.STACK, "your stack is {}"),
-    "rival_points": Fact(card.RIVAL_POINTS, "rivals with a point are {}"),
-    "suspects": Fact(card.SUSPECTS, "suspects are {}", term="Suspect"),
+    "rival_points": Fact(
+        card.RIVAL_POINTS, "rivals with a point are {}", least=(0, "no rival has a point")
+    ),
+    "suspects": Fact(
+        card.SUSPECTS, "suspects are {}", term="Suspect", least=(0, "there is no suspect")
+    ),
     "count": Fact(card.COUNT, "the count is {}", term="Count"),
-    "extra": Fact(card.EXTRA, "extra discs are {}", term="Extra discs"),
-    "need": Fact(card.NEED, "your need is {}", term="Need"),
-    "risk": Fact(card.RISK, "your risk is {}", term="Risk"),
+    "extra": Fact(
+        card.EXTRA, "extra discs are {}", term="Extra discs", least=(0, "there are no extra discs")
+    ),
+    "need": Fact(card.NEED, "need is {}", term="Need"),
+    "risk": Fact(card.RISK, "risk is {}", term="Risk"),
     "bidder_need": Fact(card.BIDDER_NEED, "the bid less the bidder's stack is {}"),
-    "room": Fact(card.ROOM, "the room is {}", term="Room"),
-    "waiting": Fact(card.WAITING, "others still in are {}", term="Others still in"),
+    "room": Fact(card.ROOM, "room is {}", term="Room"),
+    "waiting": Fact(
+        card.WAITING,
+        "others still in are {}",
+        term="Others still in",
+        least=(0, "all the others have passed"),
+    ),
 }
 _ALWAYS = ("point", "discs", "rival_points", "count")
 _LAID = (*_ALWAYS, "skull_down", "stack", "extra")
@@ -32,7 +43,7 @@ _LAYS = {
     "lay skull": Option(card.LAY_SKULL, "lay your skull"),
 }
 _BIDS = {
-    "bid stack + safe": Option(card.OWN_AND_SAFE, "bid your stack + the safe discs", "Safe discs"),
+    "bid stack + safe": Option(card.OWN_AND_SAFE, "bid stack + safe discs", "Safe discs"),
     "bid stack + 2": Option(card.OWN_AND_TWO, "bid your stack + 2"),
     "bid all": Option(card.ALL, "bid every disc"),
 }
@@ -45,13 +56,13 @@ _RAISES = {
     "raise 1": Option(card.ONE_MORE, "raise by 1"),
 }
 _TURNS = {
-    "turn right": Option(card.ON_RIGHT, "turn the nearest on your right"),
-    "turn left": Option(card.ON_LEFT, "turn the nearest on your left"),
+    "turn right": Option(card.ON_RIGHT, "turn the next on your right"),
+    "turn left": Option(card.ON_LEFT, "turn the next on your left"),
     "turn raiser": Option(card.RAISER, "turn a raiser", "Raiser"),
     "turn suspect": Option(card.SUSPECT, "turn a suspect", "Suspect"),
     "turn poorest": Option(card.POOREST, "turn whoever owns fewest, if 3 or less"),
     "turn stayer": Option(card.STAYER, "turn whoever stayed in to the highest bid"),
-    "turn tallest": Option(card.TALLEST, "turn the tallest stack of 2 or more"),
+    "turn tallest": Option(card.TALLEST, "turn the tallest stack, if 2+"),
 }
 _LOSSES = {
     "give up flower": Option(card.GIVE_UP_FLOWER, "give up a flower"),
@@ -107,6 +118,7 @@ SKULL_WORDS = Vocabulary(
         "Count": "over the match, +1 for each flower and \N{MINUS SIGN}1 for each skull that "
         "anyone turns in a rival's stack.",
     },
-    footnote="Your stack is the discs that you have down. Of equal rivals, take the nearest on "
-    "your right; play goes to the left.",
+    footnote="Your stack is the discs that you have down. "
+    "Of equal rivals, take the nearest on "
+    "your right (play goes left).",
 )

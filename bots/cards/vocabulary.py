@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from bluffkit.runtime.errors import listed
+
 ANY = 999  # no fact goes beyond this, either way
 
 
@@ -19,12 +21,17 @@ class Fact(NamedTuple):
     said: str
     denied: str = ""
     term: str = ""  # in the glossary
+    least: tuple[int, str] = (-ANY, "")  # its lowest value, and what is said of that alone
 
     def words(self, low: int, high: int) -> str:
         if self.denied:
             return self.said if low > 0 else self.denied
+        if high == self.least[0]:
+            return self.least[1]
         span = f"{low}" if low == high else f"{low} to {high}"
-        span = f"{high} or less" if low == -ANY else f"{low} or more" if high == ANY else span
+        if high == ANY:
+            span = f"{low}+" if low > 0 else f"at least {low}"
+        span = f"at most {high}" if low == -ANY else span
         return self.said.format(span.replace("-", "\N{MINUS SIGN}"))
 
 
@@ -55,4 +62,5 @@ class Vocabulary(NamedTuple):
     footnote: str
 
     def sentence(self, conditions: Iterable[Condition]) -> str:
-        return ", and ".join(self.facts[fact].words(low, high) for fact, low, high in conditions)
+        parts = [self.facts[fact].words(low, high) for fact, low, high in conditions]
+        return listed(parts, "and") if parts else ""

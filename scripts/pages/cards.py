@@ -1,32 +1,13 @@
-"""What the two reports for players share: the card, its figures, and positions to study."""
+"""What the two reports for players share: the card and its figures."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from bluffkit.benchmark.report import markdown_table
 from bluffkit.bots.cards.file import shipped_card
-from bluffkit.play.addresses import read_address
-from bluffkit.play.spots import advice_at
-from bluffkit.policies.solved import SOLVED
 from bluffkit.runs import card_text
-from pages.common import STUDY
 
 PICTURES = "../web/static/cards"
-
-
-class Position:
-    """One on the study board, with the solver's advice there."""
-
-    def __init__(self, address: str) -> None:
-        self.link, self._advice = STUDY + address, advice_at(read_address(address)[0], SOLVED)
-
-    def chance(self, *beginnings: str) -> str:
-        """That the solver makes a move that is spelled so."""
-        moves = self._advice.moves.items()
-        return f"{sum(chance for move, chance in moves if move.startswith(beginnings)):.0%}"
-
-    def worth(self, move: str) -> str:
-        return f"{self._advice.values[move]:.0%}"
 
 
 def _found(game: str) -> dict[str, Any]:
@@ -42,9 +23,8 @@ def card(game: str) -> Iterator[str]:
     yield f"![The card: its rules, and what it wins]({PICTURES}/{game}.png)\n"
 
 
-def proof(game: str) -> Iterator[str]:
+def _drop_costs(game: str) -> Iterator[str]:
     found, own = _found(game), shipped_card(game)
-    sizes = list(found["solved"])
     yield "\n## What each rule is worth\n"
     yield "What the card loses without the rule, in fair shares, as the mean over three to six players."
     yield f"Each is from {found['drop_games']:,} matches a size among `solved`, and four times as many spread over the"
@@ -59,6 +39,13 @@ def proof(game: str) -> Iterator[str]:
         for line, cost in zip(lines, found["drop_costs"], strict=True)
     )
     yield from markdown_table(["Rule", "", "Among `solved`", "Among bots"], rows)
+
+
+def proof(game: str) -> Iterator[str]:
+    found = _found(game)
+    sizes = list(found["solved"])
+    if "drop_costs" in found:
+        yield from _drop_costs(game)
     yield "\n## The card at a table of each bot\n"
     yield f"`bluffkit match {game} --players N card BOT BOT ...`, in fair shares, with the seed {found['seed']}. The card"
     yield "was tuned against these bots and `solved`, on other seeds, so a stranger may do better.\n"

@@ -10,9 +10,9 @@ from bluffkit.policies.solved import is_shipped
 from bluffkit.rules.parameters import Rules, SkullRules, parse_rules
 from pages.common import SEED
 
+PUBLISHED = ("skull", "perudo")
 RULE_SETS = (
-    "skull",
-    "perudo",
+    *PUBLISHED,
     "perudo(players=3,calza=true)",
     "dice",
     "dice(wild=ones)",
@@ -40,10 +40,10 @@ def lines() -> Iterator[str]:
     yield f"in n. ± is the 95% interval, and the seed, {SEED}, was not used in calibrating."
     yield f"They aim {aims}. [The bots' page](../docs/bots.md#the-levels) says how they play.\n"
     rows = []
-    for game in RULE_SETS:
+    for game in PUBLISHED:
         for level in LEVELS:
             cells = [_share_won(rules, level) for rules in tables_of(game)]
-            name = f"`{game.replace('players=3,', '')}`" * (level == "novice")
+            name = f"`{game}`" * (level == "novice")
             rows.append([name, level, *cells, *[""] * (len(SIZES) - len(cells))])
     yield from markdown_table(["Game", "Level", *map(str, SIZES)], rows)
 

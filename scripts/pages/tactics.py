@@ -31,7 +31,7 @@ from bluffkit.runs.plots import drawing
 from bluffkit.runtime.intervals import Z95
 from pages.common import RESULTS, SEED, study_link
 
-SIZES, GAMES, OCCASIONS = range(3, 7), 120, 360
+SIZES, GAMES, OCCASIONS = range(3, 7), 24, 100
 CLOSE = 0.5  # points
 _FACTS = ("skull_down", "point", "bidder_point", "discs", "rival_points", "extra", "risk")
 _FACTS += ("room", "waiting")
@@ -181,4 +181,4 @@ def _draw() -> None:
         axes.axvline(0, color="black", lw=0.8)
         axes.grid(axis="x", alpha=0.25)
         axes.set_xlabel("Points of winning chance over the best other move (95% bars)")
-        axes.legend()
+        axes.legend(loc="upper left")

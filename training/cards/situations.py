@@ -29,7 +29,16 @@ _STEPS = {
     "bidder_need": range(5),
     "room": (1, 2, 3, 5),
     "waiting": range(3),
-    "ones_margin": range(-10, 7, 2),
+    "ones_margin": range(-8, 5, 2),
+    "margin": range(-7, 5),
+    "best_margin": range(-6, 5),
+    "both_margins": range(-9, 6),
+    "next_dice": (1, 2, 3),
+    "dice": (1, 2, 3),
+    "rivals": (1, 2, 3),
+    "ones": range(3),
+    "held": range(3),
+    "best_need": range(3),
 }
 _HASH = np.random.default_rng(0).integers(1, 2**62, 64)
 

@@ -28,6 +28,7 @@ SIZES = range(3, 7)
 _SEED = 1_000  # and those after it; no published figure uses them
 _SLIP = 0.25
 _SETTLED = 12  # rounds
+_CLOSING_PRICE = 2.5
 _HEADS_UP_WEIGHT = 0.15
 # At a table of bots: the share to aim at, and how that table comes to count
 _AIM, _PACE, _MOST_SHORTFALL, _BOT_GAMES = 1.1, 0.4, 0.4, 1_500
@@ -42,11 +43,12 @@ class Plan(NamedTuple):
     games: int  # in each round, at a table of four
     loyalty: float  # the weight of the teacher's Brier score, against shares of the wins
     price: float  # of a rule, in shares of the wins, summed over the sizes
+    closing: int = 0  # the last rounds, in which the price is raised to shorten the card
 
 
 PLANS = {
-    "skull": Plan(SEARCH, 600, 12, 5_000, 0.02, 0.015),
-    "perudo": Plan(SOLVED, 1_000, 10, 2_500, 0.005, 0.022),  # its `search` is too slow to watch
+    "skull": Plan(SEARCH, 600, 8, 5_000, 0.02, 0.015),
+    "perudo": Plan(SOLVED, 400, 9, 2_500, 0.003, 0.006, 2),  # its `search` is too slow to watch
 }
 
 
@@ -86,6 +88,7 @@ class Tuner:
         self._experience = _joined([past, *(_scaled(each, step) for each in fresh)])
         # While there are few matches, luck alone makes many a rule look good.
         price = plan.price * math.sqrt(max(_SETTLED / self.rounds, 1))
+        price *= _CLOSING_PRICE if self.rounds > plan.rounds - plan.closing else 1
         self.card = improved(card, _joined([self._lessons, self._experience]), price, 3, seed)
 
     def _hardest_bots(self, seed: int) -> list[tuple[Table, float]]:

@@ -93,5 +93,9 @@ export function Help({ topic: first, onClose }) {
       <dl class="keys">
         ${[...keys, ...MATCH_KEYS].map(([key, words]) => html`<div><dt><kbd>${key}</kbd></dt><dd>${words}</dd></div>`)}
       </dl>
+      ${topic !== "dice" && html`
+        <h2>A strategy on one page</h2>
+        <p><a href=${`/static/cards/${topic}.png`} target="_blank">See the card</a> or
+          <a href=${`/static/cards/${topic}.pdf`} download>save it to print</a>. The opponent called Card plays it.</p>`}
     </dialog>`;
 }
