@@ -22,6 +22,7 @@ _WIDTH, _HEIGHT, _MARGIN = 595, 792, 26
 _ACTION, _ROLLS = 290, 436  # where those columns begin
 _SIZE, _SMALL, _LEADING = 8.0, 7.3, 1.2
 _LETTER, _BOLD_LETTER = 0.51, 0.59  # a letter's usual width, in the font's size
+_FIGURE = 0.8  # likewise, with room to tell one column from the next
 _INK, _GREY, _BAND, _STRIPE = "#1c2430", "#59626e", "#27476e", "#edf1f6"
 
 
@@ -95,7 +96,7 @@ class _Sheet:
         width = (_WIDTH - _MARGIN - start) / len(cells)
         for index, cell in enumerate(cells):
             faint = {"color": "#9aa3ae"} if cell == NEVER else {}
-            fitted = min(size, width / (_BOLD_LETTER * len(cell)))
+            fitted = min(size, width / (_FIGURE * len(cell))) if len(cells) > 1 else size
             self.write(start + width * (index + 0.5), cell, fitted, ha="center", **style | faint)
 
 
