@@ -33,7 +33,7 @@ def lines() -> Iterator[str]:
     yield "# Multiplayer dice\n"
     yield "How the tables that ship fare against the bots. All but those for `face_first` with nothing wild"
     yield "sparred with them. That says little of their strength:"
-    yield " [an attacker](attacker.md) beats every one. Win rates are given as times a fair share, so"
+    yield "[an attacker](attacker.md) beats every one. Win rates are given as times a fair share, so"
     yield "1.00 is one match in n, and ± is the 95% interval.\n"
     yield f"Each figure is from {GAMES:,} matches with the seed {SEED}.\n"
     header = ["Rules", "Players", "At the hardest bot's table", "At a mixed table"]

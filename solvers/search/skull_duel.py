@@ -1,7 +1,6 @@
 """Solve the rest of a heads-up Skull round, with the table's own values for what follows it."""
 
 import functools
-import itertools
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +11,7 @@ from bluffkit.abstractions.skull_round import (
     Graph,
     edges_of,
     graphs_from,
-    standings_of,
 )
-from bluffkit.abstractions.subgame_keys import index_of_standing
 from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Auction, Position, Standing
@@ -26,8 +23,8 @@ from bluffkit.solvers.best_response.skull_bound import conceded_by
 from bluffkit.solvers.regret import tuned
 from bluffkit.solvers.search.answer import Vector
 
-_STEPS = {1: 24, 2: 12, 3: 12}  # of a belief, by the flowers
-_ITERATIONS = 800  # the values are averaged over the second half
+_STEPS = {1: 36, 2: 12, 3: 12}  # of a belief, by the flowers
+_ITERATIONS, _SMALL_ITERATIONS, _SMALL = 800, 4_000, 200  # the last in edges
 _RULE = tuned("dcfr", average_exponent=3.0, delay=0.4)
 
 
@@ -55,11 +52,12 @@ def solve_duel(
     for side in sides:
         side.start[0, 1:] = 0  # the other lanes are then never valued
     batch = cfr.Batch(sides[0], sides[1], graphs.leaf_standing, known, average, lottery)
-    cfr.iterate(batch, grid, _RULE, 1, _ITERATIONS // 2, _ITERATIONS)
+    planned = _SMALL_ITERATIONS if len(graphs.own.target) < _SMALL else _ITERATIONS
+    cfr.iterate(batch, grid, _RULE, 1, planned // 2, planned)
     values = np.zeros(graphs.own.slots)
-    for iteration in range(_ITERATIONS // 2 + 1, _ITERATIONS + 1):
-        cfr.iterate(batch, grid, _RULE, iteration, iteration, _ITERATIONS)
-        values += batch.own.value[:, 0] / (_ITERATIONS // 2)
+    for iteration in range(planned // 2 + 1, planned + 1):
+        cfr.iterate(batch, grid, _RULE, iteration, iteration, planned)
+        values += batch.own.value[:, 0] / (planned // 2)
 
     strategy, worth = np.zeros((2, skull.SECRETS, skull.MAX_ACTIONS))
     own = graphs.own
@@ -104,26 +102,8 @@ def _grid(table: SkullTable) -> Grid:
             subgames.own_belief[kept],
             conceded[kept],
         )
-    for standing in itertools.chain(*standings_of(rules)):
-        _split_gap(grid, *(index_of_standing(standing, seat) for seat in range(2)))
-    for index in np.flatnonzero(np.diff(grid.first_page)).tolist():
         fill_menu(grid, index, 1e-6)
     return grid
-
-
-def _split_gap(grid: Grid, index: int, mirror: int) -> None:
-    """The two sides' bounds come to more than 1. Take half of the excess from each."""
-    own, other = (slice(*grid.first_page[each : each + 2]) for each in (index, mirror))
-    belief, (with_skull, without) = grid.opposing_belief, grid.conceded.T
-    ours, theirs = (
-        without[points] + belief[points] * (with_skull[points] - without[points])
-        for points in (own, other)
-    )
-    half = (
-        ours.reshape(grid.steps[index] + 1, -1) + theirs.reshape(grid.steps[mirror] + 1, -1).T - 1
-    ) / 2
-    grid.conceded[own] -= half.reshape(-1, 1)
-    grid.conceded[other] -= half.T.reshape(-1, 1)
 
 
 def _best_mixes(

@@ -1,4 +1,4 @@
-"""For rules that no table ships for, a table that is solved in a second or two."""
+"""For rules that no table ships for, a table that is solved in a few seconds."""
 
 import functools
 import weakref
@@ -16,7 +16,7 @@ from bluffkit.solvers.engine import MAX_ITERATIONS, never
 
 _GOOD_ENOUGH, _ROUGH = 3e-5, 0.01  # exploitabilities
 _WORK, _ITERATIONS = 40_000_000, 6_000  # of the bid trees
-_SWEEPS = {1: 7, 2: 4, 3: 3}  # of the belief grid, by the flowers
+_SWEEPS = {(1, 1): 8, (1, 2): 6, (2, 1): 5, (2, 2): 4, (3, 1): 4}  # by the flowers and wins
 _MATCHES = 1_500  # of self-play, over the number of players
 _gaps: weakref.WeakKeyDictionary[GameTable, float] = weakref.WeakKeyDictionary()
 
@@ -66,6 +66,6 @@ def _dice_duel(rules: DiceRules) -> tuple[GameTable, float]:
 def _skull_duel(rules: Rules) -> tuple[GameTable, float]:
     assert isinstance(rules, SkullRules)
     engine = BeliefGridEngine(rules, BeliefGridEngine.default_algorithm, Workers(1))
-    while engine.sweeps_done < _SWEEPS[rules.flowers]:
+    while engine.sweeps_done < _SWEEPS[rules.flowers, rules.wins]:
         engine.advance(MAX_ITERATIONS, never)
     return engine.table(), engine.measure().gap

@@ -168,7 +168,7 @@ def test_discs_that_a_player_cannot_have_are_refused():
 @pytest.mark.parametrize(
     ("name", "iterations"),
     [
-        ("dice(dice=1,bidding=quantity_first,sides=4)", 15),
+        ("dice(dice=1,bidding=quantity_first,sides=4)", 75),
         ("perudo(dice_by_seat=2v1,sides=3,single_round=true)", 15),
     ],
 )
