@@ -18,6 +18,7 @@ from numba.core.caching import FunctionCache, NullCache
 
 from bluffkit.runtime.methods import modules_behind
 
+_PATIENCE = 60  # seconds; the other process may have been suspended
 _IMPORT = re.compile(r"^from (bluffkit[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -28,15 +29,20 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
+        self._claims: dict[str, filelock.BaseFileLock] = {}  # by folder
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """If another process is compiling the kernel, this waits for that one's."""
         cache = self._cache_for(signature)
-        try:
-            return cache.load_overload(signature, context)
-        except Exception:  # unpickling a damaged file can raise anything
-            with suppress(OSError):
-                cache.flush()
-            return None
+        found = _load(cache, signature, context)
+        if found is None and isinstance(cache, FunctionCache):
+            path = Path(cache.cache_path, f".{self._function.__name__}.lock")
+            claim = self._claims.setdefault(cache.cache_path, filelock.FileLock(path))
+            with suppress(OSError):  # which a timeout is too
+                claim.acquire(_PATIENCE)
+            if (found := _load(cache, signature, context)) is not None:
+                claim.release(force=True)
+        return found
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         cache = self._cache_for(signature)
@@ -44,6 +50,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
             # Unlocked, two processes could give one file's name to two signatures.
             with suppress(OSError), filelock.FileLock(Path(cache.cache_path, ".lock")):
                 cache.save_overload(signature, compiled)
+            if cache.cache_path in self._claims:
+                self._claims[cache.cache_path].release(force=True)
 
     def _cache_for(self, signature: Any) -> Any:
         arguments = getattr(signature, "args", signature)
@@ -57,6 +65,15 @@ class KernelCache(NullCache):  # type: ignore[misc]
             return FunctionCache(self._function)
         finally:
             numba.config.CACHE_DIR = users_folder
+
+
+def _load(cache: Any, signature: Any, context: Any) -> Any:
+    try:
+        return cache.load_overload(signature, context)
+    except Exception:  # unpickling a damaged file can raise anything
+        with suppress(OSError):
+            cache.flush()
+        return None
 
 
 @functools.cache
