@@ -95,7 +95,7 @@ class _Sheet:
         """In equal columns, out to the margin."""
         width = (_WIDTH - _MARGIN - start) / len(cells)
         for index, cell in enumerate(cells):
-            faint = {"color": "#9aa3ae"} if cell == NEVER else {}
+            faint: dict[str, Any] = {"color": "#9aa3ae"} if cell == NEVER else {}
             fitted = min(size, width / (_FIGURE * len(cell))) if len(cells) > 1 else size
             self.write(start + width * (index + 0.5), cell, fitted, ha="center", **style | faint)
 

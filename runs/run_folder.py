@@ -13,6 +13,8 @@ from typing import Any
 
 import pyspiel
 
+from bluffkit.bots.cards.card import CARD
+from bluffkit.bots.levels.calibration import LEVELS
 from bluffkit.bots.players import Player, all_bots, resolve_player
 from bluffkit.bots.skull.policy import SkullBotPolicy
 from bluffkit.bots.skull.traits import write_traits
@@ -83,7 +85,7 @@ def load_opponent(folder: Path, name: str, game: pyspiel.Game) -> Player:
     for copy in _OPPONENT_FILES:
         if (folder / copy).exists():
             return replace(resolve_player(folder / copy, game), name=name)
-    if name not in ("uniform", *all_bots(rules_of_game(game))):
+    if name not in ("uniform", CARD, *LEVELS, *all_bots(rules_of_game(game))):
         raise InputError(
             f"{folder} cannot be resumed: its opponent {name!r:.60} was not saved with it"
         )

@@ -18,12 +18,13 @@ DICE = [
     for bidding, wild in itertools.product(("face_first", "quantity_first"), WILDS)
 ]
 _PAGES = {
-    "[Skull](skull.md)": "how the solution plays, the ten human tactics, and a page of advice",
-    "[Liar's Dice](dice.md)": "openings, when to challenge, the worth of a die, the league table",
+    "[Skull](skull.md)": "the card, what surprised us, and when each of ten tactics is right",
+    "[Perudo and Liar's Dice](dice.md)": "the card, and what surprised us",
     "[Skull for three to six](skull-solver.md)": "how strong `solved` and `search` are",
     "[The attacker](attacker.md)": "how far the multiplayer tables can be beaten, and how",
     "[Multiplayer dice](multiplayer.md)": "those tables' win rates against the bots",
     "[Search](search.md)": "how safe and how quick it is, and what it gains",
+    "[Levels](levels.md)": "what `novice`, `casual` and `sharp` win",
     "[The student](student.md)": "its learning curve, its win rates, and what its memory is worth",
     "[Bots](bots.md)": "each bot's exploitability heads-up, and its counter-strategy",
     "[Tables in other front-ends](front-ends.md)": "size against exploitability, and loading in Node",

@@ -16,7 +16,7 @@ from bluffkit.evaluation.arenas import play_policies
 from bluffkit.evaluation.tape import Tape, new_tape, recorded
 from bluffkit.policies.policy import Mix, new_mix
 from bluffkit.rules import dice, skull, tally
-from bluffkit.rules.parameters import DiceRules, Rules
+from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.runtime.jit import as_index, kernel, step
 
 # A choice's fields. FACTS is plus a fact, and MOVES plus an option.
@@ -51,6 +51,7 @@ def watch(rules: Rules, policies: Sequence[Any], seed: int, games: int) -> Repla
         np.zeros(2, np.int64),
     )
     go_over: Any = _go_over_dice if isinstance(rules, DiceRules) else _go_over_skull
+    assert isinstance(rules, DiceRules | SkullRules)
     go_over(recorded(tape), rules.start, rules.players, replay, new_mix(compiled=True))
     (choices, round_of, standings, match_of, won, _), (most, rounds) = replay, replay.counts
     assert max(most - len(choices), rounds - len(standings)) < 0, "there was too little room"

@@ -52,7 +52,7 @@ class Situations(NamedTuple):
     gain: Floats  # [situation, option]
     stiffness: Floats  # [situation]
 
-    def at(self, places: NDArray[np.generic]) -> "Situations":
+    def at(self, places: NDArray[np.integer | np.bool_]) -> "Situations":
         return Situations._make(field[places] for field in self)
 
     def scaled(self, weight: float) -> "Situations":
@@ -70,7 +70,7 @@ def pooled(parts: Sequence[Situations]) -> Situations:
 
 def _keys(situations: Situations) -> NDArray[np.int64]:
     seen = np.column_stack(situations[:3])
-    return seen @ _HASH[: seen.shape[1]]
+    return np.asarray(seen @ _HASH[: seen.shape[1]])
 
 
 def fits(card: Card, rule: Rule, situations: Situations) -> NDArray[np.bool_]:
@@ -80,7 +80,7 @@ def fits(card: Card, rule: Rule, situations: Situations) -> NDArray[np.bool_]:
     for fact, low, high in rule.conditions:
         values = situations.facts[:, moment.facts.index(fact)]
         found &= (low <= values) & (values <= high)
-    return found
+    return np.asarray(found)
 
 
 def decisions(
@@ -160,7 +160,7 @@ def _choices(
 def _rounded(fact: str, values: NDArray[np.int16]) -> NDArray[np.int8]:
     """Down, to the values at which a rule may draw its line."""
     steps = np.array(_STEPS.get(fact, range(-12, 13)), np.int8)
-    return steps[(np.searchsorted(steps, values, "right") - 1).clip(0)]
+    return np.asarray(steps[(np.searchsorted(steps, values, "right") - 1).clip(0)])
 
 
 def _advantages(replay: Replay) -> NDArray[np.float64]:
