@@ -10,7 +10,7 @@ from bluffkit.policies.kinds import TABLES
 from bluffkit.policies.sequence_table import KEYINGS, SequenceTable
 from bluffkit.policies.table import TABLE_FILE, TABLE_FORMAT, Table
 from bluffkit.rules.parameters import Rules, parse_rules
-from bluffkit.runtime.archive import PACKED, Arrays, read_archive, reading
+from bluffkit.runtime.archive import PACKED, Arrays, is_packed, read_archive, reading
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.memory import check_room
@@ -76,7 +76,7 @@ def _load_export(path: Path) -> Table | None:
     from bluffkit.policies.export.reading import EXPORT_FORMAT, table_of
 
     with reading(path, EXPORT_FORMAT):
-        kind = kind_by_content(path)
+        kind = None if is_packed(path) else kind_by_content(path)
         if kind is None:
             return None
         check_room(path, GROWTH)

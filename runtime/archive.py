@@ -69,14 +69,17 @@ def read_archive(path: Path, form: Format) -> tuple[dict[str, Any], Arrays]:
         raise InputError(f"there is no {form.name} at {path}")
     with reading(path, form):
         check_room(path, _GROWTH)
-        with path.open("rb") as file:
-            is_packed = file.read(len(_GZIP)) == _GZIP
-        text, arrays = _read_packed(path) if is_packed else _read_plain(path)
+        text, arrays = _read_packed(path) if is_packed(path) else _read_plain(path)
         header = json.loads(text)
         form.check(header, path)
         if arrays.pop(_CHECKSUM).tobytes() != _digest(text, arrays):
             raise InputError(f"{path} is damaged: its checksum does not match")
     return header, arrays
+
+
+def is_packed(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(_GZIP)) == _GZIP
 
 
 def format_of(path: Path) -> str | None:

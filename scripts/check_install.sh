@@ -11,7 +11,7 @@ cd "$place/work"
 "$2" -m venv "$place/env"
 if [ "$1" = wheel ]; then
   git clone --quiet "$root" "$place/source"
-  "$root/.venv/bin/python" -m build --outdir "$place/dist" "$place/source" > /dev/null
+  "$root/.venv/bin/python" -m build --wheel --outdir "$place/dist" "$place/source" > /dev/null
   source=("$place"/dist/*.whl)
 else
   source=("git+file://$root")

@@ -22,7 +22,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: takes seconds even once the kernels are compiled")
-    config.addinivalue_line("markers", "thorough: a larger case of what another test checks")
+    config.addinivalue_line("markers", "thorough: too long for the usual run; --all runs it")
     if config.getoption("--quick"):
         config.option.markexpr = "not slow and not thorough"
     elif not config.getoption("--all") and not config.option.markexpr:

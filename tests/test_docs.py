@@ -30,6 +30,7 @@ def test_the_front_ends_python_runs(capsys):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/playing.md", "docs/exports.md"])
+@pytest.mark.thorough
 @pytest.mark.slow
 def test_the_commands_shown_run(page, tmp_path):
     lines = [line for block in blocks(page, "console") for line in block.splitlines()]

@@ -61,6 +61,7 @@ def test_every_command_works_and_a_second_run_compiles_nothing(run, tmp_path, ga
     assert (tmp_path / "both.svg").is_file()
 
 
+@pytest.mark.thorough
 def test_the_summary_is_in_plain_words(run):
     summary = run("solve dice --dice 1 --out a").stdout
     for phrase in (
@@ -80,6 +81,7 @@ def test_a_round_robin_prints_and_draws_its_matrix(run, tmp_path):
     assert (tmp_path / "league.png").is_file()
 
 
+@pytest.mark.thorough
 def test_a_full_table_is_solved_with_a_lower_bound_and_no_claim(run):
     done = run("solve skull --iterations 300 --json --out a")
     assert "Algorithm: policy_gradient" in done.stderr
@@ -111,6 +113,7 @@ def test_a_match_in_the_terminal(run, game, typed):
     assert "You left the table" in run(f"play {game}").stdout
 
 
+@pytest.mark.thorough
 def test_a_users_own_game_and_bot(run):
     own = str(SUPPORT / "own_game.py")
     result = json.loads(run("solve centipede(length=3) --json --out a --import", own).stdout)
@@ -140,7 +143,7 @@ def test_a_users_own_game_and_bot(run):
         ("advise dice 12446 lots", "is not a bid"),
         ("advise dice 12446 --others 9", "from 1 to 5, not 9"),
         ("advise skull --hand 123", "are for dice"),
-        ("advise kuhn_poker", "for dice and skull"),
+        ("advise kuhn_poker", "for perudo, dice and skull"),
         ("export sailor --out a.csv", "no table at sailor"),
         ("export solved --game dice(sides=4) --out a.csv", "bluffkit solve dice --sides 4"),
         ("play dice --players 4 fool fool", "needs 3 opponents"),
@@ -157,6 +160,7 @@ def test_bad_input_gets_one_line_and_status_2(run, tmp_path, line, words):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.thorough
 def test_a_run_resumes_after_being_killed_while_it_writes(run, tmp_path):
     run("solve kuhn_poker --iterations 700 --out a")
     dies_halfway = (
@@ -181,6 +185,7 @@ def test_help_imports_nothing_heavy():
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.thorough
 def test_a_signal_ends_a_solve_with_its_work_saved(run, tmp_path, number):
     line = "solve dice --time 600 --out a"
     with subprocess.Popen(

@@ -55,6 +55,7 @@ def test_a_heads_up_table_is_as_good_as_the_docs_say(game):
 
 @each_table
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_multiplayer_table_beats_the_honest_bots(game):
     rules = parse_rules(game)
     others, share, bots = rules.players - 1, 1 / rules.players, honest_bots(rules)

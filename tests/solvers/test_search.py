@@ -91,6 +91,7 @@ def test_it_beats_the_presets_from_either_side():
 
 
 @pytest.mark.parametrize("game", ["skull(players=2)", "skull(flowers=1,wins=1)"])
+@pytest.mark.thorough
 def test_it_plays_any_rules(game):
     players = ["search", *["uniform"] * (load_game(game).num_players() - 1)]
     played = bluffkit.match(game, players, games=120, seed=1).players[0]

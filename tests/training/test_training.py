@@ -32,6 +32,7 @@ def run(tmp_path_factory):
     return bluffkit.train(iterations=24, seed=5, threads=1, out=folder)
 
 
+@pytest.mark.thorough
 def test_a_short_run_lowers_the_loss(run):
     with (run.student.parent / "curve.csv").open() as file:
         first, *_, last = csv.DictReader(file)
@@ -41,6 +42,7 @@ def test_a_short_run_lowers_the_loss(run):
     assert (run.student.parent / "curve.png").stat().st_size > 10_000
 
 
+@pytest.mark.thorough
 def test_two_halves_make_the_whole_at_any_thread_count(run, tmp_path):
     bluffkit.train(iterations=12, seed=5, threads=2, out=tmp_path)
     resumed = bluffkit.train(iterations=12, resume=tmp_path)
@@ -48,6 +50,7 @@ def test_two_halves_make_the_whole_at_any_thread_count(run, tmp_path):
 
 
 @pytest.mark.parametrize("stored", STORED, ids=lambda stored: stored.name)
+@pytest.mark.thorough
 def test_a_stored_run_resumes_and_learns_by_play(stored, tmp_path):
     shutil.copytree(stored, tmp_path / "run")
     result = bluffkit.train(iterations=3, resume=tmp_path / "run")
@@ -117,7 +120,7 @@ def test_the_memories_in_practice_are_those_that_jax_works_out():
 def chances_in_jax(match, weights):
     """One turn, from a tape that is filled in plain Python."""
     seen, opening = [[] for _ in range(match.rules.players)], match.rules.start
-    for hands, actions, loser in match.past:
+    for hands, actions, loser, _ in match.past:
         position = opening
         bids = [dice.translate(match.first_ladder, action, opening.ladder) for action in actions]
         for move in (*bids, dice.challenge(opening.ladder)):

@@ -26,6 +26,7 @@ def client():
 def operation():
     schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", create_app())
     schema.validate()
+    schema.config.checks.negative_data_rejection.expected_statuses = ["400", "413"]
     return schema[ADVISE]["POST"]
 
 

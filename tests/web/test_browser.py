@@ -141,6 +141,7 @@ def expect_in_view(page, *selectors):
 @pytest.mark.parametrize(
     ("game", "width", "more", "liked"), [("dice", 360, 4, "enlb"), ("skull", 1100, 0, "enpf123s")]
 )
+@pytest.mark.thorough
 def test_a_whole_match_by_keyboard(page, url, game, width, more, liked):
     page.set_viewport_size({"width": width, "height": 800})
     sit(page, url, game, more)
