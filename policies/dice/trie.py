@@ -16,10 +16,11 @@ from bluffkit.rules.dice.hands import hand_index
 from bluffkit.runtime.portable import Buffer, portable
 
 OFF_TREE = -1
+NO_PASS = 0  # no bid is below it
 
 
 class BidTrie(NamedTuple):
-    node_bid: NDArray[np.uint8]  # [node] the bid that leads to it
+    node_bid: NDArray[np.uint8]  # [node] the bid that leads to it; at a root, its pass
     first_child: NDArray[np.int32]  # [node + 1] children are consecutive nodes
     first_entry: NDArray[np.int32]  # [node + 1] a node's entries are sorted by hand
     entry_hand: NDArray[np.uint8]  # [entry]
@@ -62,11 +63,15 @@ def join_tries(tries: Sequence[BidTrie]) -> tuple[BidTrie, list[int]]:
 
 @portable
 def child_of(trie: BidTrie, node: int, bid: int) -> int:
+    """An opening below a root's pass is read as that, unless it has a node of its own."""
+    found = OFF_TREE
     if node != OFF_TREE:
         for child in range(trie.first_child[node], trie.first_child[node + 1]):
             if trie.node_bid[child] == bid:
                 return child
-    return OFF_TREE
+            if bid < trie.node_bid[child] == trie.node_bid[node]:
+                found = child
+    return found
 
 
 @portable

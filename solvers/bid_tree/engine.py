@@ -96,9 +96,7 @@ class BidTreeEngine(Engine):
         solvers: dict[Seat, RoundSolver] = {}
         for round_ in rounds_of(self._rules):
             start = start_of(self._rules, round_)
-            if dice.resets_quantity(start.ladder):
-                pair = [RoundSolver(make_deal(start), self._rule)] * 2
-            elif dice.bid_count(start.ladder) <= _MOST_SHARED_BIDS:
+            if dice.bid_count(start.ladder) <= _MOST_SHARED_BIDS:
                 pair = [RoundSolver(make_deal(start), self._small_rule, EAGER)] * 2
             else:
                 pair = [LoneSolver(start, role, self._rule) for role in _ROLES]
@@ -182,7 +180,9 @@ class BidTreeEngine(Engine):
             first, second = (self._solver_of[round_, role] for role in _ROLES)
             gap = first.conceded[OPENER] + second.conceded[RESPONDER] - 1
             if first is not second and first.gap + second.gap < _CRAMPED * gap:
-                cramps[first] = cramps[second] = gap
+                movable = [solver for solver in (first, second) if solver.floor]
+                if movable:
+                    cramps[min(movable, key=lambda solver: solver.size)] = gap
         return list(cramps.values())
 
     def _importance(self) -> dict[Seat, float]:

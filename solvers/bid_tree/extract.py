@@ -49,7 +49,7 @@ def _draft(
 def _draft_rows(walk: Walk, draft: Draft, node: int, drafted: int, first_reach: int) -> None:
     """Round the running total of a row, rather than each weight, so that none can overflow."""
     stack, children = walk.stack, children_of(walk.tree, node)
-    first_raise = int(walk.tree.move[node] != dice.NO_BID)
+    first_raise = int(walk.tree.move[children.start] == dice.challenge(walk.deal.ladder))
     for block in opposing_blocks(walk):
         raised = spread(0)
         for index in range(first_raise, len(children)):

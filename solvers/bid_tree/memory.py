@@ -1,9 +1,9 @@
 """A tree's memory: nodes come and go, and the rows stay in the order in which walks read them."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from bluffkit.policies.dice.trie import BidTrie
+from bluffkit.policies.dice.trie import NO_PASS, BidTrie
 from bluffkit.rules import dice
 from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.jit import kernel
@@ -12,6 +12,7 @@ from bluffkit.solvers.bid_tree.rows import copy_row
 from bluffkit.solvers.bid_tree.tree import ROOT, Deal, Tree
 
 Nodes = NDArray[np.int32]
+_FOR_GOOD = 2**30  # as an iteration of birth, it is never old enough to be dropped
 
 
 class GrowingTree:
@@ -67,6 +68,30 @@ class GrowingTree:
         new_parent[ROOT] = -1
         self._index(new_parent, move[source], live)
 
+    def plant(self, bids: ArrayLike) -> None:
+        """Add first moves that stay for good."""
+        bids = np.asarray(bids, np.int32)
+        self.reshape(np.full(len(bids), ROOT), bids, np.zeros(len(self), np.bool_), _FOR_GOOD)
+
+    def pass_node(self) -> int | None:
+        tree = self.tree
+        openings = 1 + np.arange(tree.child_count[ROOT])
+        raised = openings[tree.child_count[openings] > 0]
+        passes = raised[tree.move[tree.first_child[raised]] != self._challenge]
+        return int(passes[0]) if len(passes) else None
+
+    def set_pass(self, bid: int) -> None:
+        """The tree must have no other node for this opening. A pass that moves keeps its rows."""
+        node, nothing = self.pass_node(), np.zeros(0, np.int32)
+        cut = np.zeros(len(self), np.bool_)
+        if node is not None:
+            self.tree.move[node], cut[node] = bid, bid == NO_PASS
+        elif bid != NO_PASS:
+            raises = np.array([bid, self._challenge - 1])
+            self.reshape(np.array([ROOT, len(self)]), raises, cut, _FOR_GOOD)
+            cut = (self.tree.move == self._challenge) & (self.tree.move[self.parent] == bid)
+        self.reshape(nothing, nothing, cut, 0)
+
     def graft(self, trie: BidTrie) -> None:
         """Add every sequence of bids in the trie to a tree that has not yet grown."""
         parent = np.repeat(np.arange(len(trie.node_bid)), np.diff(trie.first_child))
@@ -97,6 +122,7 @@ class GrowingTree:
         require((parent[1:] >= ROOT) & (parent[1:] < np.arange(1, nodes)))
         is_first = parent[1:] != parent[:-1]
         default = np.where(parent[1:] == ROOT, self._top, self._challenge)
+        default[(parent[parent[1:]] == ROOT) & (move[1:] != self._challenge)] = self._challenge - 1
         require(
             is_first.sum() == len(np.unique(parent[1:])) > 0,
             move[1:] > move[parent[1:]],

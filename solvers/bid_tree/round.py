@@ -65,6 +65,7 @@ class RoundSolver:
 
     def __init__(self, deal: Deal, rule: Rule, growth: Growth = _THRIFTY) -> None:
         self.iterations = 0
+        self.floor = 0  # no lower bid is made, where a role has the tree to itself
         self.work = 0  # in vector operations, roughly
         # Growing sets a strategy back for a while, so each role keeps its best so far.
         self.tries: list[BidTrie] = [empty_trie(), empty_trie()]

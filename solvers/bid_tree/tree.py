@@ -2,7 +2,8 @@
 
 A node is a sequence of moves. Its rows run over the hands of the player who made the last one.
 Children are consecutive nodes, from the highest move down, so the first is the default for a hand
-with no preference: the challenge, or else the top bid. A bid with no children is challenged.
+with no preference: the challenge, or else the top bid. A bid with no children is challenged, and an
+opening with children but no challenge among them is a pass.
 """
 
 from typing import NamedTuple
@@ -80,21 +81,24 @@ def with_known_opponent(deal: Deal, player: int, trust: float) -> Deal:
 
 def _hardness(ladder: dice.Ladder) -> NDArray[np.int32]:
     """Harder bids have smaller subtrees: the unlikely under face_first, otherwise the high."""
-    bids = range(dice.bid_count(ladder))
-    if not dice.resets_quantity(ladder):
-        return np.array(bids[::-1], np.int32)
-    return np.array(sorted(bids, key=lambda bid: (chance_of_bid(ladder, bid), -bid)), np.int32)
+    bids = list(range(dice.bid_count(ladder)))[::-1]
+    if dice.resets_quantity(ladder):
+        bids.sort(key=chances_of_bids(ladder).__getitem__)
+    return np.array(bids, np.int32)
 
 
-def chance_of_bid(ladder: dice.Ladder, bid: int) -> float:
-    hit = dice.faces_that_count(ladder, dice.face_of(ladder, bid)) / ladder.sides
-    return dice.tail_chances(hit)[ladder.dice][dice.quantity_of(ladder, bid)]
+def chances_of_bids(ladder: dice.Ladder) -> list[float]:
+    """[bid] before any dice are seen."""
+    chances = []
+    for bid in range(dice.bid_count(ladder)):
+        hit = dice.faces_that_count(ladder, dice.face_of(ladder, bid)) / ladder.sides
+        chances.append(dice.tail_chances(hit)[ladder.dice][dice.quantity_of(ladder, bid)])
+    return chances
 
 
 def bids_likelier_than(ladder: dice.Ladder, limit: float) -> int:
     """A bit for each."""
-    bids = range(dice.bid_count(ladder))
-    return sum(1 << bid for bid in bids if chance_of_bid(ladder, bid) > limit)
+    return sum(1 << bid for bid, chance in enumerate(chances_of_bids(ladder)) if chance > limit)
 
 
 def new_stack(deal: Deal) -> Rows:

@@ -18,13 +18,13 @@ from bluffkit.solvers.best_response.heads_up_dice.search import (
 from bluffkit.solvers.best_response.range_stack import Group, new_range_stack
 from bluffkit.solvers.bid_tree.engine import growing_rule
 from bluffkit.solvers.bid_tree.round import CHECK_EVERY, UPDATE, Growth, Kernels, RoundSolver
-from bluffkit.solvers.bid_tree.tree import ROOT, bids_likelier_than, make_deal
+from bluffkit.solvers.bid_tree.tree import bids_likelier_than, make_deal
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.search.answer import Vector
 
 _GROWTH = Growth(0.3, 40)
 _CLOSE_ENOUGH = 5e-4  # a gap, as a chance of winning the round
-_FEW_BIDS, _LIKELIEST = 18, 0.7  # with more bids, the mover makes none likelier: see `LoneSolver`
+_FEW_BIDS, _LIKELIEST = 18, 0.7  # with more bids, the mover makes none likelier, for a small tree
 _TRUST = 0.02  # the opponent's range, beside its prior, in a safe solve
 _STRICTER = 5  # since little enters, such a solve needs a smaller gap
 _WHOLE_GAME = Aim(True, False, NO_LIMIT**3)
@@ -77,8 +77,7 @@ class Resolver(RoundSolver):
             deal = deal._replace(barred=(bids_likelier_than(ladder, _LIKELIEST), 0))
         super().__init__(deal, growing_rule("dcfr"), _GROWTH)
         if position.bid != dice.NO_BID:  # a root needs some raise, which is then never dropped
-            top = np.array([dice.bid_count(ladder) - 1])
-            self._growing.reshape(np.array([ROOT]), top, np.zeros(1, np.bool_), 2**30)
+            self._growing.plant([dice.bid_count(ladder) - 1])
             self._recut()
 
     def solve(self, effort: Effort) -> Line:
