@@ -98,6 +98,16 @@ def _emit_store(context: Any, builder: Any, rows: Any, row: Any, column: Any, x:
     return context.get_dummy_value()
 
 
+def _emit_prefetch(context: Any, builder: Any, rows: Any, row: Any, column: Any) -> Any:
+    array = context.make_array(rows[1])(context, builder, rows[0])
+    indices = [context.cast(builder, *index, types.intp) for index in (row, column)]
+    pointer = cgutils.get_item_pointer(context, builder, rows[1], array, indices)
+    signature = ir.FunctionType(ir.VoidType(), [pointer.type, _INDEX, _INDEX, _INDEX])
+    fetch = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    builder.call(fetch, [pointer, _INDEX(0), _INDEX(2), _INDEX(1)])  # to read, as far as L2, data
+    return context.get_dummy_value()
+
+
 def _emit_where(context: Any, builder: Any, mask: Any, yes: Any, no: Any) -> Any:
     flags = builder.bitcast(context.cast(builder, *mask, types.uint16), _FLAGS)
     return builder.select(flags, _vector(context, builder, yes), _vector(context, builder, no))
@@ -154,6 +164,7 @@ def _emit_lowest_bit(context: Any, builder: Any, mask: Any) -> Any:
 spread = _primitive(_lanes, _vector)  # spread(x): x in every lane
 load = _primitive(_lanes, _emit_load)  # load(rows, row, column)
 store = _primitive(types.none, _emit_store)  # store(rows, row, column, x)
+prefetch = _primitive(types.none, _emit_prefetch)  # as load, but only a hint, so any row is safe
 where = _primitive(_lanes, _emit_where)  # where(mask, yes, no)
 total = _primitive(types.float32, _emit_total)  # total(x): the sum of the lanes
 take = _primitive(_lanes, _emit_take)  # take(table, lanes): table[lanes[i]] in lane i

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from bluffkit.rules import dice
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.lanes import LANES, load, spread, store, where
+from bluffkit.runtime.lanes import LANES, load, prefetch, spread, store, where
 from bluffkit.runtime.portable import portable
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.bid_tree.rows import (
@@ -26,7 +26,9 @@ from bluffkit.solvers.bid_tree.tree import ROOT
 from bluffkit.solvers.regret import Discount, Rule, discount_at, flushed, updated
 
 _TINY = 1e-18  # anything smaller counts as zero
+AVERAGE_EVERY = 1
 _EXPLORE_EVERY = 5  # iterations
+_AHEAD = 8  # rows are stored in the order of the walk, so one this far on is needed soon
 
 
 class Update(NamedTuple):
@@ -39,7 +41,7 @@ class Update(NamedTuple):
 @portable
 def update_at(rule: Rule, iteration: int, unit: int) -> Update:
     """`unit` is the iteration whose weight is 1."""
-    weight = (iteration / unit) ** rule.average_exponent
+    weight = (iteration / unit) ** rule.average_exponent * (iteration % AVERAGE_EVERY == 0)
     return Update(
         discount_at(rule, iteration), rule.predictive, weight, iteration % _EXPLORE_EVERY == 1
     )
@@ -124,7 +126,8 @@ def _visit(
             child_reach, child_out = out + 2, out + 3
             if not _pass_reach(walk, node, child, reach, out + 1, child_reach):
                 continue
-            _add_to_average(walk, child, child_reach, update.weight)
+            if update.weight:
+                _add_to_average(walk, child, child_reach, update.weight)
 
         if tree.move[child] == dice.challenge(walk.deal.ladder):
             showdown(walk, tree.move[node], own_turn, child_reach, child_out)
@@ -177,6 +180,7 @@ def _pass_reach(walk: Walk, node: int, child: int, reach: int, scale: int, out: 
         return False
     reached = False
     for block in opposing_blocks(walk):
+        prefetch(tree.preference, child + _AHEAD, block)
         factor = load(stack, scale, block)
         passed = factor * max(load(tree.preference, child, block), 0)
         if is_default:
@@ -191,6 +195,7 @@ def _pass_reach(walk: Walk, node: int, child: int, reach: int, scale: int, out: 
 def _add_to_average(walk: Walk, node: int, reach: int, weight: float) -> None:
     average = walk.tree.average
     for block in opposing_blocks(walk):
+        prefetch(average, node + _AHEAD, block)
         added = weight * load(walk.stack, reach, block)
         store(average, node, block, load(average, node, block) + added)
 
@@ -215,6 +220,7 @@ def _update_regrets(walk: Walk, update: Update, child: int, child_values: int, v
     tree, stack = walk.tree, walk.stack
     live = False
     for block in own_blocks(walk):
+        prefetch(tree.regret, child + _AHEAD, block)
         instant = load(stack, child_values, block) - load(stack, values, block)
         regret = updated(load(tree.regret, child, block), instant, update.discount)
         preference = regret = flushed(regret, _TINY)

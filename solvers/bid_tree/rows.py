@@ -65,12 +65,11 @@ def mass_that_holds(walk: Walk, tails: Lanes, quantity: int, face: int, block: i
 @step
 def showdown(walk: Walk, bid: int, challenging: bool, reach: int, out: int) -> None:
     """It takes O(hands), not O(hands²): only the number of dice that count matters."""
-    quantity, face = dice.quantity_of(walk.deal.ladder, bid), dice.face_of(walk.deal.ladder, bid)
+    quantity, face = walk.deal.quantity[bid], walk.deal.face[bid]
     tails = tail_masses(walk, reach, face, walk.deal.width[1 - walk.player])
-    whole = take(tails, spread(0))
+    won = take(tails, spread(0)) - tails if challenging else tails
     for block in own_blocks(walk):
-        holds = mass_that_holds(walk, tails, quantity, face, block)
-        store(walk.stack, out, block, whole - holds if challenging else holds)
+        store(walk.stack, out, block, mass_that_holds(walk, won, quantity, face, block))
 
 
 @step

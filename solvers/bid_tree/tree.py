@@ -27,6 +27,8 @@ class Deal(NamedTuple):
     free: tuple[int, int]  # [player] of those, the ones whose moves are to be found
     prior: Rows  # [player, hand]
     matches: Rows  # [player * FACE_ROWS + face, hand]
+    quantity: NDArray[np.int64]  # [bid] looked up, which is quicker than dividing
+    face: NDArray[np.int64]  # [bid]
     hardness: NDArray[np.int32]  # the bids, hardest first
     barred: tuple[int, int] = (0, 0)  # [player] a bit for each raise that the tree must not gain
     standing: int = dice.NO_BID  # at the root, where player 0 is to move
@@ -46,7 +48,7 @@ class Tree(NamedTuple):
 
 
 def make_deal(start: dice.Position) -> Deal:
-    ladder = start.ladder
+    ladder, bids = start.ladder, range(dice.bid_count(start.ladder))
     counts = tally.count(start.dice, 0), tally.count(start.dice, 1)
     hands = [all_hands(ladder, count) for count in counts]
     width = padded(len(hands[0].chances)), padded(len(hands[1].chances))
@@ -61,6 +63,8 @@ def make_deal(start: dice.Position) -> Deal:
         width,
         prior,
         matches.reshape(-1, max(width)),
+        np.array([dice.quantity_of(ladder, bid) for bid in bids]),
+        np.array([dice.face_of(ladder, bid) for bid in bids]),
         _hardness(ladder),
         (0, 0),
         start.bid,
