@@ -26,7 +26,6 @@ from bluffkit.solvers.bid_tree.tree import ROOT
 from bluffkit.solvers.regret import Discount, Rule, discount_at, flushed, updated
 
 _TINY = 1e-18  # anything smaller counts as zero
-AVERAGE_EVERY = 1
 _EXPLORE_EVERY = 5  # iterations
 _AHEAD = 8  # rows are stored in the order of the walk, so one this far on is needed soon
 
@@ -41,7 +40,7 @@ class Update(NamedTuple):
 @portable
 def update_at(rule: Rule, iteration: int, unit: int) -> Update:
     """`unit` is the iteration whose weight is 1."""
-    weight = (iteration / unit) ** rule.average_exponent * (iteration % AVERAGE_EVERY == 0)
+    weight = (iteration / unit) ** rule.average_exponent
     return Update(
         discount_at(rule, iteration), rule.predictive, weight, iteration % _EXPLORE_EVERY == 1
     )
@@ -126,8 +125,7 @@ def _visit(
             child_reach, child_out = out + 2, out + 3
             if not _pass_reach(walk, node, child, reach, out + 1, child_reach):
                 continue
-            if update.weight:
-                _add_to_average(walk, child, child_reach, update.weight)
+            _add_to_average(walk, child, child_reach, update.weight)
 
         if tree.move[child] == dice.challenge(walk.deal.ladder):
             showdown(walk, tree.move[node], own_turn, child_reach, child_out)

@@ -180,9 +180,8 @@ class BidTreeEngine(Engine):
             first, second = (self._solver_of[round_, role] for role in _ROLES)
             gap = first.conceded[OPENER] + second.conceded[RESPONDER] - 1
             if first is not second and first.gap + second.gap < _CRAMPED * gap:
-                movable = [solver for solver in (first, second) if solver.floor]
-                if movable:
-                    cramps[min(movable, key=lambda solver: solver.size)] = gap
+                likelier = max(first, second, key=lambda solver: solver.promise(gap))
+                cramps[likelier] = gap * (likelier.floor > 0)
         return list(cramps.values())
 
     def _importance(self) -> dict[Seat, float]:

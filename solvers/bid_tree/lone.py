@@ -20,13 +20,14 @@ from bluffkit.solvers.bid_tree.tree import ROOT, chances_of_bids, make_deal
 from bluffkit.solvers.regret import Rule
 
 _LIKELY, _PLAUSIBLE = 0.5, 0.1  # chances of a bid, before any dice are seen
+_DOUBT = 0.1  # the share of a gap that any lower floor is credited with
 _FEWEST_PASSED = 3  # openings
 
 
 class LoneSolver(RoundSolver):
     """The other role's `conceded` is only against these bids, so it bounds nothing."""
 
-    REPORTED = (*RoundSolver.REPORTED, "floor")
+    REPORTED = (*RoundSolver.REPORTED, "floor", "before_loosening")
     # The opponent's play is spread over very many rare lines. Cut off, they would look like gains
     # that no growth can win.
     _MOST_CUTOFF = 0.0005
@@ -43,7 +44,9 @@ class LoneSolver(RoundSolver):
         self._openings, self._passable = openings, []
         if role == RESPONDER:
             self._passable = [bid for bid in openings if _is_passable(start, bid, self._chances)]
-        self._set_floor(max(bid for bid in self._floors if not bid or self._chances[bid] > _LIKELY))
+        likely = min(_LIKELY, max(self._chances[bid] for bid in self._floors))
+        self._set_floor(max(bid for bid in self._floors if self._chances[bid] >= likely))
+        self.before_loosening = 1.0  # what it conceded, by `_least_conceded`
         self._place_pass()
 
     def _set_floor(self, floor: int) -> None:
@@ -71,7 +74,17 @@ class LoneSolver(RoundSolver):
         self._place_pass()
         super().lock(rows)
 
+    def promise(self, gap: float) -> float:
+        """What a lower floor may gain for its cost, judging by what the last one did."""
+        gained = max(self.before_loosening - self._least_conceded(), 0.0)
+        return (min(gained, gap) + _DOUBT * gap) / self.size if self.floor else 0.0
+
+    def _least_conceded(self) -> float:
+        """Above this floor: the middle of what is known."""
+        return self.conceded[self._role] - self.gap / 2
+
     def loosen(self) -> None:
+        self.before_loosening = self._least_conceded()
         self._set_floor(max(bid for bid in self._floors if bid < self.floor))
         self._place_pass()
         self.conceded[1 - self._role] = 1.0
@@ -92,7 +105,10 @@ class LoneSolver(RoundSolver):
         return trie
 
     def save(self) -> Arrays:
-        return super().save() | {"floor": np.array([self.floor])}
+        return super().save() | {
+            "floor": np.array([self.floor]),
+            "before_loosening": np.array([self.before_loosening]),
+        }
 
     def restore(self, arrays: Arrays) -> None:
         """Before version 3, a checkpoint had no pass, and at most a limit on a bid's chance."""
@@ -100,7 +116,7 @@ class LoneSolver(RoundSolver):
         if self._growing.pass_node() is None:
             self._passable = []
         if "floor" in arrays:
-            floor = int(arrays["floor"][0])
+            floor, self.before_loosening = int(arrays["floor"][0]), arrays["before_loosening"][0]
         else:
             floor = int(np.argmax(np.array(self._chances) <= arrays.get("limit", np.ones(1))[0]))
         require(0 <= floor < len(self._chances))

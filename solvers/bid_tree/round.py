@@ -136,6 +136,10 @@ class RoundSolver:
         wait = CHECK_EVERY << min(times.bit_length() - 1, _MOST_DOUBLINGS)
         return iterations + wait - iterations % wait
 
+    def promise(self, gap: float) -> float:
+        """What `loosen` may gain for its cost, in a round with this gap."""
+        return 0.0
+
     def loosen(self) -> None:
         """Allow more of the bids, if any are barred."""
 
