@@ -10,7 +10,7 @@ from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints
 from bluffkit.policies.dice.scores import ScoreBlueprint
 from bluffkit.policies.policy import Policy
 from bluffkit.policies.skull.tree import TreeBlueprint
-from bluffkit.policies.table import TABLE_FORMAT, Table
+from bluffkit.policies.table import Table
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.archive import Arrays, require, under, within, write_archive
 
@@ -28,7 +28,7 @@ class GameTable(Table):
 
     def save(self, path: str | Path) -> None:
         arrays = self._blueprint_arrays() if self._refers_to_shipped else self._to_arrays()
-        write_archive(Path(path), TABLE_FORMAT, self._header(), arrays)
+        write_archive(Path(path), self._format, self._header(), arrays)
 
     @property
     def kind(self) -> str:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pyspiel
     from open_spiel.python.policy import Policy
 
-TABLE_FORMAT = Format("table", 1)
+TABLE_FORMAT = Format("table", 2)
 TABLE_FILE = "table.safetensors"
 _ROUNDING = 1e-12  # bounds this close differ only by the order of additions
 
@@ -93,7 +93,12 @@ class Table(ABC):
             raise InputError(f"the table was solved for {self.game}, not for {game}")
 
     def save(self, path: str | Path) -> None:
-        write_archive(Path(path), TABLE_FORMAT, self._header(), self._to_arrays())
+        write_archive(Path(path), self._format, self._header(), self._to_arrays())
+
+    @property
+    def _format(self) -> Format:
+        """The oldest version that can hold it, so that most readers can."""
+        return TABLE_FORMAT._replace(version=1)
 
     def _header(self) -> dict[str, Any]:
         rules = self._any_rules

@@ -28,7 +28,7 @@ from bluffkit.runtime.game_text import is_game_file
 
 CURVE_FILE, PLOT_FILE = "curve.csv", "curve.png"
 SETTINGS_FILE, SETTINGS_FORMAT = "settings.json", Format("settings", 1)
-CHECKPOINT_FILE, CHECKPOINT_FORMAT = "checkpoint.safetensors", Format("checkpoint", 2)
+CHECKPOINT_FILE, CHECKPOINT_FORMAT = "checkpoint.safetensors", Format("checkpoint", 3)
 RUN_FILES = (TABLE_FILE, CURVE_FILE, PLOT_FILE, SETTINGS_FILE, CHECKPOINT_FILE)
 # Copies of what a counter-strategy is against, so that it resumes against the same.
 _OPPONENT_FILES = _OPPONENT_TABLE, _OPPONENT_TRAITS = "opponent.safetensors", "opponent.toml"

@@ -1,8 +1,10 @@
 """A pool of threads for kernels, which release the GIL."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -44,21 +46,27 @@ class Workers:
         check_whole("threads", count, 1, MAX_THREADS)
         self.count = self.slots = int(count)  # slots run spread jobs at once
         self._pool = ThreadPoolExecutor(self.count, thread_name_prefix="bluffkit")
+        self._working: set[int] = set()  # the threads that are in a `map`
 
     def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-        """The results in order. Items are started in order too, so put long ones first."""
+        """The results in order. Items are started in order too, so put long ones first.
+
+        A job may call this in turn, and is then joined by any threads that have run out of work.
+        """
         waiting = list(enumerate(items))[::-1]
         results: dict[int, Result] = {}
 
         def work() -> None:
-            while True:
-                try:
-                    index, item = waiting.pop()
-                except IndexError:
-                    return
-                results[index] = job(item)
+            with self._counted():
+                while True:
+                    try:
+                        index, item = waiting.pop()
+                    except IndexError:
+                        return
+                    results[index] = job(item)
 
-        helpers = [self._pool.submit(work) for _ in range(min(self.count, len(waiting)) - 1)]
+        idle = self.count - len(self._working | {threading.get_ident()})
+        helpers = [self._pool.submit(work) for _ in range(min(idle, len(waiting) - 1))]
         try:
             work()
         finally:
@@ -66,6 +74,15 @@ class Workers:
             for helper in helpers:
                 helper.result()
         return [results[index] for index in range(len(results))]
+
+    @contextmanager
+    def _counted(self) -> Iterator[None]:
+        joining = {threading.get_ident()} - self._working
+        self._working |= joining
+        try:
+            yield
+        finally:
+            self._working -= joining
 
     def spread(self, job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         """As `map`, for a job whose only effect is its result."""
@@ -82,3 +99,6 @@ class Workers:
 
     def close(self) -> None:
         self._pool.shutdown(wait=False)
+
+
+ALONE = Workers(1)  # it starts no thread

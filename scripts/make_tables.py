@@ -21,7 +21,7 @@ from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import BidTrie
 from bluffkit.policies.rows import FULL_WEIGHT, starts_of
 from bluffkit.policies.solved import shipped_path
-from bluffkit.policies.table import TABLE_FORMAT
+from bluffkit.rules import dice
 from bluffkit.rules.dice.hands import MAX_HANDS
 from bluffkit.rules.dice.parameters import PERUDO
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
@@ -42,8 +42,8 @@ WILDS = ("none", "ones")
 TARGETS: dict[Rules, float | None] = {
     **{DiceRules(wild=wild): 0.002 for wild in WILDS},
     SkullRules(players=2): 0.005,
-    **{DiceRules(bidding="quantity_first", wild=wild): 0.025 for wild in WILDS},
-    DiceRules(**PERUDO): 0.07,
+    **{DiceRules(bidding="quantity_first", wild=wild): 0.007 for wild in WILDS},
+    DiceRules(**PERUDO): 0.012,
     **{SkullRules(players=players): None for players in range(3, 7)},
     **{DiceRules(players=players, wild=wild): None for players in range(3, 9) for wild in WILDS},
 }
@@ -57,25 +57,18 @@ MATCHES = {
 }
 PATIENCE = 900  # seconds, for a heads-up table
 UNIT = FULL_WEIGHT // 255  # weights that are multiples of this pack into a quarter of the room
-# The largest table fits the package only if its long, rare lines of bids are rounded further.
-LONG_LINES = {DiceRules(bidding="quantity_first", wild="ones"): 5}  # bids
-MOST_BYTES = {DiceRules(**PERUDO): 3_000_000}
-COARSE_UNIT = FULL_WEIGHT // 17
+MOST_BYTES = 6_000_000  # for a heads-up table where the quantity comes first
 
 
-def rounded(trie: BidTrie, long_line: int | None) -> BidTrie:
+def rounded(trie: BidTrie) -> BidTrie:
     """Round each row's running total, so that none can overflow, and drop what rounds to 0."""
     nodes = len(trie.node_bid)
     node = np.repeat(np.arange(nodes), np.diff(trie.first_entry))
     is_first = np.diff(node * MAX_HANDS + trie.entry_hand, prepend=-1) > 0
     running = np.cumsum(trie.entry_weight, dtype=np.int64)
     running -= np.maximum.accumulate(np.where(is_first, running - trie.entry_weight, 0))
-    first_long = nodes if long_line is None else 0
-    for _ in range(long_line or 0):  # nodes are in order of depth
-        first_long = trie.first_child[first_long]
-    unit = np.where(node < first_long, UNIT, COARSE_UNIT)
-    units = (running + unit // 2) // unit
-    weight = unit * np.where(is_first, units, np.diff(units, prepend=0))
+    units = (running + UNIT // 2) // UNIT
+    weight = UNIT * np.where(is_first, units, np.diff(units, prepend=0))
     kept = weight > 0
     return trie._replace(
         first_entry=starts_of(node[kept], nodes),
@@ -138,22 +131,20 @@ def make(rules: Rules, target: float | None) -> None:
                 engine.learner.average,
                 entropy_at(rules.public_game(), engine.learner.updates),
             )
-    if isinstance(table, DiceTable) and rules.players == 2 and rules not in MOST_BYTES:
+    if isinstance(table, DiceTable) and rules.players == 2:
+        if not dice.resets_quantity(table._rules.start.ladder):
+            packed = bluffkit.export(table, path, max_size=MOST_BYTES, overwrite=True)
+            print(path.name, f"{run.solve_seconds:.0f} s", table.exploitability, packed)
+            return
         header, tries = table._header(), table._tries
-        table = DiceTable(
-            table._rules,
-            {seat: rounded(trie, LONG_LINES.get(rules)) for seat, trie in tries.items()},
-        )
+        table = DiceTable(table._rules, {seat: rounded(trie) for seat, trie in tries.items()})
         table._describe_as(header)
         measured = bluffkit.exploit(game, table)
         table.exploitability, table.value = measured.exploitability, measured.value
-    if rules in MOST_BYTES:
-        bluffkit.export(table, path, max_size=MOST_BYTES[rules], overwrite=True)
-        return
     arrays = table._to_arrays()
     if rules.players > 2:
         arrays = {name: array for name, array in arrays.items() if name.startswith("book/")}
-    write_archive(path, TABLE_FORMAT, table._header(), arrays)
+    write_archive(path, table._format, table._header(), arrays)
     size = path.stat().st_size / 1e6
     print(path.name, f"{size:.1f} MB {run.solve_seconds:.0f} s", table.exploitability, run.deviator)
 

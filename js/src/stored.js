@@ -58,9 +58,11 @@ function storedTries(tensors) {
         .map((name) => tensors[`${round}/${role ? "responder" : "opener"}/${name}`]);
       const names = [];
       for (const face of ladder.faces) for (const quantity of range(1, ladder.dice + 1)) names[ladder.rank([quantity, face])] = spellBid([quantity, face]);
+      const find = (node, rank) => range(firstChild[node], firstChild[node + 1]).find((child) => bid[child] === rank);
       return {
         root: 0,
-        child: (node, made) => range(firstChild[node], firstChild[node + 1]).find((child) => bid[child] === ladder.rank(made)) ?? null,
+        // Only an opening can be below its node's bid, which is then the pass that it is read as.
+        child: (node, made) => find(node, ladder.rank(made)) ?? find(node, Math.max(ladder.rank(made), bid[node])) ?? null,
         row: (node, hand) => placesOf(entryHand, firstEntry[node], firstEntry[node + 1], handIndex(hand))
           .filter((entry) => weight[entry]).map((entry) => [names[entryBid[entry]], weight[entry] / FULL_WEIGHT]),
       };

@@ -38,6 +38,10 @@ class DicePolicy(Policy, Protocol):
         """For the player to move."""
         return False
 
+    def is_passed(self, memory: Memory, bid: int) -> bool:
+        """Whether the player to move reads this standing bid as its pass, which is higher."""
+        return False
+
     def memory_key(self, memory: Memory, seat: int) -> tuple[int, int, int]:
         """With no tree: equal for any two memories from which this seat plays alike."""
         return 0, 0, 0

@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING, Any, Self, cast
 import numpy as np
 
 from bluffkit.abstractions import dice_features
-from bluffkit.abstractions.rounds import Seat, seats_of, start_of
+from bluffkit.abstractions.rounds import RESPONDER, Seat, seats_of, start_of
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.dice.scores import NO_SCORES, ScoreBlueprint
 from bluffkit.policies.dice.table_policy import DiceTablePolicy, Nodes, trie_policy
-from bluffkit.policies.dice.trie import OFF_TREE, BidTrie, empty_trie
+from bluffkit.policies.dice.trie import NO_PASS, OFF_TREE, BidTrie, child_of, empty_trie
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.policy import NOTHING_PRIVATE, ask, new_mix
 from bluffkit.policies.rows import FULL_WEIGHT
-from bluffkit.policies.table import Advice
+from bluffkit.policies.table import TABLE_FORMAT, Advice
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice.hands import MAX_HANDS
+from bluffkit.rules.dice.hands import MAX_HANDS, all_hands
 from bluffkit.rules.dice.match import DiceMatch, checked_raise
 from bluffkit.rules.dice.words import spell_move
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import match_at
-from bluffkit.runtime.archive import Arrays, is_index, require, under, vector, within
+from bluffkit.runtime.archive import Arrays, Format, is_index, require, under, vector, within
 from bluffkit.runtime.errors import InputError, check_whole
 
 if TYPE_CHECKING:
@@ -154,6 +154,11 @@ class DiceTable(GameTable):
         seats = seats_of(rules) if blueprint is None or blueprint.fewest > 2 else []
         return DiceTable(rules, {seat: self._tries[seat] for seat in seats}, blueprint)
 
+    @property
+    def _format(self) -> Format:
+        has_pass = any(trie.node_bid[0] != NO_PASS for trie in self._tries.values())
+        return TABLE_FORMAT if has_pass else super()._format
+
     def _to_arrays(self) -> Arrays:
         arrays = self._blueprint_arrays()
         for seat, trie in self._tries.items():
@@ -208,4 +213,10 @@ def _checked_trie(rules: DiceRules, seat: Seat, arrays: Arrays) -> BidTrie:
         np.diff(row * bids + trie.entry_bid) > 0,
         np.bincount(np.cumsum(np.diff(row, prepend=-1) > 0), trie.entry_weight) <= FULL_WEIGHT,
     )
+    if trie.node_bid[0] != NO_PASS:
+        require(seat[1] == RESPONDER, dice.is_legal(ladder, dice.NO_BID, int(trie.node_bid[0])))
+        # A default move would tell apart the openings that it reads as one.
+        at_pass = node == child_of(trie, 0, int(trie.node_bid[0]))
+        weights = np.bincount(trie.entry_hand[at_pass], trie.entry_weight[at_pass], MAX_HANDS)
+        require(weights[: len(all_hands(ladder, seat[0][RESPONDER]).chances)] == FULL_WEIGHT)
     return trie

@@ -71,6 +71,9 @@ class TriePolicy(NamedTuple):
     def is_on_tree(self, memory: Nodes) -> bool:
         return memory.mover != OFF_TREE
 
+    def is_passed(self, memory: Nodes, bid: int) -> bool:
+        return memory.mover != OFF_TREE and bool(self.trie.node_bid[memory.mover] != bid)
+
     def for_python(self) -> "TriePolicy":
         return TriePolicy(
             BidTrie._make(array.data for array in self.trie), cast(Any, self.roots.data)

@@ -72,7 +72,12 @@ class _Walk:
             if mover == self._role and len(shown):
                 spell = functools.partial(self._records, bids, shown, reach, weights)
                 yield Batch(len(shown), spell)
-            for bid in trie.node_bid[children.start : children.stop].tolist()[::-1]:
+            answered = trie.node_bid[children.start : children.stop].tolist()
+            if not bids:  # an export has no pass, so each opening gets its rows
+                passes = range(trie.node_bid[node])
+                legal = (bid for bid in passes if dice.is_legal(self._ladder, dice.NO_BID, bid))
+                answered = sorted({*answered, *legal})
+            for bid in answered[::-1]:
                 passed = list(reaches)
                 passed[mover] = reaches[mover] * (weights[:, bid] / FULL_WEIGHT)
                 below = [child_of(own, at, bid) for own, at in zip(self._tries, nodes, strict=True)]

@@ -21,7 +21,7 @@ from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays
 from bluffkit.runtime.jit import as_index, kernel, step
 from bluffkit.runtime.lanes import Rows
-from bluffkit.runtime.threads import Workers
+from bluffkit.runtime.threads import ALONE, Workers
 from bluffkit.solvers.best_response.heads_up_dice.duel import match_chances, round_chance
 from bluffkit.solvers.best_response.heads_up_dice.exploit import RAREST_LINE
 from bluffkit.solvers.best_response.heads_up_dice.responder import Responder
@@ -63,7 +63,7 @@ class CounterRound(RoundSolver):
         self._draws = draws_in(rules, seat, opponent, draw_classes(rules, opponent))
         self.risk = 1.0  # the most that a best response wins against the counter-strategy
 
-    def iterate(self, until: int, stop: Stop, workers: Workers | None) -> None:
+    def iterate(self, until: int, stop: Stop, workers: Workers = ALONE) -> None:
         if self.work == 0 and not stop():
             self._seed()
         if self._trust < 1:

@@ -24,7 +24,7 @@ from bluffkit.policies.table import Bounds, Table
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, require, under, within
-from bluffkit.runtime.threads import Placed, Workers
+from bluffkit.runtime.threads import ALONE, Placed, Workers
 from bluffkit.solvers.best_response.heads_up_dice.exploit import exploit_dice
 from bluffkit.solvers.bid_tree.lone import LoneSolver
 from bluffkit.solvers.bid_tree.round import EAGER, RoundSolver
@@ -33,12 +33,12 @@ from bluffkit.solvers.engine import Engine, Measurement, Stop, measurement_of_du
 from bluffkit.solvers.regret import Rule, tuned
 
 # A growing tree must forget its early self much faster than a fixed one.
-_AVERAGE_EXPONENT, _SMALL_AVERAGE_EXPONENT = 14.0, 3.0
-_DCFR_ALPHA, _SMALL_DCFR_ALPHA, _DCFR_BETA = 1.07, 1.2, 0.15
+_AVERAGE_EXPONENT, _SMALL_AVERAGE_EXPONENT = 18.0, 3.0
+_DCFR_ALPHA, _SMALL_DCFR_ALPHA, _DCFR_BETA = 1.07, 1.2, 0.0
 # A round that the match never reaches is still solved, for front-ends that start elsewhere.
 _LEAST_IMPORTANCE = 0.01
 _ROLES = (OPENER, RESPONDER)
-_MOST_SHARED_BIDS = 12  # under quantity_first, a round with more has a tree for each role
+_MOST_SHARED_BIDS = 12
 _CRAMPED = 0.8  # the two trees' own gaps, as a share of their round's
 _WAVE = 0.5  # rounds at least this urgent, relative to the most urgent, are worked on together
 
@@ -52,13 +52,18 @@ def growing_rule(algorithm: str) -> Rule:
     return _tuned_rule(algorithm, _AVERAGE_EXPONENT, _DCFR_ALPHA)
 
 
+def _shares_a_tree(ladder: dice.Ladder) -> bool:
+    """So small a round needs nearly every bid, unless a higher face may start from one again."""
+    return dice.bid_count(ladder) <= _MOST_SHARED_BIDS and not dice.resets_quantity(ladder)
+
+
 class _Order(NamedTuple):
     until: int  # iterations
     loosen_at: int | None
 
 
 def _work_on(
-    solver: RoundSolver, order: _Order, stop: Stop, workers: Workers | None = None
+    solver: RoundSolver, order: _Order, stop: Stop, workers: Workers = ALONE
 ) -> dict[str, Any]:
     """Returns what has changed, for the engine's own copy if that is another."""
     if solver.iterations == order.loosen_at and not stop():
@@ -96,7 +101,7 @@ class BidTreeEngine(Engine):
         solvers: dict[Seat, RoundSolver] = {}
         for round_ in rounds_of(self._rules):
             start = start_of(self._rules, round_)
-            if dice.bid_count(start.ladder) <= _MOST_SHARED_BIDS:
+            if _shares_a_tree(start.ladder):
                 pair = [RoundSolver(make_deal(start), self._small_rule, EAGER)] * 2
             else:
                 pair = [LoneSolver(start, role, self._rule) for role in _ROLES]
@@ -133,16 +138,9 @@ class BidTreeEngine(Engine):
             if solver in starts
         }
         wave = sorted(starts, key=lambda solver: -solver.size)
-        # A tree that outweighs its share of the rest gets every thread to itself.
-        while (
-            wave
-            and self._workers.is_local
-            and wave[0].can_share
-            and (wave[0].size * self._workers.count > sum(solver.size for solver in wave))
-        ):
-            _work_on(wave[0], orders[wave[0]], stop, self._workers)
-            del wave[0]
-        job = functools.partial(_work_on, stop=stop if self._workers.is_local else never)
+        job = functools.partial(_work_on, stop=never)
+        if self._workers.is_local:
+            job = functools.partial(_work_on, stop=stop, workers=self._workers)
         placed = [self._placed[solver] for solver in wave]
         reports = self._workers.visit(job, placed, [orders[solver] for solver in wave])
         for solver, report in zip(wave, reports, strict=True):
@@ -238,11 +236,22 @@ class BidTreeEngine(Engine):
         return arrays | under("table", self.table()._to_arrays())
 
     def restore(self, arrays: Arrays) -> None:
-        self.iterations, self._wave_start = int(arrays["iterations"][0]), arrays["wave"]
-        self._loosening = arrays.get("loosening", self._loosening).astype(np.bool_)
-        require(self._wave_start.shape == self._loosening.shape == (len(self._solvers),))
-        for index, solver in enumerate(self._solvers):
+        wave = arrays["wave"]
+        loosening = arrays.get("loosening", np.zeros_like(wave)).astype(np.bool_)
+        require(wave.ndim == 1, wave.shape == loosening.shape)
+        stored = self._places_among(len(wave))
+        self.iterations = int(arrays["iterations"][0])
+        self._wave_start, self._loosening = wave[stored], loosening[stored]
+        for index, solver in zip(stored, self._solvers, strict=True):
             solver.restore(within(f"tree{index}", arrays))
         table = DiceTable._from_arrays(self._rules, within("table", arrays))
         for seat, trie in table._tries.items():
             self._solver_of[seat].tries[seat[1]] = trie
+
+    def _places_among(self, trees: int) -> list[int]:
+        """[solver] in a checkpoint. Before version 3, both roles shared a tree under face_first."""
+        if trees == len(self._solvers):
+            return list(range(trees))
+        rounds = rounds_of(self._rules)
+        require(trees == len(rounds))
+        return list({own: rounds.index(seat[0]) for seat, own in self._solver_of.items()}.values())

@@ -20,7 +20,7 @@ from bluffkit.solvers.bid_tree.tree import ROOT, chances_of_bids, make_deal
 from bluffkit.solvers.regret import Rule
 
 _LIKELY, _PLAUSIBLE = 0.5, 0.1  # chances of a bid, before any dice are seen
-_DOUBT = 0.1  # the share of a gap that any lower floor is credited with
+_DOUBT = 0.04  # the share of a gap that any lower floor is credited with
 _FEWEST_PASSED = 3  # openings
 
 
@@ -85,7 +85,7 @@ class LoneSolver(RoundSolver):
 
     def loosen(self) -> None:
         self.before_loosening = self._least_conceded()
-        self._set_floor(max(bid for bid in self._floors if bid < self.floor))
+        self._set_floor(max((bid for bid in self._floors if bid < self.floor), default=0))
         self._place_pass()
         self.conceded[1 - self._role] = 1.0
 

@@ -8,6 +8,7 @@ from bluffkit.rules import dice
 from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.jit import kernel
 from bluffkit.runtime.lanes import Rows, zero_rows
+from bluffkit.runtime.threads import ALONE, Workers
 from bluffkit.solvers.bid_tree.rows import copy_row
 from bluffkit.solvers.bid_tree.tree import ROOT, Deal, Tree
 
@@ -37,6 +38,7 @@ class GrowingTree:
         bids: NDArray[np.integer],
         cut: NDArray[np.bool_],
         now: int,
+        workers: Workers = ALONE,
     ) -> None:
         """Add raises, and drop the nodes marked `cut` with all that is under them."""
         # A leaf that gets its first raise needs its challenge as a node too.
@@ -61,7 +63,9 @@ class GrowingTree:
                 self._rows[kind] = zero_rows(4 * len(parent), rows.shape[1])
                 self._rows[kind][: len(self)] = rows[: len(self)]
             self._rows[kind][len(self) : len(parent)] = 0
-            _move_rows(self._rows[kind], renamed.copy(), zero_rows(2, rows.shape[1]))
+        workers.map(
+            lambda rows: _move_rows(rows, renamed.copy(), zero_rows(2, rows.shape[1])), self._rows
+        )
         live = np.concatenate([self.tree.live, fresh])[source]
         self.born = np.concatenate([self.born, fresh + np.int32(now)])[source]
         new_parent = renamed[parent[source]]

@@ -10,7 +10,7 @@ from bluffkit.policies.dice.trie import BidTrie, empty_trie
 from bluffkit.rules import dice
 from bluffkit.runtime.archive import Arrays, require
 from bluffkit.runtime.lanes import LANES
-from bluffkit.runtime.threads import Workers
+from bluffkit.runtime.threads import ALONE, Workers
 from bluffkit.runtime.tickets import new_tickets
 from bluffkit.solvers.bid_tree import cfr, response
 from bluffkit.solvers.bid_tree.average import keep_used
@@ -20,17 +20,17 @@ from bluffkit.solvers.bid_tree.memory import GrowingTree
 from bluffkit.solvers.bid_tree.rows import Walk
 from bluffkit.solvers.bid_tree.split import split_tree
 from bluffkit.solvers.bid_tree.tree import Deal, new_stack
-from bluffkit.solvers.engine import Stop
+from bluffkit.solvers.engine import Stop, never
 from bluffkit.solvers.regret import Rule
 
 # These were tuned together, on rounds of one to five dice under both bid orders.
 CHECK_EVERY = 15  # iterations between best responses
 _MOST_DOUBLINGS = 6  # of that wait, which keeps a kernel short enough for Ctrl-C
-_VOTES_TO_HONOUR = 0.9
-_MOST_GROWTH = 0.08  # as a share of the tree
+_VOTES_TO_HONOUR = 0.95
+_MOST_GROWTH = 0.2  # as a share of the tree
 _CUTOFF_PER_GAP = 0.15  # lines played less often than the cutoff are left out
-_DROP_WORTH = 0.03  # times the votes of the least raise that is added
-_DROP_USE = 0.03  # times the cutoff
+_DROP_WORTH = 0.15  # times the votes of the least raise that is added
+_DROP_USE = 0.15  # times the cutoff
 _DROP_AGE = 56  # iterations
 
 _HEAVIEST_WEIGHT = 1e15  # beyond it the averages are scaled down, to stay within float32
@@ -43,7 +43,7 @@ class Growth(NamedTuple):
     slackening: float = 0.0  # the wait for a best response, as a share of the iterations so far
 
 
-_THRIFTY = Growth(0.55, 20)
+_THRIFTY = Growth(0.15, 120)
 EAGER = Growth(0.05, 200, 0.1)  # for a round so small that most of it is needed
 
 
@@ -108,8 +108,8 @@ class RoundSolver:
     def can_share(self) -> bool:
         return len(self._split.trunk) > 0
 
-    def iterate(self, until: int, stop: Stop, workers: Workers | None) -> None:
-        """With `workers`, a large tree is shared between them."""
+    def iterate(self, until: int, stop: Stop, workers: Workers = ALONE) -> None:
+        """A large tree is shared with whichever workers are idle."""
         while self.iterations < until and not stop():
             self._rescale()
             first = last = self.iterations + 1
@@ -145,9 +145,9 @@ class RoundSolver:
 
     def warm_up(self) -> None:
         """Call every kernel once. A solver that has done this is spoiled for solving."""
-        self.iterate(2 * CHECK_EVERY, lambda: False, None)
+        self.iterate(2 * CHECK_EVERY, never)
         self._split = split_tree(self._growing, always=True)
-        self.iterate(3 * CHECK_EVERY, lambda: False, None)
+        self.iterate(3 * CHECK_EVERY, never)
 
     def _weight(self) -> float:
         return float((self.iterations / self._unit) ** self._rule.average_exponent)
@@ -161,7 +161,7 @@ class RoundSolver:
         return Walk(self._deal, self._growing.tree, self._stacks[stack], role)
 
     def _walk(
-        self, kernels: Kernels, role: int, task: Any, workers: Workers | None
+        self, kernels: Kernels, role: int, task: Any, workers: Workers
     ) -> tuple[int, Any]:
         """Returns the visits to branches, and the result at the root."""
         visits = 0
@@ -172,15 +172,12 @@ class RoundSolver:
             def work(stack: int) -> int:
                 return kernels.walk_branches(self._walker(role, stack), self._split, task, tickets)
 
-            if workers is None:
-                visits = work(0)
-            else:
-                while len(self._stacks) < workers.count:
-                    self._stacks.append(new_stack(self._deal))
-                visits = sum(workers.map(work, range(workers.count)))
+            while len(self._stacks) < workers.count:
+                self._stacks.append(new_stack(self._deal))
+            visits = sum(workers.map(work, range(workers.count)))
         return visits, kernels.walk_from_root(self._walker(role), self._split, task)
 
-    def _check(self, workers: Workers | None) -> None:
+    def _check(self, workers: Workers) -> None:
         cutoff = min(_CUTOFF_PER_GAP * max(self.gap, 0.0), self._MOST_CUTOFF)
         task = response.new_response(self._walker(OPENER), cutoff)
         whole, inside = zip(
@@ -191,7 +188,7 @@ class RoundSolver:
             task = response.with_ballot(self._walker(OPENER), task)
             for role in _ROLES:
                 self._walk(_RESPOND, role, task, workers)
-            self._reshape(task)
+            self._reshape(task, workers if self.can_share else ALONE)
 
     def _judge(
         self, whole: tuple[float, ...], inside: tuple[float, ...], cutoff: float
@@ -206,7 +203,7 @@ class RoundSolver:
     def _extract(self, role: int, cutoff: float) -> BidTrie:
         return extract_trie(self._walker(1 - role), cutoff)
 
-    def _reshape(self, ballot: response.Response) -> None:
+    def _reshape(self, ballot: response.Response, workers: Workers) -> None:
         growing, votes = self._growing, ballot.votes.ravel()
         ranked = np.flatnonzero(votes > 0)
         if len(ranked) == 0:
@@ -225,7 +222,7 @@ class RoundSolver:
         )
         unused &= growing.tree.lock == 0
         parents, bids = np.divmod(added, dice.bid_count(self._deal.ladder))
-        growing.reshape(parents, bids, unused, self.iterations)
+        growing.reshape(parents, bids, unused, self.iterations, workers)
         self._after_reshape()
 
     def _after_reshape(self) -> None:

@@ -95,7 +95,7 @@ def _appraise(at: Borrowed[TrieWalk], node: int, bid: int, own_turn: bool, depth
                 _appraise(at, as_index(child_of(trie, node, move)), move, not own_turn, depth + 1)
                 add_child(walk, depth)
     else:
-        answered = 0
+        answered = passed_at(trie, node)
         clear(walk, depth)
         for child in children_of(trie, node):
             move = as_index(trie.node_bid[child])
@@ -116,6 +116,12 @@ def children_of(trie: BidTrie, node: int) -> range:
     if node == OFF_TREE:
         return range(0, 0)
     return range(as_index(trie.first_child[node]), as_index(trie.first_child[node + 1]))
+
+
+@step
+def passed_at(trie: BidTrie, node: int) -> int:
+    """A bit for each bid below the node's own. Only at a root with a pass can those be made."""
+    return 0 if node == OFF_TREE else (1 << as_index(trie.node_bid[node])) - 1
 
 
 @step

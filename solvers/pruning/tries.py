@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.policies.dice.trie import BidTrie, child_of, default_move
+from bluffkit.policies.dice.trie import NO_PASS, BidTrie, child_of, default_move
 from bluffkit.policies.rows import FULL_WEIGHT
 from bluffkit.rules import dice
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
@@ -23,6 +23,7 @@ from bluffkit.solvers.pruning.trie_walk import (
     clear,
     follow,
     mass_at,
+    passed_at,
     play_default,
     prefer_child,
     prefer_leaving,
@@ -62,7 +63,9 @@ def pruned_trie(walk: TrieWalk, price: float) -> BidTrie:
         owed = np.zeros((moves, walk.ladder.sides + 1, COUNTS))
         _prune_from_root(_Pruning(walk, draft, price, slack, share, steps, np.zeros(moves), owed))
 
-    return draft_trie(fill, len(walk.trie.node_bid) + 1, len(walk.trie.entry_hand) + items)
+    pruned = draft_trie(fill, len(walk.trie.node_bid) + 1, len(walk.trie.entry_hand) + items)
+    pruned.node_bid[0] = walk.trie.node_bid[0]
+    return pruned
 
 
 @kernel
@@ -95,7 +98,7 @@ def _prune(
                 if used[1] == entries:
                     used[0] = nodes
         return 0
-    answered = 0
+    answered = passed_at(trie, node)
     clear(walk, depth)
     for child in children_of(trie, node):
         move, nodes, entries = as_index(trie.node_bid[child]), used[0], used[1]
@@ -106,13 +109,22 @@ def _prune(
         below = add_node(draft, drafted, move)
         _prune(at, as_index(child), below, move, not own_turn, depth + 1)
         cost = pruning.price * (_NODE_COST * (used[0] - nodes) + used[1] - entries)
-        if used[1] > entries and _harm_of_cutting(pruning, child, move, depth + 1) > cost:
+        if _is_pass(walk, move, depth + 1) or (
+            used[1] > entries and _harm_of_cutting(pruning, child, move, depth + 1) > cost
+        ):
             prefer_child(walk, depth)
             answered |= 1 << move
         else:
-            used[0], used[1] = nodes, entries
+            # Below a pass, the bare node stays, or the opening would no longer be challenged.
+            used[0], used[1] = nodes + (answered >> move & 1), entries
+            answered &= ~(1 << move)
     prefer_leaving(walk, bid, answered, depth)
     return 0
+
+
+@step
+def _is_pass(walk: TrieWalk, bid: int, depth: int) -> bool:
+    return depth == 1 and bool(NO_PASS != bid == walk.trie.node_bid[0])
 
 
 @routine
@@ -259,6 +271,6 @@ def _draft_row(
         move, steps = walk.moved.move[depth, item], pruning.steps[item]
         walk.moved.mass[depth, item] = mass * steps / levels
         made |= (steps > 0) << move
-        if steps and move != default:
+        if steps and (move != default or _is_pass(walk, bid, depth)):
             add_entry(pruning.draft, drafted, hand, move, steps * (FULL_WEIGHT // levels))
     return made

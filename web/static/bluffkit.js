@@ -1203,9 +1203,11 @@ function storedTries(tensors) {
         .map((name) => tensors[`${round}/${role ? "responder" : "opener"}/${name}`]);
       const names = [];
       for (const face of ladder.faces) for (const quantity of range(1, ladder.dice + 1)) names[ladder.rank([quantity, face])] = spellBid([quantity, face]);
+      const find = (node, rank) => range(firstChild[node], firstChild[node + 1]).find((child) => bid[child] === rank);
       return {
         root: 0,
-        child: (node, made) => range(firstChild[node], firstChild[node + 1]).find((child) => bid[child] === ladder.rank(made)) ?? null,
+        // Only an opening can be below its node's bid, which is then the pass that it is read as.
+        child: (node, made) => find(node, ladder.rank(made)) ?? find(node, Math.max(ladder.rank(made), bid[node])) ?? null,
         row: (node, hand) => placesOf(entryHand, firstEntry[node], firstEntry[node + 1], handIndex(hand))
           .filter((entry) => weight[entry]).map((entry) => [names[entryBid[entry]], weight[entry] / FULL_WEIGHT]),
       };
@@ -1293,7 +1295,7 @@ function storedTree({ fact, threshold, weight }) {
 
 // Play Liar's Dice, Perudo or Skull from a bluffkit table, in a browser or in Node.
 
-const VERSIONS = { table: 1, export: 3 };
+const VERSIONS = { table: 2, export: 3 };
 const RULES_VERSION = 1;
 const KINDS = ["bid_trie", "pages", "layers", "scores", "trees"];
 

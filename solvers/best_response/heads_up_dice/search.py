@@ -106,6 +106,8 @@ def respond(
             reply_memory = remember(stack, memory, position, bid)
             if off_tree != _is_off_tree(search, reply_memory):
                 continue
+            if stack.policy.is_passed(reply_memory, bid):  # the pass itself earns the same
+                continue
             if off_tree and not _might_pay(search, position, memory, bid, depth):
                 continue
             replying = dice.after_bid(position, bid)

@@ -82,7 +82,7 @@ class Resolver(RoundSolver):
 
     def solve(self, effort: Effort) -> Line:
         while self.iterations < effort.iterations and self.work < effort.work:
-            self.iterate(self.iterations + CHECK_EVERY, never, None)
+            self.iterate(self.iterations + CHECK_EVERY, never)
             if self.gap < _CLOSE_ENOUGH:
                 break
         policy = trie_policy({((1, 1), role): self.tries[role] for role in (OPENER, RESPONDER)})
@@ -107,7 +107,7 @@ class SafeResolver(Resolver):
         self._best, self.excess = np.inf, np.inf
 
     def _walk(
-        self, kernels: Kernels, role: int, task: Any, workers: Workers | None
+        self, kernels: Kernels, role: int, task: Any, workers: Workers
     ) -> tuple[int, Any]:
         is_update, hands = kernels is UPDATE, len(self._prior)
         # Any hand may ask for a raise that the tree lacks, and not only those that now enter.
