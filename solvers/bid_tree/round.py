@@ -26,10 +26,10 @@ from bluffkit.solvers.regret import Rule
 # These were tuned together, on rounds of one to five dice under both bid orders.
 CHECK_EVERY = 15  # iterations between best responses
 _MOST_DOUBLINGS = 6  # of that wait, which keeps a kernel short enough for Ctrl-C
-_VOTES_TO_HONOUR = 0.95
+_VOTES_TO_HONOUR = 0.85
 _MOST_GROWTH = 0.2  # as a share of the tree
 _CUTOFF_PER_GAP = 0.15  # lines played less often than the cutoff are left out
-_DROP_WORTH = 0.15  # times the votes of the least raise that is added
+_DROP_WORTH = 0.4  # times the votes of the least raise that is added
 _DROP_USE = 0.15  # times the cutoff
 _DROP_AGE = 56  # iterations
 
@@ -43,7 +43,7 @@ class Growth(NamedTuple):
     slackening: float = 0.0  # the wait for a best response, as a share of the iterations so far
 
 
-_THRIFTY = Growth(0.15, 120)
+_THRIFTY = Growth(0.45, 120)
 EAGER = Growth(0.05, 200, 0.1)  # for a round so small that most of it is needed
 
 
