@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from bluffkit.rules import dice
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.lanes import LANES, load, prefetch, spread, store, where
+from bluffkit.runtime.lanes import LANES, Lanes, load, prefetch, spread, store, where
 from bluffkit.runtime.portable import portable
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.bid_tree.rows import (
@@ -22,10 +22,10 @@ from bluffkit.solvers.bid_tree.rows import (
     showdown,
 )
 from bluffkit.solvers.bid_tree.split import NO_SLOT, Split
-from bluffkit.solvers.bid_tree.tree import ROOT
+from bluffkit.solvers.bid_tree.tree import ROOT, Tree
 from bluffkit.solvers.regret import Discount, Rule, discount_at, flushed, updated
 
-_TINY = 1e-18  # anything smaller counts as zero
+TINY = 1e-18  # anything smaller counts as zero
 _EXPLORE_EVERY = 5  # iterations
 _AHEAD = 8  # rows are stored in the order of the walk, so one this far on is needed soon
 
@@ -183,7 +183,7 @@ def _pass_reach(walk: Walk, node: int, child: int, reach: int, scale: int, out: 
         passed = factor * max(load(tree.preference, child, block), 0)
         if is_default:
             passed = where(factor < 0, load(stack, reach, block), passed)
-        present = passed > _TINY
+        present = passed > TINY
         store(stack, out, block, where(present, passed, 0))
         reached |= present != 0
     return reached
@@ -220,13 +220,19 @@ def _update_regrets(walk: Walk, update: Update, child: int, child_values: int, v
     for block in own_blocks(walk):
         prefetch(tree.regret, child + _AHEAD, block)
         instant = load(stack, child_values, block) - load(stack, values, block)
-        regret = updated(load(tree.regret, child, block), instant, update.discount)
-        preference = regret = flushed(regret, _TINY)
-        store(tree.regret, child, block, regret)
-        if update.predictive:
-            preference = where(regret + instant > _TINY, regret + instant, 0)
-            store(tree.preference, child, block, preference)
-        live |= (preference > 0) != 0
+        live |= (learn(tree, update, child, block, instant) > 0) != 0
     for block in range(walk.deal.free[walk.player], walk.deal.width[walk.player], LANES):
         live |= (load(tree.preference, child, block) > 0) != 0
     tree.live[child] = live
+
+
+@step
+def learn(tree: Tree, update: Update, node: int, block: int, instant: Lanes) -> Lanes:
+    """These hands did better by `instant` with this move. Returns their preference for it."""
+    regret = updated(load(tree.regret, node, block), instant, update.discount)
+    preference = regret = flushed(regret, TINY)
+    store(tree.regret, node, block, regret)
+    if update.predictive:
+        preference = where(regret + instant > TINY, regret + instant, 0)
+        store(tree.preference, node, block, preference)
+    return preference

@@ -21,13 +21,13 @@ from bluffkit.abstractions.rounds import (
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.table_policy import trie_policy
 from bluffkit.policies.table import Bounds, Table
-from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, require, under, within
 from bluffkit.runtime.threads import ALONE, Placed, Workers
 from bluffkit.solvers.best_response.heads_up_dice.exploit import exploit_dice
 from bluffkit.solvers.bid_tree.lone import LoneSolver
-from bluffkit.solvers.bid_tree.round import EAGER, RoundSolver
+from bluffkit.solvers.bid_tree.round import RoundSolver
+from bluffkit.solvers.bid_tree.small import SmallSolver, is_small
 from bluffkit.solvers.bid_tree.tree import make_deal
 from bluffkit.solvers.engine import Engine, Measurement, Stop, measurement_of_duel, never
 from bluffkit.solvers.regret import Rule, tuned
@@ -38,7 +38,6 @@ _DCFR_ALPHA, _SMALL_DCFR_ALPHA, _DCFR_BETA = 1.07, 1.2, 0.0
 # A round that the match never reaches is still solved, for front-ends that start elsewhere.
 _LEAST_IMPORTANCE = 0.01
 _ROLES = (OPENER, RESPONDER)
-_MOST_SHARED_BIDS = 12
 _CRAMPED = 0.8  # the two trees' own gaps, as a share of their round's
 _WAVE = 0.5  # rounds at least this urgent, relative to the most urgent, are worked on together
 
@@ -50,11 +49,6 @@ def _tuned_rule(algorithm: str, average: float, alpha: float) -> Rule:
 
 def growing_rule(algorithm: str) -> Rule:
     return _tuned_rule(algorithm, _AVERAGE_EXPONENT, _DCFR_ALPHA)
-
-
-def _shares_a_tree(ladder: dice.Ladder) -> bool:
-    """So small a round needs nearly every bid, unless a higher face may start from one again."""
-    return dice.bid_count(ladder) <= _MOST_SHARED_BIDS and not dice.resets_quantity(ladder)
 
 
 class _Order(NamedTuple):
@@ -101,8 +95,9 @@ class BidTreeEngine(Engine):
         solvers: dict[Seat, RoundSolver] = {}
         for round_ in rounds_of(self._rules):
             start = start_of(self._rules, round_)
-            if _shares_a_tree(start.ladder):
-                pair = [RoundSolver(make_deal(start), self._small_rule, EAGER)] * 2
+            pair: list[RoundSolver]
+            if is_small(start.ladder):
+                pair = [SmallSolver(start, self._small_rule)] * 2
             else:
                 pair = [LoneSolver(start, role, self._rule) for role in _ROLES]
             solvers |= {(round_, role): pair[role] for role in _ROLES}
@@ -119,6 +114,8 @@ class BidTreeEngine(Engine):
     def warm_up(self) -> None:
         tiny = DiceRules(dice=1, sides=3)
         RoundSolver(make_deal(tiny.start), self._rule).warm_up()
+        if any(isinstance(solver, SmallSolver) for solver in self._solvers):
+            SmallSolver(tiny.start, self._rule).iterate(1, never)
         exploit_dice(tiny, trie_policy({}), self._workers)
 
     def advance(self, most: int, stop: Stop) -> None:

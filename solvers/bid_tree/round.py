@@ -26,7 +26,6 @@ from bluffkit.solvers.regret import Rule
 # These were tuned together, on rounds of one to five dice under both bid orders.
 CHECK_EVERY = 15  # iterations between best responses
 _MOST_DOUBLINGS = 6  # of that wait, which keeps a kernel short enough for Ctrl-C
-_VOTES_TO_HONOUR = 0.85
 _MOST_GROWTH = 0.2  # as a share of the tree
 _CUTOFF_PER_GAP = 0.15  # lines played less often than the cutoff are left out
 _DROP_WORTH = 0.4  # times the votes of the least raise that is added
@@ -40,11 +39,11 @@ _ROLES = (OPENER, RESPONDER)
 class Growth(NamedTuple):
     when: float  # the gap outside the tree is at least this times the gap inside
     least: int  # nodes that may always be added
+    honoured: float  # the share of the votes whose raises are added
     slackening: float = 0.0  # the wait for a best response, as a share of the iterations so far
 
 
-_THRIFTY = Growth(0.45, 120)
-EAGER = Growth(0.05, 200, 0.1)  # for a round so small that most of it is needed
+_THRIFTY = Growth(0.45, 120, 0.85)
 
 
 class Kernels(NamedTuple):
@@ -122,13 +121,15 @@ class RoundSolver:
                         self._locks.enforce(self._growing.tree)
             else:
                 last = min(until, due)
-                visits = cfr.update_alone(
-                    self._walker(OPENER), self._split, self._rule, self._unit, first, last
-                )
+                visits = self._update_alone(first, last)
             self.iterations = last
             self.work += visits * (max(self._deal.width) // LANES + 2)
             if last == due:
                 self._check(workers)
+
+    def _update_alone(self, first: int, last: int) -> int:
+        walk = self._walker(OPENER)
+        return cfr.update_alone(walk, self._split, self._rule, self._unit, first, last)
 
     def next_check(self, iterations: int) -> int:
         """Waits double, so that every iteration of one wait gives the same answer."""
@@ -160,9 +161,7 @@ class RoundSolver:
     def _walker(self, role: int, stack: int = 0) -> Walk:
         return Walk(self._deal, self._growing.tree, self._stacks[stack], role)
 
-    def _walk(
-        self, kernels: Kernels, role: int, task: Any, workers: Workers
-    ) -> tuple[int, Any]:
+    def _walk(self, kernels: Kernels, role: int, task: Any, workers: Workers) -> tuple[int, Any]:
         """Returns the visits to branches, and the result at the root."""
         visits = 0
         if self.can_share:
@@ -210,7 +209,7 @@ class RoundSolver:
             return
         ranked = ranked[np.argsort(-votes[ranked], kind="stable")]
         running = np.cumsum(votes[ranked], dtype=np.float64)
-        wanted = int(np.searchsorted(running, _VOTES_TO_HONOUR * running[-1])) + 1
+        wanted = int(np.searchsorted(running, self._growth.honoured * running[-1])) + 1
         added = ranked[: min(wanted, max(self._growth.least, int(_MOST_GROWTH * len(growing))))]
 
         unused = (ballot.worth < _DROP_WORTH * votes[added[-1]]) & (

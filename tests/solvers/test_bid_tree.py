@@ -1,15 +1,25 @@
+import itertools
+
 import numpy as np
 import pytest
 from oracles import openspiel_exploitability
 
 import bluffkit
+from bluffkit.abstractions.rounds import RESPONDER
 from bluffkit.games.loading import load_game
+from bluffkit.policies.dice.trie import NO_PASS
+from bluffkit.policies.table import TABLE_FORMAT
 from bluffkit.rules.parameters import parse_rules
+from bluffkit.runtime.archive import read_archive, write_archive
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
+from bluffkit.solvers.bid_tree.round import CHECK_EVERY, RoundSolver
+from bluffkit.solvers.bid_tree.small import SmallSolver
+from bluffkit.solvers.bid_tree.tree import make_deal
 from bluffkit.solvers.regret import RULES
 
 pytestmark = pytest.mark.slow
+PASSING = "dice(dice_by_seat=2v1,sides=5,bidding=quantity_first,wild=ones,single_round=true)"
 
 
 def advanced(name, iterations, threads=1, algorithm="dcfr"):
@@ -76,8 +86,8 @@ def test_every_algorithm_converges(algorithm):
 
 
 def test_threads_change_nothing():
-    name = "dice(dice=5,wild=ones,single_round=true)"
-    alone, shared = advanced(name, 750, threads=1), advanced(name, 750, threads=3)
+    name = "dice(dice=5,wild=ones,bidding=quantity_first,single_round=true)"
+    alone, shared = advanced(name, 195, threads=1), advanced(name, 195, threads=3)
     assert shared._solvers[0].can_share
     for (name, one), other in zip(alone.save().items(), shared.save().values(), strict=True):
         assert np.array_equal(one, other), name
@@ -91,3 +101,64 @@ def test_the_five_dice_table_beats_every_honest_bot(solve, wild):
     for bot in ("fool", "sailor", "gambler", "teacher"):
         played = bluffkit.match(result.game, [result.table, bot], games=20_000, seed=901)
         assert played.players[0].ci95[0] > 0.5, bot
+
+
+def test_flat_sweeps_give_the_iterates_of_the_recursive_walk():
+    start, rule = parse_rules("perudo(dice=1,single_round=true)").start, RULES["dcfr"]
+    flat, recursive = SmallSolver(start, rule), RoundSolver(make_deal(start), rule)
+    flat.iterate(4 * CHECK_EVERY, lambda: False)
+    before = np.random.default_rng(0).normal(0, 0.1, flat._growing.tree.regret.shape)
+    flat._growing.tree.regret[:] = before  # with no ties, which rounding would break either way
+    recursive.restore({name: array.copy() for name, array in flat.save().items()})
+    recursive._growing.tree.live[:] = True
+    for solver in (flat, recursive):
+        solver._update_alone(61, 61)  # one in which the recursive walk tries every move
+    assert flat._growing.tree.regret != pytest.approx(before, abs=1e-3)
+    for rows in ("regret", "average"):
+        ours, theirs = (getattr(each._growing.tree, rows) for each in (flat, recursive))
+        assert ours == pytest.approx(theirs, rel=1e-4, abs=1e-6), rows
+
+
+@pytest.fixture(scope="module")
+def passing():
+    engine = advanced(PASSING, 45)
+    assert engine.table()._tries[(2, 1), RESPONDER].node_bid[0] != NO_PASS
+    return engine
+
+
+def test_a_pass_is_as_exploitable_as_its_openings_written_out(passing, tmp_path):
+    table = passing.table()
+    written_out = bluffkit.load_table(bluffkit.export(table, tmp_path / "t.json").path)
+    assert all(trie.node_bid[0] == NO_PASS for trie in written_out._tries.values())
+    ours, theirs = (bluffkit.exploit(PASSING, each).exploitability for each in (table, written_out))
+    assert ours.upper == pytest.approx(theirs.upper, abs=1e-5)  # an export is rounded
+    assert ours.upper <= passing.measure().gap + 2e-5
+
+
+def test_a_pass_answers_the_openings_below_it_alike_in_every_format(passing, tmp_path):
+    table = passing.table()
+    copies = [
+        bluffkit.load_table(bluffkit.export(table, tmp_path / name).path)
+        for name in ("t.safetensors", "t.csv")
+    ]
+    for face in range(1, 6):
+        moves = table.lookup([face], 2, [(1, 2)]).moves
+        assert "challenge" not in moves
+        for each, opening in itertools.product([table, *copies], [(1, 2), (1, 3), (1, 4)]):
+            assert each.lookup([face], 2, [opening]).moves == pytest.approx(moves, abs=1e-4)
+    # An opening that is not likely is still challenged.
+    assert "challenge" in table.lookup([2], 2, [(1, 1)]).moves
+    assert read_archive(tmp_path / "t.safetensors", TABLE_FORMAT)[0]["version"] == 2
+
+
+def test_a_table_that_would_challenge_at_its_pass_is_refused(passing, tmp_path):
+    table = passing.table()
+    arrays = table._to_arrays()
+    arrays["2v1/responder/entry_weight"] = arrays["2v1/responder/entry_weight"] // 2
+    write_archive(tmp_path / "table", TABLE_FORMAT, table._header(), arrays)
+    with pytest.raises(bluffkit.InputError):
+        bluffkit.load_table(tmp_path / "table")
+
+
+def test_a_pass_is_given_up_where_it_costs_too_much():
+    assert advanced(PASSING, 6000).measure().gap < 1e-3

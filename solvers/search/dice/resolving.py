@@ -22,7 +22,7 @@ from bluffkit.solvers.bid_tree.tree import bids_likelier_than, make_deal
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.search.answer import Vector
 
-_GROWTH = Growth(0.3, 40)
+_GROWTH = Growth(0.3, 40, 0.9)
 _CLOSE_ENOUGH = 5e-4  # a gap, as a chance of winning the round
 _FEW_BIDS, _LIKELIEST = 18, 0.7  # with more bids, the mover makes none likelier, for a small tree
 _TRUST = 0.02  # the opponent's range, beside its prior, in a safe solve
@@ -106,9 +106,7 @@ class SafeResolver(Resolver):
         self._enters, self._entered = np.ones((2, len(prior)))  # now, and on average
         self._best, self.excess = np.inf, np.inf
 
-    def _walk(
-        self, kernels: Kernels, role: int, task: Any, workers: Workers
-    ) -> tuple[int, Any]:
+    def _walk(self, kernels: Kernels, role: int, task: Any, workers: Workers) -> tuple[int, Any]:
         is_update, hands = kernels is UPDATE, len(self._prior)
         # Any hand may ask for a raise that the tree lacks, and not only those that now enter.
         enters = self._enters if is_update else self._entered + 0.2 * role
