@@ -1,7 +1,8 @@
 """Score a solve against the bots as it goes, in a small share of its time."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 import pyspiel
 
@@ -9,11 +10,15 @@ from bluffkit.bots.players import Player, honest_bots, resolve_player
 from bluffkit.evaluation import references
 from bluffkit.evaluation.exploitability import exploit
 from bluffkit.evaluation.matches import play
+from bluffkit.games.loading import load_game
+from bluffkit.games.names import game_string, rules_of_game
 from bluffkit.policies.table import Bounds, Table
 from bluffkit.rules.parameters import DiceRules, Rules
 from bluffkit.runs.curve import WIN_HIGH, WIN_LOW, WIN_RATE, Row
-from bluffkit.runtime.progress import Progress
-from bluffkit.runtime.threads import Workers
+from bluffkit.runtime.cache import cache_folder
+from bluffkit.runtime.progress import Progress, silent
+from bluffkit.runtime.second_process import meanwhile
+from bluffkit.runtime.threads import Workers, available_cores
 
 _SHARE = 0.05  # of the solve's time; the last scoring comes on top
 _FIRST_SCORE = 0.25  # seconds
@@ -29,8 +34,23 @@ class Scorer:
         self._bots = [resolve_player(name, game) for name in honest_bots(rules)]
         self._rules, self._due = rules, _FIRST_SCORE
 
-    def warm_up(self, progress: Progress) -> None:
-        self.references = self._bot_exploitability(progress)
+    @contextmanager
+    def warming_up(self, progress: Progress) -> Iterator[None]:
+        """Be ready after the block. The first time, a spare core compiles while the block runs."""
+        folder = cache_folder(__name__) if self._bots else None
+        done = None if folder is None else folder / type(self._rules).__name__
+        is_first = done is not None and not done.exists()
+        with ExitStack() as stack:
+            if is_first and min(self._workers.count, available_cores()) > 1:
+                stack.enter_context(meanwhile(_compile_kernels, game_string(self._game)))
+            yield
+            self._play_once()
+            self.references = self._bot_exploitability(progress)
+        if done is not None:
+            with suppress(OSError):
+                done.touch()
+
+    def _play_once(self) -> None:
         for bot in self._bots[:1]:
             play(self._game, [bot] * self._game.num_players(), 1, self._seed, self._workers)
 
@@ -75,3 +95,11 @@ class Scorer:
             for prefix, figure in zip((WIN_RATE, WIN_LOW, WIN_HIGH), figures, strict=True):
                 scores[prefix + bot.name] = round(figure, 4)
         return scores
+
+
+def _compile_kernels(name: str) -> None:
+    """In the opposite order to `warming_up`, so that the two processes meet in the middle."""
+    game = load_game(name)
+    scorer = Scorer(game, rules_of_game(game), 0, Workers(1))
+    scorer._bot_exploitability(silent)
+    scorer._play_once()

@@ -220,7 +220,7 @@ class _Run:
         self._method = dataclasses.asdict(method) | {"against": opponent and opponent.name}
         self._method |= {} if lock is None else {"lock": lock.name}
         self._settings = {"game": self.name, **self._method, "seed": int(seed)}
-        with announce_compiling(progress):
+        with announce_compiling(progress), self._scorer.warming_up(progress):
             partners = sparring_partners(rules)
             known = _known(game, method, opponent, progress)
             self._is_modelled = known is not opponent
@@ -228,7 +228,6 @@ class _Run:
             self.engine = make_engine(job._replace(lock=lock, memory=self._memory))
             self._settings["algorithm_run"] = self._algorithm = algorithm_run(method, self.engine)
             self.engine.warm_up()
-            self._scorer.warm_up(progress)
 
     def usual_limits(self) -> Limits:
         """An engine with no default target goes on to its default iterations, or that many more."""

@@ -6,12 +6,12 @@ from typing import Any, cast
 
 import numba
 import numpy as np
-from numba.core import event
-from numba.extending import register_jitable
+from numba.core import event, types
+from numba.core.typing.templates import infer_global
 
 from bluffkit.runtime.cache import KernelCache
+from bluffkit.runtime.compiler.pipeline import KernelCompiler, PartCompiler, StepDispatcher
 from bluffkit.runtime.methods import compile_methods
-from bluffkit.runtime.parts import PartCompiler
 from bluffkit.runtime.portable import Function, connect_compiler
 from bluffkit.runtime.progress import COMPILING, Progress
 
@@ -21,6 +21,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _PART = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": PartCompiler}
 INLINED = _PART | {"forceinline": True}
 _CALLED = _PART | {"forceinline": False}  # left unset, it would be inherited from a calling step
+_portables: list[Any] = []  # numba refers to them only weakly
 
 # Widens an index, or makes a literal an ordinary integer, so that a recursion keeps one signature.
 as_index = cast(Callable[[Any], int], np.int64)
@@ -28,7 +29,7 @@ as_index = cast(Callable[[Any], int], np.int64)
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
     if not numba.config.DISABLE_JIT:
         compiled._cache = KernelCache(function)
     return cast(Function, compiled)
@@ -36,7 +37,7 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Compile a part of a kernel, to be inlined wherever it is called."""
-    return cast(Function, numba.njit(**INLINED)(function))
+    return function if numba.config.DISABLE_JIT else cast(Function, _part(function, INLINED))
 
 
 def routine(function: Function) -> Function:
@@ -63,11 +64,18 @@ def announce_compiling(progress: Progress) -> Iterator[None]:
         yield
 
 
+def _part(function: Callable[..., Any], options: dict[str, Any]) -> Any:
+    flags = options | {"nopython": True}
+    return StepDispatcher(function, {}, flags, flags.pop("pipeline_class"))
+
+
 def _make_compilable(portable: Callable[..., Any]) -> None:
     if isinstance(portable, type):
         compile_methods(portable, INLINED)
     else:
-        register_jitable(**_CALLED if hasattr(portable, "is_large") else INLINED)(portable)
+        compiled = _part(portable, _CALLED if hasattr(portable, "is_large") else INLINED)
+        _portables.append(compiled)
+        infer_global(portable, types.Dispatcher(compiled))
 
 
 connect_compiler(_make_compilable)

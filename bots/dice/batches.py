@@ -56,6 +56,9 @@ class Lineup(NamedTuple):
     cards: NDArray[np.int16]  # [player, rule, field]
     slips: NDArray[np.float64]  # [player] a card's slip, or the share of a level's hunch
     hunches: NDArray[np.float64]  # [player, field] a level's
+    # None if all are hand-written bots or heads-up tables. Kernels then leave out the other kinds,
+    # which take most of the compiling; numba prunes by an argument's being None, and by no value.
+    is_varied: bool | None
 
 
 class Batch(NamedTuple):
@@ -95,17 +98,21 @@ def lineup_of(policies: Sequence[Any]) -> Lineup:
     rows = np.cumsum([0, *map(len, panels)])
     networks = zero_rows(rows[-1], PANEL)
     np.concatenate(panels, out=networks)
+    blueprints = join_blueprints([tables[place].blueprints for place in places])
+    scores = join_scores([tables[place].scores for place in places])
+    has_blueprint = min(*blueprints.fewest, *scores.fewest) <= dice.MAX_PLAYERS
     return Lineup(
         np.array(kinds)[places],
         trie,
         np.array([tables[place].heads_up.roots + starts[place] for place in places]),
-        join_blueprints([tables[place].blueprints for place in places]),
-        join_scores([tables[place].scores for place in places]),
+        blueprints,
+        scores,
         networks,
         rows[places],
         cards,
         slips,
         hunches,
+        bool(has_blueprint or slips.any() or {STUDENT, STRANGER, CARD} & set(kinds)) or None,
     )
 
 
@@ -184,9 +191,21 @@ def list_moves(batch: Batch, round_: Round) -> tuple[int, bool, bool]:
 
     Returns its length, whether a table is off its tree, and whether it has no row to play from.
     """
+    return _list_moves(batch, round_, batch.lineup.is_varied)
+
+
+@step
+def _list_moves(batch: Batch, round_: Round, is_varied: bool | None) -> tuple[int, bool, bool]:
     position, mix, private = round_.position, batch.mix, as_index(NOTHING_PRIVATE)
     seat, kind = position.seat, kind_at(batch, position.seat)
     player, hand = batch.seated[seat], batch.hands[-1 if kind == CAPTAIN else seat]
+    if kind not in (TABLE, STUDENT, CARD):
+        bot = DiceBotPolicy(kind, batch.settled[seat, 1])
+        return bot.list_moves(position, round_.guesses, private, hand, mix)[0], False, False
+    if is_varied is None:
+        tries, nodes = _tries_at(batch, seat), _nodes_at(batch, seat)
+        count, is_off_tree = tries.list_moves(position, nodes, private, hand, mix)
+        return count, is_off_tree, False
     lineup, slip = batch.lineup, batch.lineup.slips[player]
     if kind == TABLE:
         table = DiceTablePolicy(_tries_at(batch, seat), lineup.blueprints, lineup.scores, player)
@@ -204,12 +223,9 @@ def list_moves(batch: Batch, round_: Round) -> tuple[int, bool, bool]:
     if kind == STUDENT:
         bidding = Bidding(round_.opening.seat, round_.bids)
         count, _ = student_at(batch, player).list_moves(position, bidding, private, hand, mix)
-    elif kind == CARD:
+    else:
         card = DiceCardPolicy(lineup.cards[player], slip)
         count, _ = card.list_moves(position, round_.said, private, hand, mix)
-    else:
-        bot = DiceBotPolicy(kind, batch.settled[seat, 1])
-        count, _ = bot.list_moves(position, round_.guesses, private, hand, mix)
     return count, False, False
 
 
@@ -232,6 +248,13 @@ def after_bid(batch: Batch, round_: Round, bid: int) -> Round:
 @step
 def show_dice(batch: Batch, round_: Round) -> None:
     """Let the students learn from a round that has ended. Each must be a player with one seat."""
+    _show_dice(batch, round_, batch.lineup.is_varied)
+
+
+@step
+def _show_dice(batch: Batch, round_: Round, is_varied: bool | None) -> None:
+    if is_varied is None:
+        return
     for seat in range(len(batch.seated)):
         if kind_at(batch, seat) == STUDENT and tally.count(round_.opening.dice, seat):
             player, bids = batch.seated[seat], batch.bids[: round_.bids]

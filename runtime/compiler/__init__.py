@@ -1,0 +1,1 @@
+"""numba, less the work that kernels do not need. What they compute is the same."""
