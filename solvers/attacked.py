@@ -81,4 +81,4 @@ class AttackedEngine(Engine):
             return None
         game = load_game(str(self._rules))
         form, weights = profile.compile_with_policy(game, table.to_openspiel(game), self._progress)
-        return profile.measure(form, profile.seats_of(form), weights).exploitability
+        return profile.measure(form, weights).exploitability

@@ -20,7 +20,7 @@ from bluffkit.solvers.dice_self_play.engine import DiceSelfPlayEngine
 from bluffkit.solvers.engine import Engine
 from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
 from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
-from bluffkit.solvers.regret import RULES, is_tuned, spelled_out
+from bluffkit.solvers.regret import ALGORITHMS, RULES, Rule, is_tuned, spelled_out
 from bluffkit.solvers.sampled_tree.engine import SampledTreeEngine
 from bluffkit.solvers.self_play.engine import SelfPlayEngine
 from bluffkit.solvers.sequence_form import counter as sequence_counter
@@ -122,7 +122,7 @@ def choose_method(
     elif not ENGINES[engine].has_regrets:
         raise InputError(f"algorithm is for the engines that run CFR, which {engine} does not")
     elif not isinstance(algorithm, str):
-        check_choice("algorithm", algorithm, RULES)
+        check_choice("algorithm", algorithm, ALGORITHMS)
     elif offers[engine].tunes or not is_tuned(algorithm):  # whoever names one gets the paper's
         algorithm = spelled_out(algorithm)
     return Method(engine, algorithm, abstraction, trust)
@@ -152,12 +152,20 @@ def make_engine(job: Job) -> Engine:
             f"{method.engine} cannot lock rows: that is for heads-up dice, and for any game that "
             f"is small enough for --engine {SequenceFormEngine.name}"
         )
-    has_delay = ENGINES[method.engine].has_regrets and RULES[method.algorithm].delay
-    if has_delay and method.engine != BeliefGridEngine.name:
-        raise InputError(f"an algorithm's delay is for {BeliefGridEngine.name} only")
+    if ENGINES[method.engine].has_regrets:
+        _check_rule(RULES[method.algorithm], method.engine)
     # A checkpoint may name any.
     choose_method(job.rules, method.engine, None, method.abstraction, 1.0)
     return ENGINES[method.engine].make(job)
+
+
+def _check_rule(rule: Rule, engine: str) -> None:
+    if rule.delay and engine != BeliefGridEngine.name:
+        raise InputError(f"an algorithm's delay is for {BeliefGridEngine.name} only")
+    if rule.horizon and engine != SequenceFormEngine.name:
+        raise InputError(
+            f"an algorithm with a schedule is for {SequenceFormEngine.name} only, not for {engine}"
+        )
 
 
 def _known_policy(job: Job) -> Any:
@@ -240,11 +248,11 @@ def _sequence_form(job: Job) -> Engine:
     game, algorithm, progress, memory = job.game, job.method.algorithm, job.progress, job.memory
     if job.lock is not None:
         form = sequence_locked.compile_locked(game, job.rules, job.lock.records, progress, memory)
-        return sequence_locked.LockedEngine(form, algorithm)
+        return sequence_locked.LockedEngine(form, algorithm, job.workers)
     if job.against is None:
-        return SequenceFormEngine(compile_game(game, progress, None, memory), algorithm)
+        return SequenceFormEngine(compile_game(game, progress, None, memory), algorithm, job.workers)
     form, known = compile_with_policy(game, job.against.required_policy(), progress, memory)
-    return sequence_counter.CounterEngine(form, algorithm, known, job.method.trust)
+    return sequence_counter.CounterEngine(form, algorithm, known, job.method.trust, job.workers)
 
 
 def _offer_of(engine: type[Engine]) -> Offer:

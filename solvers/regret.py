@@ -1,12 +1,14 @@
 """The CFR variants, as update rules that know nothing about a traversal.
 
-cfr     Zinkevich et al. 2007
-cfr+    Tammelin 2014
-linear  Brown and Sandholm 2019
-dcfr    Brown and Sandholm 2019, with alpha 1.5 and beta 0
-pcfr+   Farina, Kroer and Sandholm 2021
-dcfr+   Xu et al. 2024, with alpha 1.5 and gamma 4
-pdcfr+  Xu et al. 2024, with alpha 2.3 and gamma 5
+cfr       Zinkevich et al. 2007
+cfr+      Tammelin 2014
+linear    Brown and Sandholm 2019
+dcfr      Brown and Sandholm 2019, with alpha 1.5 and beta 0
+pcfr+     Farina, Kroer and Sandholm 2021
+dcfr+     Xu et al. 2024, with alpha 1.5 and gamma 4
+pdcfr+    Xu et al. 2024, with alpha 2.3 and gamma 5
+hs-dcfr   Zhang, McAleer and Sandholm 2024: their HS-DCFR(30), whose exponents follow a schedule
+hs-pcfr+  likewise their HS-PCFR+(30)
 
 An algorithm is a name, or is spelled out as in "dcfr(alpha=1.5,beta=0,gamma=2)". An engine may tune
 one that is only named, and runs one that is spelled out as it stands.
@@ -29,6 +31,12 @@ _PARAMETERS = {
     "gamma": ("average_exponent", 0, _STEEPEST),
     "delay": ("delay", 0, 0.9),
 }
+_DRIFT = 3.0, -2.0, -5.0  # of alpha, beta and gamma, evenly over a schedule's horizon
+# A schedule's average is kept in scale, so it may be steeper.
+_SCHEDULED_PARAMETERS = _PARAMETERS | {
+    "gamma": ("average_exponent", 5, 100),
+    "horizon": ("horizon", 1, 10**15),
+}
 
 
 class Rule(NamedTuple):
@@ -39,6 +47,8 @@ class Rule(NamedTuple):
     average_exponent: float  # iteration t has the weight t^e in the average strategy
     predictive: bool  # play as if the last iteration's regrets were about to repeat
     delay: float = 0.0  # where the iterations are planned, the share left out of the average
+    # If not 0, the exponents drift for this many iterations, and only `averaging_at` gives weights.
+    horizon: float = 0.0
 
 
 class Discount(NamedTuple):
@@ -48,23 +58,32 @@ class Discount(NamedTuple):
     negative: float
 
 
+class Averaging(NamedTuple):
+    """The average becomes `kept * average + weight * strategy`."""
+
+    kept: float
+    weight: float
+
+
 class _Rules(dict[str, Rule]):
-    """It lists the names, and also reads an algorithm that is spelled out."""
+    """It lists the names that any engine runs, and also reads the others, and any spelled out."""
 
     def __missing__(self, algorithm: str) -> Rule:
         name, _, rest = str(algorithm).partition("(")
-        check_choice("algorithm", name.strip().lower(), self)
+        check_choice("algorithm", name.strip().lower(), ALGORITHMS)
+        rule = ALGORITHMS[name.strip().lower()]
+        parameters = _SCHEDULED_PARAMETERS if rule.horizon else _PARAMETERS
         if "(" in str(algorithm) and not rest.strip().endswith(")"):
             raise InputError(f"algorithm {shown(algorithm)} lacks its closing bracket")
         changes: dict[str, Any] = {}
         for item in filter(str.strip, rest.strip()[:-1].lower().split(",")):
             key, _, text = (part.strip() for part in item.partition("="))
-            check_choice("algorithm's parameter, as in gamma=2,", key, _PARAMETERS)
-            field = _PARAMETERS[key][0]
+            check_choice("algorithm's parameter, as in gamma=2,", key, parameters)
+            field, least, most = parameters[key]
             if field in changes:
                 raise InputError(f"algorithm gives {key} twice")
-            changes[field] = _parameter(key, text)
-        return self[name.strip().lower()]._replace(**changes)
+            changes[field] = _parameter(key, text, least, most)
+        return rule._replace(**changes)
 
 
 RULES = _Rules(
@@ -78,18 +97,21 @@ RULES = _Rules(
         "pdcfr+": Rule(2.3, _DROP, 5.0, True),
     }
 )
+ALGORITHMS = RULES | {
+    "hs-dcfr": Rule(1.0, -1.0, 30.0, False, horizon=1000.0),
+    "hs-pcfr+": Rule(_KEEP, _DROP, 30.0, True, horizon=1000.0),
+}
 
 
-def _parameter(key: str, text: str) -> float:
+def _parameter(key: str, text: str, least: float, most: float) -> float:
     try:
         value = float(text)
     except ValueError:
         value = math.nan
-    _, least, most = _PARAMETERS[key]
-    if not (least <= value <= most or (least and math.isinf(value))):
+    if not (least <= value <= most or (least < 0 and math.isinf(value))):
         raise InputError(
-            f"algorithm's {key} must be a number from {least} to {most}"
-            f"{', inf or -inf' * bool(least)}, not {shown(text)}"
+            f"algorithm's {key} must be a number from {least} to {most:,}"
+            f"{', inf or -inf' * (least < 0)}, not {shown(text)}"
         )
     return value
 
@@ -99,8 +121,8 @@ def spelled_out(algorithm: str, rule: Rule | None = None) -> str:
     rule = rule or RULES[algorithm]
     pairs = ",".join(
         f"{key}={getattr(rule, field)!r}".removesuffix(".0")
-        for key, (field, _, _) in _PARAMETERS.items()
-        if field != "delay" or rule.delay
+        for key, (field, _, _) in _SCHEDULED_PARAMETERS.items()
+        if field not in ("delay", "horizon") or getattr(rule, field)
     )
     return f"{algorithm.partition('(')[0].strip().lower()}({pairs})"
 
@@ -116,10 +138,19 @@ def tuned(algorithm: str, **changes: Any) -> Rule:
 
 @portable
 def discount_at(rule: Rule, iteration: int) -> Discount:
+    drifted = _drifted(rule, iteration)
     return Discount(
-        _share_kept(rule.positive_exponent, iteration),
-        _share_kept(rule.negative_exponent, iteration),
+        _share_kept(rule.positive_exponent + _DRIFT[0] * drifted, iteration),
+        _share_kept(rule.negative_exponent + _DRIFT[1] * drifted, iteration),
     )
+
+
+@portable
+def averaging_at(rule: Rule, iteration: int) -> Averaging:
+    if not rule.horizon:
+        return Averaging(1.0, float(iteration) ** rule.average_exponent)
+    exponent = rule.average_exponent + _DRIFT[2] * _drifted(rule, iteration - 1)
+    return Averaging(((iteration - 1) / iteration) ** exponent, 1.0)
 
 
 @portable
@@ -127,6 +158,11 @@ def updated(regret: float, instant: float, discount: Discount) -> float:
     """The regret after an iteration in which the action did better by `instant`."""
     regret += instant
     return max(regret, 0.0) * discount.positive + min(regret, 0.0) * discount.negative
+
+
+@portable
+def _drifted(rule: Rule, iteration: int) -> float:
+    return min(iteration / rule.horizon, 1.0) if rule.horizon else 0.0
 
 
 @portable

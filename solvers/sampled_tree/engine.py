@@ -102,8 +102,7 @@ class SampledTreeEngine(Engine):
                 weights.append(1.0)
                 for key, count in zip(keys, np.diff(first).tolist(), strict=True):
                     weights += rows[key].average_strategy() if key in rows else [1.0] * count
-            seats = profile.seats_of(self._form)
-            self._measured = profile.measure(self._form, seats, np.array(weights))
+            self._measured = profile.measure(self._form, np.array(weights))
             self._measured_at = self.iterations
         return self._measured
 

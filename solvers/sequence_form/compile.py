@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 import numpy as np
 import pyspiel
@@ -19,6 +19,8 @@ from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.memory import memory_in_use, room_within
 from bluffkit.runtime.progress import Progress
+from bluffkit.solvers.sequence_form.layout import Indices, Layout, Treeplex, lay_out
+from bluffkit.solvers.sequence_form.payoffs import Entries, Payoffs, arrange, entries_of, load_of
 from bluffkit.solvers.sequence_form.size import estimate_states
 
 _BYTES_A_STATE = 150  # at the peak, measured on liars_dice and three-player Leduc, and rounded up
@@ -26,27 +28,13 @@ _WALK_SHARE = 0.4  # of the memory at hand; building the matrices needs the rest
 _ESTIMATE_AFTER = 0.3  # seconds; small games are walked by then
 
 
-class Treeplex(NamedTuple):
-    """One player's decisions. Sequence 0 is empty, and an infoset comes after its ancestors."""
-
-    parent: NDArray[np.uint32]  # [infoset] the sequence that leads to it
-    first: NDArray[np.uint32]  # [infoset + 1] its actions are consecutive sequences
-
-
-class Payoffs(NamedTuple):
-    """One player's payoffs times chance, grouped by the next player's sequence."""
-
-    start: NDArray[np.uint64]  # [the next player's sequence + 1]
-    own: NDArray[np.uint32]  # [entry]
-    others: NDArray[np.uint32]  # [entry, further player] as indices into all players' sequences
-    amount: NDArray[np.float64]  # [entry]
-
-
 @dataclass(frozen=True)
 class SequenceForm:
     game: str
     treeplexes: list[Treeplex]
-    payoffs: list[Payoffs]
+    layout: Layout
+    slot: Indices  # [all players' sequences]
+    payoffs: Payoffs
     keys: list[list[str]]  # [player][infoset] its information state
     actions: list[NDArray[np.int64]]  # [player][sequence] its last action
     offsets: NDArray[np.int64]  # [player + 1] where each starts among all players' sequences
@@ -186,49 +174,38 @@ class _Walker:
         )
 
     def _sequence_form(self) -> SequenceForm:
-        players = len(self._first)
-        ends = np.frombuffer(self._ends, np.uint32).reshape(-1, players)
-        returns = np.frombuffer(self._returns).reshape(-1, players)
-        if not np.isfinite(returns).all():
-            raise BrokenGameError("has a payoff that is not a finite number")
+        treeplexes = [
+            Treeplex(np.array(parent, np.uint32), np.array(first, np.uint32))
+            for parent, first in zip(self._parent, self._first, strict=True)
+        ]
         offsets = np.cumsum([0, *(first[-1] for first in self._first)])
-        sums, chances = returns.sum(axis=1), np.frombuffer(self._chances)
-        scale = max(returns.max(), -returns.min())
+        constant_sum, entries = self._constant_sum(), self._entries(offsets)
+        del self._ends, self._chances, self._returns
+        layout, slot = lay_out(treeplexes, list(map(load_of, entries, offsets, offsets[1:])))
         return SequenceForm(
             game_string(self._game),
-            [
-                Treeplex(np.array(parent, np.uint32), np.array(first, np.uint32))
-                for parent, first in zip(self._parent, self._first, strict=True)
-            ],
-            [_payoffs(ends, chances * returns[:, p], p, offsets) for p in range(players)],
+            treeplexes,
+            layout,
+            slot,
+            arrange(entries, layout, slot),
             [list(infosets) for infosets in self._infosets.values()],
             [np.array(actions, np.int64) for actions in self._actions],
             offsets,
-            float(sums[0]) if np.ptp(sums) <= max(1e-9 * min(scale, 1), 1e-14 * scale) else None,
+            constant_sum,
             self._keying,
             np.concatenate(self._answers),
         )
 
+    def _constant_sum(self) -> float | None:
+        returns = np.frombuffer(self._returns).reshape(-1, len(self._first))
+        if not np.isfinite(returns).all():
+            raise BrokenGameError("has a payoff that is not a finite number")
+        sums, scale = returns.sum(axis=1), max(returns.max(), -returns.min())
+        return float(sums[0]) if np.ptp(sums) <= max(1e-9 * min(scale, 1), 1e-14 * scale) else None
 
-def _payoffs(
-    ends: NDArray[np.uint32], amounts: NDArray[np.float64], player: int, offsets: NDArray[np.int64]
-) -> Payoffs:
-    """Terminals that only chance tells apart become one entry."""
-    players = ends.shape[1]
-    following, *further = [(player + step) % players for step in range(1, players)] or [player]
-    if players == 1:  # a lone player's payoffs hang on the empty sequence, which is always played
-        columns = [np.zeros(len(ends), np.uint32), ends[:, player]]
-    else:
-        columns = [ends[:, seat] for seat in (following, player, *further)]
-    order = np.lexsort(columns[::-1])
-    keys = np.stack(columns, axis=1)[order]
-    firsts = np.flatnonzero(np.concatenate([[True], (keys[1:] != keys[:-1]).any(axis=1)]))
-    merged = np.add.reduceat(amounts[order], firsts)
-    keys, merged = keys[firsts[merged != 0]], merged[merged != 0]
-    counts = np.bincount(keys[:, 0], minlength=offsets[following + 1] - offsets[following])
-    return Payoffs(
-        np.concatenate([[0], np.cumsum(counts)]).astype(np.uint64),
-        keys[:, 1].copy(),
-        np.ascontiguousarray(keys[:, 2:] + offsets[further], np.uint32),
-        merged,
-    )
+    def _entries(self, offsets: NDArray[np.int64]) -> list[Entries]:
+        players, chances = len(self._first), np.frombuffer(self._chances)
+        ends = np.frombuffer(self._ends, np.uint32).reshape(-1, players)
+        returns = np.frombuffer(self._returns).reshape(-1, players)
+        ends += offsets[:-1].astype(np.uint32)
+        return [entries_of(ends, chances * returns[:, p], p) for p in range(players)]

@@ -7,46 +7,55 @@ That is a different game for each seat of the counter-strategy, so two are solve
 import numpy as np
 
 from bluffkit.policies.table import Bounds
+from bluffkit.runtime.doubles import Vector
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Measurement
 from bluffkit.solvers.sequence_form import kernels, profile
 from bluffkit.solvers.sequence_form.compile import SequenceForm
 from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
-from bluffkit.solvers.sequence_form.kernels import Seat, Vector
+from bluffkit.solvers.sequence_form.kernels import Game
+from bluffkit.solvers.sequence_form.layout import part_of_slots, parts_by_player
 
 
 class CounterEngine(SequenceFormEngine):
-    def __init__(self, form: SequenceForm, algorithm: str, known: Vector, trust: float) -> None:
+    def __init__(
+        self,
+        form: SequenceForm,
+        algorithm: str,
+        known: Vector,
+        trust: float,
+        workers: Workers = profile.ALONE,
+    ) -> None:
         if len(form.keys) != 2 or form.constant_sum is None:
             raise InputError("a counter-strategy needs a game of two players with a constant sum")
-        self._known_plans = profile.strategy_and_plans(profile.seats_of(form), known)[1]
-        self._trust = trust
-        super().__init__(form, algorithm)
+        self._known, self._trust = profile.in_slots(form, known), trust
+        self._is_first_seats = part_of_slots(form.layout) < form.layout.trunk[1]  # [slot]
+        super().__init__(form, algorithm, workers)
 
-    def _games(self) -> list[tuple[Seat, ...]]:
-        self._against_known = np.zeros(len(self._known_plans))
-        games = []
-        for counter in self._seats:
-            values = self._against_known[counter.start : counter.end]
-            kernels.fill_values(counter, self._known_plans, values)
-            restricted = counter._replace(fixed=self._trust * values, heed=1 - self._trust)
-            games.append(tuple(restricted if seat is counter else seat for seat in self._seats))
+    def _games(self) -> list[Game]:
+        game, self._against_known = self._game, profile.in_slots(self._form, 0.0)
+        plans = profile.strategy_and_plans(game.layout, self._known)[1]
+        for part in range(len(game.heed)):
+            kernels.earn(game, part, plans, self._against_known)
+        games, is_firsts = [], self._is_first_seats
+        for slots, parts in zip((is_firsts, ~is_firsts), parts_by_player(game.layout), strict=True):
+            heed = game.heed.copy()
+            heed[parts] = 1 - self._trust
+            games.append(game._replace(fixed=self._trust * self._against_known * slots, heed=heed))
         return games
 
     def _weights(self) -> Vector:
-        runs = zip(self._seats, self._runs, strict=True)
-        return np.concatenate(
-            [solution.average[seat.start : seat.end] for seat, (_, solution) in runs]
-        )
+        (_, first), (_, second) = self._runs
+        return np.where(self._is_first_seats, first.average, second.average)
 
     def _measure(self) -> Measurement:
-        plans = profile.strategy_and_plans(self._seats, self._weights())[1]
-        winnings, shortfall = float(plans @ self._against_known) / 2, 0.0
-        for counter, (seats, solution) in enumerate(self._runs):
-            results = profile.evaluate(
-                seats, profile.strategy_and_plans(seats, solution.average)[1]
-            )
-            for seat, (payoff, best) in enumerate(results):
+        layout, workers = self._form.layout, self._workers
+        plans = profile.strategy_and_plans(layout, self._weights(), workers)[1]
+        winnings, shortfall = float((plans * self._against_known).sum()) / 2, 0.0
+        for counter, (game, solution) in enumerate(self._runs):
+            plans = profile.strategy_and_plans(layout, solution.average, workers)[1]
+            for seat, (payoff, best) in enumerate(profile.evaluate(game, plans, workers)):
                 shortfall += (best - payoff) * (1 if seat == counter else 1 - self._trust) / 2
         return (
             super()

@@ -1,15 +1,21 @@
 """Tabular CFR for any game that fits in memory."""
 
+import functools
+
 import numpy as np
 
 from bluffkit.policies.sequence_table import SequenceTable
 from bluffkit.policies.table import Table
 from bluffkit.runtime.archive import Arrays, require, vector
+from bluffkit.runtime.doubles import Vector
+from bluffkit.runtime.relay import run_relay
+from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Engine, Measurement, Stop
 from bluffkit.solvers.regret import RULES
 from bluffkit.solvers.sequence_form import kernels, profile
 from bluffkit.solvers.sequence_form.compile import SequenceForm
-from bluffkit.solvers.sequence_form.kernels import Seat, Solution, Vector
+from bluffkit.solvers.sequence_form.kernels import Game, Solution
+from bluffkit.solvers.sequence_form.layout import parts_by_player
 
 # Measuring costs about two iterations, and on a tiny game Python's overhead counts for more.
 _LEAST_ITERATIONS, _LEAST_WORK = 48, 2_000_000
@@ -25,28 +31,33 @@ class SequenceFormEngine(Engine):
     precision = 1e-14
     measures_exactly = True
 
-    def __init__(self, form: SequenceForm, algorithm: str) -> None:
+    def __init__(
+        self, form: SequenceForm, algorithm: str, workers: Workers = profile.ALONE
+    ) -> None:
         self.iterations = 0
         self._measured: tuple[int, Measurement] | None = None
-        self._form, self._rule = form, RULES[algorithm]
-        self._seats = profile.seats_of(form)
-        self._work = int(form.offsets[-1]) + sum(len(payoffs.own) for payoffs in form.payoffs)
-        self._runs = [(seats, self._first_solution()) for seats in self._games()]
+        self._form, self._rule, self._workers = form, RULES[algorithm], workers
+        self._game, self._tasks = profile.game_of(form), kernels.tasks_of(form.layout)
+        self._work = int(form.offsets[-1]) + len(form.payoffs.pattern)
+        # The first branch has twice the mean work, so more threads than this would only wait.
+        self._threads = min(workers.count, (max(map(len, parts_by_player(form.layout))) + 1) // 2)
+        self._runs = [(game, self._first_solution()) for game in self._games()]
 
-    def _games(self) -> list[tuple[Seat, ...]]:
+    def _games(self) -> list[Game]:
         """The games to be solved side by side."""
-        return [self._seats]
+        return [self._game]
 
     def _weights(self) -> Vector:
         return self._runs[0][1].average
 
     def _first_solution(self) -> Solution:
-        size = self._form.offsets[-1]
-        strategy, plan = profile.strategy_and_plans(self._seats, np.zeros(size))
-        return Solution(np.zeros(size), strategy, plan, np.zeros(size), np.zeros(size))
+        regret, average, values = (profile.in_slots(self._form, 0.0) for _ in range(3))
+        weights = self._game.locked.clip(0) if len(self._game.locked) else average
+        strategy, plan = profile.strategy_and_plans(self._form.layout, weights)
+        return Solution(regret, strategy, plan, average, values)
 
     def warm_up(self) -> None:
-        kernels.iterate(*self._runs[0], self._rule, 1, 0)
+        self._iterate(self.iterations)
         self.measure()
 
     def advance(self, most: int, stop: Stop) -> None:
@@ -54,12 +65,15 @@ class SequenceFormEngine(Engine):
         usual = max(_LEAST_ITERATIONS, _LEAST_WORK // self._work, self.iterations // 25)
         goal = self.iterations + min(most, usual, max(7 * self.iterations, 1))
         while self.iterations < goal:
-            last = min(goal, self.iterations + max(_WORK_A_CALL // self._work, 1))
-            for seats, solution in self._runs:
-                kernels.iterate(seats, solution, self._rule, self.iterations + 1, last)
-            self.iterations = last
+            self._iterate(min(goal, self.iterations + max(_WORK_A_CALL // self._work, 1)))
             if stop():
                 return
+
+    def _iterate(self, last: int) -> None:
+        for run in self._runs:
+            arguments = *run, self._tasks, self._rule, self.iterations + 1, last
+            run_relay(functools.partial(kernels.iterate, *arguments), self._workers, self._threads)
+        self.iterations = last
 
     def measure(self) -> Measurement:
         if self._measured is None or self._measured[0] != self.iterations:
@@ -67,10 +81,10 @@ class SequenceFormEngine(Engine):
         return self._measured[1]
 
     def _measure(self) -> Measurement:
-        return profile.measure(self._form, self._seats, self._weights())
+        return profile.measure_slots(self._form, self._game, self._weights(), self._workers)
 
     def table(self) -> SequenceTable:
-        return profile.to_table(self._form, self._seats, self._weights())
+        return profile.to_table(self._form, self._game, self._weights())
 
     def certify(self, table: Table, interrupted: Stop) -> Measurement:
         return self.measure()  # the table holds these very float64 chances
@@ -78,7 +92,7 @@ class SequenceFormEngine(Engine):
     def save(self) -> Arrays:
         arrays: Arrays = {"iterations": np.array([self.iterations])}
         for index, (_, solution) in enumerate(self._runs):
-            arrays |= {f"{name}{index}": getattr(solution, name) for name in _SAVED}
+            arrays |= {f"{name}{index}": getattr(solution, name)[self._form.slot] for name in _SAVED}
         return arrays
 
     def restore(self, arrays: Arrays) -> None:
@@ -86,5 +100,5 @@ class SequenceFormEngine(Engine):
         for index, (_, solution) in enumerate(self._runs):
             for name in _SAVED:
                 saved = vector(arrays, f"{name}{index}", np.float64)
-                require(len(saved) == len(solution.regret), np.isfinite(saved))
-                getattr(solution, name)[:] = saved
+                require(len(saved) == len(self._form.slot), np.isfinite(saved))
+                getattr(solution, name)[self._form.slot] = saved

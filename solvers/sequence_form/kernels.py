@@ -1,33 +1,42 @@
-"""CFR and best responses in sequence form: a sparse product and two linear sweeps.
+"""CFR and best responses in sequence form: a sparse product, a sweep up and a sweep down.
 
-Vectors hold all players' sequences, one player after another. A strategy gives each action's
-chance at its infoset, and a plan the product of those chances along a sequence.
+Vectors are in the slots of `layout`, and a sweep takes eight infosets at a time. A strategy gives
+each action's chance at its infoset, and a plan the product of those chances along a sequence.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bluffkit.runtime.jit import kernel, routine, step
-from bluffkit.solvers.regret import Discount, Rule, discount_at, updated
-from bluffkit.solvers.sequence_form.compile import Payoffs, Treeplex
+from bluffkit.runtime.doubles import (
+    WIDTH,
+    Doubles,
+    Vector,
+    add_at,
+    gather,
+    if_above,
+    load,
+    spread,
+    store,
+    total,
+)
+from bluffkit.runtime.jit import as_index, kernel, routine, step
+from bluffkit.runtime.relay import Board, claim, finish
+from bluffkit.solvers.regret import Averaging, Discount, Rule, averaging_at, discount_at, updated
+from bluffkit.solvers.sequence_form.layout import Indices, Integers, Layout, parts_by_player
+from bluffkit.solvers.sequence_form.payoffs import Payoffs
 
-Vector = NDArray[np.float64]
 FREE = -1.0
 _TINY = 1e-200  # anything smaller counts as zero, for denormal numbers are slow
 
 
-class Seat(NamedTuple):
-    treeplex: Treeplex
+class Game(NamedTuple):
+    layout: Layout
     payoffs: Payoffs
-    start: int  # of its sequences
-    end: int
-    following_start: int  # of the next player's
     # A counter-strategy also meets a fixed opponent. Its values are `fixed + heed * payoffs`.
-    fixed: Vector  # [own sequence], or empty
-    heed: float
-    locked: Vector  # [own sequence] its chance if that is fixed, and otherwise FREE; or empty
+    fixed: Vector  # [slot], or empty
+    heed: Vector  # [part]
+    locked: Vector  # [slot] its chance if that is fixed, and otherwise FREE; or empty
 
 
 class Solution(NamedTuple):
@@ -38,131 +47,204 @@ class Solution(NamedTuple):
     values: Vector  # scratch
 
 
-@kernel
-def iterate(seats: tuple[Seat, ...], solution: Solution, rule: Rule, first: int, last: int) -> None:
-    """The players update in turn, each against the others' latest strategies."""
-    for iteration in range(first, last + 1):
-        discount, weight = discount_at(rule, iteration), float(iteration) ** rule.average_exponent
-        for seat in seats:
-            own = slice(seat.start, seat.end)
-            values, strategy = solution.values[own], solution.strategy[own]
-            fill_values(seat, solution.plan, values)
-            _update(seat, solution.regret[own], strategy, values, discount, rule.predictive)
-            _add_scaled(solution.plan[own], weight, solution.average[own])
-            fill_plan(seat.treeplex, strategy, solution.plan[own])
+class Tasks(NamedTuple):
+    """One iteration's. For each player: up every branch, up and down the trunk, down every branch."""
+
+    part: Integers
+    goes_up: Integers
+    goes_down: Integers
+    waits_for: Integers
+
+
+def tasks_of(layout: Layout) -> Tasks:
+    tasks: list[tuple[int, bool, bool, int]] = []
+    for trunk, *branches in parts_by_player(layout):
+        tasks += [(branch, True, False, len(tasks)) for branch in branches]
+        tasks += [(trunk, True, True, len(tasks))]
+        tasks += [(branch, False, True, len(tasks)) for branch in branches]
+    return Tasks(*np.array(tasks, np.int64).T.copy())
 
 
 @kernel
-def evaluate(seat: Seat, plans: Vector, values: Vector) -> tuple[float, float]:
-    """The seat's payoff under the plans, and with a best response to the others'."""
-    values = values[seat.start : seat.end]
-    fill_values(seat, plans, values)
-    plan, payoff = plans[seat.start : seat.end], 0.0
-    for sequence in range(len(values)):
-        payoff += plan[sequence] * values[sequence]
-    parent, first = seat.treeplex
-    for infoset in range(len(parent) - 1, -1, -1):
-        is_locked = _is_locked(seat, infoset)
-        best = 0.0 if is_locked else -np.inf
-        for sequence in _actions(first, infoset):
-            if is_locked:
-                best += seat.locked[sequence] * values[sequence]
-            else:
-                best = max(best, values[sequence])
-        values[parent[infoset]] += best
-    return payoff, values[0]
+def iterate(
+    game: Game, solution: Solution, tasks: Tasks, rule: Rule, first: int, last: int, board: Board
+) -> int:
+    """The players update in turn, each against the others' latest strategies. This is a relay."""
+    layout, now = game.layout, 0
+    discount, averaging = Discount(0.0, 0.0), Averaging(0.0, 0.0)
+    while True:
+        claimed = claim(board, tasks.waits_for, last + 1 - first)
+        if claimed < 0:
+            return claimed
+        done, task = divmod(claimed, len(tasks.part))
+        if now != first + done:
+            now = first + done
+            discount, averaging = discount_at(rule, now), averaging_at(rule, now)
+        part = tasks.part[task]
+        if tasks.goes_up[task]:
+            _fill_values(game, part, solution.plan, solution.values)
+            _collect_stubs(layout, part, solution.values)
+            _update_regrets(game, part, solution, discount, rule.predictive)
+        if tasks.goes_down[task]:
+            _update_plan(layout, part, solution, averaging)
+            _feed_stubs(layout, part, solution.plan)
+        finish(board)
 
 
 @kernel
-def fill_plan(treeplex: Treeplex, strategy: Vector, plan: Vector) -> None:
-    plan[0] = 1.0
-    for infoset in range(len(treeplex.parent)):
-        reach = plan[treeplex.parent[infoset]]
-        for sequence in _actions(treeplex.first, infoset):
-            plan[sequence] = reach * strategy[sequence]
+def follow(layout: Layout, part: int, weights: Vector, strategy: Vector, plan: Vector) -> None:
+    """Play in proportion to the weights, or evenly where all are zero. A trunk must go first."""
+    for stub in _span(layout.first_stub, part):
+        strategy[stub] = 1.0
+        if layout.source[stub] == layout.first_stub[part]:
+            plan[stub] = 1.0
+    for block in _span(layout.first_block, part):
+        rows, summed = _rows(layout, block), spread(0.0)
+        for row in rows:
+            summed += load(weights, row)
+        _share_out(rows, weights, summed, strategy)
+        reach = gather(plan, layout.parent, block * WIDTH)
+        for row in rows:
+            store(plan, row, reach * load(strategy, row))
+    _feed_stubs(layout, part, plan)
 
 
 @kernel
-def normalise(treeplex: Treeplex, weights: Vector, strategy: Vector) -> None:
-    """In proportion to the weights at each infoset, and evenly where they are all zero."""
-    for infoset in range(len(treeplex.parent)):
-        total = 0.0
-        for sequence in _actions(treeplex.first, infoset):
-            strategy[sequence] = weights[sequence]
-            total += weights[sequence]
-        _share_out(_actions(treeplex.first, infoset), strategy, total)
+def earn(game: Game, part: int, plan: Vector, values: Vector) -> float:
+    """Fill the part's values, and return what it earns under the plans."""
+    _fill_values(game, part, plan, values)
+    earned = spread(0.0)
+    for rows in _rows_of_part(game.layout, part):
+        for row in rows:
+            earned += load(plan, row) * load(values, row)
+    return float(total(earned))
 
 
 @kernel
-def fill_values(seat: Seat, plans: Vector, values: Vector) -> None:
-    """What each own sequence earns from the terminals at which it is the player's last."""
-    start, own, others, amount = seat.payoffs
-    for sequence in range(len(values)):
-        values[sequence] = 0.0
-    for sequence in range(len(seat.fixed)):
-        values[sequence] = seat.fixed[sequence]
-    following = plans[seat.following_start :]
-    for sequence in range(len(start) - 1):
-        reach = seat.heed * following[sequence]
-        if reach == 0:  # most are, once regret matching has dropped the bad actions
-            continue
-        if others.shape[1] == 0:
-            for entry in range(start[sequence], start[sequence + 1]):
-                values[own[entry]] += reach * amount[entry]
-            continue
-        for entry in range(start[sequence], start[sequence + 1]):
-            value = reach * amount[entry]
-            for other in range(others.shape[1]):
-                value *= plans[others[entry, other]]
-            values[own[entry]] += value
+def respond(game: Game, part: int, values: Vector) -> None:
+    """Carry a best response's values up to the part's stubs. A trunk must go last."""
+    layout, locked = game.layout, game.locked
+    _collect_stubs(layout, part, values)
+    for block in _blocks_upward(layout, part):
+        rows, best, forced = _rows(layout, block), spread(-np.inf), spread(0.0)
+        for row in rows:
+            best = max(best, load(values, row))
+        if len(locked):
+            for row in rows:
+                forced += load(locked, row) * load(values, row)
+            best = if_above(load(locked, rows.start), FREE, forced, best)
+        add_at(values, layout.parent, block * WIDTH, best)
 
 
 @routine
-def _update(
-    seat: Seat,
-    regret: Vector,
-    strategy: Vector,
-    values: Vector,
-    discount: Discount,
-    predictive: bool,
+def _fill_values(game: Game, part: int, plan: Vector, values: Vector) -> None:
+    """What each own sequence earns from the terminals at which it is the player's last."""
+    heed, count = game.heed[part], len(game.payoffs.others)
+    for rows in _rows_of_part(game.layout, part):
+        for row in rows:
+            if count == 1:  # a constant spares the innermost loop
+                value = _sum_tiles(game.payoffs, row, plan, as_index(1))
+            elif count == 2:
+                value = _sum_tiles(game.payoffs, row, plan, as_index(2))
+            else:
+                value = _sum_tiles(game.payoffs, row, plan, count)
+            store(values, row, load(game.fixed, row) + heed * value if len(game.fixed) else value)
+
+
+@step
+def _sum_tiles(payoffs: Payoffs, row: int, plan: Vector, other_players: int) -> Doubles:
+    first_tile, others, pattern, amounts = payoffs
+    value = spread(0.0)
+    for tile in range(first_tile[row // WIDTH], first_tile[row // WIDTH + 1]):
+        reach = plan[others[0, tile]]
+        for other in range(1, other_players):
+            reach *= plan[others[other, tile]]
+        value += reach * load(amounts, pattern[tile] * WIDTH)
+    return value
+
+
+@routine
+def _update_regrets(
+    game: Game, part: int, solution: Solution, discount: Discount, predictive: bool
 ) -> None:
-    """From the last infoset up, so that an action's value is whole by the time it is needed."""
-    treeplex = seat.treeplex
-    for infoset in range(len(treeplex.parent) - 1, -1, -1):
-        actions, expected, total = _actions(treeplex.first, infoset), 0.0, 0.0
-        for sequence in actions:
-            expected += strategy[sequence] * values[sequence]
-        values[treeplex.parent[infoset]] += expected
-        if len(actions) == 1 or _is_locked(seat, infoset):
+    """From the last block up, so that an action's value is whole by the time it is needed."""
+    layout, locked = game.layout, game.locked
+    regret, strategy, _, _, values = solution
+    for block in _blocks_upward(layout, part):
+        rows, expected, summed = _rows(layout, block), spread(0.0), spread(0.0)
+        for row in rows:
+            expected += load(strategy, row) * load(values, row)
+        add_at(values, layout.parent, block * WIDTH, expected)
+        if len(rows) == 1:
             continue
-        for sequence in actions:
-            instant = values[sequence] - expected
-            new = updated(regret[sequence], instant, discount)
-            regret[sequence] = new if abs(new) > _TINY else 0.0
-            strategy[sequence] = max(new + instant if predictive else new, 0.0)
-            total += strategy[sequence]
-        _share_out(actions, strategy, total)
+        for row in rows:
+            instant = load(values, row) - expected
+            new = updated(load(regret, row), instant, discount)
+            store(regret, row, if_above(max(new, 0.0 - new), _TINY, new, 0.0))
+            wish = max(new + instant if predictive else new, 0.0)
+            if len(locked):
+                wish = if_above(load(locked, row), FREE, load(locked, row), wish)
+            store(strategy, row, wish)
+            summed += wish
+        _share_out(rows, strategy, summed, strategy)
+
+
+@routine
+def _update_plan(layout: Layout, part: int, solution: Solution, averaging: Averaging) -> None:
+    """The plan that was played joins the average, and the new strategy's takes its place."""
+    _, strategy, plan, average, _ = solution
+    for block in _span(layout.first_block, part):
+        reach = gather(plan, layout.parent, block * WIDTH)
+        for row in _rows(layout, block):
+            kept = averaging.kept * load(average, row)
+            store(average, row, kept + averaging.weight * load(plan, row))
+            store(plan, row, reach * load(strategy, row))
 
 
 @step
-def _is_locked(seat: Seat, infoset: int) -> bool:
-    return len(seat.locked) > 0 and seat.locked[seat.treeplex.first[infoset]] != FREE
+def _collect_stubs(layout: Layout, part: int, values: Vector) -> None:
+    for stub in _stubs_below(layout, part):
+        values[layout.source[stub]] += values[stub]
 
 
 @step
-def _actions(first: NDArray[np.uint32], infoset: int) -> range:
-    # Unsigned indices spare numba its test for negative ones.
-    return range(np.uint64(first[infoset]), np.uint64(first[infoset + 1]))
+def _feed_stubs(layout: Layout, part: int, plan: Vector) -> None:
+    for stub in _stubs_below(layout, part):
+        plan[stub] = plan[layout.source[stub]]
 
 
 @step
-def _share_out(actions: range, strategy: Vector, total: float) -> None:
-    scale, even = (1 / total, 0.0) if total > _TINY else (0.0, 1 / len(actions))
-    for sequence in actions:
-        strategy[sequence] = strategy[sequence] * scale + even
+def _share_out(rows: range, weights: Vector, summed: Doubles, strategy: Vector) -> None:
+    scale = if_above(summed, _TINY, 1.0 / summed, 0.0)
+    even = if_above(summed, _TINY, 0.0, 1.0 / len(rows))
+    for row in rows:
+        store(strategy, row, load(weights, row) * scale + even)
 
 
 @step
-def _add_scaled(source: Vector, weight: float, target: Vector) -> None:
-    for index in range(len(source)):
-        target[index] += weight * source[index]
+def _stubs_below(layout: Layout, part: int) -> range:
+    return range(layout.first_stub[part + 1], layout.first_stub[layout.past[part]])
+
+
+@step
+def _rows_of_part(layout: Layout, part: int) -> tuple[range, range]:
+    stubs, blocks, slots = layout.first_stub, layout.first_block, layout.first_slot
+    return (
+        range(stubs[part], stubs[part + 1], WIDTH),
+        range(slots[blocks[part]], slots[blocks[part + 1]], WIDTH),
+    )
+
+
+@step
+def _rows(layout: Layout, block: int) -> range:
+    return range(layout.first_slot[block], layout.first_slot[block + 1], WIDTH)
+
+
+@step
+def _blocks_upward(layout: Layout, part: int) -> range:
+    return range(layout.first_block[part + 1] - 1, layout.first_block[part] - 1, -1)
+
+
+@step
+def _span(first: Indices, index: int) -> range:
+    return range(first[index], first[index + 1])

@@ -13,12 +13,13 @@ from bluffkit.rules import tally
 from bluffkit.rules.dice.hands import hand_index
 from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.parameters import DiceRules, Rules
+from bluffkit.runtime.doubles import Vector
 from bluffkit.runtime.progress import Progress
 from bluffkit.solvers.engine import Measurement
 from bluffkit.solvers.sequence_form import profile
 from bluffkit.solvers.sequence_form.compile import SequenceForm, compile_game
 from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
-from bluffkit.solvers.sequence_form.kernels import FREE, Seat, Solution, Vector
+from bluffkit.solvers.sequence_form.kernels import FREE, Game
 
 
 def compile_locked(
@@ -64,22 +65,16 @@ def _dice_place(match: DiceMatch) -> tuple[object, ...]:
 class LockedEngine(SequenceFormEngine):
     """Its value and its shortfall are in the game where nobody may depart from the fixed rows."""
 
-    def _games(self) -> list[tuple[Seat, ...]]:
-        answers = self._form.answers
-        self._free_seats = self._seats
-        self._seats = tuple(
-            seat._replace(locked=answers[seat.start : seat.end]) for seat in self._seats
+    def _games(self) -> list[Game]:
+        self._game = self._game._replace(
+            locked=profile.in_slots(self._form, self._form.answers, FREE)
         )
-        return [self._seats]
-
-    def _first_solution(self) -> Solution:
-        strategy, plan = profile.strategy_and_plans(self._seats, self._form.answers.clip(0))
-        return super()._first_solution()._replace(strategy=strategy, plan=plan)
+        return [self._game]
 
     def _weights(self) -> Vector:
-        return np.where(self._form.answers == FREE, super()._weights(), self._form.answers)
+        return np.where(self._game.locked == FREE, super()._weights(), self._game.locked)
 
     def _measure(self) -> Measurement:
-        bound = profile.measure(self._form, self._seats, self._weights())
-        free = profile.measure(self._form, self._free_seats, self._weights())
+        form, bound = self._form, super()._measure()
+        free = profile.measure_slots(form, profile.game_of(form), self._weights(), self._workers)
         return free._replace(value=bound.value, shortfall=bound.exploitability.upper)
