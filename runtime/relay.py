@@ -1,4 +1,4 @@
-"""Threads that share rounds of tasks inside a kernel, where a task may wait for earlier ones.
+"""Threads that share rounds of tasks inside a kernel, phase by phase.
 
 Meeting in Python after each phase would cost more than a short phase does. A task is claimed only
 once it is ready, so any one thread can finish the work, and none leaves a kernel owing anything.
@@ -6,7 +6,7 @@ once it is ready, so any one thread can finish the work, and none leaves a kerne
 
 import time
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numba.core import types
@@ -16,44 +16,70 @@ from numpy.typing import NDArray
 from bluffkit.runtime.jit import step
 from bluffkit.runtime.threads import Workers
 
-Board: TypeAlias = NDArray[np.int64]
+Phases: TypeAlias = NDArray[np.int64]  # [task, 2] the first task of its phase, and how many it has
 OVER, STUCK = -1, -2
 
-_CLAIMED, _FINISHED = 0, 16  # the board's two counts, on separate cache lines
-_PATIENCE = 100_000  # looks, which take about 0.2 ms; the awaited thread may have lost its core
+_FINISHED, _CLAIMS = 0, 16  # on the board: a count of all tasks, and a cache line on, one for each
+_PATIENCE = 1_000_000  # looks, or about 0.3 ms; by then the awaited thread may have no core
 
 
-def run_relay(work: Callable[[Board], int], workers: Workers, threads: int) -> None:
+class Runner(NamedTuple):
+    board: NDArray[np.int64]
+    phases: Phases
+    rounds: int
+    thread: int
+    threads: int
+
+
+def phases_of(sizes: list[int]) -> Phases:
+    return np.repeat(np.stack([np.cumsum(sizes) - sizes, sizes], 1), sizes, 0).astype(np.int64)
+
+
+def run_relay(
+    work: Callable[[Runner], int], phases: Phases, rounds: int, workers: Workers, threads: int
+) -> None:
     """`work` is a kernel that does tasks until `claim` gives it none, and returns that answer."""
-    board = np.zeros(_FINISHED + 1, np.int64)
+    board = np.zeros(_CLAIMS + len(phases), np.int64)
 
-    def run(_: int) -> None:
-        while work(board) == STUCK:
+    def run(thread: int) -> None:
+        while work(Runner(board, phases, rounds, thread, threads)) == STUCK:
             time.sleep(1e-5)
 
-    workers.map(run, range(threads))
+    if threads == 1:
+        run(0)
+    else:
+        workers.map(run, range(threads))
 
 
 @step
-def claim(board: Board, waits_for: NDArray[np.int64], rounds: int) -> int:
-    """The next task, counted through all rounds; or else OVER or STUCK.
+def claim(runner: Runner) -> tuple[int, int]:
+    """A round and a task; or else OVER or STUCK as the task.
 
-    `waits_for[task]` is how many of its round's first tasks, and all earlier rounds, come before.
+    Each thread starts a phase at its own place, and works toward a neighbour's. So it gets much
+    the same tasks in every round, and finds their data in its own cache.
     """
+    board, phases, rounds, thread, threads = runner
+    searched = -1
     for _ in range(_PATIENCE):
-        claimed: int = _read(board, _CLAIMED)
-        if claimed == rounds * len(waits_for):
-            return OVER
-        task = claimed % len(waits_for)
-        is_ready = _read(board, _FINISHED) >= claimed - task + waits_for[task]
-        if is_ready and _count_from(board, _CLAIMED, claimed):
-            return claimed
-    return STUCK
+        finished = _read(board, _FINISHED)
+        if finished == searched:
+            continue
+        searched, (round_, task) = finished, divmod(finished, len(phases))
+        if round_ == rounds:
+            return round_, OVER
+        first, size, is_odd = phases[task, 0], phases[task, 1], thread % 2
+        home = (thread + is_odd) * size // threads - is_odd
+        for distance in range(size):
+            task = first + (home - distance if is_odd else home + distance) % size
+            is_free = _read(board, _CLAIMS + task) == round_
+            if is_free and _count_from(board, _CLAIMS + task, round_):
+                return round_, task
+    return 0, STUCK
 
 
 @step
-def finish(board: Board) -> None:
-    _count(board, _FINISHED)
+def finish(runner: Runner) -> None:
+    _count(runner.board, _FINISHED)
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:

@@ -11,7 +11,7 @@ from bluffkit.runtime.doubles import Vector
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Measurement
-from bluffkit.solvers.sequence_form import kernels, profile
+from bluffkit.solvers.sequence_form import profile
 from bluffkit.solvers.sequence_form.compile import SequenceForm
 from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
 from bluffkit.solvers.sequence_form.kernels import Game
@@ -34,10 +34,7 @@ class CounterEngine(SequenceFormEngine):
         super().__init__(form, algorithm, workers)
 
     def _games(self) -> list[Game]:
-        game, self._against_known = self._game, profile.in_slots(self._form, 0.0)
-        plans = profile.strategy_and_plans(game.layout, self._known)[1]
-        for part in range(len(game.heed)):
-            kernels.earn(game, part, plans, self._against_known)
+        game, self._against_known = self._game, self._assessor.values(self._known)
         games, is_firsts = [], self._is_first_seats
         for slots, parts in zip((is_firsts, ~is_firsts), parts_by_player(game.layout), strict=True):
             heed = game.heed.copy()
@@ -50,12 +47,10 @@ class CounterEngine(SequenceFormEngine):
         return np.where(self._is_first_seats, first.average, second.average)
 
     def _measure(self) -> Measurement:
-        layout, workers = self._form.layout, self._workers
-        plans = profile.strategy_and_plans(layout, self._weights(), workers)[1]
+        plans = self._assessor.strategy_and_plans(self._weights())[1]
         winnings, shortfall = float((plans * self._against_known).sum()) / 2, 0.0
         for counter, (game, solution) in enumerate(self._runs):
-            plans = profile.strategy_and_plans(layout, solution.average, workers)[1]
-            for seat, (payoff, best) in enumerate(profile.evaluate(game, plans, workers)):
+            for seat, (payoff, best) in enumerate(self._assessor.evaluate(game, solution.average)):
                 shortfall += (best - payoff) * (1 if seat == counter else 1 - self._trust) / 2
         return (
             super()

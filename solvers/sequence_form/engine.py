@@ -15,7 +15,7 @@ from bluffkit.solvers.regret import RULES
 from bluffkit.solvers.sequence_form import kernels, profile
 from bluffkit.solvers.sequence_form.compile import SequenceForm
 from bluffkit.solvers.sequence_form.kernels import Game, Solution
-from bluffkit.solvers.sequence_form.layout import parts_by_player
+from bluffkit.solvers.sequence_form.tasks import for_iteration
 
 # Measuring costs about two iterations, and on a tiny game Python's overhead counts for more.
 _LEAST_ITERATIONS, _LEAST_WORK = 48, 2_000_000
@@ -37,10 +37,9 @@ class SequenceFormEngine(Engine):
         self.iterations = 0
         self._measured: tuple[int, Measurement] | None = None
         self._form, self._rule, self._workers = form, RULES[algorithm], workers
-        self._game, self._tasks = profile.game_of(form), kernels.tasks_of(form.layout)
+        self._game, self._tasks = profile.game_of(form), for_iteration(form.layout)
         self._work = int(form.offsets[-1]) + len(form.payoffs.pattern)
-        # The first branch has twice the mean work, so more threads than this would only wait.
-        self._threads = min(workers.count, (max(map(len, parts_by_player(form.layout))) + 1) // 2)
+        self._assessor = profile.Assessor(form, workers)
         self._runs = [(game, self._first_solution()) for game in self._games()]
 
     def _games(self) -> list[Game]:
@@ -53,7 +52,7 @@ class SequenceFormEngine(Engine):
     def _first_solution(self) -> Solution:
         regret, average, values = (profile.in_slots(self._form, 0.0) for _ in range(3))
         weights = self._game.locked.clip(0) if len(self._game.locked) else average
-        strategy, plan = profile.strategy_and_plans(self._form.layout, weights)
+        strategy, plan = self._assessor.strategy_and_plans(weights)
         return Solution(regret, strategy, plan, average, values)
 
     def warm_up(self) -> None:
@@ -70,9 +69,10 @@ class SequenceFormEngine(Engine):
                 return
 
     def _iterate(self, last: int) -> None:
-        for run in self._runs:
-            arguments = *run, self._tasks, self._rule, self.iterations + 1, last
-            run_relay(functools.partial(kernels.iterate, *arguments), self._workers, self._threads)
+        first, tasks, threads = self.iterations + 1, self._tasks, self._assessor.threads
+        for game, solution in self._runs:
+            work = functools.partial(kernels.iterate, game, solution, self._rule, first, tasks)
+            run_relay(work, tasks.phases, last + 1 - first, self._workers, threads)
         self.iterations = last
 
     def measure(self) -> Measurement:
@@ -81,10 +81,11 @@ class SequenceFormEngine(Engine):
         return self._measured[1]
 
     def _measure(self) -> Measurement:
-        return profile.measure_slots(self._form, self._game, self._weights(), self._workers)
+        return self._assessor.measure(self._game, self._weights())
 
     def table(self) -> SequenceTable:
-        return profile.to_table(self._form, self._game, self._weights())
+        strategy, plans = self._assessor.strategy_and_plans(self._weights())
+        return profile.to_table(self._form, self._game, strategy, plans)
 
     def certify(self, table: Table, interrupted: Stop) -> Measurement:
         return self.measure()  # the table holds these very float64 chances

@@ -21,10 +21,11 @@ from bluffkit.runtime.doubles import (
     total,
 )
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.relay import Board, claim, finish
+from bluffkit.runtime.relay import Runner, claim, finish
 from bluffkit.solvers.regret import Averaging, Discount, Rule, averaging_at, discount_at, updated
-from bluffkit.solvers.sequence_form.layout import Indices, Integers, Layout, parts_by_player
+from bluffkit.solvers.sequence_form.layout import Indices, Layout
 from bluffkit.solvers.sequence_form.payoffs import Payoffs
+from bluffkit.solvers.sequence_form.tasks import DOWN, UP, VALUES, Tasks
 
 FREE = -1.0
 _TINY = 1e-200  # anything smaller counts as zero, for denormal numbers are slow
@@ -47,93 +48,57 @@ class Solution(NamedTuple):
     values: Vector  # scratch
 
 
-class Tasks(NamedTuple):
-    """One iteration's. For each player: up every branch, up and down the trunk, down every branch."""
-
-    part: Integers
-    goes_up: Integers
-    goes_down: Integers
-    waits_for: Integers
-
-
-def tasks_of(layout: Layout) -> Tasks:
-    tasks: list[tuple[int, bool, bool, int]] = []
-    for trunk, *branches in parts_by_player(layout):
-        tasks += [(branch, True, False, len(tasks)) for branch in branches]
-        tasks += [(trunk, True, True, len(tasks))]
-        tasks += [(branch, False, True, len(tasks)) for branch in branches]
-    return Tasks(*np.array(tasks, np.int64).T.copy())
+class Assessment(NamedTuple):
+    plan: Vector
+    values: Vector  # until VALUES are filled, the strategy
+    earned: Vector  # [part] under the plans
 
 
 @kernel
 def iterate(
-    game: Game, solution: Solution, tasks: Tasks, rule: Rule, first: int, last: int, board: Board
+    game: Game, solution: Solution, rule: Rule, first: int, tasks: Tasks, runner: Runner
 ) -> int:
-    """The players update in turn, each against the others' latest strategies. This is a relay."""
+    """A relay whose rounds are iterations. Each player meets the others' latest strategies."""
     layout, now = game.layout, 0
     discount, averaging = Discount(0.0, 0.0), Averaging(0.0, 0.0)
     while True:
-        claimed = claim(board, tasks.waits_for, last + 1 - first)
-        if claimed < 0:
-            return claimed
-        done, task = divmod(claimed, len(tasks.part))
+        done, task = claim(runner)
+        if task < 0:
+            return task
         if now != first + done:
             now = first + done
             discount, averaging = discount_at(rule, now), averaging_at(rule, now)
-        part = tasks.part[task]
-        if tasks.goes_up[task]:
+        part, steps = tasks.part[task], tasks.steps[task]
+        if steps & VALUES:
             _fill_values(game, part, solution.plan, solution.values)
+        if steps & UP:
             _collect_stubs(layout, part, solution.values)
             _update_regrets(game, part, solution, discount, rule.predictive)
-        if tasks.goes_down[task]:
+        if steps & DOWN:
             _update_plan(layout, part, solution, averaging)
             _feed_stubs(layout, part, solution.plan)
-        finish(board)
+        finish(runner)
 
 
 @kernel
-def follow(layout: Layout, part: int, weights: Vector, strategy: Vector, plan: Vector) -> None:
-    """Play in proportion to the weights, or evenly where all are zero. A trunk must go first."""
-    for stub in _span(layout.first_stub, part):
-        strategy[stub] = 1.0
-        if layout.source[stub] == layout.first_stub[part]:
-            plan[stub] = 1.0
-    for block in _span(layout.first_block, part):
-        rows, summed = _rows(layout, block), spread(0.0)
-        for row in rows:
-            summed += load(weights, row)
-        _share_out(rows, weights, summed, strategy)
-        reach = gather(plan, layout.parent, block * WIDTH)
-        for row in rows:
-            store(plan, row, reach * load(strategy, row))
-    _feed_stubs(layout, part, plan)
-
-
-@kernel
-def earn(game: Game, part: int, plan: Vector, values: Vector) -> float:
-    """Fill the part's values, and return what it earns under the plans."""
-    _fill_values(game, part, plan, values)
-    earned = spread(0.0)
-    for rows in _rows_of_part(game.layout, part):
-        for row in rows:
-            earned += load(plan, row) * load(values, row)
-    return float(total(earned))
-
-
-@kernel
-def respond(game: Game, part: int, values: Vector) -> None:
-    """Carry a best response's values up to the part's stubs. A trunk must go last."""
-    layout, locked = game.layout, game.locked
-    _collect_stubs(layout, part, values)
-    for block in _blocks_upward(layout, part):
-        rows, best, forced = _rows(layout, block), spread(-np.inf), spread(0.0)
-        for row in rows:
-            best = max(best, load(values, row))
-        if len(locked):
-            for row in rows:
-                forced += load(locked, row) * load(values, row)
-            best = if_above(load(locked, rows.start), FREE, forced, best)
-        add_at(values, layout.parent, block * WIDTH, best)
+def assess(game: Game, weights: Vector, found: Assessment, tasks: Tasks, runner: Runner) -> int:
+    """A relay of one round, for the profile that plays in proportion to the weights."""
+    layout, (plan, values, earned) = game.layout, found
+    while True:
+        _, task = claim(runner)
+        if task < 0:
+            return task
+        part, steps = tasks.part[task], tasks.steps[task]
+        if steps & DOWN:
+            _follow(layout, part, weights, values, plan)
+            _feed_stubs(layout, part, plan)
+        if steps & VALUES:
+            _fill_values(game, part, plan, values)
+            earned[part] = _dot(layout, part, plan, values)
+        if steps & UP:
+            _collect_stubs(layout, part, values)
+            _respond(game, part, values)
+        finish(runner)
 
 
 @routine
@@ -201,6 +166,42 @@ def _update_plan(layout: Layout, part: int, solution: Solution, averaging: Avera
             store(plan, row, reach * load(strategy, row))
 
 
+@routine
+def _follow(layout: Layout, part: int, weights: Vector, strategy: Vector, plan: Vector) -> None:
+    for block in _span(layout.first_block, part):
+        rows, summed = _rows(layout, block), spread(0.0)
+        for row in rows:
+            summed += load(weights, row)
+        _share_out(rows, weights, summed, strategy)
+        reach = gather(plan, layout.parent, block * WIDTH)
+        for row in rows:
+            store(plan, row, reach * load(strategy, row))
+
+
+@routine
+def _respond(game: Game, part: int, values: Vector) -> None:
+    """Carry a best response's values up to the part's stubs."""
+    layout, locked = game.layout, game.locked
+    for block in _blocks_upward(layout, part):
+        rows, best, forced = _rows(layout, block), spread(-np.inf), spread(0.0)
+        for row in rows:
+            best = max(best, load(values, row))
+        if len(locked):
+            for row in rows:
+                forced += load(locked, row) * load(values, row)
+            best = if_above(load(locked, rows.start), FREE, forced, best)
+        add_at(values, layout.parent, block * WIDTH, best)
+
+
+@step
+def _dot(layout: Layout, part: int, plan: Vector, values: Vector) -> float:
+    summed = spread(0.0)
+    for rows in _rows_of_part(layout, part):
+        for row in rows:
+            summed += load(plan, row) * load(values, row)
+    return float(total(summed))
+
+
 @step
 def _collect_stubs(layout: Layout, part: int, values: Vector) -> None:
     for stub in _stubs_below(layout, part):
@@ -215,6 +216,7 @@ def _feed_stubs(layout: Layout, part: int, plan: Vector) -> None:
 
 @step
 def _share_out(rows: range, weights: Vector, summed: Doubles, strategy: Vector) -> None:
+    """In proportion to the weights, or evenly where they are all zero."""
     scale = if_above(summed, _TINY, 1.0 / summed, 0.0)
     even = if_above(summed, _TINY, 0.0, 1.0 / len(rows))
     for row in rows:

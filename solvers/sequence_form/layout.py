@@ -35,7 +35,7 @@ class Treeplex(NamedTuple):
 class Layout(NamedTuple):
     """All stubs come first, and then all blocks."""
 
-    trunk: Indices  # [player + 1] its first part; the others are its branches, largest first
+    trunk: Indices  # [player + 1] its first part; the others are its branches
     past: Indices  # [part] the next one that does not hang from it
     first_stub: Indices  # [part + 1]
     first_block: Indices  # [part + 1]
@@ -156,9 +156,8 @@ def _cut(above: Integers, work: Integers, partner: Integers) -> Integers:
     is_trunk = work > work[-1] / (branches * _SUBTREES_A_BRANCH)
     tops = np.flatnonzero(is_trunk[above] & ~is_trunk[:-1])
     tops = tops[np.argsort(partner[tops], kind="stable")]
-    # Branches shrink toward the last, so that the threads finish together.
-    left = np.cumsum(work[tops][::-1])[::-1] / work[-1]
-    part[tops] = 1 + np.unique(-np.ceil(branches * np.sqrt(left)), return_inverse=True)[1]
+    share = (np.cumsum(work[tops]) - work[tops]) * branches // work[-1]
+    part[tops] = 1 + np.unique(share, return_inverse=True)[1]
     top = np.where(is_trunk[above], np.arange(len(above)), above)
     while (top != top[top]).any():
         top = top[top]

@@ -75,6 +75,6 @@ class LockedEngine(SequenceFormEngine):
         return np.where(self._game.locked == FREE, super()._weights(), self._game.locked)
 
     def _measure(self) -> Measurement:
-        form, bound = self._form, super()._measure()
-        free = profile.measure_slots(form, profile.game_of(form), self._weights(), self._workers)
+        bound = super()._measure()
+        free = self._assessor.measure(profile.game_of(self._form), self._weights())
         return free._replace(value=bound.value, shortfall=bound.exploitability.upper)

@@ -1,6 +1,6 @@
 """Whole strategy profiles in sequence form: where they come from, and how good they are."""
 
-from collections.abc import Callable
+import functools
 
 import numpy as np
 import pyspiel
@@ -11,12 +11,14 @@ from bluffkit.policies.table import Bounds
 from bluffkit.runtime.doubles import Vector, aligned
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import Progress
+from bluffkit.runtime.relay import run_relay
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Measurement
 from bluffkit.solvers.sequence_form import kernels
 from bluffkit.solvers.sequence_form.compile import SequenceForm, compile_game
-from bluffkit.solvers.sequence_form.kernels import Game
-from bluffkit.solvers.sequence_form.layout import Layout, parts_by_player
+from bluffkit.solvers.sequence_form.kernels import Assessment, Game
+from bluffkit.solvers.sequence_form.layout import parts_by_player
+from bluffkit.solvers.sequence_form.tasks import UP, VALUES, Tasks, for_profile
 
 ALONE = Workers(1)
 
@@ -32,64 +34,63 @@ def in_slots(form: SequenceForm, by_sequence: Vector | float, spare: float = 0.0
     return vector
 
 
-def strategy_and_plans(
-    layout: Layout, weights: Vector, workers: Workers = ALONE
-) -> tuple[Vector, Vector]:
-    strategy, plans = aligned(len(weights)), aligned(len(weights))
-    for parts in _trunks_and_branches(layout):
-        _each(lambda part: kernels.follow(layout, part, weights, strategy, plans), parts, workers)
-    return strategy, plans
+class Assessor:
+    """Answers for the profile that plays in proportion to some weights. All vectors are by slot."""
 
+    def __init__(self, form: SequenceForm, workers: Workers = ALONE) -> None:
+        self._form, self._workers, self._game = form, workers, game_of(form)
+        self._players = parts_by_player(form.layout)
+        self.threads = min(workers.count, (max(map(len, self._players)) + 1) // 2)
+        self._responding = for_profile(form.layout, VALUES | UP)
+        # The sweeps leave alone the empty sequence, which is always played.
+        plan, values = in_slots(form, 1.0), in_slots(form, 1.0)
+        self._found = Assessment(plan, values, np.zeros(len(form.layout.past)))
 
-def evaluate(game: Game, plans: Vector, workers: Workers = ALONE) -> list[tuple[float, float]]:
-    """Each seat's payoff, and its payoff as a best responder."""
-    values, earned = aligned(len(plans)), [0.0] * len(game.heed)
+    def strategy_and_plans(self, weights: Vector) -> tuple[Vector, Vector]:
+        strategy, plan = in_slots(self._form, 1.0), in_slots(self._form, 1.0)
+        found = self._found._replace(values=strategy, plan=plan)
+        self._run(self._game, weights, found, for_profile(self._form.layout, 0))
+        return strategy, plan
 
-    def climb(part: int) -> None:
-        earned[part] = kernels.earn(game, part, plans, values)
-        kernels.respond(game, part, values)
+    def values(self, weights: Vector) -> Vector:
+        """What each sequence earns from the terminals at which it is its player's last."""
+        self._run(self._game, weights, self._found, for_profile(self._form.layout, VALUES))
+        return self._found.values.copy()
 
-    for parts in _trunks_and_branches(game.layout)[::-1]:
-        _each(climb, parts, workers)
-    return [
-        (sum(earned[own.start : own.stop]), float(values[game.layout.first_stub[own.start]]))
-        for own in parts_by_player(game.layout)
-    ]
+    def evaluate(self, game: Game, weights: Vector) -> list[tuple[float, float]]:
+        """Each seat's payoff, and its payoff as a best responder."""
+        self._run(game, weights, self._found, self._responding)
+        earned, empty = self._found.earned.tolist(), game.layout.first_stub
+        return [
+            (sum(earned[own.start : own.stop]), float(self._found.values[empty[own.start]]))
+            for own in self._players
+        ]
 
+    def measure(self, game: Game, weights: Vector) -> Measurement:
+        return _measurement(self.evaluate(game, weights), self._form.constant_sum)
 
-def _trunks_and_branches(layout: Layout) -> tuple[list[int], list[int]]:
-    players = parts_by_player(layout)
-    return [own[0] for own in players], [branch for own in players for branch in own[1:]]
-
-
-def _each(job: Callable[[int], None], parts: list[int], workers: Workers) -> None:
-    """Trunks, which start with part 0, are too small to repay a thread."""
-    if workers.count > 1 and 0 not in parts:
-        workers.map(job, parts)
-    else:
-        for part in parts:
-            job(part)
+    def _run(self, game: Game, weights: Vector, found: Assessment, tasks: Tasks) -> None:
+        work = functools.partial(kernels.assess, game, weights, found, tasks)
+        run_relay(work, tasks.phases, 1, self._workers, self.threads)
 
 
 def measure(form: SequenceForm, weights: Vector) -> Measurement:
     """Exact figures for the profile that plays in proportion to these weights, by sequence."""
-    return measure_slots(form, game_of(form), in_slots(form, weights), ALONE)
+    return Assessor(form).measure(game_of(form), in_slots(form, weights))
 
 
-def measure_slots(form: SequenceForm, game: Game, weights: Vector, workers: Workers) -> Measurement:
-    results = evaluate(game, strategy_and_plans(form.layout, weights, workers)[1], workers)
+def _measurement(results: list[tuple[float, float]], constant_sum: float | None) -> Measurement:
     gains = [max(best - payoff, 0.0) for payoff, best in results]
     exploitability, value = sum(gains) / len(gains), None
-    if len(results) == 2 and form.constant_sum is not None:
+    if len(results) == 2 and constant_sum is not None:
         upper = results[0][1]  # with huge payoffs, rounding can take the other bound past it
-        value = Bounds.between(min(form.constant_sum - results[1][1], upper), upper)
+        value = Bounds.between(min(constant_sum - results[1][1], upper), upper)
     return Measurement(
         Bounds(exploitability, exploitability), value, tuple(Bounds(gain, gain) for gain in gains)
     )
 
 
-def to_table(form: SequenceForm, game: Game, weights: Vector) -> SequenceTable:
-    strategy, plans = strategy_and_plans(form.layout, weights)
+def to_table(form: SequenceForm, game: Game, strategy: Vector, plans: Vector) -> SequenceTable:
     players, by_player = [], np.split(form.slot, form.offsets[1:-1])
     for slots, treeplex, keys, actions in zip(
         by_player, form.treeplexes, form.keys, form.actions, strict=True
