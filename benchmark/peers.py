@@ -1,19 +1,16 @@
-"""Time other solvers' work, and the same work of ours, for the benchmark."""
+"""Time matches, sampling and lookups, beside OpenSpiel's where it has the same."""
 
-import contextlib
-import importlib.util
-import io
 import itertools
 import random
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyspiel
 
+from bluffkit.benchmark.timing import ROUNDS, Race, race, seconds_each, seconds_for
 from bluffkit.bots.players import resolve_player, sparring_partners
 from bluffkit.evaluation.exploitability import ExploitResult, exploit
 from bluffkit.evaluation.matches import play
@@ -30,87 +27,28 @@ from bluffkit.solvers.engine import never
 from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
 from bluffkit.solvers.registry import Job, choose_method, make_engine
 from bluffkit.solvers.search.shipped import SEARCH
-from bluffkit.solvers.sequence_form.compile import compile_game
 from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
 
-YARDSTICK_ITERATIONS = 1170  # OpenSpiel's CFR+ needs these to reach 1e-4 on liars_dice
 _SAMPLED_ITERATIONS, _POSITIONS = 3_000_000, 3_000
-_SPAN = 3.0  # seconds for each timing
 
 
-class SolverTimes(NamedTuple):
-    iteration: float  # of CFR+
-    exploitability: float
-    iterations: int  # the first this many were timed
-
-
-def seconds_each(work: Callable[[], object]) -> tuple[float, int]:
-    """The mean time of a call, and how many were made."""
-    start, calls = time.perf_counter(), 0
-    while time.perf_counter() - start < _SPAN:
-        work()
-        calls += 1
-    return (time.perf_counter() - start) / calls, calls
-
-
-def time_openspiel(name: str) -> SolverTimes:
-    game = pyspiel.load_game(name)
-    solver = pyspiel.CFRPlusSolver(game)
-    iteration, count = seconds_each(solver.evaluate_and_update_policy)
-    policy = solver.tabular_average_policy()
-    return SolverTimes(
-        iteration, seconds_each(lambda: pyspiel.exploitability(game, policy))[0], count
-    )
-
-
-def time_ours(name: str, iterations: int) -> SolverTimes:
-    """Later iterations are sparser and quicker, so we time the same first ones as the peer."""
-    form, total, runs = compile_game(pyspiel.load_game(name), silent), 0.0, 0
-    while total < _SPAN / 3:
-        engine = SequenceFormEngine(form, "cfr+")
-        engine.warm_up()
-        start = time.perf_counter()
-        while engine.iterations < iterations:
-            engine.advance(iterations - engine.iterations, lambda: False)
-        total, runs = total + time.perf_counter() - start, runs + 1
-    measuring, _ = seconds_each(engine._measure)  # `measure` would only recall its last answer
-    return SolverTimes(total / runs / iterations, measuring, iterations)
-
-
-def time_liteefg(name: str) -> SolverTimes | None:
-    if importlib.util.find_spec("LiteEFG") is None:
-        return None
-    import LiteEFG
-    from LiteEFG.baselines import CFRplus
-
-    with contextlib.redirect_stdout(io.StringIO()):  # it prints a banner
-        graph, game = CFRplus.graph(), LiteEFG.OpenSpielEnv(pyspiel.load_game(name))
-        game.set_graph(graph)
-    strategy = graph.current_strategy()
-    iteration, count = seconds_each(
-        lambda: (graph.update_graph(game), game.update_strategy(strategy))
-    )
-    measure, _ = seconds_each(lambda: game.exploitability(strategy, "linear-avg-iterate"))
-    return SolverTimes(iteration, measure, count)
-
-
-def time_matches(name: str, bots: list[str]) -> tuple[float, float]:
+def race_matches(name: str, bots: list[str]) -> Race:
     """Seconds a match: ours on one thread, and OpenSpiel's `evaluate_bots` with the same bots."""
     game, games, seeds = load_game(name), 20_000, itertools.count()
     players = [resolve_player(bot, game) for bot in bots]
     seated = [player.new_bot(seat, seat) for seat, player in enumerate(players)]
     play(game, players, 1, 0, Workers(1))
-    ours, _ = seconds_each(lambda: play(game, players, games, next(seeds), Workers(1)))
-    theirs, _ = seconds_each(
-        lambda: pyspiel.evaluate_bots(game.new_initial_state(), seated, next(seeds))
+    return race(
+        lambda: seconds_each(lambda: play(game, players, games, next(seeds), Workers(1))) / games,
+        lambda: seconds_each(
+            lambda: pyspiel.evaluate_bots(game.new_initial_state(), seated, next(seeds))
+        ),
     )
-    return ours / games, theirs
 
 
-def time_sampling() -> tuple[float, float, int, ExploitResult]:
+def race_sampling() -> tuple[Race, int, ExploitResult]:
     """Seconds an iteration, ours and OpenSpiel's; and how many of ours gave what result."""
     solver = pyspiel.ExternalSamplingMCCFRSolver(pyspiel.load_game("liars_dice"))
-    theirs, _ = seconds_each(solver.run_iteration)
     rules = DiceRules(dice=1, bidding="quantity_first", wild="highest", single_round=True)
     method = choose_method(rules, None, None, "exact", 1.0)
     engine = make_engine(
@@ -118,11 +56,13 @@ def time_sampling() -> tuple[float, float, int, ExploitResult]:
     )
     assert isinstance(engine, MonteCarloEngine)
     engine.warm_up()
-    start = time.perf_counter()
-    engine._learner.train(_SAMPLED_ITERATIONS, never)
-    ours = (time.perf_counter() - start) / _SAMPLED_ITERATIONS
+    learner, share = engine._learner, _SAMPLED_ITERATIONS // ROUNDS
+    raced = race(
+        lambda: seconds_for(lambda: learner.train(learner.iterations + share, never)) / share,
+        lambda: seconds_each(solver.run_iteration),
+    )
     found = exploit(str(rules), engine.table(), engine=SequenceFormEngine.name)
-    return ours, theirs, _SAMPLED_ITERATIONS, found
+    return raced, learner.iterations, found
 
 
 def time_lookups(name: str) -> tuple[float, float]:

@@ -53,8 +53,9 @@ def solve(
         str | None,
         Option(
             metavar="NAME",
-            help="cfr, cfr+, linear, dcfr, dcfr+, pcfr+ or pdcfr+, as in its paper or as in "
-            '"dcfr(alpha=1.5,beta=0,gamma=2)". By default, one tuned for the game.',
+            help="cfr, cfr+, linear, dcfr, dcfr+, pcfr+, pdcfr+, hs-dcfr or hs-pcfr+, as in its "
+            'paper or as in "dcfr(alpha=1.5,beta=0,gamma=2)". By default, one tuned for the '
+            "game.",
         ),
     ] = None,
     abstraction: Annotated[
@@ -273,7 +274,8 @@ def benchmark(
         list[str] | None,
         Argument(
             metavar="PART...",
-            help="dice, skull, records, games, sampling, matches, lookups or hardware.",
+            help="dice, skull, first, games, large, sampling, matches, lookups or hardware; or "
+            "records or tables, which are long and run only if named.",
         ),
     ] = None,
     threads: options.Threads = None,

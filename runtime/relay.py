@@ -21,6 +21,7 @@ OVER, STUCK = -1, -2
 
 _FINISHED, _CLAIMS = 0, 16  # on the board: a count of all tasks, and a cache line on, one for each
 _PATIENCE = 1_000_000  # looks, or about 0.3 ms; by then the awaited thread may have no core
+_TRIAL, _REST, _LEAST_CORES = 0.1, 1.0, 1.3  # seconds, seconds, and cores kept busy in a trial
 
 
 class Runner(NamedTuple):
@@ -35,20 +36,32 @@ def phases_of(sizes: list[int]) -> Phases:
     return np.repeat(np.stack([np.cumsum(sizes) - sizes, sizes], 1), sizes, 0).astype(np.int64)
 
 
-def run_relay(
-    work: Callable[[Runner], int], phases: Phases, rounds: int, workers: Workers, threads: int
-) -> None:
-    """`work` is a kernel that does tasks until `claim` gives it none, and returns that answer."""
-    board = np.zeros(_CLAIMS + len(phases), np.int64)
+class Relay:
+    """On a busy machine threads mostly wait for each other, so it then works alone for a while."""
 
-    def run(thread: int) -> None:
-        while work(Runner(board, phases, rounds, thread, threads)) == STUCK:
-            time.sleep(1e-5)
+    def __init__(self, workers: Workers, threads: int) -> None:
+        self._workers, self._threads = workers, min(threads, workers.count)
+        self._wall = self._used = self._alone_until = 0.0  # seconds
 
-    if threads == 1:
-        run(0)
-    else:
-        workers.map(run, range(threads))
+    def run(self, work: Callable[[Runner], int], phases: Phases, rounds: int) -> None:
+        """`work` is a kernel that does tasks until `claim` has none, and returns that answer."""
+        board, wall = np.zeros(_CLAIMS + len(phases), np.int64), time.monotonic()
+        if self._threads == 1 or wall < self._alone_until:
+            work(Runner(board, phases, rounds, 0, 1))
+            return
+
+        def take_part(thread: int) -> None:
+            while work(Runner(board, phases, rounds, thread, self._threads)) == STUCK:
+                time.sleep(1e-5)
+
+        used = time.process_time()
+        self._workers.map(take_part, range(self._threads))
+        self._used += time.process_time() - used
+        self._wall += time.monotonic() - wall
+        if self._wall > _TRIAL:
+            if self._used < _LEAST_CORES * self._wall:
+                self._alone_until = time.monotonic() + _REST
+            self._wall = self._used = 0.0
 
 
 @step

@@ -162,10 +162,9 @@ def make_engine(job: Job) -> Engine:
 def _check_rule(rule: Rule, engine: str) -> None:
     if rule.delay and engine != BeliefGridEngine.name:
         raise InputError(f"an algorithm's delay is for {BeliefGridEngine.name} only")
-    if rule.horizon and engine != SequenceFormEngine.name:
-        raise InputError(
-            f"an algorithm with a schedule is for {SequenceFormEngine.name} only, not for {engine}"
-        )
+    if (rule.horizon or rule.prediction != 1) and engine != SequenceFormEngine.name:
+        feature = "a schedule" if rule.horizon else "a prediction below 1"
+        raise InputError(f"an algorithm with {feature} is for {SequenceFormEngine.name} only")
 
 
 def _known_policy(job: Job) -> Any:
@@ -250,7 +249,9 @@ def _sequence_form(job: Job) -> Engine:
         form = sequence_locked.compile_locked(game, job.rules, job.lock.records, progress, memory)
         return sequence_locked.LockedEngine(form, algorithm, job.workers)
     if job.against is None:
-        return SequenceFormEngine(compile_game(game, progress, None, memory), algorithm, job.workers)
+        return SequenceFormEngine(
+            compile_game(game, progress, None, memory), algorithm, job.workers
+        )
     form, known = compile_with_policy(game, job.against.required_policy(), progress, memory)
     return sequence_counter.CounterEngine(form, algorithm, known, job.method.trust, job.workers)
 

@@ -31,12 +31,10 @@ _PARAMETERS = {
     "gamma": ("average_exponent", 0, _STEEPEST),
     "delay": ("delay", 0, 0.9),
 }
-_DRIFT = 3.0, -2.0, -5.0  # of alpha, beta and gamma, evenly over a schedule's horizon
+_PREDICTION = {"prediction": ("prediction", 0, 1)}
 # A schedule's average is kept in scale, so it may be steeper.
-_SCHEDULED_PARAMETERS = _PARAMETERS | {
-    "gamma": ("average_exponent", 5, 100),
-    "horizon": ("horizon", 1, 10**15),
-}
+_SCHEDULE = {"gamma": ("average_exponent", 5, 100), "horizon": ("horizon", 1, 10**15)}
+_DRIFT = 3.0, -2.0, -5.0  # of alpha, beta and gamma, evenly over a schedule's horizon
 
 
 class Rule(NamedTuple):
@@ -47,6 +45,7 @@ class Rule(NamedTuple):
     average_exponent: float  # iteration t has the weight t^e in the average strategy
     predictive: bool  # play as if the last iteration's regrets were about to repeat
     delay: float = 0.0  # where the iterations are planned, the share left out of the average
+    prediction: float = 1.0  # the share of those regrets that a predictive rule expects again
     # If not 0, the exponents drift for this many iterations, and only `averaging_at` gives weights.
     horizon: float = 0.0
 
@@ -72,7 +71,7 @@ class _Rules(dict[str, Rule]):
         name, _, rest = str(algorithm).partition("(")
         check_choice("algorithm", name.strip().lower(), ALGORITHMS)
         rule = ALGORITHMS[name.strip().lower()]
-        parameters = _SCHEDULED_PARAMETERS if rule.horizon else _PARAMETERS
+        parameters = _parameters_of(rule)
         if "(" in str(algorithm) and not rest.strip().endswith(")"):
             raise InputError(f"algorithm {shown(algorithm)} lacks its closing bracket")
         changes: dict[str, Any] = {}
@@ -103,6 +102,11 @@ ALGORITHMS = RULES | {
 }
 
 
+def _parameters_of(rule: Rule) -> dict[str, tuple[str, float, float]]:
+    predicting = _PREDICTION if rule.predictive else {}
+    return {**_PARAMETERS, **predicting, **(_SCHEDULE if rule.horizon else {})}
+
+
 def _parameter(key: str, text: str, least: float, most: float) -> float:
     try:
         value = float(text)
@@ -121,8 +125,8 @@ def spelled_out(algorithm: str, rule: Rule | None = None) -> str:
     rule = rule or RULES[algorithm]
     pairs = ",".join(
         f"{key}={getattr(rule, field)!r}".removesuffix(".0")
-        for key, (field, _, _) in _SCHEDULED_PARAMETERS.items()
-        if field not in ("delay", "horizon") or getattr(rule, field)
+        for key, (field, _, _) in _parameters_of(rule).items()
+        if getattr(rule, field) != Rule._field_defaults.get(field)
     )
     return f"{algorithm.partition('(')[0].strip().lower()}({pairs})"
 

@@ -31,6 +31,7 @@ _ESTIMATE_AFTER = 0.3  # seconds; small games are walked by then
 @dataclass(frozen=True)
 class SequenceForm:
     game: str
+    states: int
     treeplexes: list[Treeplex]
     layout: Layout
     slot: Indices  # [all players' sequences]
@@ -121,7 +122,7 @@ class _Walker:
                 for sequence, action in enumerate(actions, first):
                     waiting.append((state, action, chance, (*before, sequence, *after)))
             if not waiting:
-                return self._sequence_form()
+                return self._sequence_form(states)
             if time.monotonic() > next_look:
                 self._look_ahead(states)
                 next_look = time.monotonic() + 0.1
@@ -173,7 +174,7 @@ class _Walker:
             f"smaller parameters, or {advice}"
         )
 
-    def _sequence_form(self) -> SequenceForm:
+    def _sequence_form(self, states: int) -> SequenceForm:
         treeplexes = [
             Treeplex(np.array(parent, np.uint32), np.array(first, np.uint32))
             for parent, first in zip(self._parent, self._first, strict=True)
@@ -184,6 +185,7 @@ class _Walker:
         layout, slot = lay_out(treeplexes, list(map(load_of, entries, offsets, offsets[1:])))
         return SequenceForm(
             game_string(self._game),
+            states,
             treeplexes,
             layout,
             slot,

@@ -8,7 +8,6 @@ from bluffkit.policies.sequence_table import SequenceTable
 from bluffkit.policies.table import Table
 from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.doubles import Vector
-from bluffkit.runtime.relay import run_relay
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Engine, Measurement, Stop
 from bluffkit.solvers.regret import RULES
@@ -26,7 +25,8 @@ _SAVED = ("regret", "strategy", "plan", "average")
 class SequenceFormEngine(Engine):
     name = "sequence_form"
     abstraction = "none"
-    default_algorithm = "dcfr"
+    # Predicting in full is far faster than DCFR in most games, but slower in poker and dice.
+    default_algorithm = "pdcfr+(alpha=2,gamma=3,prediction=0.2)"
     default_target = 0.001
     precision = 1e-14
     measures_exactly = True
@@ -36,7 +36,7 @@ class SequenceFormEngine(Engine):
     ) -> None:
         self.iterations = 0
         self._measured: tuple[int, Measurement] | None = None
-        self._form, self._rule, self._workers = form, RULES[algorithm], workers
+        self._form, self._rule = form, RULES[algorithm]
         self._game, self._tasks = profile.game_of(form), for_iteration(form.layout)
         self._work = int(form.offsets[-1]) + len(form.payoffs.pattern)
         self._assessor = profile.Assessor(form, workers)
@@ -69,10 +69,10 @@ class SequenceFormEngine(Engine):
                 return
 
     def _iterate(self, last: int) -> None:
-        first, tasks, threads = self.iterations + 1, self._tasks, self._assessor.threads
+        first, tasks = self.iterations + 1, self._tasks
         for game, solution in self._runs:
             work = functools.partial(kernels.iterate, game, solution, self._rule, first, tasks)
-            run_relay(work, tasks.phases, last + 1 - first, self._workers, threads)
+            self._assessor.relay.run(work, tasks.phases, last + 1 - first)
         self.iterations = last
 
     def measure(self) -> Measurement:
@@ -93,7 +93,9 @@ class SequenceFormEngine(Engine):
     def save(self) -> Arrays:
         arrays: Arrays = {"iterations": np.array([self.iterations])}
         for index, (_, solution) in enumerate(self._runs):
-            arrays |= {f"{name}{index}": getattr(solution, name)[self._form.slot] for name in _SAVED}
+            arrays |= {
+                f"{name}{index}": getattr(solution, name)[self._form.slot] for name in _SAVED
+            }
         return arrays
 
     def restore(self, arrays: Arrays) -> None:

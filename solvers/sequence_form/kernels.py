@@ -73,7 +73,7 @@ def iterate(
             _fill_values(game, part, solution.plan, solution.values)
         if steps & UP:
             _collect_stubs(layout, part, solution.values)
-            _update_regrets(game, part, solution, discount, rule.predictive)
+            _update_regrets(game, part, solution, discount, rule.predictive * rule.prediction)
         if steps & DOWN:
             _update_plan(layout, part, solution, averaging)
             _feed_stubs(layout, part, solution.plan)
@@ -130,7 +130,7 @@ def _sum_tiles(payoffs: Payoffs, row: int, plan: Vector, other_players: int) -> 
 
 @routine
 def _update_regrets(
-    game: Game, part: int, solution: Solution, discount: Discount, predictive: bool
+    game: Game, part: int, solution: Solution, discount: Discount, foresight: float
 ) -> None:
     """From the last block up, so that an action's value is whole by the time it is needed."""
     layout, locked = game.layout, game.locked
@@ -146,7 +146,7 @@ def _update_regrets(
             instant = load(values, row) - expected
             new = updated(load(regret, row), instant, discount)
             store(regret, row, if_above(max(new, 0.0 - new), _TINY, new, 0.0))
-            wish = max(new + instant if predictive else new, 0.0)
+            wish = max(new + foresight * instant, 0.0)
             if len(locked):
                 wish = if_above(load(locked, row), FREE, load(locked, row), wish)
             store(strategy, row, wish)

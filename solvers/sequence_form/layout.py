@@ -177,4 +177,5 @@ def _whole_rows(places: Integers) -> int:
 
 def _ranks(counts: Integers) -> Integers:
     """0 to count - 1, for each count in turn."""
-    return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+    starts: Integers = np.repeat(np.cumsum(counts) - counts, counts)
+    return np.arange(len(starts)) - starts

@@ -87,7 +87,7 @@ def _tiles_of(entries: Entries, slot: Indices) -> tuple[_Tiles, Vector]:
 
 
 def _number_patterns(tile: Integers, lane: Indices, amount: Vector) -> Integers:
-    """Equal tiles get one number. Each lane is a digit, and numbers are packed before they overflow."""
+    """Equal tiles get one number. Each lane is a digit; numbers are packed lest they overflow."""
     distinct = np.unique(amount)
     base, numbers = len(distinct) + 1, np.zeros(tile.max(initial=-1) + 1, np.int64)
     for each in range(WIDTH):

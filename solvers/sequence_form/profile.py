@@ -11,7 +11,7 @@ from bluffkit.policies.table import Bounds
 from bluffkit.runtime.doubles import Vector, aligned
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import Progress
-from bluffkit.runtime.relay import run_relay
+from bluffkit.runtime.relay import Relay
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Measurement
 from bluffkit.solvers.sequence_form import kernels
@@ -38,9 +38,9 @@ class Assessor:
     """Answers for the profile that plays in proportion to some weights. All vectors are by slot."""
 
     def __init__(self, form: SequenceForm, workers: Workers = ALONE) -> None:
-        self._form, self._workers, self._game = form, workers, game_of(form)
+        self._form, self._game = form, game_of(form)
         self._players = parts_by_player(form.layout)
-        self.threads = min(workers.count, (max(map(len, self._players)) + 1) // 2)
+        self.relay = Relay(workers, (max(map(len, self._players)) + 1) // 2)  # two parts a thread
         self._responding = for_profile(form.layout, VALUES | UP)
         # The sweeps leave alone the empty sequence, which is always played.
         plan, values = in_slots(form, 1.0), in_slots(form, 1.0)
@@ -71,7 +71,7 @@ class Assessor:
 
     def _run(self, game: Game, weights: Vector, found: Assessment, tasks: Tasks) -> None:
         work = functools.partial(kernels.assess, game, weights, found, tasks)
-        run_relay(work, tasks.phases, 1, self._workers, self.threads)
+        self.relay.run(work, tasks.phases, 1)
 
 
 def measure(form: SequenceForm, weights: Vector) -> Measurement:

@@ -16,12 +16,13 @@ from bluffkit.runtime.threads import Workers
 from bluffkit.solvers import run_loop
 from bluffkit.solvers.engine import UNMEASURED, Measurement, never
 from bluffkit.solvers.registry import Job, algorithm_run, choose_method, make_engine
+from bluffkit.solvers.regret import RULES, spelled_out
 
 PAYOFFS = np.array([[3.0, -1, 0], [-2, 2, 1], [0, 1, -4]])
 INF = float("inf")
 
 
-def plainly(alpha, beta, gamma, predicts, iterations):
+def plainly(alpha, beta, gamma, predicts, iterations, horizon=INF):
     """The first player's average strategy, by the papers' formulas with alternating updates."""
 
     def kept(exponent, t):
@@ -29,12 +30,14 @@ def plainly(alpha, beta, gamma, predicts, iterations):
 
     regrets, strategies, average = np.zeros((2, 3)), np.full((2, 3), 1 / 3), np.zeros(3)
     for t in range(1, iterations + 1):
-        average += t**gamma * strategies[0]
+        gone = min(t / horizon, 1)
+        shares = kept(alpha + 3 * gone, t), kept(beta - 2 * gone, t)
+        average = (average + strategies[0]) * (t / (t + 1)) ** (gamma - 5 * gone)
         for player, payoffs in enumerate((PAYOFFS, -PAYOFFS.T)):
             values = payoffs @ strategies[1 - player]
             instant = values - strategies[player] @ values
             summed = regrets[player] + instant
-            regrets[player] = summed * np.where(summed > 0, kept(alpha, t), kept(beta, t))
+            regrets[player] = summed * np.where(summed > 0, *shares)
             wish = np.maximum(regrets[player] + predicts * instant, 0)
             strategies[player] = wish / wish.sum() if wish.any() else 1 / 3
     return average / average.sum()
@@ -51,11 +54,33 @@ def plainly(alpha, beta, gamma, predicts, iterations):
         ("pdcfr+", (2.3, -INF, 5, True)),
         ("dcfr(alpha=3,beta=-0.5,gamma=1)", (3, -0.5, 1, False)),
         (" PDCFR+ ( Gamma = 2, ) ", (2.3, -INF, 2, True)),
+        ("pdcfr+(alpha=2,gamma=3,prediction=0.2)", (2, -INF, 3, 0.2)),
     ],
 )
 def test_an_algorithm_follows_its_formulas(algorithm, parameters):
     table = solved(pyspiel.create_matrix_game(PAYOFFS, -PAYOFFS), algorithm, 30).table()
     assert table._players[0].chance == pytest.approx(plainly(*parameters, 30), abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "parameters", "horizon"),
+    [
+        ("hs-dcfr", (1, -1, 30, False), 1000),
+        ("hs-pcfr+", (INF, -INF, 30, True), 1000),
+        ("hs-dcfr(gamma=15,horizon=20)", (1, -1, 15, False), 20),
+    ],
+)
+def test_a_schedule_follows_its_formulas(algorithm, parameters, horizon):
+    table = solved(pyspiel.create_matrix_game(PAYOFFS, -PAYOFFS), algorithm, 30).table()
+    assert table._players[0].chance == pytest.approx(plainly(*parameters, 30, horizon), abs=1e-12)
+    assert RULES[spelled_out(algorithm)] == RULES[algorithm]
+
+
+@pytest.mark.parametrize("game", ["dice(dice=1)", "skull(players=2)", "dice(players=3)"])
+@pytest.mark.parametrize("algorithm", ["hs-dcfr", "pcfr+(prediction=0.5)"])
+def test_other_engines_refuse_what_only_sequence_form_runs(game, algorithm):
+    with pytest.raises(InputError, match="is for sequence_form only"):
+        what_runs(game, algorithm)
 
 
 def what_runs(game, algorithm):
@@ -125,6 +150,10 @@ def test_a_point_that_is_due_is_never_an_earlier_figure():
         ({"algorithm": "dcfr(gamma=inf)"}, "gamma must be a number from 0 to 20,"),
         ({"algorithm": "dcfr(beta=1,beta=2)"}, "gives beta twice"),
         ({"algorithm": "dcfr(delay=0.5)"}, "for belief_grid only"),
+        ({"algorithm": "dcfr(horizon=9)"}, "must be alpha, beta, gamma or delay"),
+        ({"algorithm": "hs-dcfr(horizon=inf)"}, "horizon must be a number from 1 to"),
+        ({"algorithm": "hs-dcfr(gamma=2)"}, "gamma must be a number from 5 to 100,"),
+        ({"algorithm": "pcfr+(prediction=2)"}, "prediction must be a number from 0 to 1,"),
         ({"measure_every": 0}, "measure_every must be a whole number"),
     ],
 )

@@ -8,7 +8,7 @@ from oracles import openspiel_exploitability
 import bluffkit
 from bluffkit import InputError
 from bluffkit.games.loading import load_game
-from bluffkit.solvers.regret import RULES
+from bluffkit.solvers.regret import ALGORITHMS
 from bluffkit.solvers.sequence_form.size import estimate_states
 
 
@@ -76,7 +76,7 @@ def test_agrees_with_the_bid_tree(solve, name):
     assert walked.value.lower <= grown.value.upper + 1e-12
 
 
-@pytest.mark.parametrize("algorithm", RULES)
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_every_algorithm_converges(solve, algorithm):
     assert solve("kuhn_poker", algorithm=algorithm, iterations=2000).exploitability.upper < 1e-3
 
