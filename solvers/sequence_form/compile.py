@@ -182,7 +182,7 @@ class _Walker:
         offsets = np.cumsum([0, *(first[-1] for first in self._first)])
         constant_sum, entries = self._constant_sum(), self._entries(offsets)
         del self._ends, self._chances, self._returns
-        layout, slot = lay_out(treeplexes, list(map(load_of, entries, offsets, offsets[1:])))
+        layout, slot = lay_out(treeplexes, map(load_of, entries, offsets, offsets[1:]))
         return SequenceForm(
             game_string(self._game),
             states,

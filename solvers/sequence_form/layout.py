@@ -10,6 +10,7 @@ The layout depends only on the game, and so the order of every sum does.
 """
 
 import itertools
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +53,7 @@ class Load(NamedTuple):
 
 
 class _Shape(NamedTuple):
-    """Of each infoset, where all players' infosets, and sequences, are numbered in one run."""
+    """Of each infoset."""
 
     parent: Integers
     actions: Integers
@@ -61,52 +62,40 @@ class _Shape(NamedTuple):
     partner: Integers
 
 
-def lay_out(treeplexes: list[Treeplex], loads: list[Load]) -> tuple[Layout, Indices]:
+def lay_out(treeplexes: list[Treeplex], loads: Iterable[Load]) -> tuple[Layout, Indices]:
     """Also the slot of each of all players' sequences."""
-    shapes, trunk, empty = [], [0], [0]
-    for treeplex, load in zip(treeplexes, loads, strict=True):
-        shape = _shape_of(treeplex, load)
-        shapes.append(shape._replace(parent=shape.parent + empty[-1], part=shape.part + trunk[-1]))
-        trunk.append(trunk[-1] + int(shape.part.max(initial=0)) + 1)
-        empty.append(empty[-1] + int(treeplex.first[-1]))
-    parent, actions, part, height, partner = map(np.concatenate, zip(*shapes, strict=True))
-    parts, sequences = np.arange(trunk[-1] + 1), empty.pop()
-    is_action = np.ones(sequences, np.bool_)
+    starts = np.cumsum([0, *(int(treeplex.first[-1]) for treeplex in treeplexes)])
+    shape, trunk = _joined(list(map(_shape_of, treeplexes, loads)), starts)
+    parent, actions, part = shape[:3]
+    empty, is_action = starts[:-1], np.ones(starts[-1], np.bool_)
     is_action[empty] = False
 
     # A stub is known by its part and its sequence. Each part's fill whole cache lines.
-    part_of = np.full(sequences, -1)
-    part_of[is_action] = np.repeat(part, actions)
-    is_top = part_of[parent] != part
-    wanted = np.append(trunk[:-1], part[is_top]) * sequences + np.append(empty, parent[is_top])
+    is_top = _by_sequence(part, actions, is_action)[parent] != part
+    wanted = np.append(trunk[:-1], part[is_top]) * starts[-1] + np.append(empty, parent[is_top])
     stubs, asked = np.unique(wanted, return_inverse=True)
-    stub_slot = _in_rows(stubs // sequences)
-    first_stub = np.append(
-        stub_slot[np.searchsorted(stubs // sequences, parts[:-1])], _whole_rows(stub_slot)
-    )
+    stub_part, stub_sequence = np.divmod(stubs, starts[-1])
+    stub_slot = _in_rows(stub_part)
+    first_stub = np.append(stub_slot[starts_run(stub_part)], (stub_slot[-1] // WIDTH + 1) * WIDTH)
 
-    order = np.lexsort((partner, actions, -height, part))
-    place = np.empty_like(order)  # [infoset] block * WIDTH + lane
-    place[order] = _in_rows(part[order], height[order], actions[order])
-    leaders = order[place[order] % WIDTH == 0]  # [block]
+    place, leaders = _into_blocks(shape)
+    first_block = np.searchsorted(part[leaders], np.arange(trunk[-1] + 1))
     first_slot = first_stub[-1] + WIDTH * np.append(0, np.cumsum(actions[leaders]))
-
-    slot = np.empty(sequences, np.uint32)
+    slot = _by_sequence(first_slot[place // WIDTH] + place % WIDTH, actions, is_action)
+    slot[is_action] += WIDTH * _ranks(actions).astype(np.uint32)
     slot[empty] = first_stub[trunk[:-1]]
-    slot[is_action] = np.repeat(first_slot[place // WIDTH] + place % WIDTH, actions)
-    slot[is_action] += (WIDTH * _ranks(actions)).astype(np.uint32)
+
+    # Spare lanes and stubs are worth nothing, so they may hang from anything of their own.
     above = slot[parent]
     above[is_top] = stub_slot[asked[len(empty) :]]
-    # Spare lanes and stubs are worth nothing, so they may hang from anything in their part.
     parents = np.repeat(above[leaders], WIDTH)
     parents[place] = above
     source = np.repeat(slot[empty], np.diff(first_stub[trunk]))
-    source[stub_slot] = slot[stubs % sequences]
-    first_block = np.searchsorted(part[leaders], parts)
-    past = parts[1:].copy()
+    source[stub_slot] = slot[stub_sequence]
+    past = np.arange(1, trunk[-1] + 1)
     past[trunk[:-1]] = trunk[1:]
     arrays = trunk, past, first_stub, first_block, first_slot, parents, source
-    return Layout(*(np.array(array, np.uint32) for array in arrays)), slot
+    return Layout(*(array.astype(np.uint32) for array in arrays)), slot
 
 
 def part_of_slots(layout: Layout) -> NDArray[np.int32]:
@@ -164,18 +153,41 @@ def _cut(above: Integers, work: Integers, partner: Integers) -> Integers:
     return part[top]
 
 
+def _joined(shapes: list[_Shape], starts: Integers) -> tuple[_Shape, Integers]:
+    """With all players' sequences and parts numbered in one run; and each player's first part."""
+    trunk = np.cumsum([0, *(shape.part.max(initial=0) + 1 for shape in shapes)])
+    for shape, start, first_part in zip(shapes, starts, trunk, strict=False):
+        shape.parent[:] += start
+        shape.part[:] += first_part
+    return _Shape(*map(np.concatenate, zip(*shapes, strict=True))), trunk
+
+
+def _into_blocks(shape: _Shape) -> tuple[Integers, Integers]:
+    """Each infoset's place, which is block * WIDTH + lane, and each block's first infoset."""
+    order = np.lexsort((shape.partner, shape.actions, -shape.height, shape.part))
+    place = np.empty_like(order)
+    place[order] = _in_rows(shape.part[order], shape.height[order], shape.actions[order])
+    return place, order[place[order] % WIDTH == 0]
+
+
+def _by_sequence(by_infoset: Integers, actions: Integers, is_action: NDArray[np.bool_]) -> Indices:
+    """An empty sequence has no infoset, and gets a number that none has."""
+    spread = np.full(len(is_action), np.iinfo(np.uint32).max, np.uint32)
+    spread[is_action] = np.repeat(by_infoset.astype(np.uint32), actions)
+    return spread
+
+
 def _in_rows(*keys: Integers) -> Integers:
     """Places for sorted items, such that each run of equal keys starts a new row."""
     counts = np.diff(np.flatnonzero(np.append(starts_run(*keys), True)))
     room = -(-counts // WIDTH) * WIDTH
-    return np.repeat(np.cumsum(room) - room, counts) + _ranks(counts)
-
-
-def _whole_rows(places: Integers) -> int:
-    return (int(places[-1]) // WIDTH + 1) * WIDTH
+    places = _ranks(counts)
+    places += np.repeat(np.cumsum(room) - room, counts)
+    return places
 
 
 def _ranks(counts: Integers) -> Integers:
     """0 to count - 1, for each count in turn."""
-    starts: Integers = np.repeat(np.cumsum(counts) - counts, counts)
-    return np.arange(len(starts)) - starts
+    ranks = np.arange(counts.sum(), dtype=np.int64)
+    ranks -= np.repeat(np.cumsum(counts) - counts, counts)
+    return ranks

@@ -26,7 +26,7 @@ def test_a_solve_succeeds_with_standard_error_closed_and_a_name_that_cannot_be_s
     )
     assert done.returncode == 0
     assert rb"Table: \u65e5\u672c/table.safetensors" in done.stdout
-    assert b"Algorithm: dcfr(alpha=1.5,beta=0,gamma=2)" in done.stdout
+    assert b"Algorithm: pdcfr+(alpha=2,beta=-inf,gamma=3,prediction=0.2)" in done.stdout
 
 
 @posix

@@ -13,7 +13,7 @@ def iterated(engine, iterations):
     return engine
 
 
-def solved(game, algorithm="dcfr", iterations=3000):
+def solved(game, algorithm=SequenceFormEngine.default_algorithm, iterations=3000):
     return iterated(
         SequenceFormEngine(compile_game(load_game(game), silent), algorithm), iterations
     )
