@@ -127,10 +127,6 @@ def describe_advice(result: "AdviceResult") -> list[str]:
     return lines
 
 
-def describe_mix(mix: dict[str, float]) -> str:
-    return ", ".join(f"{move} {percent(chance)}" for move, chance in list(mix.items())[:3])
-
-
 def as_json(result: Any) -> str:
     return json.dumps(dataclasses.asdict(result), default=str, allow_nan=False)
 

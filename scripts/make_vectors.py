@@ -109,6 +109,7 @@ def of_states(table: Any, position: Features) -> Features:
 # A stored run or a shipped game, the price at which it is pruned, and its features.
 KINDS: dict[str, tuple[str | Path, float | None, Callable[[Any, Features], Features]]] = {
     "bid_trie": ("perudo(dice=3)", 3e-6, of_trie),
+    "bid_trie-pass": ("dice(dice=3,bidding=quantity_first,wild=ones)", 3e-6, of_trie),
     "pages": ("skull(players=2)", 3e-4, of_pages),
     "layers-dice": (STORED / "v1-layers-dice", None, of_dice_layers),
     "layers-skull": (STORED / "v1-layers-skull", None, of_skull_layers),

@@ -18,6 +18,11 @@ NewDuel = Callable[[Rules], Engine]
 _MOST_DUEL_ITERATIONS = {DiceRules: 3_000, SkullRules: 40_000}
 
 
+def fewest_players(rules: Rules) -> int:
+    """For whom the multiplayer part plays."""
+    return 2 if rules.players == 2 or rules.is_one_round else 3
+
+
 class HandoverEngine(AttackedEngine):
     """That table is the shipped one if it fits the rules, and is otherwise solved first."""
 
@@ -25,7 +30,7 @@ class HandoverEngine(AttackedEngine):
         self, rules: Rules, usual: int, new_duel: NewDuel, workers: Workers, progress: Progress
     ) -> None:
         super().__init__(rules, usual, workers, progress)
-        self._fewest = 2 if rules.players == 2 or rules.is_one_round else 3
+        self._fewest = fewest_players(rules)
         self._duel_engine: Engine | None = None
         self._duel = TABLES[type(rules)]._blank(rules)
         self._has_shipped_duel = self._fewest > 2 and is_shipped(rules.heads_up())

@@ -20,6 +20,7 @@ from bluffkit.solvers.dice_self_play.gradient import Settings, new_buffers
 from bluffkit.solvers.dice_self_play.matches import Matches, play_matches
 from bluffkit.solvers.dice_self_play.nodes import new_deck, new_model
 from bluffkit.solvers.engine import Stop
+from bluffkit.solvers.handover import fewest_players
 
 LAYERS = RAISE_LAYERS, CALL_LAYERS
 _BATCH = 100  # matches; it keeps a kernel short enough for Ctrl-C and the clock
@@ -45,7 +46,7 @@ class Learner:
     ) -> None:
         self.iterations, self.prospects = 0, prospects
         self._rules, self._fewest, self._seed, self._workers = rules, fewest, seed, workers
-        self._layers, self._model = layers, new_model(layers)
+        self.layers, self._model = layers, new_model(layers)
         self._average = np.zeros((len(self._model.reach), HEIGHTS, COUNTS), np.float32)
         # Between two there is an equilibrium to find, which sparring would only spoil.
         self.sparring = _SPARRING if partner is not None and fewest > 2 else 0.0
@@ -98,11 +99,11 @@ class Learner:
         score = np.rint(DOUBLING * logits).astype(np.int16)
         score[np.abs(score) <= _SLIGHT] = 0
         reach = model.reach[model.block[code]]
-        reach *= len(self._layers[0].layers) / max(float(reach.sum()), 1.0)
+        reach *= len(self.layers[0].layers) / max(float(reach.sum()), 1.0)
         clues = np.rint(model.clues).clip(-127, 127).astype(np.int8)
         strength = self.prospects.strength.astype(np.float16)
         blueprint = ScoreBlueprint(
-            self._layers, self._fewest, code.astype(np.uint32), score, reach, clues, strength
+            self.layers, self._fewest, code.astype(np.uint32), score, reach, clues, strength
         )
         return blueprint.keeping(np.count_nonzero(score, axis=(1, 2)) > 0)
 
@@ -134,7 +135,7 @@ def new_learner(
     rules: DiceRules, duel: Any, seed: int, workers: Workers, partner: DicePolicy | None = None
 ) -> Learner:
     """One that hands over to this heads-up table, if the game needs one."""
-    prospects, fewest = blank_prospects(), 2 if rules.players == 2 or rules.single_round else 3
+    prospects, fewest = blank_prospects(), fewest_players(rules)
     if fewest > 2:
         fill_duels(rules.heads_up(), duel._heads_up_policy, prospects.duel)
     return Learner(rules, fewest, prospects, partner, seed, workers)
