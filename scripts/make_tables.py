@@ -43,7 +43,7 @@ TARGETS: dict[Rules, float | None] = {
     **{DiceRules(wild=wild): 0.002 for wild in WILDS},
     SkullRules(players=2): 0.005,
     **{DiceRules(bidding="quantity_first", wild=wild): 0.007 for wild in WILDS},
-    DiceRules(**PERUDO): 0.012,
+    DiceRules(**PERUDO): 0.015,
     **{SkullRules(players=players): None for players in range(3, 7)},
     **{DiceRules(players=players, wild=wild): None for players in range(3, 9) for wild in WILDS},
 }
@@ -57,7 +57,7 @@ MATCHES = {
 }
 PATIENCE = 900  # seconds, for a heads-up table
 UNIT = FULL_WEIGHT // 255  # weights that are multiples of this pack into a quarter of the room
-MOST_BYTES = 6_000_000  # for a heads-up table where the quantity comes first
+MOST_BYTES = 4_000_000  # for a heads-up table where the quantity comes first
 
 
 def rounded(trie: BidTrie) -> BidTrie:

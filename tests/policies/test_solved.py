@@ -19,9 +19,9 @@ from bluffkit.rules.skull.words import spell_action
 WILDS = ("none", "ones")
 HEADS_UP = {
     **{f"dice(wild={wild})": 0.005 for wild in WILDS},
-    "dice(bidding=quantity_first,wild=none)": 0.03,
-    "dice(bidding=quantity_first,wild=ones)": 0.03,
-    "perudo": 0.085,
+    "dice(bidding=quantity_first,wild=none)": 0.008,
+    "dice(bidding=quantity_first,wild=ones)": 0.008,
+    "perudo": 0.016,
     "skull(players=2)": 0.01,
 }
 SCORED = [f"dice(bidding=quantity_first,wild={wild},players={{}})" for wild in WILDS]
