@@ -9,10 +9,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.skull_round import FIRST_LEAF_SLOT, FIXED, OWNER_LOST, Graph, edges_of
+from bluffkit.abstractions.skull_round import (
+    FIRST_LEAF_SLOT,
+    FIXED,
+    OWNER_LOST,
+    OWNER_WON,
+    Graph,
+    edges_of,
+)
+from bluffkit.abstractions.subgame_keys import GIVING_UP
+from bluffkit.runtime.gather import gather, whole_part
 from bluffkit.runtime.jit import kernel, routine, step
-from bluffkit.runtime.lanes import LANES, Rows, load, spread, store, where, zero_rows
-from bluffkit.solvers.belief_grid.grid import CHOICE_STEPS, Grid
+from bluffkit.runtime.lanes import LANES, Lanes, Rows, load, spread, store, where, zero_rows
+from bluffkit.solvers.belief_grid.grid import COLUMNS, Grid
 from bluffkit.solvers.regret import Discount, Rule, discount_at, flushed, updated
 
 _TREMBLE = 1e-12  # the least reach of a legal move, so that beliefs are always defined
@@ -20,8 +29,20 @@ _NEGLIGIBLE = 1e-9
 _TINY = 1e-18  # anything smaller counts as zero
 
 
+class Shares(NamedTuple):
+    """Edges that are no choice. They are most of a graph, and need no loop over forks."""
+
+    source: NDArray[np.int32]
+    target: NDArray[np.int32]
+    share: NDArray[np.float32]
+
+
 class Side(NamedTuple):
     graph: Graph
+    dealing: Shares  # these four are the graph's parts, in the order of play
+    bidding: NDArray[np.int64]  # forks
+    showing: Shares
+    giving_up: NDArray[np.int64]  # forks
     start: Rows  # [with a skull or without, subgame]
     strategy: Rows  # [edge, subgame]
     regret: Rows  # [edge, subgame]
@@ -35,189 +56,206 @@ class Batch(NamedTuple):
     leaf_standing: NDArray[np.int32]
     known: Rows  # [slot, subgame] the reach of a known opponent, who is met as well as the free one
     average: Rows  # [own edge, subgame] a weighted sum of reaches
-    lottery: NDArray[
-        np.float32
-    ]  # [leaf, subgame, next subgame] the same for turning to each subgame
+    arrived: Rows  # [leaf, subgame] the same
+    # [leaf, subgame] the same, times how much more the opponent was conceded with a skull
+    premium: Rows
 
 
 def new_side(graph: Graph, start: NDArray[np.float64]) -> Side:
-    by_edge, by_slot = zero_rows(2, len(graph.target), LANES), zero_rows(2, graph.slots, LANES)
-    return Side(graph, start.astype(np.float32), *by_edge, *by_slot)
+    widths, is_fixed = np.diff(graph.first_edge), graph.key == FIXED
+    is_last = graph.key & 0xF == GIVING_UP
+    sources, shares = np.repeat(graph.source, widths), graph.share.astype(np.float32)
+    dealing, showing = (
+        Shares(sources[edges], graph.target[edges], shares[edges])
+        for edges in np.repeat(is_fixed, widths) & [sources == 0, sources != 0]
+    )
+    bidding, giving_up = map(np.flatnonzero, ~is_fixed & [~is_last, is_last])
+    strategy, regret = zero_rows(2, len(graph.target), LANES)
+    strategy[:] = np.repeat(1 / widths, widths)[:, None]
+    reach, value = zero_rows(2, graph.slots, LANES)
+    parts = dealing, bidding, showing, giving_up
+    return Side(graph, *parts, start.astype(np.float32), strategy, regret, reach, value)
+
+
+def new_batch(own: Side, opposing: Side, leaf_standing: NDArray[np.int32]) -> Batch:
+    known, average = zero_rows(*opposing.reach.shape), zero_rows(*own.strategy.shape)
+    return Batch(
+        own, opposing, leaf_standing, known, average, *zero_rows(2, len(leaf_standing), LANES)
+    )
 
 
 @kernel
 def iterate(batch: Batch, grid: Grid, rule: Rule, first: int, last: int, planned: int) -> None:
     """Run these iterations of the planned number."""
     if first == 1:
-        _play_evenly(batch.own)
-        _play_evenly(batch.opposing)
+        _push_down(batch.own)  # the side that is updated needs its own reach too, for the beliefs
     for iteration in range(first, last + 1):
         discount, weight = discount_at(rule, iteration), 0.0
         if iteration > rule.delay * planned:
             weight = (iteration / planned) ** rule.average_exponent
-        for owners_turn in (True, False):
-            # The side that is updated needs its own reach too, for the beliefs.
-            _push_down(batch.opposing if owners_turn else batch.own)
-            if iteration == 1 and owners_turn:
-                _push_down(batch.own)
-            _value_leaves(batch, grid, owners_turn, 0.0 if owners_turn else weight)
-            if weight and not owners_turn:
-                _add_to_average(batch, weight)
-            _pull_up(batch.own if owners_turn else batch.opposing, discount, rule.predictive)
+        _push_down(batch.opposing)
+        _value_for_owner(batch, grid)
+        _pull_up(batch.own, discount, rule.predictive)
+        _push_down(batch.own)
+        _value_for_opponent(batch, grid, weight)
+        _pull_up(batch.opposing, discount, rule.predictive)
+        if weight:
+            _add_to_average(batch, batch.own.bidding, weight)
+            _add_to_average(batch, batch.own.giving_up, weight)
 
 
-@routine
-def _play_evenly(side: Side) -> None:
-    graph = side.graph
-    for fork in range(len(graph.source)):
-        edges = edges_of(graph, fork)
-        for edge in edges:
-            share = graph.share[edge] if graph.key[fork] == FIXED else 1 / len(edges)
-            store(side.strategy, edge, 0, share)
+@step
+def _add(rows: Rows, row: int, amount: Lanes) -> None:
+    store(rows, row, 0, load(rows, row, 0) + amount)
 
 
 @routine
 def _push_down(side: Side) -> None:
-    graph, reach = side.graph, side.reach
-    for slot in range(graph.slots):
-        store(reach, slot, 0, load(side.start, slot, 0) if slot < FIRST_LEAF_SLOT else spread(0))
-    for fork in range(len(graph.source)):
-        arriving = load(reach, graph.source[fork], 0)
-        least = 0.0 if graph.key[fork] == FIXED else _TREMBLE
+    for slot in range(FIRST_LEAF_SLOT):
+        store(side.reach, slot, 0, load(side.start, slot, 0))
+    for slot in range(FIRST_LEAF_SLOT, len(side.reach)):
+        store(side.reach, slot, 0, 0)
+    _push_shares(side.dealing, side.reach)
+    _push_choices(side, side.bidding)
+    _push_shares(side.showing, side.reach)
+    _push_choices(side, side.giving_up)
+
+
+@step
+def _push_shares(shares: Shares, reach: Rows) -> None:
+    for edge in range(len(shares.share)):
+        _add(reach, shares.target[edge], shares.share[edge] * load(reach, shares.source[edge], 0))
+
+
+@step
+def _push_choices(side: Side, forks: NDArray[np.int64]) -> None:
+    graph = side.graph
+    for fork in forks:
+        arriving = load(side.reach, graph.source[fork], 0)
         for edge in edges_of(graph, fork):
-            passed = max(arriving * load(side.strategy, edge, 0), least)
-            store(reach, graph.target[edge], 0, load(reach, graph.target[edge], 0) + passed)
+            passed = max(arriving * load(side.strategy, edge, 0), _TREMBLE)
+            _add(side.reach, graph.target[edge], passed)
 
 
-@routine
-def _add_to_average(batch: Batch, weight: float) -> None:
-    graph, own = batch.own.graph, batch.own
-    for fork in range(len(graph.source)):
-        if graph.key[fork] != FIXED:
-            arriving = weight * load(own.reach, graph.source[fork], 0)
-            for edge in edges_of(graph, fork):
-                added = arriving * load(own.strategy, edge, 0)
-                store(batch.average, edge, 0, load(batch.average, edge, 0) + added)
+@step
+def _add_to_average(batch: Batch, forks: NDArray[np.int64], weight: float) -> None:
+    own = batch.own
+    for fork in forks:
+        arriving = weight * load(own.reach, own.graph.source[fork], 0)
+        for edge in edges_of(own.graph, fork):
+            _add(batch.average, edge, arriving * load(own.strategy, edge, 0))
 
 
 @routine
 def _pull_up(side: Side, discount: Discount, predictive: bool) -> None:
+    _pull_choices(side, side.giving_up, discount, predictive)
+    _pull_shares(side.showing, side.value)
+    _pull_choices(side, side.bidding, discount, predictive)
+    _pull_shares(side.dealing, side.value)
+
+
+@step
+def _pull_shares(shares: Shares, value: Rows) -> None:
+    for edge in range(len(shares.share)):
+        _add(value, shares.source[edge], shares.share[edge] * load(value, shares.target[edge], 0))
+
+
+@routine
+def _pull_choices(
+    side: Side, forks: NDArray[np.int64], discount: Discount, predictive: bool
+) -> None:
     graph, value = side.graph, side.value
-    for fork in range(len(graph.source) - 1, -1, -1):
+    for index in range(len(forks) - 1, -1, -1):
+        fork = forks[index]
         edges, expected, wanted = edges_of(graph, fork), spread(0), spread(0)
         for edge in edges:
             expected += load(side.strategy, edge, 0) * load(value, graph.target[edge], 0)
-        store(value, graph.source[fork], 0, load(value, graph.source[fork], 0) + expected)
-        if graph.key[fork] == FIXED or len(edges) == 1:
+        _add(value, graph.source[fork], expected)
+        if len(edges) == 1:
             continue
         for edge in edges:
             instant = load(value, graph.target[edge], 0) - expected
             regret = updated(load(side.regret, edge, 0), instant, discount)
             store(side.regret, edge, 0, flushed(regret, _TINY))
             preference = regret + instant if predictive else regret
-            preference = where(preference > _TINY, preference, 0)
+            preference = max(preference, _TINY)  # so with no regret, all moves are equal
             store(side.strategy, edge, 0, preference)
             wanted += preference
+        scale = 1 / wanted
         for edge in edges:
-            share = where(wanted > 0, load(side.strategy, edge, 0) / wanted, 1 / len(edges))
-            store(side.strategy, edge, 0, share)
+            share = load(side.strategy, edge, 0) * scale
+            store(side.strategy, edge, 0, where(share > _TREMBLE, share, 0))
 
 
 @routine
-def _value_leaves(batch: Batch, grid: Grid, for_owner: bool, weight: float) -> None:
-    """With a weight, also add the owner's choices of next subgame to the lotteries."""
-    own, opposing = batch.own.reach, batch.opposing.reach
-    value = batch.own.value if for_owner else batch.opposing.value
-    for slot in range(len(value)):
-        store(value, slot, 0, 0)
+def _value_for_owner(batch: Batch, grid: Grid) -> None:
+    value = batch.own.value
+    _clear(value)
     for leaf, standing_index in enumerate(batch.leaf_standing):
         slot = FIRST_LEAF_SLOT + 2 * leaf
-        own_mass = load(own, slot, 0) + load(own, slot + 1, 0)
-        with_skull = load(opposing, slot, 0) + load(batch.known, slot, 0)
-        opposing_mass = with_skull + load(opposing, slot + 1, 0) + load(batch.known, slot + 1, 0)
-        mass = opposing_mass if for_owner else own_mass
-        if standing_index < 0:
-            if (standing_index == OWNER_LOST) != for_owner:
-                store(value, slot, 0, mass)
-                store(value, slot + 1, 0, mass)
+        with_skull, mass = _opposing_masses(batch, slot)
+        if standing_index == OWNER_LOST or not mass > _NEGLIGIBLE:
             continue
-        reached = mass > _NEGLIGIBLE
-        if not reached:
+        holding = lacking = mass
+        if standing_index >= 0:
+            below, _, conceded = _look_ahead(batch, grid, leaf)
+            low = mass - with_skull * conceded[0] - (mass - with_skull) * conceded[1]
+            high = mass - with_skull * conceded[2] - (mass - with_skull) * conceded[3]
+            # The line through the two steps' values, read where the owner's belief is 1 and 0.
+            lacking = low - below * (high - low)
+            holding = lacking + grid.steps[standing_index] * (high - low)
+        store(value, slot, 0, where(mass > _NEGLIGIBLE, holding, 0))
+        store(value, slot + 1, 0, where(mass > _NEGLIGIBLE, lacking, 0))
+
+
+@routine
+def _value_for_opponent(batch: Batch, grid: Grid, weight: float) -> None:
+    own, value = batch.own.reach, batch.opposing.value
+    _clear(value)
+    for leaf, standing_index in enumerate(batch.leaf_standing):
+        slot = FIRST_LEAF_SLOT + 2 * leaf
+        mass = load(own, slot, 0) + load(own, slot + 1, 0)
+        if standing_index == OWNER_WON or not mass > _NEGLIGIBLE:
             continue
-        # The beliefs wait in the slots that their values will take.
-        store(value, slot, 0, where(reached, load(own, slot, 0) / own_mass, 0))
-        store(value, slot + 1, 0, where(reached, with_skull / opposing_mass, 0))
-        for lane in range(LANES):
-            if reached >> lane & 1:
-                turn = _next_subgames(
-                    grid, standing_index, value[slot, lane], value[slot + 1, lane]
-                )
-                value[slot, lane], value[slot + 1, lane] = (
-                    _owners_values(grid, standing_index, turn)
-                    if for_owner
-                    else _opponents_values(grid, standing_index, turn)
-                )
-                if weight:
-                    turned = weight * (own[slot, lane] + own[slot + 1, lane])
-                    batch.lottery[leaf, lane, turn.below] += turned * (1 - turn.up)
-                    batch.lottery[leaf, lane, turn.above] += turned * turn.up
-        store(value, slot, 0, mass * load(value, slot, 0))
-        store(value, slot + 1, 0, mass * load(value, slot + 1, 0))
-
-
-class Turn(NamedTuple):
-    """The owner splits its belief between the subgames at the grid points on either side."""
-
-    below: int
-    above: int
-    step: int  # of the subgame below
-    up: float  # the chance of the subgame above
-    opposing_belief: float
+        holding = lacking = mass = where(mass > _NEGLIGIBLE, mass, 0)
+        if standing_index >= 0:
+            _, up, conceded = _look_ahead(batch, grid, leaf)
+            holding = mass * (conceded[0] + up * (conceded[2] - conceded[0]))
+            lacking = mass * (conceded[1] + up * (conceded[3] - conceded[1]))
+            if weight:
+                _add(batch.arrived, leaf, weight * mass)
+                _add(batch.premium, leaf, weight * (holding - lacking))
+        store(value, slot, 0, holding)
+        store(value, slot + 1, 0, lacking)
 
 
 @step
-def split_belief(steps: int, belief: float) -> tuple[int, int, float]:
-    """The steps on either side of the belief, and the share of the upper one."""
-    below = max(min(int(belief * steps), steps - 1), 0)
-    return below, min(below + 1, steps), min(belief * steps - below, 1.0)
+def _clear(rows: Rows) -> None:
+    for row in range(len(rows)):
+        store(rows, row, 0, 0)
 
 
 @step
-def _next_subgames(
-    grid: Grid, standing_index: int, own_belief: float, opposing_belief: float
-) -> Turn:
-    below, above, up = split_belief(grid.steps[standing_index], own_belief)
-    column = int(opposing_belief * CHOICE_STEPS + 0.5)
-    return Turn(
-        grid.choices[standing_index, below, column],
-        grid.choices[standing_index, above, column],
-        below,
-        up,
-        opposing_belief,
-    )
+def _opposing_masses(batch: Batch, slot: int) -> tuple[Lanes, Lanes]:
+    """With a skull, and in all."""
+    free, known = batch.opposing.reach, batch.known
+    with_skull = load(free, slot, 0) + load(known, slot, 0)
+    return with_skull, with_skull + load(free, slot + 1, 0) + load(known, slot + 1, 0)
 
 
 @step
-def _opponents_values(grid: Grid, standing_index: int, turn: Turn) -> tuple[float, float]:
-    below, above = (
-        grid.first_page[standing_index] + turn.below,
-        grid.first_page[standing_index] + turn.above,
-    )
-    return (
-        (1 - turn.up) * grid.conceded[below, 0] + turn.up * grid.conceded[above, 0],
-        (1 - turn.up) * grid.conceded[below, 1] + turn.up * grid.conceded[above, 1],
-    )
+def _look_ahead(batch: Batch, grid: Grid, leaf: int) -> tuple[Lanes, Lanes, tuple[Lanes, ...]]:
+    """The step below the owner's belief, the share of the step above, and what those concede."""
+    slot, standing_index = FIRST_LEAF_SLOT + 2 * leaf, batch.leaf_standing[leaf]
+    own, steps = batch.own.reach, grid.steps[standing_index]
+    holding = load(own, slot, 0)
+    place = steps * _share(holding, holding + load(own, slot + 1, 0))
+    below = min(whole_part(place), max(steps - 1, 0))
+    with_skull, mass = _opposing_masses(batch, slot)
+    column = (COLUMNS - 1) * _share(with_skull, mass) + 0.5
+    return below, place - below, gather(grid.outlook[standing_index], below * COLUMNS + column)
 
 
 @step
-def _owners_values(grid: Grid, standing_index: int, turn: Turn) -> tuple[float, float]:
-    """The line through the two subgames' values, read where the owner's belief is 1 and 0."""
-    below, above = (
-        grid.first_page[standing_index] + turn.below,
-        grid.first_page[standing_index] + turn.above,
-    )
-    belief = turn.opposing_belief
-    low = 1 - belief * grid.conceded[below, 0] - (1 - belief) * grid.conceded[below, 1]
-    high = 1 - belief * grid.conceded[above, 0] - (1 - belief) * grid.conceded[above, 1]
-    without = low - turn.step * (high - low)
-    return without + grid.steps[standing_index] * (high - low), without
+def _share(part: Lanes, whole: Lanes) -> Lanes:
+    return part / max(whole, _TINY)

@@ -23,13 +23,16 @@ from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Standing
 from bluffkit.runtime.archive import Arrays, require, under, within
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.belief_grid.sweep import Fineness, Sweep
+from bluffkit.solvers.belief_grid.plan import Fineness
+from bluffkit.solvers.belief_grid.sweep import Sweep
+from bluffkit.solvers.belief_grid.visits import visits_to
 from bluffkit.solvers.best_response.skull_bound import NOBODY, Known, bound_table
-from bluffkit.solvers.engine import Engine, Measurement, Stop
+from bluffkit.solvers.engine import MAX_ITERATIONS, Engine, Measurement, Stop, never
 from bluffkit.solvers.regret import tuned
 
 _AVERAGE_EXPONENT = 3.0
-_AVERAGE_FROM = 0.4  # earlier iterations would weigh little, and only scatter the lotteries
+_DCFR_DISCOUNTS = {"positive_exponent": 3.0, "negative_exponent": 0.4}
+_AVERAGE_FROM = 0.4  # earlier iterations would weigh little, and are far from the last
 _SURPRISE = 0.02  # a model of the opponent is inexact, so every move of its is given some chance
 # Multiples of 12 put 3/4, 2/3 and 1/2, the beliefs after a random loss, on the grid.
 _SWEEPS = (
@@ -38,17 +41,17 @@ _SWEEPS = (
     Fineness(4, 80, 1e-3),
     Fineness(6, 150, 5e-4),
     Fineness(12, 400, 2e-4),
-    Fineness(12, 1600, 5e-5),
-    Fineness(24, 3000, 3e-5),
-    Fineness(36, 8000, 1e-5),
+    Fineness(24, 3000, 5e-5, 1e-7),
+    Fineness(48, 10_000, 1e-5, 1e-8),
+    Fineness(96, 40_000, 3e-6, 1e-9),
 )
 _MOST_STEPS = 96
 
 
 def _fineness(sweep: int) -> Fineness:
     beyond = 2 ** max(sweep + 1 - len(_SWEEPS), 0)
-    steps, iterations, tolerance = _SWEEPS[min(sweep, len(_SWEEPS) - 1)]
-    return Fineness(steps, iterations * beyond, tolerance / beyond)
+    steps, iterations, tolerance, least_gain = _SWEEPS[min(sweep, len(_SWEEPS) - 1)]
+    return Fineness(steps, iterations * beyond, tolerance / beyond, least_gain / beyond)
 
 
 class BeliefGridEngine(Engine):
@@ -74,15 +77,21 @@ class BeliefGridEngine(Engine):
     ) -> None:
         self.iterations = 0
         self._rules, self._workers = rules, workers
-        self._rule = tuned(algorithm, average_exponent=_AVERAGE_EXPONENT, delay=_AVERAGE_FROM)
+        discounts = _DCFR_DISCOUNTS if algorithm == "dcfr" else {}
+        self._rule = tuned(
+            algorithm, average_exponent=_AVERAGE_EXPONENT, delay=_AVERAGE_FROM, **discounts
+        )
         self._opponent, self._trust = opponent, trust
         self._known = functools.cache(self._model_opponent)
         self.sweeps_done = 0
-        self._sweep = Sweep(rules, _fineness(0), self._rule, self._known)
         self._subgames = no_subgames()
+        self._sweep = self._new_sweep(_fineness(0))
         self._measurement = bound_table(rules, self._subgames, workers)
         self._conceded = 2.0  # by the best table, over both seats, to the opponent it is solved for
         self._last_gain = 2.0
+
+    def _new_sweep(self, fineness: Fineness) -> Sweep:
+        return Sweep(self._rules, fineness, self._rule, self._known, self._subgames)
 
     def _model_opponent(self, standing: Standing) -> Known:
         if self._opponent is None:
@@ -99,8 +108,10 @@ class BeliefGridEngine(Engine):
 
     def warm_up(self) -> None:
         tiny = SkullRules(players=2, flowers=1, wins=1)
-        sweep = Sweep(tiny, _fineness(0), self._rule, lambda _: NOBODY)
-        sweep.advance(1, lambda: False, self._workers)
+        sweep = Sweep(tiny, _fineness(0), self._rule, lambda _: NOBODY, no_subgames())
+        while not sweep.finished:
+            sweep.advance(MAX_ITERATIONS, never, self._workers)
+        visits_to(tiny, sweep.table(), lambda _: NOBODY)
         for level in standings_of(self._rules):
             for standing in level:
                 round_graphs(standing)
@@ -118,10 +129,10 @@ class BeliefGridEngine(Engine):
         conceded = float(grid.conceded[firsts, 0].sum())
         self._last_gain = abs(self._conceded - conceded)
         if conceded < self._conceded:
-            self._conceded, self._subgames = conceded, self._sweep.table(self._rules)
+            self._conceded, self._subgames = conceded, self._sweep.table()
             self._measurement = bound_table(self._rules, self._subgames, self._workers)
         self.sweeps_done += 1
-        self._sweep = Sweep(self._rules, _fineness(self.sweeps_done), self._rule, self._known)
+        self._sweep = self._new_sweep(_fineness(self.sweeps_done))
 
     def measure(self) -> Measurement:
         if self._opponent is None:
@@ -152,12 +163,13 @@ class BeliefGridEngine(Engine):
     def restore(self, arrays: Arrays) -> None:
         self.iterations, self.sweeps_done = map(int, arrays["counts"])
         self._conceded, self._last_gain = map(float, arrays["figures"])
-        steps, planned, tolerance = arrays["fineness"].tolist()
+        require(len(arrays["fineness"]) in (3, 4))  # the first checkpoints have no least gain
+        steps, planned, tolerance, least_gain = Fineness(*arrays["fineness"].tolist())
         require(0 <= self.sweeps_done < 40, 1 <= steps <= _MOST_STEPS, planned >= 1, tolerance >= 0)
+        require(least_gain == 0 or (least_gain > 0 and steps % 12 == 0))
         self._subgames = checked_subgames(within("table", arrays))
         self._measurement = bound_table(self._rules, self._subgames, self._workers)
-        fineness = Fineness(int(steps), int(planned), tolerance)
-        self._sweep = Sweep(self._rules, fineness, self._rule, self._known)
+        self._sweep = self._new_sweep(Fineness(int(steps), int(planned), tolerance, least_gain))
         self._sweep.restore(
             within("sweep", arrays), checked_subgames(within("sweep/pages", arrays))
         )

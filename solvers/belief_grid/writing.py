@@ -7,38 +7,37 @@ from numpy.typing import NDArray
 
 from bluffkit.abstractions.skull_round import FIRST_LEAF_SLOT, FIXED, edges_of
 from bluffkit.policies.rows import FULL_WEIGHT
-from bluffkit.policies.skull.subgames import MAX_CHOICES
 from bluffkit.runtime.jit import kernel, routine, step
-from bluffkit.solvers.belief_grid.cfr import Batch, split_belief
-from bluffkit.solvers.belief_grid.grid import CHOICE_STEPS, Grid
+from bluffkit.solvers.belief_grid.cfr import Batch
+from bluffkit.solvers.belief_grid.grid import COLUMNS, Grid
 
 Entries = NDArray[np.uint16]  # [entry, key or choice or weight]
+_MOST_TICKETS = 8  # in a lottery
 
 
 class _Sheet(NamedTuple):
     entries: Entries
     used: NDArray[np.int64]
     reach: NDArray[np.float64]  # [slot]
-    tickets: NDArray[np.float64]  # [next subgame]
     cutoff: float
 
 
 def write_subgames(
     batch: Batch, grid: Grid, leaf_key: NDArray[np.int32], lanes: int, cutoff: float
 ) -> list[Entries]:
-    """One for each lane, less the moves and subgames that are rarer than the cutoff."""
+    """One for each lane, less the moves that are rarer than the cutoff."""
     graph = batch.own.graph
-    entries = np.empty((lanes * (len(graph.target) + MAX_CHOICES * len(leaf_key)), 3), np.uint16)
+    entries = np.empty((lanes * (len(graph.target) + _MOST_TICKETS * len(leaf_key)), 3), np.uint16)
     sheet = _Sheet(
         entries,
         np.zeros(1, np.int64),
         np.zeros(graph.slots),
-        np.zeros(batch.lottery.shape[2]),
         cutoff,
     )
     starts = np.zeros(lanes + 1, np.int64)
     _write_lanes(batch, grid, leaf_key, starts, sheet)
     keys = np.repeat(np.arange(lanes), np.diff(starts)) << 16 | entries[: starts[-1], 0]
+    keys = keys << 16 | entries[: starts[-1], 1]
     return np.split(entries[np.argsort(keys, kind="stable")], starts[1:-1])
 
 
@@ -69,16 +68,9 @@ def _write(batch: Batch, grid: Grid, leaf_key: NDArray[np.int32], lane: int, she
             reach[FIRST_LEAF_SLOT + 2 * leaf + 1],
         )
         if standing_index >= 0 and with_skull + without > 0:
-            _fill_tickets(
-                batch.lottery[leaf, lane], grid, standing_index, with_skull, without, sheet
-            )
-            for subgame, mass in enumerate(sheet.tickets):
-                _add(
-                    sheet,
-                    leaf_key[leaf],
-                    subgame,
-                    int(mass / (with_skull + without) * FULL_WEIGHT + 0.5),
-                )
+            premium = batch.premium[leaf, lane] / max(batch.arrived[leaf, lane], 1e-30)
+            belief = with_skull / (with_skull + without)
+            _write_lottery(grid, standing_index, belief, premium, leaf_key[leaf], sheet)
 
 
 @step
@@ -109,42 +101,43 @@ def _write_choice(batch: Batch, fork: int, lane: int, sheet: _Sheet) -> None:
 
 
 @routine
-def _fill_tickets(
-    lottery: NDArray[np.float32],
-    grid: Grid,
-    standing_index: int,
-    with_skull: float,
-    without: float,
-    sheet: _Sheet,
+def _write_lottery(
+    grid: Grid, standing_index: int, belief: float, premium: float, key: int, sheet: _Sheet
 ) -> None:
-    """Keep the lottery's main subgames, and split what they leave between two more, so that the
-    subgames' beliefs add up to the masses that really arrive.
+    """The iterations turned to many subgames. A draw among the few at their mean belief concedes no
+    more, if it sets the same premium on the opponent's skull, which falls from column to column.
     """
-    tickets, first = sheet.tickets, grid.first_page[standing_index]
-    subgames = range(grid.first_page[standing_index + 1] - first)
-    whole, opposing_belief = 1e-30, 0.5e-30
-    for subgame in subgames:
-        whole += lottery[subgame]
-        opposing_belief += lottery[subgame] * grid.opposing_belief[first + subgame]
-    floor = whole * max(sheet.cutoff / (with_skull + without), 1 / (MAX_CHOICES - 2))
-    kept_with = kept_without = 0.0
-    for subgame in range(len(tickets)):
-        tickets[subgame] = lottery[subgame] if lottery[subgame] > floor else 0.0
-        if tickets[subgame]:
-            kept_with += tickets[subgame] * grid.own_belief[first + subgame]
-            kept_without += tickets[subgame] * (1 - grid.own_belief[first + subgame])
+    steps = grid.steps[standing_index]
+    below = max(min(int(belief * steps), steps - 1), 0)
+    up, outlook = belief * steps - below, grid.outlook[standing_index, below * COLUMNS :]
+    left, right = 0, COLUMNS - 1
+    while right - left > 1:
+        middle = (left + right) // 2
+        if _premium(outlook[middle], up) > premium:
+            left = middle
+        else:
+            right = middle
+    most, least = _premium(outlook[left], up), _premium(outlook[right], up)
+    share = min(max((most - premium) / (most - least), 0.0), 1.0) if most > least else 0.0
+    first = sheet.used[0]
+    for column, across in ((left, 1 - share), (right, share)):
+        for step_, along in ((below, 1 - up), (min(below + 1, steps), up)):
+            lower, upper = grid.splits[standing_index, step_, column]
+            rise = (step_ - lower) / max(upper - lower, 1)
+            for end, part in ((lower, 1 - rise), (upper, rise)):
+                weight = int(across * along * part * FULL_WEIGHT + 0.5)
+                _add_ticket(sheet, first, key, grid.choices[standing_index, end, column], weight)
 
-    scale = (with_skull + without) / whole
-    if kept_with:
-        scale = min(scale, with_skull / kept_with)
-    if kept_without:
-        scale = min(scale, without / kept_without)
-    for subgame in subgames:
-        tickets[subgame] *= scale
-    left_with = max(with_skull - scale * kept_with, 0.0)
-    left = left_with + max(without - scale * kept_without, 0.0)
-    if left > 0:
-        below, above, up = split_belief(grid.steps[standing_index], left_with / left)
-        column = int(opposing_belief / whole * CHOICE_STEPS + 0.5)
-        tickets[grid.choices[standing_index, below, column]] += left * (1 - up)
-        tickets[grid.choices[standing_index, above, column]] += left * up
+
+@step
+def _premium(conceded: NDArray[np.float32], up: float) -> float:
+    return float((1 - up) * (conceded[0] - conceded[1]) + up * (conceded[2] - conceded[3]))
+
+
+@step
+def _add_ticket(sheet: _Sheet, first: int, key: int, subgame: int, weight: int) -> None:
+    for entry in range(first, sheet.used[0]):
+        if sheet.entries[entry, 1] == subgame:
+            sheet.entries[entry, 2] = min(sheet.entries[entry, 2] + weight, FULL_WEIGHT)
+            return
+    _add(sheet, key, subgame, weight)

@@ -5,7 +5,7 @@ turns to a subgame, the part that matches its belief concedes what the subgame d
 counted as lost. By induction from the last rounds, the bound assumes nothing about the table.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -53,14 +53,19 @@ class Known(NamedTuple):
 NOBODY = Known(np.zeros(0), np.zeros((0, 2)), 0.0)
 
 
-class _Scratch(NamedTuple):
+class Scratch(NamedTuple):
     reach: Vector  # [own slot]
     values: NDArray[np.float64]  # [best or known, opposing slot]
     choices: NDArray[np.int64]  # [with a skull or without, choice]
     chances: NDArray[np.float64]
 
 
-def conceded_by(rules: SkullRules, subgames: Subgames, workers: Workers) -> NDArray[np.float64]:
+def conceded_by(
+    rules: SkullRules,
+    subgames: Subgames,
+    workers: Workers,
+    known: Callable[[Standing], Known] = lambda _: NOBODY,
+) -> NDArray[np.float64]:
     """[subgame, with a skull or without] the most that an opponent wins against it."""
     conceded = np.ones((len(subgames.own_belief), 2))
 
@@ -68,7 +73,9 @@ def conceded_by(rules: SkullRules, subgames: Subgames, workers: Workers) -> NDAr
         standing_index = index_of_standing(standing, OWNER)
         first, end = subgames.first_page[standing_index : standing_index + 2].tolist()
         if first < end:
-            fill_conceded(round_graphs(standing), subgames, range(first, end), conceded, NOBODY)
+            fill_conceded(
+                round_graphs(standing), subgames, range(first, end), conceded, known(standing)
+            )
 
     for level in standings_of(rules):
         workers.map(bound_standing, level)
@@ -96,40 +103,45 @@ def fill_conceded(
     known: Known,
 ) -> None:
     """`conceded` must already hold the subgames that these lead to."""
-    scratch = _Scratch(
+    scratch = new_scratch(graphs)
+    for subgame in which:
+        conceded[subgame] = respond_to(graphs, subgames, subgame, conceded, known, scratch)
+
+
+def new_scratch(graphs: RoundGraphs) -> Scratch:
+    return Scratch(
         np.zeros(graphs.own.slots),
         np.zeros((2, graphs.opposing.slots)),
         np.zeros((2, MAX_CHOICES), np.int64),
         np.zeros((2, MAX_CHOICES)),
     )
-    _fill_conceded(graphs, subgames, np.array(which, np.int64), conceded, known, scratch)
 
 
 @kernel
-def _fill_conceded(
+def respond_to(
     graphs: RoundGraphs,
     subgames: Subgames,
-    which: NDArray[np.int64],
+    subgame: int,
     conceded: NDArray[np.float64],
     known: Known,
-    scratch: _Scratch,
-) -> None:
+    scratch: Scratch,
+) -> tuple[float, float]:
+    """What the subgame concedes, with a skull and without. The reach and values stay in scratch."""
     best, usual = scratch.values[0], scratch.values[1]
-    for subgame in which:
-        _follow_subgame(graphs.own, subgames, subgame, scratch.reach)
-        for slot in range(len(best)):
-            best[slot] = usual[slot] = 0.0
-        for leaf in range(len(graphs.leaf_key)):
-            slot = FIRST_LEAF_SLOT + 2 * leaf
-            best[slot], best[slot + 1] = _leaf_values(
-                graphs, subgames, subgame, leaf, conceded, scratch
-            )
-            usual[slot], usual[slot + 1] = best[slot], best[slot + 1]
-        _respond(graphs.opposing, known, best, usual)
-        for kind in range(2):
-            conceded[subgame, kind] = min(
-                best[kind] + known.trust * (usual[kind] - best[kind]), 1.0
-            )
+    _follow_subgame(graphs.own, subgames, subgame, scratch.reach)
+    for slot in range(len(best)):
+        best[slot] = usual[slot] = 0.0
+    for leaf in range(len(graphs.leaf_key)):
+        slot = FIRST_LEAF_SLOT + 2 * leaf
+        best[slot], best[slot + 1] = _leaf_values(
+            graphs, subgames, subgame, leaf, conceded, scratch
+        )
+        usual[slot], usual[slot + 1] = best[slot], best[slot + 1]
+    _respond(graphs.opposing, known, best, usual)
+    return (
+        min(best[0] + known.trust * (usual[0] - best[0]), 1.0),
+        min(best[1] + known.trust * (usual[1] - best[1]), 1.0),
+    )
 
 
 @step
@@ -170,7 +182,7 @@ def _leaf_values(
     subgame: int,
     leaf: int,
     conceded: NDArray[np.float64],
-    scratch: _Scratch,
+    scratch: Scratch,
 ) -> tuple[float, float]:
     """The most that the opponent gets from here, with a skull and without."""
     slot, standing_index = FIRST_LEAF_SLOT + 2 * leaf, graphs.leaf_standing[leaf]

@@ -15,7 +15,7 @@ from bluffkit.abstractions.skull_round import (
 from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Auction, Position, Standing
-from bluffkit.runtime.lanes import LANES, zero_rows
+from bluffkit.runtime.lanes import LANES
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.belief_grid import cfr
 from bluffkit.solvers.belief_grid.grid import Grid, fill_menu, new_grid
@@ -44,14 +44,9 @@ def solve_duel(
         assert isinstance(graph, Graph)
         graph.share[: len(held)] = ranges[each, held]
         sides.append(cfr.new_side(graph, np.repeat([[1.0], [0.0]], LANES, axis=1)))
-    lottery = np.zeros((len(graphs.leaf_key), LANES, np.diff(grid.first_page).max()), np.float32)
-    known, average = (
-        zero_rows(graphs.opposing.slots, LANES),
-        zero_rows(len(graphs.own.target), LANES),
-    )
     for side in sides:
         side.start[0, 1:] = 0  # the other lanes are then never valued
-    batch = cfr.Batch(sides[0], sides[1], graphs.leaf_standing, known, average, lottery)
+    batch = cfr.new_batch(sides[0], sides[1], graphs.leaf_standing)
     planned = _SMALL_ITERATIONS if len(graphs.own.target) < _SMALL else _ITERATIONS
     cfr.iterate(batch, grid, _RULE, 1, planned // 2, planned)
     values = np.zeros(graphs.own.slots)
@@ -66,7 +61,7 @@ def solve_duel(
         is_giving_up = closing is not None and at.phase == skull.GIVING_UP
         if own.key[fork] != FIXED and (at == start or is_giving_up):
             edges, rows = edges_of(own, fork), secrets[OWNER] if is_giving_up else [secret]
-            actions, weights = own.action[edges], average[edges, 0] + 1e-30
+            actions, weights = own.action[edges], batch.average[edges, 0] + 1e-30
             for row in rows:
                 strategy[row, actions] = weights / weights.sum()
                 worth[row, actions] = values[own.target[edges]]

@@ -11,6 +11,7 @@ from bluffkit.bots.players import sparring_partners
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime import cache, jit
 from bluffkit.runtime.files import replacing
+from bluffkit.runtime.gather import FIELDS, gather, whole_part
 from bluffkit.runtime.lanes import LANES, load, store, take, total, where, zero_rows
 from bluffkit.runtime.methods import modules_behind
 from bluffkit.runtime.threads import Workers
@@ -51,6 +52,21 @@ def test_lanes_compute_what_numpy_does():
     )
     assert list(rows[3]) == list(a[(b * (LANES - 1)).astype(int)])
     assert rows.ctypes.data % 64 == 0
+
+
+def test_a_gather_reads_a_record_for_each_lane():
+    @numba.njit
+    def compute(records, rows):
+        places = load(rows, 0, 0)
+        store(rows, 0, 0, whole_part(places))
+        for field, lanes in enumerate(gather(records, places)):
+            store(rows, 1 + field, 0, lanes)
+
+    draws, rows = np.random.default_rng(0), zero_rows(1 + FIELDS, LANES)
+    records, rows[0] = draws.random((50, FIELDS), np.float32), draws.uniform(0, 50, LANES)
+    wanted = rows[0].astype(int)
+    compute(records, rows)
+    assert np.array_equal(rows, [wanted, *records[wanted].T])
 
 
 def test_the_cache_key_covers_callees_in_other_files():

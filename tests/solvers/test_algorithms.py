@@ -73,7 +73,7 @@ def what_runs(game, algorithm):
         ("dice(dice=1)", None, "dcfr(alpha=1.07,beta=0.15,gamma=14)"),
         ("dice(dice=1,bidding=quantity_first)", None, "dcfr(alpha=1.2,beta=0.15,gamma=3)"),
         ("skull(players=2)", "cfr+", "cfr+(alpha=inf,beta=-inf,gamma=1)"),
-        ("skull(players=2)", None, "dcfr(alpha=1.5,beta=0,gamma=3,delay=0.4)"),
+        ("skull(players=2)", None, "dcfr(alpha=3,beta=0.4,gamma=3,delay=0.4)"),
     ],
 )
 def test_a_named_algorithm_is_the_papers_and_a_default_can_be_typed_back(game, algorithm, run):

@@ -1,6 +1,9 @@
+import itertools
+
 import numpy as np
 import pytest
 from oracles import exact_win_rate, openspiel_exploitability
+from scipy.optimize import linprog
 
 import bluffkit
 from bluffkit.bots.skull.traits import PRESETS
@@ -10,6 +13,7 @@ from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
+from bluffkit.solvers.belief_grid.grid import COLUMNS, fill_menu, new_grid
 from bluffkit.solvers.best_response.skull_bound import bound_table
 
 SMALLEST = "skull(players=2,flowers=1,wins=1)"
@@ -29,6 +33,7 @@ def swept(name, sweeps, threads=2):
         (SMALLEST, 1),
         (SMALLEST, 3),
         (SMALLEST, 6),
+        (SMALLEST, 7),
         pytest.param("skull(players=2,flowers=1)", 4, marks=pytest.mark.thorough),
     ],
 )
@@ -68,6 +73,37 @@ def test_carrying_a_subgame_wins_as_often_as_the_summed_policy():
     exact = exact_win_rate(game, table.to_openspiel(game), bluffkit.make_policy(game, "bluffer"))
     sampled = bluffkit.match(game, [table, "bluffer"], games=1_000_000).players[0]
     assert sampled.win_rate == pytest.approx(exact, abs=0.002)
+
+
+def test_a_sweep_that_leaves_subgames_out_is_better_and_resumes_to_the_same_table():
+    straight, broken = swept(SMALLEST, 7), swept(SMALLEST, 6)
+    assert straight.measure().gap < 0.5 * broken.measure().gap
+    assert straight.iterations - broken.iterations < 0.5 * len(broken._sweep.grid.own_belief)
+    resumed = swept(SMALLEST, 0, threads=1)
+    for _ in range(4):
+        broken.advance(101, lambda: False)
+    resumed.restore(broken.save())
+    while resumed.sweeps_done < 7:
+        resumed.advance(10**9, lambda: False)
+    assert all(map(np.array_equal, straight.table()._subgames, resumed.table()._subgames))
+
+
+def test_the_menu_concedes_the_least_of_any_split_between_two_solved_subgames():
+    rules = parse_rules(SMALLEST)
+    grid, draws = new_grid(rules, 6), np.random.default_rng(0)
+    index = grid.steps.argmax()
+    points = np.arange(*grid.first_page[index : index + 2])
+    grid.conceded[points] = draws.random((len(points), 2))
+    left_out = np.flatnonzero(grid.own_belief[points] == 0.5)
+    grid.conceded[points[left_out]] = 0
+    fill_menu(grid, index, 0.0, left_out.tolist())
+    solved = np.delete(points, left_out)
+    for step, column in itertools.product(range(7), range(0, COLUMNS, 32)):
+        belief = np.array([column, COLUMNS - 1 - column]) / (COLUMNS - 1)
+        sums = [np.ones(len(solved)), grid.own_belief[solved]]
+        best = linprog(grid.conceded[solved] @ belief, A_eq=sums, b_eq=[1, step / 6]).fun
+        ours = grid.outlook[index, step * COLUMNS + column, :2] @ belief
+        assert ours == pytest.approx(best, abs=1e-6)
 
 
 def test_threads_change_nothing():
