@@ -77,7 +77,8 @@ class BeliefGridEngine(Engine):
     ) -> None:
         self.iterations = 0
         self._rules, self._workers = rules, workers
-        discounts = _DCFR_DISCOUNTS if algorithm == "dcfr" else {}
+        # With one flower, the paper's own discounts do better.
+        discounts = _DCFR_DISCOUNTS if algorithm == "dcfr" and rules.flowers > 1 else {}
         self._rule = tuned(
             algorithm, average_exponent=_AVERAGE_EXPONENT, delay=_AVERAGE_FROM, **discounts
         )
