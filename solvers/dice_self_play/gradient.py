@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from bluffkit.abstractions.dice_move_features import (
     COUNTS,
     HEIGHTS,
+    LOWEST,
     MOST_MOVES,
     Evidence,
 )
@@ -57,7 +58,8 @@ class Settings(NamedTuple):
     prospect_rate: float
     sparring: float  # the weight of such a round, of which every two players add one
     clue_memory: float  # in bids
-    rate: float = 0.5  # in doublings
+    toll: float  # on a raise, as a share of a die, for each die that it is below the expected count
+    rate: float = 0.2  # in doublings
     caution: float = 1e-4  # added to a score's squared gradients
     kept: float = 0.9998  # of those, at each step
     revival: float = 0.01  # added to every action's chance, in its gradient
@@ -148,6 +150,9 @@ def _try_actions(
                 values[count, hand] = worth_of_call(table, position, move, held[hand])
         elif draw(luck, action) < settings.rare + node.chance[action] / _COMMON:
             roll_out(own, position, evidence, ever, move, mix(luck, -1), values[count])
+            below = max(-LOWEST - node.rows[action, 0] % HEIGHTS, 0)
+            for hand in hands_of(node.deck, position, position.seat):
+                values[count, hand] -= settings.toll * below
         else:
             continue
         tried[count], count = action, count + 1

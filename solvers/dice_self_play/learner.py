@@ -25,7 +25,10 @@ from bluffkit.solvers.handover import fewest_players
 LAYERS = RAISE_LAYERS, CALL_LAYERS
 _BATCH = 100  # matches; it keeps a kernel short enough for Ctrl-C and the clock
 _AVERAGE_EVERY, _AVERAGE_EXPONENT = 5, 6  # batches; the k-th of those has the weight k^e
-_FIRST_ENTROPY, _LAST_ENTROPY, _COOLING = 0.03, 0.002, 2_000  # the last in matches
+_FIRST_ENTROPY, _COOLING = 0.03, 2_000  # the last in matches
+# The last entropy, and the toll on safe raises. With less of either, the rounds of a match go in
+# cycles, or run longer than the features can follow. A small game has an equilibrium to find.
+_IN_A_MATCH, _OTHERWISE = (0.009, 0.03), (0.002, 0.0)
 _SPARRING = 0.15  # the weight of a round against the bots
 # Bids. Clues must settle long before the scores do, which are learned in terms of them.
 _CLUE_MEMORY = 200
@@ -68,9 +71,10 @@ class Learner:
 
     def _play(self, batch: int, starts: NDArray[np.int64]) -> None:
         rules, tickets, age = self._rules, new_tickets(), 1 + batch * _BATCH / _COOLING
-        entropy = max(_FIRST_ENTROPY * age**-0.8, _LAST_ENTROPY)
+        least, toll = _IN_A_MATCH if self._fewest > 2 else _OTHERWISE
+        entropy = max(_FIRST_ENTROPY * age**-0.8, least)
         settings = Settings(
-            self._seed, entropy, 0.03 / age**0.5, self.sparring, _CLUE_MEMORY * age**2
+            self._seed, entropy, 0.03 / age**0.5, self.sparring, _CLUE_MEMORY * age**2, toll
         )
         matches = Matches(rules.start, rules.single_round, self._fewest, starts, self.iterations)
         self._workers.map(lambda own: play_matches(own, matches, settings, tickets), self._buffers)
