@@ -1,16 +1,18 @@
 """Sequence form beside other solvers of general games, and on threads beside itself."""
 
 import contextlib
+import functools
 import importlib.util
-import io
 import statistics
 from collections.abc import Callable, Iterator
 from importlib import metadata
 from typing import NamedTuple
 
+import loky
 import pyspiel
 
-from bluffkit.benchmark.timing import Race, race, seconds_each, seconds_for
+from bluffkit.benchmark import liteefg
+from bluffkit.benchmark.timing import Race, Timer, race, seconds_each, seconds_for
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.sequence_form.compile import SequenceForm
@@ -23,14 +25,19 @@ _THREAD_ROUNDS, _THREAD_ITERATIONS = 9, 192
 
 class Peer(NamedTuple):
     name: str
-    iterate: Callable[[], object]  # once, by CFR+
-    measurer: Callable[[], Callable[[], object]]  # makes ready a call that finds exploitability
+    time_iterations: Callable[[int], float]  # the mean seconds of so many more of CFR+
+    time_exploitability: Timer
 
 
-def peers_for(game: pyspiel.Game) -> Iterator[Peer]:
-    yield _openspiel(game)
+def peers_for(name: str) -> Iterator[Peer]:
+    yield _openspiel(pyspiel.load_game(name))
     if importlib.util.find_spec("LiteEFG") is not None:
-        yield _liteefg(game)
+        with loky.ProcessPoolExecutor(1) as process:
+            yield Peer(
+                f"LiteEFG {metadata.version('LiteEFG')}",
+                lambda count: process.submit(liteefg.time_iterations, name, count).result(),
+                lambda: process.submit(liteefg.time_exploitability, name).result(),
+            )
 
 
 def race_peer(form: SequenceForm, peer: Peer, iterations: int) -> tuple[Race, Race]:
@@ -45,11 +52,10 @@ def race_peer(form: SequenceForm, peer: Peer, iterations: int) -> tuple[Race, Ra
             times.append(seconds_for(lambda: _advance(engine, iterations, False)))
         return statistics.mean(times) / iterations
 
-    iterating = race(ours, lambda: seconds_for(peer.iterate, iterations))
-    theirs = peer.measurer()
+    iterating = race(ours, lambda: peer.time_iterations(iterations))
     return iterating, race(
         lambda: seconds_each(engine._measure),  # `measure` would only recall its last answer
-        lambda: seconds_each(theirs),
+        peer.time_exploitability,
         _MEASURING_ROUNDS,
     )
 
@@ -80,29 +86,9 @@ def _advance(engine: SequenceFormEngine, iterations: int, measures: bool = True)
 def _openspiel(game: pyspiel.Game) -> Peer:
     solver = pyspiel.CFRPlusSolver(game)
 
-    def measurer() -> Callable[[], object]:
+    def time_exploitability() -> float:
         policy = solver.tabular_average_policy()
-        return lambda: pyspiel.exploitability(game, policy)
+        return seconds_each(lambda: pyspiel.exploitability(game, policy))
 
-    return Peer("OpenSpiel's C++", solver.evaluate_and_update_policy, measurer)
-
-
-def _liteefg(game: pyspiel.Game) -> Peer:
-    """The loop of its own `baselines.utils.train`, less the progress bar and the best iterate."""
-    import LiteEFG
-    from LiteEFG.baselines import CFRplus
-
-    with contextlib.redirect_stdout(io.StringIO()):  # it prints a banner
-        graph, environment = CFRplus.graph(), LiteEFG.OpenSpielEnv(game, traverse_type="Enumerate")
-        environment.set_graph(graph)
-    strategy = graph.current_strategy()
-
-    def iterate() -> None:
-        graph.update_graph(environment)
-        environment.update_strategy(strategy, update_best=False)
-
-    return Peer(
-        f"LiteEFG {metadata.version('LiteEFG')}",
-        iterate,
-        lambda: lambda: environment.exploitability(strategy, "linear-avg-iterate"),
-    )
+    iterate = functools.partial(seconds_for, solver.evaluate_and_update_policy)
+    return Peer("OpenSpiel's C++", iterate, time_exploitability)

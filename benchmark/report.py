@@ -189,14 +189,14 @@ def _time_games(solver: Solver) -> Iterator[str]:
     rows = []
     for name, iterations in _GAMES.items():
         solver.progress("Timing", name, None)
-        form = compile_game(game := pyspiel.load_game(name), silent)
-        for peer in general.peers_for(game):
+        form = compile_game(pyspiel.load_game(name), silent)
+        for peer in general.peers_for(name):
             races = general.race_peer(form, peer, iterations)
             for work, raced in zip(("CFR+ iteration", "exploitability"), races, strict=True):
                 rows.append([f"`{name}`", work, peer.name, *_compare(raced)])
     yield "\n## Any OpenSpiel game\n"
     yield "One thread, over the same iterations as the peer. LiteEFG, if it is installed, runs its"
-    yield "own CFR+ baseline.\n"
+    yield "own CFR+ baseline in a process of its own.\n"
     yield from markdown_table(
         ["Game", "Work", "Peer", "Ours (µs)", "Peer's (µs)", "Times faster"], rows
     )

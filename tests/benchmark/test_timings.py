@@ -19,8 +19,8 @@ def test_each_timed_exploitability_is_really_computed(monkeypatch):
         return measure.call_count or 1
 
     monkeypatch.setattr(general, "seconds_each", three_calls)
-    game = pyspiel.load_game("kuhn_poker")
-    _, measuring = general.race_peer(compile_game(game, silent), next(general.peers_for(game)), 2)
+    form = compile_game(pyspiel.load_game("kuhn_poker"), silent)
+    _, measuring = general.race_peer(form, next(general.peers_for("kuhn_poker")), 2)
     assert measuring.ours == 3
 
 
