@@ -15,17 +15,18 @@ from bluffkit.solvers.bid_tree.rows import Walk
 from bluffkit.solvers.engine import MAX_ITERATIONS, never
 from bluffkit.solvers.regret import RULES
 
-_ITERATIONS, _TIMED = 900, 10
+_ITERATIONS, _TIMED = 450, 20
 _STREAMED = 2**25  # floats: far more than any cache holds
 _ARITHMETIC = re.compile(r"^\s*v?(?:add|sub|mul|div|max|min)(ps|ss)\b", re.MULTILINE)
 
 
 def memory_traffic() -> Iterator[tuple[str, str]]:
-    """On one thread, for the 5v5 round with wild ones once its tree is grown."""
-    engine = BidTreeEngine(DiceRules(wild="ones", single_round=True), "dcfr", Workers(1))
+    """On one thread, for a tree that has outgrown the caches."""
+    rules = DiceRules(bidding="quantity_first", wild="ones", single_round=True)
+    engine = BidTreeEngine(rules, "dcfr", Workers(1))
     while engine.iterations < _ITERATIONS:
         engine.advance(MAX_ITERATIONS, never)
-    (solver,) = engine._solvers
+    solver = max(engine._solvers, key=lambda each: each.size)
     walk, split = solver._walker(0), solver._split
     split = split._replace(is_branch=np.zeros_like(split.is_branch))
     arguments = walk, split, engine._rule, solver._unit, _ITERATIONS + 1, _ITERATIONS + _TIMED

@@ -47,12 +47,13 @@ _SOLVES = {
         ),
         _Solve("5v5 round", f"dice {_ROUND}", 2e-4, (0.06114, 0.06129)),
         _Solve("Five-dice match", "dice", 1e-3, scales=True),
+        _Solve("Five-dice match, ones wild", "dice --wild ones", 1e-4),
         _QUANTITY_FIRST,
+        _QUANTITY_FIRST._replace(target=3e-3, scales=True),
     ),
     "skull": (_SKULL._replace(scales=True),),
     "records": (
-        _QUANTITY_FIRST._replace(target=3e-3),
-        _Solve("Five-dice match, ones wild", "dice --wild ones", 1e-4),
+        _Solve("Heads-up Perudo match", "perudo", 2e-2),
         _SKULL._replace(target=1e-3),
     ),
 }
@@ -282,7 +283,7 @@ def _time_matches(solver: Solver) -> Iterator[str]:
 def _time_hardware(solver: Solver) -> Iterator[str]:
     solver.progress("Timing", "memory", None)
     yield "\n## Hardware\n"
-    yield "One thread, on the 5v5 round with wild ones.\n"
+    yield "One thread, on the 5v5 round with wild ones under `quantity_first`.\n"
     yield from markdown_table(["Measure", "Figure"], map(list, hardware.memory_traffic()))
 
 
