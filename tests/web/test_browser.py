@@ -178,6 +178,9 @@ def test_only_legal_bids_are_offered_and_a_reload_keeps_the_seat(page, url):
     assert page.locator(".felt").aria_snapshot() == before
     page.get_by_role("button", name="Rules").click()
     expect(page.get_by_role("dialog")).to_contain_text("The last player with dice wins")
+    page.get_by_role("dialog").get_by_role("button", name="Perudo").click()
+    card = page.get_by_role("img", name="The strategy card for Perudo")
+    expect(card).not_to_have_js_property("naturalWidth", 0)
 
 
 def test_a_double_click_is_one_action_and_skull_is_explained(page, url):

@@ -95,7 +95,9 @@ export function Help({ topic: first, onClose }) {
       </dl>
       ${topic !== "dice" && html`
         <h2>A strategy on one page</h2>
-        <p><a href=${`/static/cards/${topic}.png`} target="_blank">See the card</a> or
-          <a href=${`/static/cards/${topic}.pdf`} download>save it to print</a>. The opponent called Card plays it.</p>`}
+        <p>The opponent called Card plays it. <a href=${`/static/cards/${topic}.pdf`} download>Save it to print</a>.</p>
+        <a class="strategy" href=${`/static/cards/${topic}.png`} target="_blank" title="Open it at full size">
+          <img src=${`/static/cards/${topic}.png`} alt=${`The strategy card for ${title}`} />
+        </a>`}
     </dialog>`;
 }
