@@ -22,6 +22,12 @@ _NEEDS = {  # the terms that a term's own definition uses
     "Best raise": ["Margin"],
     "Total": ["Best raise"],
     "Leap": ["Best raise"],
+    "Slack": ["Need"],
+    "Safety": ["Slack"],
+    "Safest raise": ["Safety"],
+    "Nerve": ["Safest raise", "Par"],
+    "Price": ["Raiser", "Suspect"],
+    "Danger": ["Price"],
 }
 
 

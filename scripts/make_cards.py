@@ -17,9 +17,9 @@ from bluffkit.training.cards import measuring
 from bluffkit.training.cards.tuning import PLANS, SIZES, Tuner, table_of
 
 PICTURES = Path(__file__).resolve().parent.parent / "web" / "static" / "cards"
-GAMES = 3_600
-DROP_GAMES = {"skull": 1_080, "perudo": 1_080}
-EFFORTS = {"skull": 0.02, "perudo": 0.03}  # of the attacker's usual training
+GAMES = {"skull": 18_000, "perudo": 48_000}
+DROP_GAMES = {"skull": 2_160, "perudo": 7_200}
+EFFORTS = {"skull": 0.08, "perudo": 0.03}  # of the attacker's usual training
 
 
 def tune(game: str) -> None:
@@ -27,6 +27,7 @@ def tune(game: str) -> None:
     while tuner.rounds < PLANS[game].rounds:
         tuner.play_round()
         print(f"{game}: round {tuner.rounds}", file=sys.stderr)
+    tuner.prune()
     write_card(shipped_path(game), tuner.card)
 
 
@@ -42,7 +43,9 @@ def _note(game: str, **figures: object) -> None:
 
 def measure(game: str) -> None:
     def won(size: int, name: str) -> measuring.Figure:
-        return measuring.share_won(shipped_card(game), table_of(game, size, name), GAMES, SEED)
+        return measuring.share_won(
+            shipped_card(game), table_of(game, size, name), GAMES[game], SEED
+        )
 
     bots = honest_bots(parse_rules(game))
     _note(

@@ -34,10 +34,23 @@ class Card(NamedTuple):
 
     def section(self, moment: str) -> list[Rule]:
         """Its rules, and last the one that applies if they do not."""
-        otherwise = Rule(
-            moment, (), self.words.moments[moment].otherwise, (DIE,) * len(self.columns)
-        )
-        return [*(rule for rule in self.rules if rule.moment == moment), otherwise]
+        own = [rule for rule in self.rules if rule.moment == moment]
+        if own and self.is_closing(own[-1]):
+            return own
+        return [*own, self.plain_rule(moment, self.words.moments[moment].otherwise)]
+
+    def plain_rule(self, moment: str, option: str) -> Rule:
+        """One for every position and every roll."""
+        return Rule(moment, (), option, (DIE,) * len(self.columns))
+
+    def is_closing(self, rule: Rule) -> bool:
+        """Whether it leaves nothing for its section's usual last rule to do."""
+        closers = self.words.moments[rule.moment].closers
+        return rule.option in closers and rule == self.plain_rule(rule.moment, rule.option)
+
+    def optional_rules(self) -> list[Rule]:
+        """All but the last of each section."""
+        return [rule for moment in self.words.moments for rule in self.section(moment)[:-1]]
 
     def printed(self) -> list[Rule]:
         """In the order in which the page numbers them."""
@@ -63,10 +76,10 @@ class Card(NamedTuple):
         """Figures that were measured for one card must not be printed on another."""
         return hashlib.sha256(repr((self.game, self.rows().tolist())).encode()).hexdigest()[:16]
 
-    def policy(self, rules: Rules, slip: float = 0.0) -> Any:
+    def policy(self, rules: Rules) -> Any:
         if isinstance(rules, SkullRules):
-            return SkullCardPolicy(self.rows(), rules.flowers + 1, slip)
-        return DiceCardPolicy(self.rows(), slip)
+            return SkullCardPolicy(self.rows(), rules.flowers + 1)
+        return DiceCardPolicy(self.rows())
 
 
 def card_game(rules: Rules) -> str:

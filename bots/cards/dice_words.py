@@ -23,16 +23,29 @@ _FACTS = {
     "ones_margin": Fact(
         card.ONES_MARGIN, "the lowest bid on ones has a margin of {}", term="Margin"
     ),
+    "slack": Fact(card.SLACK, "the bid's slack is {}", term="Slack"),
+    "safety": Fact(card.SAFETY, "your safety is {}", term="Safest raise"),
+    "nerve": Fact(card.NERVE, "your nerve is {}", term="Nerve"),
+    "bidders": Fact(card.BIDDERS, "{} rivals have bid", least=(1, "only one rival has bid")),
+    "left_over": Fact(
+        card.LEFT_OVER, "par leaves {} over", term="Par", least=(0, "par leaves none over")
+    ),
+    "sixes": Fact(card.SIXES, "you hold {} for sixes", least=(0, "you hold none for sixes")),
 }
+_IN_OPENINGS = ("strong", "left_over", "sixes")
 _ALWAYS = ("palifico", "dice", "next_dice", "rivals", "ones")
 _OPENINGS = {
     f"open {face}{height}": Option(
         first + step,
-        f"bid par{height.replace('-', chr(0x2212))} of your {face} face",
-        "Strong face",
+        f"bid par{height.replace('-', chr(0x2212))} {said}",
+        term,
     )
-    for face, first in (("strong", card.OPEN_STRONG), ("weak", card.OPEN_WEAK))
-    for step, height in enumerate((" - 2", " - 1", "", " + 1"))
+    for face, first, said, term in (
+        ("strong", card.OPEN_STRONG, "of your strong face", "Strong face"),
+        ("weak", card.OPEN_WEAK, "of your weak face", "Strong face"),
+        ("sixes", card.OPEN_SIXES, "sixes", "Par"),
+    )
+    for step, height in enumerate((" - 2", " - 1", "", " + 1", " + 2"))
 }
 _ANSWERS = {
     "challenge": Option(card.CHALLENGE, "call dudo"),
@@ -43,6 +56,7 @@ _ANSWERS = {
     "raise ones": Option(card.ONES, "make the lowest bid on ones"),
     "raise lowest": Option(card.LOWEST, "make the lowest legal bid"),
     "leap": Option(card.LEAP, "leap", "Leap"),
+    "raise safest": Option(card.SAFEST, "make your safest raise", "Safest raise"),
 }
 
 DICE_WORDS = Vocabulary(
@@ -53,21 +67,29 @@ DICE_WORDS = Vocabulary(
     largest=dice.MAX_TABLE,
     facts=_FACTS,
     moments={
-        "opening": Moment(card.OPENING, "You open", (*_ALWAYS, "strong"), _OPENINGS, "open strong"),
+        "opening": Moment(
+            card.OPENING,
+            "You open",
+            (*_ALWAYS, *_IN_OPENINGS),
+            _OPENINGS,
+            "open strong",
+            closers=tuple(_OPENINGS),
+        ),
         "after_a_bid": Moment(
             card.ANSWERING,
             "After a bid",
-            tuple(fact for fact in _FACTS if fact != "strong"),
+            tuple(fact for fact in _FACTS if fact not in _IN_OPENINGS),
             _ANSWERS,
             "raise best",
             "dudo",
+            ("raise best", "raise safest", "raise lowest"),
         ),
     },
     glossary={
         "Strong face": "the one you hold most of; your weak face is the one you hold fewest of. "
         "Neither is ones, except in palifico.",
         "Par": "the dice on the table \N{DIVISION SIGN} 3, or \N{DIVISION SIGN} 6 in palifico, "
-        "rounded down. Bid at least 1.",
+        "rounded down. It leaves the remainder over. Bid at least 1.",
         "Need": "a bid's quantity, less the dice you hold for it.",
         "Margin": "the dice you cannot see, less 3 \N{MULTIPLICATION SIGN} the need, plus 3 for "
         "each rival who has raised on that face this round (an opening does not count). For wild "
@@ -76,6 +98,15 @@ DICE_WORDS = Vocabulary(
         "Best raise": "of the lowest legal bids on each face, the one with the greatest margin. "
         "If there is none, its margin is \N{MINUS SIGN}99 and its need 99.",
         "Total": "the bid's margin plus your best raise's.",
+        "Slack": "the dice you cannot see, less 3 \N{MULTIPLICATION SIGN} the need. For wild "
+        "ones take 6 \N{MULTIPLICATION SIGN} the need and add 2; in palifico, just "
+        "6 \N{MULTIPLICATION SIGN}.",
+        "Safety": "a raise's slack, less 2 for each rival who has bid this round but neither on "
+        "that face nor on wild ones, and less 1 if a rival opened on that face.",
+        "Safest raise": "of the lowest legal bids on each face, the one with the greatest safety, "
+        "which is your safety. With no raise, that is \N{MINUS SIGN}99.",
+        "Nerve": "the bid's slack, your safety, 4 for each die you hold for the bid, par "
+        "and the next player's dice, added up, less your dice.",
         "Leap": "go above your best raise, on its face, as far as keeps a margin of 0.",
     },
     footnote="Wild ones count as held for every face. Of equal faces, take the highest.",

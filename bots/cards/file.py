@@ -139,9 +139,10 @@ def write_card(path: Path, card: Card) -> None:
         f"columns = {list(card.columns)}  # {words.size}, at least",
     ]
     for moment in words.moments:
-        *rules, otherwise = card.section(moment)
+        rules = [rule for rule in card.rules if rule.moment == moment]
         lines += ["", f"{moment} = [", *(f"  {_spelled(words, rule)}," for rule in rules)]
-        lines.append(f"]  # otherwise: {otherwise.option}")
+        last = card.section(moment)[-1]
+        lines.append("]" if rules[-1:] == [last] else f"]  # otherwise: {last.option}")
     write_text(path, "\n".join(lines) + "\n")
 
 

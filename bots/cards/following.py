@@ -13,7 +13,7 @@ from bluffkit.rules import dice
 from bluffkit.runtime.portable import portable, shared
 
 DIE = 6
-MAX_RULES, MAX_FACTS, MAX_OPTIONS = 64, 20, 20
+MAX_RULES, MAX_FACTS, MAX_OPTIONS = 64, 24, 20
 NO_MOVE = NO_MOMENT = -1
 # A rule's fields. LOW and HIGH are plus a fact, and ROLL is plus the size of the table.
 MOMENT, OPTION, LOW = range(3)
@@ -37,25 +37,19 @@ def clear(mix: Mix) -> None:
 
 
 @shared
-def follow(rows: Rows, slip: float, moment: int, size: int, mix: Mix) -> int:
-    """Fill in the mix. For tuning, `slip` is shared among all the options that rules name."""
-    (facts, moves), count, decided, named, offered = mix.scratch, 0, 0, 0, 0
+def follow(rows: Rows, moment: int, size: int, mix: Mix) -> int:
+    """Fill in the mix. Returns its length."""
+    (facts, moves), count, decided = mix.scratch, 0, 0
     for rule in range(MAX_RULES):
-        if rows[rule, MOMENT] == NO_MOMENT:
+        if rows[rule, MOMENT] == NO_MOMENT or decided == DIE:
             break
-        option, roll = int(rows[rule, OPTION]), int(rows[rule, ROLL + size])
-        if rows[rule, MOMENT] != moment or moves[option] == NO_MOVE:
-            continue
-        named, offered = named | 1 << option, offered + (named >> option & 1 == 0)
-        fits = roll > decided
+        move, roll = moves[int(rows[rule, OPTION])], int(rows[rule, ROLL + size])
+        fits = rows[rule, MOMENT] == moment and move != NO_MOVE and roll > decided
         for fact in range(MAX_FACTS if fits else 0):
             fits &= rows[rule, LOW + fact] <= facts[fact] <= rows[rule, HIGH + fact]
         if fits:
-            chance = (1 - slip) * (roll - decided) / DIE
-            count, decided = add_move(mix, count, moves[option], chance), roll
+            count, decided = add_move(mix, count, move, (roll - decided) / DIE), roll
     for option in range(MAX_OPTIONS):
-        if moves[option] != NO_MOVE:  # the first is the last resort
-            chance = slip * (named >> option & 1) / max(offered, 1)
-            chance += (1 - slip) * (DIE - decided) / DIE
-            count, decided = add_move(mix, count, moves[option], chance), DIE
+        if moves[option] != NO_MOVE and decided < DIE:  # the first is the last resort
+            count, decided = add_move(mix, count, moves[option], (DIE - decided) / DIE), DIE
     return count

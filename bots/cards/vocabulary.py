@@ -48,6 +48,7 @@ class Moment(NamedTuple):
     options: Mapping[str, Option]
     otherwise: str  # the option that is taken if no rule applies
     last_resort: str = ""  # said of the move that is made if that one cannot be
+    closers: tuple[str, ...] = ()  # the options that are legal whenever `otherwise` is
 
 
 class Vocabulary(NamedTuple):

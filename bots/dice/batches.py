@@ -54,7 +54,7 @@ class Lineup(NamedTuple):
     networks: Panels
     network_row: NDArray[np.int64]  # [player]
     cards: NDArray[np.int16]  # [player, rule, field]
-    slips: NDArray[np.float64]  # [player] a card's slip, or the share of a level's hunch
+    slips: NDArray[np.float64]  # [player] the share of a level's hunch
     hunches: NDArray[np.float64]  # [player, field] a level's
 
 
@@ -85,7 +85,7 @@ def lineup_of(policies: Sequence[Any]) -> Lineup:
     slips, hunches = np.zeros(len(policies)), np.zeros((len(policies), len(Hunch._fields)))
     for player, policy in enumerate(policies):
         if isinstance(policy, DiceCardPolicy):
-            cards[player], slips[player] = policy
+            cards[player] = policy.rows
         elif isinstance(policy, DiceLevel):
             _, slips[player], hunches[player] = policy
     distinct = {id(policy): _parts_of(policy) for policy in policies}
@@ -205,7 +205,7 @@ def list_moves(batch: Batch, round_: Round) -> tuple[int, bool, bool]:
         bidding = Bidding(round_.opening.seat, round_.bids)
         count, _ = student_at(batch, player).list_moves(position, bidding, private, hand, mix)
     elif kind == CARD:
-        card = DiceCardPolicy(lineup.cards[player], slip)
+        card = DiceCardPolicy(lineup.cards[player])
         count, _ = card.list_moves(position, round_.said, private, hand, mix)
     else:
         bot = DiceBotPolicy(kind, batch.settled[seat, 1])

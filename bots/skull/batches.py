@@ -35,7 +35,7 @@ class Lineup(NamedTuple):
     first_subgames: NDArray[np.int32]  # [player, standing + 1]
     blueprints: Blueprints  # a blueprint for each player
     cards: NDArray[np.int16]  # [player, rule, field]
-    slips: NDArray[np.float64]  # [player] a card's slip, or the share of a level's hunch
+    slips: NDArray[np.float64]  # [player] the share of a level's hunch
     full_hand: int
     has_table: bool
 
@@ -76,7 +76,7 @@ def lineup_of(policies: Sequence[Any]) -> tuple[Lineup, list[Any]]:
         if kinds[player] == TABLE:
             tables[player] = policy
         elif kinds[player] == CARD:
-            cards[player], slips[player] = policy.rows, policy.slip
+            cards[player] = policy.rows
         elif kinds[player] != GUEST:
             traits[player] = policy.traits
     subgames, first_subgames = join_subgames([table.subgames for table in tables])
@@ -123,7 +123,7 @@ def list_moves(
         table = _table_at(batch, seat)
         count, is_fallback = table.list_moves(position, memories.reads, private, secret, mix)
     elif lineup.kinds[player] == CARD:
-        card = SkullCardPolicy(lineup.cards[player], lineup.full_hand, lineup.slips[player])
+        card = SkullCardPolicy(lineup.cards[player], lineup.full_hand)
         return card.list_moves(position, memories.impressions, private, secret, mix)
     else:
         return _bot_at(batch, seat).list_moves(position, memories.impressions, private, secret, mix)

@@ -28,7 +28,8 @@ def _drop_costs(game: str) -> Iterator[str]:
     yield "\n## What each rule is worth\n"
     yield "What the card loses without the rule, in fair shares, as the mean over three to six players."
     yield f"Each is from {found['drop_games']:,} matches a size among `solved`, and four times as many spread over the"
-    yield "honest bots, with the same luck for both cards; ± is the 95% interval.\n"
+    yield "honest bots, with the same luck for both cards; ± is the 95% interval. Many rules are worth less"
+    yield "than whole matches can show. Tuning prices them by rollouts, and [cuts any that neither wins nor keeps closer to `solved`](../docs/cards.md#how-they-are-made).\n"
     lines = [line for _, section in card_text.sections(own) for line in section[:-1]]
     rows = (
         [

@@ -5,17 +5,22 @@ import numpy as np
 import pytest
 
 import bluffkit
+from bluffkit.bots.cards import dice as dice_card
+from bluffkit.bots.cards import skull as skull_card
 from bluffkit.bots.cards.card import VOCABULARIES, Card
 from bluffkit.bots.cards.file import read_card, shipped_card, write_card
 from bluffkit.bots.players import honest_bots
+from bluffkit.bots.skull.bot import impressions_after
+from bluffkit.bots.skull.policy import FRESH
 from bluffkit.games.loading import load_game
 from bluffkit.policies.dice.policy import recall
 from bluffkit.policies.policy import NOTHING_PRIVATE, ask, new_mix
-from bluffkit.rules import dice
+from bluffkit.rules import dice, skull
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.rules.skull.words import ACTIONS, spell_action
 from bluffkit.runs import card_text
-from bluffkit.training.cards.editing import improved
+from bluffkit.training.cards import rollouts
+from bluffkit.training.cards.editing import improved, pruned
 from bluffkit.training.cards.situations import Situations
 
 STORED = Path(__file__).parent / "stored" / "card-v1.toml"
@@ -73,6 +78,64 @@ def test_a_perudo_card_does_its_sums_as_its_page_says(tmp_path, bids, wanted):
     hand = dice.hand_of([1, 2, 5, 5, 6])
     move = dice.challenge(ladder) if wanted == "challenge" else dice.bid_of(ladder, *wanted)
     assert ask(policy, position, memory, NOTHING_PRIVATE, hand, new_mix())[0] == {move: 1}
+
+
+@pytest.mark.parametrize(
+    ("bids", "nerve", "wanted"),
+    [
+        # Slack 10 - 3 * 4, five fives' 10 - 3 * 2 less 2 for a doubter, 4 for the one, and par 5
+        ([(5, 3)], -2 + 2 + 4 + 5, (5, 5)),
+        ([(5, 5)], 4 + 0 + 12 + 5, (6, 5)),  # 10 - 3 * 3, less 1 for the opening
+        ([(5, 3), (3, 1)], 0 - 4 + 4 + 5, (7, 5)),  # a bid of ones casts no doubt
+        ([(5, 3), (6, 4)], -5 - 3 + 4 + 5, (6, 5)),  # two doubters, against 0 - 4 for three ones
+    ],
+)
+def test_nerve_and_the_safest_raise_are_as_the_page_says(bids, nerve, wanted):
+    rules = parse_rules("perudo(players=3)")
+    position, said, mix = rules.start, dice_card.NOTHING_SAID, new_mix()
+    for bid in bids:
+        move = dice.bid_of(position.ladder, *bid)
+        said, position = dice_card.said_after(said, position, move), dice.after_bid(position, move)
+    dice_card.describe(position, said, dice.hand_of([1, 2, 5, 5, 6]), mix)
+    assert mix.scratch.features[dice_card.NERVE] == nerve
+    assert mix.scratch.abstract_actions[dice_card.SAFEST] == dice.bid_of(position.ladder, *wanted)
+
+
+@pytest.mark.parametrize(
+    ("moves", "danger", "bidder_danger"),
+    [
+        ("bid 1", 3, 0),
+        ("bid 1,pass,bid 2", 1 + 3, 3),
+        ("bid 1,pass,bid 3", 1 + 3 + 5, 3 + 3),
+        ("flower,bid 2,pass", 1 + 2, 2),
+    ],
+)
+def test_danger_adds_up_the_cheapest_discs(moves, danger, bidder_danger):
+    position = skull.opening(parse_rules("skull(players=4)").start)
+    seen, mix = FRESH, new_mix()
+    for move in ["flower"] * 4 + moves.split(","):
+        after = skull.after(position, 0, ACTIONS[move])[0]
+        seen, position = impressions_after(seen, position, after), after
+    skull_card.describe(position, seen, skull.IN_HAND, mix)
+    facts = mix.scratch.features
+    assert (facts[skull_card.DANGER], facts[skull_card.BIDDER_DANGER]) == (danger, bidder_danger)
+
+
+@pytest.mark.parametrize(
+    ("last", "lines"),
+    [
+        ('do = "turn cheapest"', 1),
+        ('do = "turn cheapest", roll = 5', 2),
+        ('do = "turn cheapest", if = "count < 0"', 2),
+        ('do = "turn raiser"', 2),  # there may be none
+    ],
+)
+def test_a_rule_for_every_position_ends_its_section(tmp_path, last, lines):
+    (tmp_path / "own.toml").write_text(f'game = "skull"\nturning = [{{ {last} }}]')
+    card = read_card(tmp_path / "own.toml")
+    assert len(card.section("turning")) == len(card.optional_rules()) + 1 == lines
+    write_card(tmp_path / "copy.toml", card)
+    assert read_card(tmp_path / "copy.toml") == card
 
 
 @pytest.mark.parametrize(
@@ -177,3 +240,14 @@ def test_editing_finds_the_one_rule_that_a_teacher_follows():
         "give up skull",
         (4,),
     )
+    twice, harmful = rule._replace(), card.plain_rule("own_skull", "give up skull")
+    assert pruned(card._replace(rules=(rule, twice, harmful)), {"own_skull": lesson}).rules == (
+        rule,
+    )
+
+
+def test_a_standing_is_worth_the_share_of_matches_won_from_it():
+    standings = np.eye(rollouts.STANDING, dtype=np.float32)[np.repeat([0, 1], 1000)]
+    won = np.concatenate([np.arange(1000) < 200, np.arange(1000) < 700]).astype(np.float32)
+    weights = rollouts.fitted_weights(standings, won)
+    assert 1 / (1 + np.exp(-weights[:2])) == pytest.approx([0.2, 0.7], abs=0.005)

@@ -1,7 +1,8 @@
 """Improve a card's rules for some situations, by local search: add one, rewrite one, or cut one."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+import functools
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +10,21 @@ from numpy.typing import NDArray
 from bluffkit.bots.cards.card import Card, Rule, merged
 from bluffkit.bots.cards.following import DIE, NO_MOVE
 from bluffkit.bots.cards.vocabulary import ANY, Condition
-from bluffkit.training.cards.situations import Floats, Situations, decisions
+from bluffkit.training.cards.gains import (
+    Decisions,
+    Rows,
+    decide,
+    fill_gains,
+    sum_by_fact,
+    sum_by_pair,
+    total_worth,
+)
+from bluffkit.training.cards.situations import Floats, Situations
 
 MOST_RULES, _MOST_CONDITIONS = 25, 3
-_RARE = 0.02  # a test must hold, and fail, in at least this share of the situations
 _CONDITION_PRICE, _COLUMN_PRICE = 0.3, 0.4  # of a rule's: each costs the reader something
+_ADDITIONS, _MOST_CUTS = 2, 4  # in one shake
+_Conditions = tuple[Condition, ...]
 
 
 class _Edit(NamedTuple):
@@ -27,129 +38,210 @@ class _Section:
 
     def __init__(self, card: Card, moment: str, situations: Situations, price: float) -> None:
         self._card, self._moment, self._price = card, moment, price
-        self._situations = situations.at(np.argsort(situations.column, kind="stable"))
+        self._situations = Situations._make(map(np.ascontiguousarray, situations))
         *self.rules, self._otherwise = card.section(moment)
+        self._facts = card.words.moments[moment].facts
         self._options = list(card.words.moments[moment].options)
-        self._tests = list(self._list_tests())
-        self._holds = np.stack([self._where(test) for test in self._tests], 1).astype(np.float32)
+        self._by_fact = np.ascontiguousarray(situations.facts.T)
+        values = [np.flatnonzero(np.bincount(own.astype(int) + ANY)) - ANY for own in self._by_fact]
+        varied = [index for index, own in enumerate(values) if len(own) > 1] or [0]
+        self._values = {self._facts[index]: values[index].tolist() for index in varied}
+        ranks = [np.searchsorted(values[index], self._by_fact[index]) for index in varied]
+        self._ranks = np.column_stack(ranks).astype(np.int8)
+        self._width = max(map(len, values))
+        self._gains = np.zeros((len(self._ranks), DIE), np.float32)
+        self._where = functools.cache(self._find)
+        self._rolls = functools.cache(self._find_rolls)
 
-    def _list_tests(self) -> Iterator[Condition]:
-        for index, fact in enumerate(self._card.words.moments[self._moment].facts):
-            values, counts = np.unique(self._situations.facts[:, index], return_counts=True)
-            is_flag, below = self._card.words.facts[fact].denied, counts.cumsum() / counts.sum()
-            for low, high in zip(values.tolist(), values[1:].tolist(), strict=False):
-                if _RARE < below[values == low][0] < 1 - _RARE:
-                    yield Condition(fact, low if is_flag else -ANY, high - 1)
-                    yield Condition(fact, high, high if is_flag else ANY)
+    def _find(self, condition: Condition) -> NDArray[np.bool_]:
+        values = self._by_fact[self._facts.index(condition.fact)]
+        return np.asarray((condition.low <= values) & (values <= condition.high))
 
-    def _where(self, condition: Condition) -> NDArray[np.bool_]:
-        index = self._card.words.moments[self._moment].facts.index(condition.fact)
-        values = self._situations.facts[:, index]
-        return (condition.low <= values) & (values <= condition.high)
+    def _find_rolls(self, rule: Rule) -> NDArray[np.int8]:
+        fits = self._situations.same[:, self._options.index(rule.option)] != NO_MOVE
+        for condition in rule.conditions:
+            fits &= self._where(condition)
+        return np.asarray(np.array(rule.rolls, np.int8)[self._situations.column] * fits)
 
-    def _gains(
-        self, taken: NDArray[np.int8], places: NDArray[np.int8], place: int, option: int
-    ) -> Floats:
-        """[situation, roll] from a rule with no conditions at this place."""
-        _, _, same, gain, stiffness = self._situations
-        each, new, gains = (
-            np.arange(len(same)),
-            same[:, option],
-            np.zeros((len(same), DIE + 1), np.float32),
-        )
-        faces = [taken[:, roll] for roll in range(DIE)]
-        held, new_gain = (taken == new[:, None]).sum(axis=1, dtype=np.int8), gain[each, new]
-        for roll, old in enumerate(list(faces)):
-            changes = (places[:, roll] >= place) & (new != NO_MOVE) & (old != new)
-            left = sum((face == old).view(np.int8) for face in faces)
-            step = (new_gain - gain[each, old]) / DIE - stiffness * (held - left + 1) * (2 / DIE**2)
-            gains[:, roll + 1] = gains[:, roll] + changes * step
-            held, faces[roll] = held + changes, np.where(changes, new, old)
+    def _test(self, index: int, rank: int, is_above: int) -> _Conditions:
+        """That a fact's value is above the one of this rank, or that it is not."""
+        fact, values = list(self._values.items())[index]
+        if rank + 1 >= len(values):
+            return ()
+        line, is_flag = values[rank + 1], bool(self._card.words.facts[fact].denied)
+        if is_above:
+            return (Condition(fact, line, line if is_flag else ANY),)
+        return (Condition(fact, 0 if is_flag else -ANY, line - 1),)
+
+    def _decisions(self) -> Decisions:
+        rules = [*self.rules, self._otherwise]
+        found = Decisions(*np.zeros((2, *self._gains.shape), np.int8))
+        options = np.array([self._options.index(rule.option) for rule in rules])
+        decide(self._situations.same, np.stack([*map(self._rolls, rules)]), options, found)
+        return found
+
+    def _changed(self, decisions: Decisions, place: int, option: int) -> Rows:
+        """Also sets the gains."""
+        rows = np.empty(len(self._gains), np.int64)
+        return rows[: fill_gains(self._situations, decisions, place, option, self._gains, rows)]
+
+    def _sums(self, rows: Rows) -> Floats:
+        """[is above, fact, rank, column, roll] of the gains where each test holds."""
+        sums = np.zeros((len(self._values), self._width, len(self._card.columns), DIE), np.float32)
+        sum_by_fact(self._ranks, self._situations.column, self._gains, rows, sums)
+        below = np.concatenate([np.zeros_like(sums[..., :1]), sums], axis=-1).cumsum(axis=1)
+        return np.stack([below, below[:, -1:] - below])
+
+    def _best_pair(self, rows: Rows) -> _Conditions:
+        """Often neither of two tests gains anything without the other."""
+        sums = np.zeros((len(self._values),) * 2 + (self._width,) * 2, np.float32)
+        sum_by_pair(self._ranks, self._gains, rows, sums)
+        below = sums.cumsum(axis=3)
+        below = np.stack([below, below[..., -1:] - below]).cumsum(axis=3)
+        every = np.stack([below, below[..., -1:, :] - below])
+        sides, facts, ranks = np.reshape(np.unravel_index(every.argmax(), every.shape), (3, 2))
+        first, second = map(self._test, facts, ranks, sides)
+        return merged(first + second)
+
+    def _paths(self, sums: Floats) -> list[Any]:
+        """For each column, [..., roll] the most that it and those before it can gain."""
+        paths = [sums[..., 0, :]]
+        for column in range(1, sums.shape[-2]):
+            changed = paths[-1].max(axis=-1, keepdims=True) - self._price * _COLUMN_PRICE
+            paths.append(np.maximum(paths[-1], changed) + sums[..., column, :])
+        return paths
+
+    def _price_of(self, rule: Rule) -> float:
+        changes = np.count_nonzero(np.diff(rule.rolls))
+        spans = sum(-ANY < low < high < ANY for _, low, high in rule.conditions)  # two in one
+        extra = _CONDITION_PRICE * (len(rule.conditions) + 2 * spans) + _COLUMN_PRICE * changes
+        return self._price * (1 + extra)
+
+    def _rolled(self, sums: Floats) -> tuple[int, ...]:
+        """The best roll in each column, keeping to its neighbour's unless a change pays."""
+        *earlier, last = self._paths(sums)
+        rolls = [DIE - int(last[::-1].argmax())]
+        for path in reversed(earlier):
+            is_kept = path[rolls[-1]] >= path.max() - self._price * _COLUMN_PRICE
+            rolls.append(rolls[-1] if is_kept else DIE - int(path[::-1].argmax()))
+        return tuple(reversed(rolls))
+
+    def _grown(self, rows: Rows, place: int, option: int, start: _Conditions) -> Iterator[_Edit]:
+        """With these conditions, and then with more, each the best that can be added."""
+        conditions, added, sums = start, start, None
+        while True:
+            if sums is None or len(conditions) < _MOST_CONDITIONS:
+                for condition in added:
+                    rows = rows[self._where(condition)[rows]]
+                tried = self._sums(rows)
+                sums = tried[0, 0, -1]
+            rolls = self._rolled(sums)
+            gain = float(sums[range(len(rolls)), rolls].sum())
+            rule = Rule(self._moment, conditions, self._options[option], rolls)
+            yield _Edit(gain - self._price_of(rule), place, rule)
+            worth = self._paths(tried)[-1].max(axis=-1)
+            is_above, index, rank = np.unravel_index(worth.argmax(), worth.shape)
+            added = self._test(int(index), int(rank), int(is_above))
+            longer = merged(conditions + added)
+            if len(conditions) >= _MOST_CONDITIONS or longer == conditions or worth.max() <= 0:
+                return
+            conditions, sums = longer, tried[is_above, index, rank]
+
+    def _additions(self, draws: np.random.Generator) -> Iterator[_Edit]:
+        """At the top, at the foot, or at one place between, since trying all would be slow."""
+        decisions, count = self._decisions(), len(self.rules)
+        for place in sorted({0, count, int(draws.integers(count + 1))}):
+            for option in range(len(self._options)):
+                if len(rows := self._changed(decisions, place, option)):
+                    for start in ((), self._best_pair(rows)):
+                        yield from self._grown(rows, place, option, start)
+
+    def _rewritings(self, rule: Rule, place: int, draws: np.random.Generator) -> Iterator[_Edit]:
+        """With one condition changed, or at another place."""
+        decisions, own = self._decisions(), rule.conditions
+        option = self._options.index(rule.option)
+        rows = self._changed(decisions, place, option)
+        for start in (own, *(own[:cut] + own[cut + 1 :] for cut in range(len(own)))):
+            yield from self._grown(rows, place, option, start)
+        other = int(draws.integers(len(self.rules) + 1))
+        yield from self._grown(self._changed(decisions, other, option), other, option, own)
+
+    def _make(self, edits: Iterator[_Edit]) -> _Edit | None:
+        """The best, if it pays."""
+        best = max(edits, key=lambda edit: edit.gain, default=None)
+        if best is None or best.gain <= 0:
+            return None
+        self.rules.insert(best.place, best.rule)
+        return best
+
+    def worth(self) -> float:
+        gained = total_worth(self._situations, self._decisions())
+        return gained - sum(map(self._price_of, self.rules))
+
+    def shake(self, cuts: int, draws: np.random.Generator) -> None:
+        """Cut some rules and build again, which gets further than one edit at a time can."""
+        before, worth = list(self.rules), self.worth()
+        for _ in range(min(cuts, len(before))):
+            self.rules.pop(int(draws.integers(len(self.rules))))
+        for _ in range(cuts + _ADDITIONS):
+            if self._make(self._additions(draws)) is None:
+                break
+        self.revise(draws)
+        if self.worth() < worth:
+            self.rules = before
+
+    def revise(self, draws: np.random.Generator) -> dict[Rule, float]:
+        """Rewrite each rule, or cut it if it does not earn its price. Returns what each gains."""
+        gains = {}
+        for rule in list(self.rules):
+            place = next(place for place, own in enumerate(self.rules) if own is rule)
+            self.rules.pop(place)
+            if edit := self._make(self._rewritings(rule, place, draws)):
+                gains[edit.rule] = edit.gain
         return gains
 
-    def _by_column(self, rows: NDArray[np.int64], gains: Floats, tests: Floats) -> Floats:
-        """[test, column, roll]"""
-        edges = np.searchsorted(self._situations.column[rows], range(len(self._card.columns) + 1))
-        spans = map(slice, edges, edges[1:])
-        return np.stack([tests[span].T @ gains[rows[span]] for span in spans], axis=1)
+    def cut_idle(self) -> None:
+        """One at a time, since of two rules that do the same only one is idle."""
+        while self.rules:
+            whole, worths = self.rules, []
+            for cut in range(len(whole) + 1):  # the last leaves them all
+                self.rules = whole[:cut] + whole[cut + 1 :]
+                worths.append(self.worth())
+            if (idlest := int(np.argmax(worths))) == len(whole):
+                return
+            self.rules.pop(idlest)
 
-    def _rolled(self, sums: Floats, conditions: int) -> tuple[float, tuple[int, ...]]:
-        """The best roll in each column, keeping to its neighbour's unless a change pays."""
-        toll = self._price * _COLUMN_PRICE * (1 - np.eye(DIE + 1))
-        worth, paths = sums[0].astype(float), [[roll] for roll in range(DIE + 1)]
-        for column in sums[1:]:
-            before = (worth - toll).argmax(axis=1)
-            worth, paths = (
-                (worth - toll).max(axis=1) + column,
-                [[*paths[b], roll] for roll, b in enumerate(before)],
-            )
-        price = self._price * (1 + _CONDITION_PRICE * conditions)
-        return float(worth.max()) - price, tuple(paths[worth.argmax()])
-
-    def _grown(self, gains: Floats, place: int, option: int, start: tuple[Condition, ...]) -> _Edit:
-        """Add conditions to these greedily, and keep as many as do best."""
-        holds, edits, conditions = gains.any(axis=1), [], start
-        for condition in start:
-            holds &= self._where(condition)
-        rows = np.flatnonzero(holds)
-        sums = self._by_column(rows, gains, np.ones((len(rows), 1), np.float32))[0]
-        for depth in range(len(start), _MOST_CONDITIONS + 1):
-            gain, rolls = self._rolled(sums, len(conditions))
-            edits.append(
-                _Edit(gain, place, Rule(self._moment, conditions, self._options[option], rolls))
-            )
-            if depth < _MOST_CONDITIONS:
-                # Picking out most of the rows would take longer than multiplying them all.
-                wide = np.arange(len(gains)) if depth == 0 else rows
-                tried = self._by_column(wide, gains, self._holds[wide] if depth else self._holds)
-                best = int(tried.max(axis=2).sum(axis=1).argmax())
-                conditions, sums = merged((*conditions, self._tests[best])), tried[best]
-                rows = rows[self._holds[rows, best] > 0]
-        return max(edits, key=lambda edit: edit.gain)
-
-    def _decisions(self, rules: Sequence[Rule]) -> tuple[NDArray[np.int8], NDArray[np.int8]]:
-        return decisions(self._card, [*rules, self._otherwise], self._situations)
-
-    def best_addition(self, draws: np.random.Generator) -> _Edit:
-        """At the top, at the foot, or at one place between, since trying all would be slow."""
-        taken, places = self._decisions(self.rules)
-        spots = {0, len(self.rules), int(draws.integers(len(self.rules) + 1))}
-        edits = (
-            self._grown(self._gains(taken, places, place, option), place, option, ())
-            for place in sorted(spots)
-            for option in range(len(self._options))
-            if (self._situations.same[:, option] != NO_MOVE).any()
-        )
-        return max(edits, key=lambda edit: edit.gain)
-
-    def revise(self) -> list[float]:
-        """Rewrite each rule, or cut it if it does not earn its price. Returns what each gains."""
-        kept: list[float] = []
-        while len(kept) < len(self.rules):
-            place, rule = len(kept), self.rules.pop(len(kept))
-            option, own = self._options.index(rule.option), rule.conditions
-            gains = self._gains(*self._decisions(self.rules), place, option)
-            starts = [own, *(own[:cut] + own[cut + 1 :] for cut in range(len(own)))]
-            edits = (self._grown(gains, place, option, start) for start in starts)
-            if (best := max(edits, key=lambda edit: edit.gain)).gain > 0:
-                self.rules.insert(place, best.rule)
-                kept.append(best.gain)
-        return kept
+    def written(self) -> list[Rule]:
+        """As a card's file has them."""
+        rules = [*self.rules, self._otherwise]
+        last = next((n for n, rule in enumerate(rules) if self._card.is_closing(rule)), None)
+        return self.rules if last is None else rules[: last + 1]
 
 
 def improved(
-    card: Card, situations: Mapping[str, Situations], price: float, additions: int, seed: int
+    card: Card, situations: Mapping[str, Situations], price: float, shakes: int, seed: int
 ) -> Card:
     """A rule stays only if it gains more than the price, and there is room for it on the page."""
-    draws, gains = np.random.default_rng(seed), dict[Rule, float]()
+    draws, gains = np.random.default_rng(seed), dict[str, dict[Rule, float]]()
+    sections = {moment: _Section(card, moment, own, price) for moment, own in situations.items()}
+    for moment, section in sections.items():
+        section.revise(draws)
+        for shake in range(shakes):
+            section.shake(shake % (_MOST_CUTS + 1), draws)
+        gains[moment] = section.revise(draws)
+    while sum(len(section.rules) + 1 for section in sections.values()) > MOST_RULES:
+        worth = {rule: gain for own in gains.values() for rule, gain in own.items()}
+        weakest = min(worth, key=worth.__getitem__)
+        sections[weakest.moment].rules.remove(weakest)
+        gains[weakest.moment] = sections[weakest.moment].revise(draws)
+    return card._replace(rules=tuple(rule for own in sections.values() for rule in own.written()))
+
+
+def pruned(card: Card, situations: Mapping[str, Situations]) -> Card:
+    """Without the rules that gain nothing in these situations."""
+    rules: list[Rule] = []
     for moment, own in situations.items():
-        section = _Section(card, moment, own, price)
-        for _ in range(additions):
-            edit = section.best_addition(draws)
-            if edit.gain <= 0:
-                break
-            section.rules.insert(edit.place, edit.rule)
-        worth = section.revise()
-        gains |= zip(section.rules, worth, strict=True)
-    best = sorted(gains, key=gains.__getitem__)[-(MOST_RULES - len(situations)) :]
-    return card._replace(rules=tuple(rule for rule in gains if rule in best))
+        section = _Section(card, moment, own, 0.0)
+        section.cut_idle()
+        rules += section.written()
+    return card._replace(rules=tuple(rules))

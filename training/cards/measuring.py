@@ -57,7 +57,7 @@ def drop_costs(card: Card, games: int, seed: int) -> list[dict[str, Figure]]:
             name: _mean(whole[name] - _by_part(card.without(rule), *group, seed))
             for name, group in groups.items()
         }
-        for rule in card.rules
+        for rule in card.optional_rules()
     ]
 
 
