@@ -54,7 +54,7 @@ class Lineup(NamedTuple):
     networks: Panels
     network_row: NDArray[np.int64]  # [player]
     cards: NDArray[np.int16]  # [player, rule, field]
-    slips: NDArray[np.float64]  # [player] a card's slip, or the share of a level's hunch
+    slips: NDArray[np.float64]  # [player] the share of a level's hunch
     hunches: NDArray[np.float64]  # [player, field] a level's
     # None if all are hand-written bots or heads-up tables. Kernels then leave out the other kinds,
     # which take most of the compiling; numba prunes by an argument's being None, and by no value.
@@ -88,7 +88,7 @@ def lineup_of(policies: Sequence[Any]) -> Lineup:
     slips, hunches = np.zeros(len(policies)), np.zeros((len(policies), len(Hunch._fields)))
     for player, policy in enumerate(policies):
         if isinstance(policy, DiceCardPolicy):
-            cards[player], slips[player] = policy
+            cards[player] = policy.rows
         elif isinstance(policy, DiceLevel):
             _, slips[player], hunches[player] = policy
     distinct = {id(policy): _parts_of(policy) for policy in policies}
@@ -224,7 +224,7 @@ def _list_moves(batch: Batch, round_: Round, is_varied: bool | None) -> tuple[in
         bidding = Bidding(round_.opening.seat, round_.bids)
         count, _ = student_at(batch, player).list_moves(position, bidding, private, hand, mix)
     else:
-        card = DiceCardPolicy(lineup.cards[player], slip)
+        card = DiceCardPolicy(lineup.cards[player])
         count, _ = card.list_moves(position, round_.said, private, hand, mix)
     return count, False, False
 

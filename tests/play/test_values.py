@@ -140,7 +140,8 @@ def test_in_random_play_every_move_is_priced_and_no_advice_loses_by_the_askers_o
 
 def test_positions_off_the_tables_lines_get_sound_advice():
     game = "dice(bidding=quantity_first,wild=ones,dice=4)"
-    nearly_true = bluffkit.advise(game, "3x2 4x6 5x6", hand="1116", others=[4])
+    assert "challenge" not in bluffkit.advise(game, "3x2 4x6 5x6", hand="1116", others=[4]).moves
+    nearly_true = bluffkit.advise(game, "1x2 1x3 3x2 4x6 5x6", hand="1116", others=[4])
     assert "challenge" not in nearly_true.moves
     assert nearly_true.source == "search"
     assert "sixes" in nearly_true.likely_hands[0]["words"]

@@ -104,7 +104,8 @@ def test_the_five_dice_table_beats_every_honest_bot(solve, wild):
 
 
 def test_flat_sweeps_give_the_iterates_of_the_recursive_walk():
-    start, rule = parse_rules("perudo(dice=1,single_round=true)").start, RULES["dcfr"]
+    """With no discount, which the recursive walk leaves out where it has no reach."""
+    start, rule = parse_rules("perudo(dice=1,single_round=true)").start, RULES["cfr"]
     flat, recursive = SmallSolver(start, rule), RoundSolver(make_deal(start), rule)
     flat.iterate(4 * CHECK_EVERY, lambda: False)
     before = np.random.default_rng(0).normal(0, 0.1, flat._growing.tree.regret.shape)
