@@ -15,7 +15,7 @@ from bluffkit.solvers.attacked import AttackedEngine
 from bluffkit.solvers.engine import MAX_ITERATIONS, Engine, Stop
 
 NewDuel = Callable[[Rules], Engine]
-_MOST_DUEL_ITERATIONS = {DiceRules: 3_000, SkullRules: 40_000}
+_MOST_DUEL_ITERATIONS = {DiceRules: 6_000, SkullRules: 40_000}
 
 
 def fewest_players(rules: Rules) -> int:

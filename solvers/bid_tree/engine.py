@@ -21,6 +21,7 @@ from bluffkit.abstractions.rounds import (
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.table_policy import trie_policy
 from bluffkit.policies.table import Bounds, Table
+from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, require, under, within
 from bluffkit.runtime.threads import ALONE, Placed, Workers
@@ -38,6 +39,7 @@ _DCFR_ALPHA, _SMALL_DCFR_ALPHA, _DCFR_BETA = 1.07, 1.2, 0.0
 # A round that the match never reaches is still solved, for front-ends that start elsewhere.
 _LEAST_IMPORTANCE = 0.01
 _ROLES = (OPENER, RESPONDER)
+_ONCE_SHARED = 12  # bids
 _CRAMPED = 0.8  # the two trees' own gaps, as a share of their round's
 _WAVE = 0.5  # rounds at least this urgent, relative to the most urgent, are worked on together
 
@@ -246,9 +248,14 @@ class BidTreeEngine(Engine):
             self._solver_of[seat].tries[seat[1]] = trie
 
     def _places_among(self, trees: int) -> list[int]:
-        """[solver] in a checkpoint. Before version 3, both roles shared a tree under face_first."""
+        """[solver] in a checkpoint. Before version 3, more of the rounds had a shared tree."""
         if trees == len(self._solvers):
             return list(range(trees))
-        rounds = rounds_of(self._rules)
-        require(trees == len(rounds))
-        return list({own: rounds.index(seat[0]) for seat, own in self._solver_of.items()}.values())
+        places, count = {}, 0
+        for (round_, role), solver in self._solver_of.items():
+            ladder = start_of(self._rules, round_).ladder
+            was_shared = dice.resets_quantity(ladder) or dice.bid_count(ladder) <= _ONCE_SHARED
+            count += role == OPENER or not was_shared
+            places[solver] = count - 1
+        require(trees == count)
+        return list(places.values())

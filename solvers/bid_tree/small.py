@@ -1,4 +1,4 @@
-"""A round so small that both roles share its tree, and a player's hands fit in one vector.
+"""A round of one die each. Both roles share its tree, and a player's hands fit in one vector.
 
 A recursive walk would spend its time on calls and branches there. So an iteration is three flat
 sweeps, as in sequence form: down the opponent's moves, over the showdowns, and up one's own.
@@ -9,8 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.rules import dice, tally
-from bluffkit.rules.dice.hands import all_hands
+from bluffkit.rules import dice
 from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.lanes import LANES, Rows, load, spread, store, where, zero_rows
 from bluffkit.solvers.bid_tree.cfr import TINY, Update, learn, update_at
@@ -20,7 +19,6 @@ from bluffkit.solvers.bid_tree.tree import FACE_ROWS, ROOT, Tree, make_deal
 from bluffkit.solvers.regret import Rule
 
 _EAGER = Growth(0.02, 60, 0.95, 0.15)  # most of such a round is needed
-_MOST_BIDS = 12
 
 
 class _Sweeps(NamedTuple):
@@ -28,7 +26,7 @@ class _Sweeps(NamedTuple):
 
     tree: Tree
     prior: Rows  # [player, hand]
-    hands: int  # the most that a player has
+    hands: int
     wins: Rows  # [(showdown * 2 + player) * hands + opposing hand, hand] 1 if the hand wins
     moves: NDArray[np.uint32]  # [place, (the node, its mover's last move before it)] by player
     turns: NDArray[np.uint32]  # [place, (the node, the last move there of the player to move)]
@@ -41,22 +39,19 @@ class _Sweeps(NamedTuple):
 
 
 def is_small(ladder: dice.Ladder) -> bool:
-    """Under face_first, even the smallest round gains more from a floor."""
-    return dice.bid_count(ladder) <= _MOST_BIDS and not dice.resets_quantity(ladder)
+    """Any other round gains more from a floor."""
+    return ladder.dice == 2 and not dice.resets_quantity(ladder)
 
 
 class SmallSolver(RoundSolver):
     def __init__(self, start: dice.Position, rule: Rule) -> None:
-        deal, ladder = make_deal(start), start.ladder
-        self._hands = max(
-            len(all_hands(ladder, tally.count(start.dice, seat)).chances) for seat in range(2)
-        )
+        deal, hands = make_deal(start), start.ladder.sides
         matches = deal.matches.reshape(2, FACE_ROWS, LANES)[:, deal.face]
-        counts = matches[::-1, :, : self._hands, None] + matches[:, :, None, :]
+        counts = matches[::-1, :, :hands, None] + matches[:, :, None, :]
         holds = (counts >= deal.quantity[:, None, None]).transpose(1, 0, 2, 3)
         # Showdown 2 * bid + player is where that player's bid is challenged.
         is_bidder = np.eye(2, dtype=np.bool_)[:, :, None, None]
-        self._wins = zero_rows(4 * len(holds) * self._hands, LANES)
+        self._wins = zero_rows(4 * len(holds) * hands, LANES)
         self._wins[:] = (holds[:, None] == is_bidder).reshape(-1, LANES)
         super().__init__(deal, rule, _EAGER)
 
@@ -73,7 +68,7 @@ class SmallSolver(RoundSolver):
         self._sweeps = _Sweeps(
             tree,
             self._deal.prior,
-            self._hands,
+            self._deal.ladder.sides,
             self._wins,
             _columns(made, parent[parent[made]]),
             _columns(to_move, parent[to_move]),

@@ -15,7 +15,7 @@ from bluffkit.solvers.dice_self_play.learner import new_learner
 from bluffkit.solvers.engine import MAX_ITERATIONS, never
 
 _GOOD_ENOUGH, _ROUGH = 3e-5, 0.01  # exploitabilities
-_WORK, _ITERATIONS = 40_000_000, 6_000  # of the bid trees
+_WORK, _ITERATIONS = 40_000_000, 12_000  # of the bid trees
 _SWEEPS = {(1, 1): 8, (1, 2): 6, (2, 1): 5, (2, 2): 4, (3, 1): 4}  # by the flowers and wins
 _MATCHES = 1_500  # of self-play, over the number of players
 _gaps: weakref.WeakKeyDictionary[GameTable, float] = weakref.WeakKeyDictionary()
