@@ -24,15 +24,20 @@ def dice_odds(position: dice.Position, hand: int, ranges: Sequence[Vector]) -> f
 
 
 def likely_dice(position: dice.Position, seat: int, weights: Vector) -> LikelyHand:
-    """Its numbers are how many of each face the seat is expected to hold."""
+    """In words, its most telling face and the standing bid's. In numbers, each face's dice."""
     hands, faces = hands_at(position, seat), range(1, position.ladder.sides + 1)
     counting, usual = hands.matches @ weights, hands.matches @ hands.chances
-    face = max(faces, key=lambda face: counting[face] - usual[face])
-    words = "nothing in particular"
-    if counting[face] - usual[face] >= _TELLING:
+    named = [max(faces, key=lambda face: counting[face] - usual[face])]
+    if position.bid != dice.NO_BID:
+        named.append(dice.face_of(position.ladder, position.bid))
+
+    def held(face: int) -> str:
         wilds = " with the wild dice" * (dice.faces_that_count(position.ladder, face) > 1)
-        held = f"{counting[face]:.1f} {FACE_NAMES[face - 1]}{wilds}"
-        words = f"about {held}, where {usual[face]:.1f} is usual"
+        count = f"{counting[face]:.1f} {FACE_NAMES[face - 1]}{wilds}"
+        return f"about {count}, where {usual[face]:.1f} is usual"
+
+    telling = (face for face in dict.fromkeys(named) if counting[face] - usual[face] >= _TELLING)
+    words = "; ".join(map(held, telling)) or "nothing in particular"
     chances = {str(face): float(weights @ tally.count(hands.tallies, face)) for face in faces}  # type: ignore[arg-type]
     return {"seat": seat, "words": words, "chances": chances}
 
