@@ -112,7 +112,9 @@ class KernelLibrary(_Library):
         wanted |= {name.name.removeprefix(RuntimeLinker.PREFIX) for name in module.global_variables}
         for function in module.functions:
             if not function.is_declaration and function.name not in wanted:
-                function.linkage = "internal"
+                # An internal one would keep its name, and the loader would give it, with its
+                # arguments optimised away, to any later caller that numba compiles in its own way.
+                function.linkage = "private"
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
         tuning.loop_unrolling = False  # our loops are short, so it would only multiply the code
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)

@@ -77,6 +77,14 @@ def test_numbas_own_functions_may_call_our_steps():
     assert numba.njit(lambda outer: twice(outer.inner))(fresh()) == 3
 
 
+def test_numbas_own_functions_may_call_a_routine_that_a_kernel_has_specialised(monkeypatch):
+    monkeypatch.setattr(libraries, "_LONGEST_INLINED", 0)
+    monkeypatch.setattr(jit, "KernelCache", lambda _: numba.core.caching.NullCache())
+    scaled, five = jit.routine(lambda values, factor: values[0] * factor), np.array([5])
+    assert jit.kernel(lambda values: scaled(values, np.int64(2)))(five) == 10
+    assert numba.njit(lambda values: scaled(values, np.int64(7)))(five) == 35
+
+
 def wait_for(is_so):
     for _ in range(3000):
         if is_so():
