@@ -2,7 +2,7 @@
 
 With no arguments it makes those that are missing; otherwise those whose names hold any argument.
 Multiplayer dice is solved on one thread. Its tables of scores are attacked by the results pages.
-Multiplayer Skull is a default solve, which also leaves the networks for `search`.
+Multiplayer Skull is a long fit to the networks of `search`, which are trained if missing.
 """
 
 import dataclasses
@@ -17,6 +17,7 @@ import numpy as np
 import bluffkit
 from bluffkit.bots.players import sparring_partners
 from bluffkit.cli.display import showing_progress
+from bluffkit.networks.layers import own_threads
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import BidTrie
 from bluffkit.policies.rows import FULL_WEIGHT, starts_of
@@ -25,15 +26,16 @@ from bluffkit.rules import dice
 from bluffkit.rules.dice.hands import MAX_HANDS
 from bluffkit.rules.dice.parameters import PERUDO
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
-from bluffkit.runs.run_folder import CHECKPOINT_FILE, CHECKPOINT_FORMAT, CURVE_FILE
-from bluffkit.runtime.archive import read_archive, write_archive
+from bluffkit.runs.run_folder import CURVE_FILE
+from bluffkit.runtime.archive import write_archive
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.dice_self_play.engine import DiceSelfPlayEngine
 from bluffkit.solvers.dice_self_play.learner import Learner, new_learner
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
-from bluffkit.solvers.search.shipped import write_networks
-from bluffkit.solvers.self_play.engine import SelfPlayEngine
+from bluffkit.solvers.search.shipped import networks_path, read_networks, write_networks
+from bluffkit.solvers.self_play.distilling import Fit, distil
+from bluffkit.solvers.self_play.engine import USUAL_ITERATIONS, SelfPlayEngine
 from bluffkit.solvers.self_play.learner import entropy_at
 
 CURVES = Path(__file__).resolve().parent.parent / "results" / "curves"
@@ -44,16 +46,22 @@ TARGETS: dict[Rules, float | None] = {
     SkullRules(players=2): 0.005,
     **{DiceRules(bidding="quantity_first", wild=wild): 0.007 for wild in WILDS},
     DiceRules(**PERUDO): 0.015,
-    **{SkullRules(players=players): None for players in range(3, 7)},
     **{DiceRules(players=players, wild=wild): None for players in range(3, 9) for wild in WILDS},
 }
 PERUDO_TABLE = DiceRules(players=8, **PERUDO)
 # Those before the sparring begins, and all of them.
 MATCHES = {
-    DiceRules(players=8, bidding="quantity_first"): (0, 24_000),
-    DiceRules(players=8, bidding="quantity_first", wild="ones"): (30_000, 42_000),
-    PERUDO_TABLE: (45_000, 57_000),
-    dataclasses.replace(PERUDO_TABLE, calza=True): (45_000, 69_000),  # it goes on from Perudo's
+    DiceRules(players=8, bidding="quantity_first"): (16_000, 24_000),
+    DiceRules(players=8, bidding="quantity_first", wild="ones"): (24_000, 32_000),
+    PERUDO_TABLE: (24_000, 32_000),
+    dataclasses.replace(PERUDO_TABLE, calza=True): (52_000, 62_000),  # it goes on from Perudo's
+}
+# Each is grown to nearly 5 MB.
+FITS = {
+    SkullRules(players=3): Fit(60_000_000, 0.009, 0.15, 4),
+    SkullRules(players=4): Fit(36_000_000, 0.016, 0.15, 4),
+    SkullRules(players=5): Fit(36_000_000, 0.022, 0.15, 4),
+    SkullRules(players=6): Fit(36_000_000, 0.026, 0.15, 4),
 }
 PATIENCE = 900  # seconds, for a heads-up table
 UNIT = FULL_WEIGHT // 255  # weights that are multiples of this pack into a quarter of the room
@@ -106,10 +114,41 @@ def make_scores(rules: DiceRules) -> None:
     table.save(shipped_path(rules))
 
 
+def make_trees(rules: SkullRules) -> None:
+    game, workers = rules.public_game(), Workers()
+    with showing_progress() as progress, own_threads():
+        if not networks_path(rules).exists():
+            engine = SelfPlayEngine(rules, 0, workers, progress)
+            engine._train(USUAL_ITERATIONS, never)
+            write_networks(rules, engine.learner.average, entropy_at(game, engine.learner.updates))
+        trees = distil(game, read_networks(rules)[0].policy, 3, FITS[rules], workers, progress)
+    table = bluffkit.load_solved(rules.heads_up())._with_blueprint(rules, trees)
+    table.abstraction = SelfPlayEngine.abstraction
+    table.solved_with = {
+        "engine": SelfPlayEngine.name,
+        "algorithm": SelfPlayEngine.default_algorithm,
+        "abstraction": SelfPlayEngine.abstraction,
+        "trust": 1.0,
+        "against": None,
+        "iterations": USUAL_ITERATIONS,
+    }
+    table.exploitability = bluffkit.exploit(str(rules), table).exploitability
+    ship(rules, table)
+
+
+def ship(rules: Rules, table: bluffkit.Table) -> None:
+    """A multiplayer table leaves out its heads-up part."""
+    path, arrays = shipped_path(rules), table._to_arrays()
+    if rules.players > 2:
+        arrays = {name: array for name, array in arrays.items() if name.startswith("book/")}
+    write_archive(path, table._format, table._header(), arrays)
+    print(path.name, f"{path.stat().st_size / 1e6:.1f} MB")
+
+
 def make(rules: Rules, target: float | None) -> None:
     path, game = shipped_path(rules), str(rules)
     with tempfile.TemporaryDirectory() as folder, showing_progress() as progress:
-        is_sampled = isinstance(rules, DiceRules) and rules.players > 2
+        is_sampled = rules.players > 2
         run = bluffkit.solve(
             game,
             target=target,
@@ -123,14 +162,6 @@ def make(rules: Rules, target: float | None) -> None:
         if rules.players == 2:
             CURVES.mkdir(exist_ok=True)
             shutil.copy(Path(folder, CURVE_FILE), CURVES / f"{path.name.partition('.')[0]}.csv")
-        elif isinstance(rules, SkullRules):
-            engine = SelfPlayEngine(rules, 0, Workers(1), progress)
-            engine.restore(read_archive(Path(folder, CHECKPOINT_FILE), CHECKPOINT_FORMAT)[1])
-            write_networks(
-                rules,
-                engine.learner.average,
-                entropy_at(rules.public_game(), engine.learner.updates),
-            )
     if isinstance(table, DiceTable) and rules.players == 2:
         if not dice.resets_quantity(table._rules.start.ladder):
             packed = bluffkit.export(table, path, max_size=MOST_BYTES, overwrite=True)
@@ -141,16 +172,15 @@ def make(rules: Rules, target: float | None) -> None:
         table._describe_as(header)
         measured = bluffkit.exploit(game, table)
         table.exploitability, table.value = measured.exploitability, measured.value
-    arrays = table._to_arrays()
-    if rules.players > 2:
-        arrays = {name: array for name, array in arrays.items() if name.startswith("book/")}
-    write_archive(path, table._format, table._header(), arrays)
-    size = path.stat().st_size / 1e6
-    print(path.name, f"{size:.1f} MB {run.solve_seconds:.0f} s", table.exploitability, run.deviator)
+    ship(rules, table)
+    print(f"{run.solve_seconds:.0f} s", table.exploitability, run.deviator)
 
 
 if __name__ == "__main__":
-    for rules in (*TARGETS, *MATCHES):
+    makers = {rules: functools.partial(make, rules, target) for rules, target in TARGETS.items()}
+    makers |= {rules: functools.partial(make_trees, rules) for rules in FITS}
+    makers |= {rules: functools.partial(make_scores, rules) for rules in MATCHES}
+    for rules, maker in makers.items():
         path, wanted = shipped_path(rules), sys.argv[1:]
         if any(part in path.name for part in wanted) if wanted else not path.exists():
-            make_scores(rules) if rules in MATCHES else make(rules, TARGETS[rules])
+            maker()

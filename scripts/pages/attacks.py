@@ -56,7 +56,7 @@ def times_share(rate: float, low: float, high: float, players: int) -> str:
     return f"{rate * players:.2f} ± {(high - low) * players / 2:.2f}"
 
 
-def share_won(rules: Rules, effort: float = 1, name: str = SOLVED) -> str:
+def share_won(rules: Rules, effort: float = 1, name: str | int = SOLVED) -> str:
     found = attack_on(rules, effort, name)
     return times_share(found["win_rate"], *found["ci95"], rules.players)
 

@@ -26,8 +26,8 @@ _AMONG = 2  # a preset among them is far below its share, so it needs this many 
 
 def lines() -> Iterator[str]:
     yield "# Skull for three to six\n"
-    yield "[The engine](../docs/skull-solver.md) made each table at its default length. The *sampled* tables are"
-    yield f"Monte Carlo CFR's, from commit {RELEASE}. Win rates are times a fair share, so 1.00 is one match in n,"
+    yield "[The engine](../docs/skull-solver.md) trained the networks for its default length, and `solved` is a longer fit to"
+    yield f"them. The *sampled* tables are Monte Carlo CFR's, from commit {RELEASE}. Win rates are times a fair share, so 1.00 is one match in n,"
     yield "and ± is the 95% interval. No equilibrium is claimed.\n"
     yield from _attacks()
     yield from _curves()
@@ -45,6 +45,10 @@ def _attacks() -> Iterator[str]:
     yield from _table(
         [
             ["Against the sampled table", *(share_won(rules, 1, SAMPLED) for rules in SKULL)],
+            [
+                "Against a default solve",
+                *(share_won(rules, 1, USUAL_ITERATIONS) for rules in SKULL),
+            ],
             ["Against `solved`", *(share_won(rules) for rules in SKULL)],
             [
                 "`solved`'s exploitability",
@@ -76,7 +80,7 @@ def _curves() -> Iterator[str]:
     for axes, rules in zip(figure.subplots(1, len(SKULL)), SKULL, strict=True):
         found = [
             *(attack_on(rules, effort, each) for each, effort in EARLY.items()),
-            attack_on(rules),
+            attack_on(rules, 1, USUAL_ITERATIONS),
         ]
         seconds = [each["seconds"] for each in found[:-1]]
         seconds.append(seconds[-1] * USUAL_ITERATIONS / max(EARLY))
@@ -86,7 +90,9 @@ def _curves() -> Iterator[str]:
         axes.plot(
             seconds, shares, "o-", color="C0", markerfacecolor="white", label="A shorter attack"
         )
-        axes.plot(seconds[-1], shares[-1], "o", color="C0", label="The table that ships")
+        axes.plot(seconds[-1], shares[-1], "o", color="C0", label="A default solve")
+        shipped = attack_on(rules)["win_rate"] * rules.players
+        axes.plot(seconds[-1], shipped, "*", color="C2", markersize=9, label="The table that ships")
         axes.set(xscale="log", title=f"{rules.players} players", ylim=(1, None))
         axes.set_xticks(seconds, [f"{each:.0f}" for each in seconds])
         axes.minorticks_off()

@@ -12,7 +12,7 @@ from bluffkit.solvers.dice_self_play.learner import Learner, new_learner
 from bluffkit.solvers.engine import Measurement, Stop, never
 from bluffkit.solvers.handover import HandoverEngine, NewDuel
 
-USUAL_MATCHES = 60_000
+USUAL_MATCHES = 32_000  # the attacker wins no less from a longer solve
 _LONGEST = 4  # times the usual, for a solve with only a target
 
 

@@ -35,15 +35,20 @@ def write_networks(rules: SkullRules, networks: Networks, entropy: float) -> Non
     write_archive(networks_path(rules), NETWORKS_FORMAT, {"entropy": entropy}, arrays)
 
 
-@functools.lru_cache(4)
-def load_search(rules: SkullRules) -> Any:
-    """For three or more players."""
+def read_networks(rules: SkullRules) -> tuple[Networks, float]:
+    """Also returns the entropy bonus with which they were trained."""
     path, networks = networks_path(rules), new_networks(rules.players, 0)
     header, arrays = read_archive(path, NETWORKS_FORMAT)
     with reading(path, NETWORKS_FORMAT):
         for index, layer in enumerate(networks.layers):
             layer[:] = arrays[f"layer{index}"]
-        return search_policy(rules, networks, float(header["entropy"]))
+        return networks, float(header["entropy"])
+
+
+@functools.lru_cache(4)
+def load_search(rules: SkullRules) -> Any:
+    """For three or more players."""
+    return search_policy(rules, *read_networks(rules))
 
 
 def search_policy(rules: SkullRules, networks: Networks, entropy: float) -> Any:

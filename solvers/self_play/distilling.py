@@ -38,11 +38,20 @@ from bluffkit.solvers.self_play.nodes import (
 
 FITTING = "Fitting the table"
 _BATCH, _MOST_ROWS, _STEPS = 250_000, 256, 400  # examples to a job, its matches, and their steps
-_READING_SHARE, _READINGS = 1 / 30, 2  # of the examples, and how often that tree is grown afresh
-_READING_GAIN, _PLAYING_GAIN = 0.3, 0.006  # in squared error, for which a node is worth splitting
+_READING_SHARE = 1 / 30  # of the examples
 _LEAST_CHANCE = 0.02  # a rarer move in a row is mostly one that belongs to a neighbour
+_UNIT = 5  # of a row's weights, for a smaller file. Heads-up, so coarse a row would cost 0.01
 _FLOOR = 0.03  # added to a secret's weight in its range, for the sake of a player who strayed
 _STRAYING, _SLIPPING = 0.4, 0.02  # the shares of moves made evenly: by that seat, and by the others
+
+
+class Fit(NamedTuple):
+    """A gain is in squared error, for which a node is worth splitting."""
+
+    examples: int
+    playing_gain: float = 0.006
+    reading_gain: float = 0.3
+    readings: int = 2  # how often that tree is grown afresh
 
 
 class _Matches(NamedTuple):
@@ -56,23 +65,24 @@ def distil(
     game: PublicSkull,
     network: Layers,
     fewest: int,
-    count: int,
+    fit: Fit,
     workers: Workers,
     progress: Progress,
 ) -> TreeBlueprint:
-    """From about this many examples. Each tree is fitted on the ranges that the last one gives."""
-    reading = even_tree()
-    for stage in range(_READINGS):
+    """Each tree is fitted on the ranges that the last one gives."""
+    reading, count = even_tree(), fit.examples
+    unit = _UNIT if game.seats > 2 else 1
+    for stage in range(fit.readings):
         progress(FITTING, "how to read the moves", None)
         job = functools.partial(_play, game, network, reading, fewest, stage)
         examples = _gather(job, max(int(count * _READING_SHARE), min(count, 20_000)), workers)
-        reading = grow_tree(examples, _READING_GAIN, 0.0, workers)
+        reading = grow_tree(examples, fit.reading_gain, 0.0, workers, unit)
     progress(FITTING, f"{count:,} decisions", None)
     examples = _gather(
-        functools.partial(_play, game, network, reading, fewest, _READINGS), count, workers
+        functools.partial(_play, game, network, reading, fewest, fit.readings), count, workers
     )
     return TreeBlueprint(
-        reading, grow_tree(examples, _PLAYING_GAIN, _LEAST_CHANCE, workers), fewest
+        reading, grow_tree(examples, fit.playing_gain, _LEAST_CHANCE, workers, unit), fewest
     )
 
 

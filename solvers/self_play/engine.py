@@ -13,7 +13,7 @@ from bluffkit.runtime.progress import Progress, silent
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.attacked import AttackedEngine
 from bluffkit.solvers.engine import Measurement, Stop
-from bluffkit.solvers.self_play.distilling import distil
+from bluffkit.solvers.self_play.distilling import Fit, distil
 from bluffkit.solvers.self_play.learner import Learner
 
 PER_UPDATE = 64  # iterations
@@ -44,7 +44,7 @@ class SelfPlayEngine(AttackedEngine):
         here = Workers(1)
         learner = Learner(self._game, 0, here)
         learner.iterate()
-        distil(self._game, learner.average.policy, 2, 1, here, silent)
+        distil(self._game, learner.average.policy, 2, Fit(1), here, silent)
 
     def _train(self, goal: int, stop: Stop) -> None:
         while self.iterations < goal and not stop():
@@ -57,10 +57,10 @@ class SelfPlayEngine(AttackedEngine):
 
     def table(self) -> SkullTable:
         if self.iterations not in self._fitted:
-            count = min(max(_EXAMPLES * self.iterations, _FEWEST_EXAMPLES), _MOST_EXAMPLES)
+            fit = Fit(min(max(_EXAMPLES * self.iterations, _FEWEST_EXAMPLES), _MOST_EXAMPLES))
             fewest, policy = 3 if len(self._endings.own_belief) else 2, self.learner.average.policy
             with own_threads():
-                trees = distil(self._game, policy, fewest, count, self._workers, self._progress)
+                trees = distil(self._game, policy, fewest, fit, self._workers, self._progress)
             self._fitted = {self.iterations: SkullTable(self._rules, self._endings, trees)}
             self._fitted[self.iterations].abstraction = self.abstraction
         return self._fitted[self.iterations]

@@ -17,12 +17,16 @@ CHANCES, FULL = len(FEATURES), 255
 WEIGHT = CHANCES + WIDTH
 _EXAMPLE, _SUM = CHANCES * LEVELS, CHANCES * LEVELS + 1  # rows after the histograms
 _LEAST_WEIGHT = 1.0  # on each side of a split
-_UNIT = 5  # of FULL, to which a row's chances are rounded
 _JOB = 200_000  # examples
 
 
-def grow_tree(examples: Examples, least_gain: float, least_chance: float, workers: Workers) -> Tree:
-    """A node splits if that cuts the weighted squared error by `least_gain`. Examples move."""
+def grow_tree(
+    examples: Examples, least_gain: float, least_chance: float, workers: Workers, unit: int = 1
+) -> Tree:
+    """A node splits if that cuts the weighted squared error by `least_gain`. Examples move.
+
+    A row's weights are multiples of `unit`.
+    """
     bounds, levels = np.array([[0, len(examples)]]), []
     while len(bounds):
         splits, sums = np.zeros((len(bounds), 3), np.int64), zero_rows(len(bounds), LANES)
@@ -39,15 +43,15 @@ def grow_tree(examples: Examples, least_gain: float, least_chance: float, worker
     fact, threshold, sums = map(np.concatenate, zip(*levels, strict=True))
     weights = sums[:, WIDTH].astype(np.float64)
     chances = sums[:, :WIDTH] / np.maximum(weights, 1e-9)[:, None]
-    reach, rows = weights / max(weights.sum(), 1e-9), _rounded(chances, least_chance)
+    reach, rows = weights / max(weights.sum(), 1e-9), _rounded(chances, least_chance, unit)
     return tree_of(fact.astype(np.uint8), threshold.astype(np.uint8), rows, reach)
 
 
-def _rounded(chances: NDArray[np.float64], least_chance: float) -> NDArray[np.uint8]:
+def _rounded(chances: NDArray[np.float64], least_chance: float, unit: int) -> NDArray[np.uint8]:
     """Every row comes to exactly FULL, so that its chances in an export give its weights back."""
     chances = np.where(chances >= least_chance, chances, 0) + 1e-9
-    running = np.round(chances.cumsum(axis=1) / chances.sum(axis=1, keepdims=True) * FULL / _UNIT)
-    return np.asarray(_UNIT * np.diff(running, prepend=0), np.uint8)
+    running = np.round(chances.cumsum(axis=1) / chances.sum(axis=1, keepdims=True) * FULL / unit)
+    return np.asarray(unit * np.diff(running, prepend=0), np.uint8)
 
 
 @kernel

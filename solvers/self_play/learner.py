@@ -28,7 +28,7 @@ from bluffkit.solvers.self_play.nodes import MOST_CHILDREN, NODE
 _SHARDS, _ROWS = 4, 64  # each shard is one job's matches
 _VALUE_LAYERS, _POLICY_LAYERS = (192, 192, 192), (192, 192)
 _VALUE_RATE, _POLICY_RATE, _WARMING, _STEADY = 2.5e-3, 1.8e-3, 30, 600  # the last two in updates
-_FIRST_ENTROPY, _COOLING, _COOLING_POWER = 0.04, 150, 0.5
+_FIRST_ENTROPY, _LAST_ENTROPY, _COOLING, _COOLING_POWER = 0.04, 0.0035, 150, 0.5
 _TRACE = 0.7  # λ in Retrace
 _AVERAGED = 8  # the running average looks back over about this fraction of the updates
 
@@ -53,11 +53,12 @@ class Shard(NamedTuple):
 def entropy_at(game: PublicSkull, updates: int) -> float:
     """The bonus gives the solve one smooth fixed point. Cooled faster, play goes in cycles.
 
-    A shorter match puts more at stake in each round, so it starts with more.
+    A shorter match puts more at stake in each round, so it has more.
     """
     stakes = skull.MAX_DISCS * skull.MAX_WINS / (tally.count(game.start.discs, 0) * game.start.wins)
     extra = (stakes - 1) / (1 + updates / _STEADY)
-    return float(_FIRST_ENTROPY / (1 + updates / _COOLING) ** _COOLING_POWER * (1 + extra))
+    cooled = _FIRST_ENTROPY / (1 + updates / _COOLING) ** _COOLING_POWER * (1 + extra)
+    return float(max(cooled, _LAST_ENTROPY * stakes))
 
 
 def new_networks(seats: int, seed: int) -> Networks:
