@@ -21,8 +21,8 @@ from pages.common import SEED, solve
 SMALL = {
     "dice(dice=1,bidding=quantity_first)": 150,
     "dice(dice=1,bidding=quantity_first,sides=4)": 75,
-    "dice(dice_by_seat=2v1,sides=3,wild=ones,bidding=quantity_first,single_round=true)": 105,
-    "perudo(dice_by_seat=2v1,sides=3,single_round=true)": 90,
+    "dice(dice_by_seat=2v1,sides=3,wild=ones,bidding=quantity_first,single_round=true)": 15,
+    "perudo(dice_by_seat=2v1,sides=3,single_round=true)": 15,
 }
 TIMED = ("dice", "perudo", "perudo(players=6,calza=true)", "skull(players=2)", "skull(players=6)")
 ANSWERS, STRAY = 16, 0.3
