@@ -1,4 +1,4 @@
-"""make_cards.py [tune] [measure] [drop] [attack] [draw] [skull] [perudo]; by default, all."""
+"""make_cards.py [tune [afresh]] [measure] [drop] [attack] [draw] [skull] [perudo]; or all."""
 
 import json
 import re
@@ -17,13 +17,14 @@ from bluffkit.training.cards import measuring
 from bluffkit.training.cards.tuning import PLANS, SIZES, Tuner, table_of
 
 PICTURES = Path(__file__).resolve().parent.parent / "web" / "static" / "cards"
+AFRESH = "afresh"
 GAMES = {"skull": 18_000, "perudo": 48_000}
 DROP_GAMES = {"skull": 2_160, "perudo": 7_200}
 EFFORTS = {"skull": 0.08, "perudo": 0.03}  # of the attacker's usual training
 
 
 def tune(game: str) -> None:
-    tuner = Tuner(game, PLANS[game])
+    tuner = Tuner(game, PLANS[game], None if AFRESH in sys.argv else shipped_card(game))
     while tuner.rounds < PLANS[game].rounds:
         tuner.play_round()
         print(f"{game}: round {tuner.rounds}", file=sys.stderr)
@@ -75,7 +76,7 @@ def draw(game: str) -> None:
 STEPS = {step.__name__: step for step in (tune, measure, drop, attack, draw)}
 
 if __name__ == "__main__":
-    if set(sys.argv[1:]) - {*STEPS, *PLANS}:
+    if set(sys.argv[1:]) - {*STEPS, *PLANS, AFRESH}:
         sys.exit(__doc__)
     for game in [game for game in PLANS if game in sys.argv] or PLANS:
         for step in [step for step in STEPS if step in sys.argv] or STEPS:

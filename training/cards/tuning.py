@@ -8,6 +8,7 @@ a say, since a card that only answered these opponents would stop mixing its mov
 import dataclasses
 import functools
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -54,17 +55,17 @@ class Plan(NamedTuple):
 PLANS = {
     "skull": Plan(
         skull_rollouts.play,
-        rounds=7,
-        games=4_000,
-        loyalty=0.008,
-        price=0.016,
+        rounds=4,
+        games=10_000,
+        loyalty=0.004,
+        price=0.012,
         mixed=("first_disc",),
         closing={"turning": "turn cheapest"},
         unused=("risk",),
     ),
     "perudo": Plan(
         dice_rollouts.play,
-        rounds=5,
+        rounds=7,
         games=16_000,
         loyalty=0.0004,
         price=0.0025,
@@ -95,9 +96,9 @@ def table_of(game: str, players: int, name: str) -> Table:
 
 
 class Tuner:
-    """Its card begins as the fit to the teacher."""
+    """Its card begins as the one given, or else as the fit to the teacher."""
 
-    def __init__(self, game: str, plan: Plan) -> None:
+    def __init__(self, game: str, plan: Plan, start: Card | None = None) -> None:
         blank = Card(game, VOCABULARIES[game].columns, ())
         rules = tuple(itertools.starmap(blank.plain_rule, plan.closing.items()))
         self.card, self.plan, self.rounds = blank._replace(rules=rules), plan, 0
@@ -106,20 +107,34 @@ class Tuner:
         self._standings: dict[str, NDArray[np.float32]] = {}  # each followed by whether it won
         self._lessons = _joined(self._lesson(size) for size in (2, *SIZES))
         self._experience = _scaled(self._lessons, 0.0)
-        for seed in range(2):
+        for seed in range(2 if start is None else 0):
             self.card = improved(self.card, self._lessons, _LESSON_PRICE, _SHAKES, seed)
+        self.card = start or self.card
+        self._best = -math.inf, self.card
 
     def play_round(self) -> None:
         self.rounds += 1
         step = 2 / (self.rounds + 1)  # the n-th round counts n times
         fresh = self._trials(step)
+        self._keep_the_best()
         self._experience = _joined([_scaled(self._experience, 1 - step), *fresh])
         known = _joined([self._teaching(), self._experience])
         self.card = improved(self.card, known, self.plan.price, _SHAKES, self._new_seed())
 
     def prune(self) -> None:
         """By matches that no rule was fitted to, in which one that owed its place to luck fails."""
-        self.card = pruned(self.card, _joined([self._teaching(), *self._trials(1.0)]))
+        trials, latest = self._trials(1.0), self.card
+        self._keep_the_best()
+        if self.card is not latest:
+            trials = self._trials(1.0)
+        self.card = pruned(self.card, _joined([self._teaching(), *trials]))
+
+    def _keep_the_best(self) -> None:
+        """Many edits at once can undo each other, so go back if the card just played was worse."""
+        shares = self._shares.values()
+        played = min(shares) + sum(shares) / len(shares), self.card
+        self._best = max(self._best, played, key=lambda scored: scored[0])
+        self.card = self._best[1]
 
     def _trials(self, scale: float) -> list[_ByMoment]:
         weighed = self._solved_tables() | self._hardest_bots()
