@@ -38,6 +38,7 @@ _STANDINGS = 300_000  # the latest are kept for each opponent
 # At a table of bots: the share to aim at, and how that table comes to count
 _AIM, _PACE, _MOST_SHORTFALL, _BOT_GAMES = 1.2, 0.5, 0.4, 2_400
 _LEAST_WEIGHT, _MOST_WEIGHT, _ALL_BOTS = 0.04, 1.0, 2.0
+_LOSS_TO_BOTS = 5  # what a share lost there costs a card, against one won among `solved`
 _ByMoment = Mapping[str, Situations]
 
 
@@ -103,6 +104,7 @@ class Tuner:
         rules = tuple(itertools.starmap(blank.plain_rule, plan.closing.items()))
         self.card, self.plan, self.rounds = blank._replace(rules=rules), plan, 0
         self._seeds, self._shares = _SEED, dict.fromkeys(SIZES, 1.0)  # lately won among `solved`
+        self._least_share = 1.0  # lately won at a table of bots
         self._weights: dict[tuple[int, str], float] = defaultdict(float)
         self._standings: dict[str, NDArray[np.float32]] = {}  # each followed by whether it won
         self._lessons = _joined(self._lesson(size) for size in (2, *SIZES))
@@ -132,7 +134,8 @@ class Tuner:
     def _keep_the_best(self) -> None:
         """Many edits at once can undo each other, so go back if the card just played was worse."""
         shares = self._shares.values()
-        played = min(shares) + sum(shares) / len(shares), self.card
+        shortfall = max(1 - self._least_share, 0)
+        played = min(shares) + sum(shares) / len(shares) - _LOSS_TO_BOTS * shortfall, self.card
         self._best = max(self._best, played, key=lambda scored: scored[0])
         self.card = self._best[1]
 
@@ -163,12 +166,15 @@ class Tuner:
     def _hardest_bots(self) -> dict[tuple[int, str], float]:
         """A table's weight grows for as long as the card falls short there."""
         game, weights, seed = self.card.game, self._weights, self._new_seed()
+        shares = []
         for size, bot in itertools.product(SIZES, honest_bots(parse_rules(game))):
             table = table_of(game, size, bot)
             seating = table.seating(self.card.policy(table.rules))
             wins = play_policies(table.rules, seating, seed, range(_BOT_GAMES)).wins(0)
-            shortfall = np.clip(_AIM - size * wins / _BOT_GAMES, -_MOST_SHORTFALL, _MOST_SHORTFALL)
+            shares.append(size * wins / _BOT_GAMES)
+            shortfall = np.clip(_AIM - shares[-1], -_MOST_SHORTFALL, _MOST_SHORTFALL)
             weights[size, bot] = min(max(weights[size, bot] + _PACE * shortfall, 0), _MOST_WEIGHT)
+        self._least_share = min(shares)
         scale = _ALL_BOTS / max(sum(weights.values()), _ALL_BOTS)
         return {key: scale * weight for key, weight in weights.items() if weight > _LEAST_WEIGHT}
 
