@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from bluffkit.play.narration import View
 
 _PAUSE = 0.5  # seconds after another player's move
-_COMPILING = "Compiling the search for this machine. It takes about a minute, and happens once."
+_COMPILING = "Compiling the search for this machine. It can take a minute, and happens once."
 _HELP = {
     "dice": 'Bid as in 3x4 or "3 fours", or say liar.',
     "skull": "Type one of the moves on offer; a bare number is a bid.",

@@ -10,7 +10,7 @@ const MOVES_SHOWN = 8;
 
 export function Thinking() {
   const isLong = useHasWaited(LONG_THOUGHT_MS);
-  return html`<p class="dim thinking">${isLong ? "Getting ready, which takes about a minute the first time on a machine…" : "Thinking…"}</p>`;
+  return html`<p class="dim thinking">${isLong ? "Getting ready, which can take a minute the first time on a machine…" : "Thinking…"}</p>`;
 }
 
 /** Stands in for an answer that has not come, or has been refused. */
