@@ -12,7 +12,7 @@ from bluffkit.solvers.dice_self_play.learner import Learner, new_learner
 from bluffkit.solvers.engine import Measurement, Stop, never
 from bluffkit.solvers.handover import HandoverEngine, NewDuel
 
-USUAL_MATCHES = 32_000  # the attacker wins no less from a longer solve
+USUAL_MATCHES = 24_000
 _LONGEST = 4  # times the usual, for a solve with only a target
 
 
@@ -22,7 +22,7 @@ class DiceSelfPlayEngine(HandoverEngine):
     name = "self_play"
     abstraction = "scores"
     default_algorithm = "policy_gradient"
-    first_attack = 1_000
+    first_attack = USUAL_MATCHES // 16  # so that no costly attack comes just before the last
     _rules: DiceRules
 
     def __init__(
