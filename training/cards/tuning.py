@@ -109,9 +109,11 @@ class Tuner:
         self._standings: dict[str, NDArray[np.float32]] = {}  # each followed by whether it won
         self._lessons = _joined(self._lesson(size) for size in (2, *SIZES))
         self._experience = _scaled(self._lessons, 0.0)
-        for seed in range(2 if start is None else 0):
-            self.card = improved(self.card, self._lessons, _LESSON_PRICE, _SHAKES, seed)
-        self.card = start or self.card
+        if start is None:
+            for seed in range(2):
+                self.card = improved(self.card, self._lessons, _LESSON_PRICE, _SHAKES, seed)
+        else:
+            self.card = start
         self._best = -math.inf, self.card
 
     def play_round(self) -> None:
