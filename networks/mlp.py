@@ -22,7 +22,7 @@ class Mlp:
         self._layers = [part.reshape(like.shape) for part, like in zip(parts, layers, strict=True)]
 
     def chances(self, inputs: Matrix) -> Matrix:
-        return _chances(forward(self._layers, inputs)[-1])
+        return chances_of(forward(self._layers, inputs)[-1])
 
     def learn(
         self,
@@ -48,9 +48,9 @@ class Mlp:
 
     def _gradient(self, inputs: Matrix, targets: Matrix, weights: Matrix) -> Matrix:
         activations = forward(self._layers, inputs)
-        errors = (_chances(activations[-1]) - targets) * weights
+        errors = (chances_of(activations[-1]) - targets) * weights
         return np.concatenate(backward(self._layers, activations, errors), axis=None)
 
 
-def _chances(logits: Matrix) -> Matrix:
+def chances_of(logits: Matrix) -> Matrix:
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)

@@ -28,7 +28,7 @@ def draw(key: int, number: int) -> float:
 
 
 @step
-def pick(chances: NDArray[np.float64], count: int, drawn: float) -> int:
+def pick(chances: NDArray[np.floating], count: int, drawn: float) -> int:
     """The index, among the first `count` chances, on which the draw falls."""
     for index in range(count - 1):
         drawn -= chances[index]

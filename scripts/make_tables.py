@@ -33,10 +33,11 @@ from bluffkit.solvers.dice_self_play.engine import DiceSelfPlayEngine
 from bluffkit.solvers.dice_self_play.learner import Learner, new_learner
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
-from bluffkit.solvers.search.shipped import networks_path, read_networks, write_networks
+from bluffkit.solvers.search.shipped import naive_path, networks_path, read_networks, write_layers
 from bluffkit.solvers.self_play.distilling import Fit, distil
 from bluffkit.solvers.self_play.engine import USUAL_ITERATIONS, SelfPlayEngine
 from bluffkit.solvers.self_play.learner import entropy_at
+from bluffkit.training.naive import UPDATES, train_naive
 
 CURVES = Path(__file__).resolve().parent.parent / "results" / "curves"
 WILDS = ("none", "ones")
@@ -120,7 +121,8 @@ def make_trees(rules: SkullRules) -> None:
         if not networks_path(rules).exists():
             engine = SelfPlayEngine(rules, 0, workers, progress)
             engine._train(USUAL_ITERATIONS, never)
-            write_networks(rules, engine.learner.average, entropy_at(game, engine.learner.updates))
+            entropy = entropy_at(game, engine.learner.updates)
+            write_layers(networks_path(rules), engine.learner.average.layers, entropy=entropy)
         trees = distil(game, read_networks(rules)[0].policy, 3, FITS[rules], workers, progress)
     table = bluffkit.load_solved(rules.heads_up())._with_blueprint(rules, trees)
     table.abstraction = SelfPlayEngine.abstraction
@@ -134,6 +136,11 @@ def make_trees(rules: SkullRules) -> None:
     }
     table.exploitability = bluffkit.exploit(str(rules), table).exploitability
     ship(rules, table)
+
+
+def make_naive() -> None:
+    with showing_progress() as progress:
+        write_layers(naive_path(), train_naive(UPDATES, Workers(), progress))
 
 
 def ship(rules: Rules, table: bluffkit.Table) -> None:
@@ -180,7 +187,8 @@ if __name__ == "__main__":
     makers = {rules: functools.partial(make, rules, target) for rules, target in TARGETS.items()}
     makers |= {rules: functools.partial(make_trees, rules) for rules in FITS}
     makers |= {rules: functools.partial(make_scores, rules) for rules in MATCHES}
-    for rules, maker in makers.items():
-        path, wanted = shipped_path(rules), sys.argv[1:]
+    by_path = {shipped_path(rules): maker for rules, maker in makers.items()}
+    for path, maker in (by_path | {naive_path(): make_naive}).items():
+        wanted = sys.argv[1:]
         if any(part in path.name for part in wanted) if wanted else not path.exists():
             maker()

@@ -9,7 +9,7 @@ from bluffkit.rules import skull
 from bluffkit.rules.skull import Position
 from bluffkit.runtime.portable import Buffer, portable
 
-MEMORY_FIELDS, MEMORY_INPUTS = 9, 8
+MEMORY_FIELDS, MEMORY_INPUTS = 16, 8
 
 
 class SkullPolicy(Policy, Protocol):

@@ -25,8 +25,7 @@ from bluffkit.solvers.best_response.measuring import (
     with_bounds,
 )
 from bluffkit.solvers.engine import never
-from bluffkit.solvers.search.adapting import Adapting
-from bluffkit.solvers.search.shipped import SEARCH
+from bluffkit.solvers.search.shipped import SEARCH, load_search
 from bluffkit.solvers.self_play.engine import SelfPlayEngine
 from pages.common import RESULTS, SCRATCH, SEED
 
@@ -66,8 +65,7 @@ def player_of(rules: Rules, name: str) -> Player:
     game = load_game(str(rules))
     if name == STEADY:
         search = resolve_player(SEARCH, game)
-        steady = search.compiled._replace(adapting=Adapting(patience=float("inf")))
-        return dataclasses.replace(search, compiled=steady)
+        return dataclasses.replace(search, compiled=load_search(rules, adapts=False))
     if name == SAMPLED:
         for file in (shipped_path(each).name for each in (rules.heads_up(), rules)):
             command = ["git", "show", f"{RELEASE}:results/tables/{file}"]

@@ -46,6 +46,7 @@ class Buffers(NamedTuple):
     activations: Activations
     keys: NDArray[np.int64]  # [answer]
     answers: NDArray[np.float32]  # [answer, secret, action]
+    naive_answer: NDArray[np.float32]  # [action]
 
 
 class Lookahead(NamedTuple):
@@ -57,13 +58,14 @@ class Lookahead(NamedTuple):
     buffers: Buffers
 
 
-def new_buffers(values: Panels, policy: Panels) -> Buffers:
+def new_buffers(*networks: Panels) -> Buffers:
     return Buffers(
         np.zeros(2 + MOST_CHILDREN, NODE),
         np.zeros(POLICY_OUTPUTS, np.float32),
-        new_activations(values, policy),
+        new_activations(*networks),
         np.zeros(_REMEMBERED, np.int64),
         np.zeros((_REMEMBERED, skull.SECRETS, skull.MAX_ACTIONS), np.float32),
+        np.zeros(skull.MAX_ACTIONS, np.float32),
     )
 
 
@@ -111,7 +113,7 @@ def set_root(
 
 @step
 def _iterate(lookahead: Lookahead) -> None:
-    game, values, policy, entropy, effort, (nodes, logits, activations, _, _) = lookahead
+    game, values, policy, entropy, effort, (nodes, logits, activations, _, _, _) = lookahead
     root, row = as_index(0), ask_network(policy, nodes[0], activations)
     for output in range(POLICY_OUTPUTS):
         logits[output] = activations.values[row, output]

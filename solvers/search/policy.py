@@ -1,7 +1,8 @@
-"""The player `search` for Skull, as a `Policy`. Once two are left it plays the heads-up table."""
+"""The player `search` for Skull, as a `Policy`. It hands over to the heads-up table."""
 
 from typing import NamedTuple
 
+from bluffkit.networks.single import Panels
 from bluffkit.policies.policy import Mix
 from bluffkit.policies.rows import normalised
 from bluffkit.policies.skull.beliefs import (
@@ -25,35 +26,47 @@ from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.portable import Buffer, implements, portable, shared
 from bluffkit.solvers.search.adapting import (
-    Adapting,
-    Evidence,
-    evidence_after,
-    is_unlike_search,
-    tilt,
+    NOTHING_ODD,
+    oddness_after,
+    oddness_of,
+    oddness_of_rivals,
 )
 from bluffkit.solvers.search.lookahead import Lookahead, new_buffers, solve_from
+from bluffkit.solvers.search.naive import (
+    Evidence,
+    answer_naive,
+    evidence_after,
+    evidence_in,
+    no_evidence,
+)
 from bluffkit.solvers.self_play.nodes import TREMBLE
 
-Memory = tuple[int, ...]  # its beliefs, and then the evidence against them
-_EVIDENCE, _NOTHING_SHOWN = len(Beliefs._fields), Evidence()
+Memory = tuple[int, ...]  # its beliefs, the seats' oddness, and the evidence of how they play
+_ODDNESS = len(Beliefs._fields)
+_EVIDENCE = _ODDNESS + 1
 
 
 @implements(SkullPolicy)
 class SearchPolicy(NamedTuple):
     lookahead: Lookahead
-    adapting: Adapting
+    naive: Panels
+    patience: float  # the rivals' oddness at which it takes them to be naive
     least_chance: float  # a rarer move is there for the entropy bonus, and is not played
     subgames: Subgames
     space: Workspace
 
     def first_memory(self, opening: Position) -> Memory:
-        return _joined(first_beliefs(self.lookahead.game, opening, self.space), _NOTHING_SHOWN)
+        game = self.lookahead.game
+        return _joined(
+            first_beliefs(game, opening, self.space), NOTHING_ODD, no_evidence(game, opening)
+        )
 
     def remember(self, memory: Memory, before: Position, after: Position) -> Memory:
         if tally.occupied(before.standing.discs) == 2:
-            return memory
+            evidence = evidence_after(evidence_in(memory, _EVIDENCE), before, after)
+            return _joined(beliefs_in(memory), memory[_ODDNESS], evidence)
         if is_telling(before):
-            answer = _solve(self.lookahead, self.adapting, self.space, before, memory)
+            answer = _solve(self.lookahead, self.space, before, memory)
             _fill_likelihood(self.lookahead, answer, before, after, self.space.likelihood)
         return _memory_after(self.lookahead.game, self.space, memory, before, after)
 
@@ -64,11 +77,16 @@ class SearchPolicy(NamedTuple):
     def list_moves(
         self, state: Position, memory: Memory, private: int, holding: int, mix: Mix
     ) -> tuple[int, bool]:
-        if tally.occupied(state.standing.discs) == 2:
+        game, buffers, count = self.lookahead.game, self.lookahead.buffers, 0
+        if oddness_of_rivals(memory[_ODDNESS], state.seat, game.seats) >= self.patience:
+            answer_naive(game, self.naive, buffers, state, evidence_in(memory, _EVIDENCE), holding)
+            chances = buffers.naive_answer
+        elif tally.occupied(state.standing.discs) == 2:
             return subgame_actions(self.subgames, private, state, holding, mix.moves, mix.chances)
-        answer, count = _solve(self.lookahead, self.adapting, self.space, state, memory), 0
+        else:
+            chances = buffers.answers[_solve(self.lookahead, self.space, state, memory), holding]
         for action in range(skull.BID + tally.total(state.stacks) + 1):
-            chance = float(self.lookahead.buffers.answers[answer, holding, action])
+            chance = float(chances[action])
             if chance > self.least_chance:
                 mix.moves[count], mix.chances[count], count = action, chance, count + 1
         return normalised(mix.chances, count), False
@@ -83,42 +101,32 @@ class SearchPolicy(NamedTuple):
         return most_subgames(self.subgames)
 
     def memory_from(self, fields: Buffer) -> Memory:
-        return _joined(beliefs_in(fields), _evidence(fields))
+        return _joined(beliefs_in(fields), fields[_ODDNESS], evidence_in(fields, _EVIDENCE))
 
     def describe_memory(self, memory: Memory, seat: int, inputs: Buffer) -> None:
         describe_beliefs(beliefs_in(memory), seat, inputs)
-        inputs[skull.SECRETS + 1] = tally.count(memory[_EVIDENCE], seat) / 32 - 4
+        inputs[skull.SECRETS + 1] = oddness_of(memory[_ODDNESS], seat) / 4
 
     def likely_memories(self, position: Position) -> list[tuple[Memory, int]]:
         memory = self.first_memory(position)
         return [(memory, self.first_private(position, memory, position.seat))]
 
     def for_thread(self) -> "SearchPolicy":
-        buffers = new_buffers(self.lookahead.values, self.lookahead.policy)
+        buffers = new_buffers(self.lookahead.values, self.lookahead.policy, self.naive)
         lookahead = self.lookahead._replace(buffers=buffers)
         return self._replace(lookahead=lookahead, space=new_workspace())
 
 
 @portable
-def _joined(beliefs: Beliefs, evidence: Evidence) -> Memory:
-    return beliefs[:] + evidence[:]  # numba adds only plain tuples
-
-
-@portable
-def _evidence(memory: Buffer) -> Evidence:
-    return Evidence(memory[_EVIDENCE], memory[_EVIDENCE + 1])
+def _joined(beliefs: Beliefs, oddness: int, evidence: Evidence) -> Memory:
+    # Numba joins only plain tuples.
+    return (*beliefs[:], oddness, *evidence.shown[:], *evidence.habits[:])
 
 
 @shared
-def _solve(
-    lookahead: Lookahead, adapting: Adapting, space: Workspace, state: Position, memory: Memory
-) -> int:
-    beliefs, evidence = beliefs_in(memory), _evidence(memory)
+def _solve(lookahead: Lookahead, space: Workspace, state: Position, memory: Memory) -> int:
+    beliefs = beliefs_in(memory)
     unpack(beliefs, space.ranges)
-    if is_unlike_search(adapting, evidence, state.seat):
-        for seat in range(lookahead.game.seats):
-            if seat != state.seat:
-                tilt(adapting, evidence, state.seat, seat, space.ranges[seat])
     return solve_from(lookahead, state, beliefs.has_bid, space.ranges)
 
 
@@ -137,11 +145,7 @@ def _fill_likelihood(
 def _memory_after(
     game: PublicSkull, space: Workspace, memory: Memory, before: Position, after: Position
 ) -> Memory:
-    beliefs, evidence = beliefs_in(memory), _evidence(memory)
-    if after.turned != before.turned:
-        if before.phase != skull.TURNING:  # a challenger's own discs were turned in the same move
-            middle = game.after(before, telling_outcome(before, after))
-            beliefs, before = beliefs_after(game, beliefs, before, middle, space), middle
-        unpack(beliefs, space.ranges)
-        evidence = evidence_after(evidence, space.ranges, before, after)
-    return _joined(beliefs_after(game, beliefs, before, after, space), evidence)
+    evidence = evidence_in(memory, _EVIDENCE)
+    oddness = oddness_after(game, memory[_ODDNESS], evidence.habits, space, before, after)
+    beliefs = beliefs_after(game, beliefs_in(memory), before, after, space)
+    return _joined(beliefs, oddness, evidence_after(evidence, before, after))

@@ -1,18 +1,21 @@
 """The networks that ship for `search`, and their file."""
 
 import functools
+import math
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from bluffkit.networks.layers import Layers
 from bluffkit.networks.single import to_panels
 from bluffkit.policies.skull.beliefs import new_workspace
 from bluffkit.policies.solved import shipped_path
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.archive import Format, read_archive, reading, write_archive
-from bluffkit.solvers.search.adapting import Adapting
+from bluffkit.solvers.search.adapting import PATIENCE
 from bluffkit.solvers.search.lookahead import Effort, Lookahead, new_buffers
+from bluffkit.solvers.search.naive import new_naive_network
 from bluffkit.solvers.search.policy import SearchPolicy
 from bluffkit.solvers.search.stand_ins import table_for
 from bluffkit.solvers.self_play.learner import Networks, new_networks
@@ -28,31 +31,36 @@ def networks_path(rules: SkullRules) -> Path:
     return table.with_name(f"search-{table.stem}")
 
 
-def write_networks(rules: SkullRules, networks: Networks, entropy: float) -> None:
-    arrays = {
-        f"layer{index}": each.astype(np.float16) for index, each in enumerate(networks.layers)
-    }
-    write_archive(networks_path(rules), NETWORKS_FORMAT, {"entropy": entropy}, arrays)
+def naive_path() -> Path:
+    return networks_path(SkullRules()).with_name("search-skull-naive.safetensors")
+
+
+def write_layers(path: Path, layers: Layers, **header: float) -> None:
+    arrays = {f"layer{index}": each.astype(np.float16) for index, each in enumerate(layers)}
+    write_archive(path, NETWORKS_FORMAT, header, arrays)
+
+
+def _read_into(layers: Layers, path: Path) -> dict[str, Any]:
+    header, arrays = read_archive(path, NETWORKS_FORMAT)
+    with reading(path, NETWORKS_FORMAT):
+        for index, layer in enumerate(layers):
+            layer[:] = arrays[f"layer{index}"]
+    return header
 
 
 def read_networks(rules: SkullRules) -> tuple[Networks, float]:
     """Also returns the entropy bonus with which they were trained."""
-    path, networks = networks_path(rules), new_networks(rules.players, 0)
-    header, arrays = read_archive(path, NETWORKS_FORMAT)
-    with reading(path, NETWORKS_FORMAT):
-        for index, layer in enumerate(networks.layers):
-            layer[:] = arrays[f"layer{index}"]
-        return networks, float(header["entropy"])
+    networks = new_networks(rules.players, 0)
+    return networks, _read_into(networks.layers, networks_path(rules))["entropy"]
 
 
-@functools.lru_cache(4)
-def load_search(rules: SkullRules) -> Any:
+@functools.lru_cache(8)
+def load_search(rules: SkullRules, adapts: bool = True) -> Any:
     """For three or more players."""
-    return search_policy(rules, *read_networks(rules))
-
-
-def search_policy(rules: SkullRules, networks: Networks, entropy: float) -> Any:
-    game, (values, policy) = rules.public_game(), map(to_panels, networks)
-    lookahead = Lookahead(game, values, policy, entropy, Effort(), new_buffers(values, policy))
-    endings = table_for(rules.heads_up())._subgames
-    return SearchPolicy(lookahead, Adapting(), _LEAST_CHANCE, endings, new_workspace())
+    (networks, entropy), naive_layers = read_networks(rules), new_naive_network(0)
+    _read_into(naive_layers, naive_path())
+    values, policy, naive = map(to_panels, (*networks, naive_layers))
+    buffers, endings = new_buffers(values, policy, naive), table_for(rules.heads_up())._subgames
+    lookahead = Lookahead(rules.public_game(), values, policy, entropy, Effort(), buffers)
+    patience = PATIENCE if adapts else math.inf
+    return SearchPolicy(lookahead, naive, patience, _LEAST_CHANCE, endings, new_workspace())

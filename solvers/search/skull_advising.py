@@ -52,7 +52,7 @@ def skull_answer(table: SkullTable, first: InformationState, moves: Sequence[str
     """For the seat whose first state this is. It must have a choice to make."""
     is_blank = table._blueprint is None and table._rules.players > 2
     follower = _searcher(table._rules) if is_blank else table._follower
-    policy = load_search(table._rules) if is_blank else table._policy
+    policy = load_search(table._rules, adapts=False) if is_blank else table._policy
     state, is_own_line, last_bidding, ranges, strategy = _follow(follower, policy, first, moves)
     seat, position, secret, _, _ = state
     usual, is_fallback = follower.answer(state)
@@ -77,7 +77,7 @@ def skull_answer(table: SkullTable, first: InformationState, moves: Sequence[str
 
 @functools.lru_cache(4)
 def _searcher(rules: SkullRules) -> Follower:
-    return Follower(rules, load_search(rules))
+    return Follower(rules, load_search(rules, adapts=False))
 
 
 def _again(follower: Follower, first: InformationState) -> InformationState:
@@ -90,7 +90,7 @@ def _again(follower: Follower, first: InformationState) -> InformationState:
 def _look_ahead(
     rules: SkullRules, first: InformationState, moves: Sequence[str]
 ) -> tuple[Vector, dict[int, float], float]:
-    follower, policy = _searcher(rules), load_search(rules).for_thread()
+    follower, policy = _searcher(rules), load_search(rules, adapts=False).for_thread()
     state = functools.reduce(follower.after, moves, _again(follower, first))
     ranges, beliefs = np.zeros((skull.MAX_PLAYERS, skull.SECRETS)), beliefs_in(state.memory)
     unpack(beliefs, ranges)
