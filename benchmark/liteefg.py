@@ -11,6 +11,7 @@ from typing import Any
 import pyspiel
 
 from bluffkit.benchmark.timing import seconds_each, seconds_for
+from bluffkit.runtime.errors import InputError
 
 
 def time_iterations(name: str, iterations: int) -> float:
@@ -30,8 +31,11 @@ def time_exploitability(name: str) -> float:
 
 @functools.cache
 def _solver(name: str) -> tuple[Any, Any, Any]:
-    import LiteEFG
-    from LiteEFG.baselines import CFRplus
+    try:
+        import LiteEFG
+        from LiteEFG.baselines import CFRplus
+    except ImportError as error:
+        raise InputError(f"LiteEFG is installed, but cannot be imported: {error}") from None
 
     with contextlib.redirect_stdout(io.StringIO()):  # it prints a banner
         environment = LiteEFG.OpenSpielEnv(pyspiel.load_game(name), traverse_type="Enumerate")

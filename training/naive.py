@@ -124,10 +124,8 @@ def _slopes(actor: Layers, critic: Layers, network: Panels, pool: Pool) -> list[
     bonus = _ENTROPY * (surprise - (chances * surprise).sum(axis=1, keepdims=True))
     policy_errors: Matrix = chances * (advantages[:, None] - bonus)
     policy_errors[rows, chosen] -= advantages
-    return [
-        *backward(actor, acting, policy_errors / len(rows)),
-        *backward(critic, judging, value_errors / len(rows)),
-    ]
+    slopes = *backward(actor, acting, policy_errors), *backward(critic, judging, value_errors)
+    return [slope / np.float32(len(rows)) for slope in slopes]
 
 
 @kernel

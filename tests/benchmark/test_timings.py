@@ -5,7 +5,8 @@ from unittest import mock
 import pyspiel
 import pytest
 
-from bluffkit.benchmark import general, report, solves, timing
+import bluffkit
+from bluffkit.benchmark import general, liteefg, report, solves, timing
 from bluffkit.runtime.progress import silent
 from bluffkit.solvers.sequence_form.compile import compile_game
 from bluffkit.solvers.sequence_form.profile import Assessor
@@ -42,3 +43,10 @@ def test_a_solve_is_set_against_the_yardsticks_around_it(monkeypatch, reached, t
     *_, row = report._time_solves(report._SOLVES["skull"], solves.Solver(2, yardstick, silent))
     cells = row.strip("| ").split(" | ")
     assert (cells[1], cells[5], *cells[-2:]) == (target, "Y/80 (Y/200 to Y/50)", "overlaps", "2.00")
+
+
+def test_a_peer_that_lacks_a_package_is_named_in_one_line(tmp_path, monkeypatch):
+    (tmp_path / "LiteEFG.py").write_text("import a_package_that_it_needs")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(bluffkit.InputError, match=r"LiteEFG .* 'a_package_that_it_needs'"):
+        liteefg.time_exploitability("kuhn_poker")
