@@ -57,9 +57,10 @@ MATCHES = {
     PERUDO_TABLE: (24_000, 32_000),
     dataclasses.replace(PERUDO_TABLE, calza=True): (52_000, 62_000),  # it goes on from Perudo's
 }
-# Each is grown to nearly 5 MB.
+# Each is grown to nearly 5 MB. Those that ship for four to six are fitted to networks with a lower
+# entropy bonus, as docs/skull-solver.md says, so this makes others.
 FITS = {
-    SkullRules(players=3): Fit(60_000_000, 0.009, 0.15, 4),
+    SkullRules(players=3): Fit(60_000_000, 0.007, 0.15, 4),
     SkullRules(players=4): Fit(36_000_000, 0.016, 0.15, 4),
     SkullRules(players=5): Fit(36_000_000, 0.022, 0.15, 4),
     SkullRules(players=6): Fit(36_000_000, 0.026, 0.15, 4),

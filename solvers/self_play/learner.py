@@ -29,6 +29,7 @@ _SHARDS, _ROWS = 4, 64  # each shard is one job's matches
 _VALUE_LAYERS, _POLICY_LAYERS = (192, 192, 192), (192, 192)
 _VALUE_RATE, _POLICY_RATE, _WARMING, _STEADY = 2.5e-3, 1.8e-3, 30, 600  # the last two in updates
 _FIRST_ENTROPY, _LAST_ENTROPY, _COOLING, _COOLING_POWER = 0.04, 0.0035, 150, 0.5
+_TABLE_ENTROPY = 0.036  # over the seats, the least for three or more
 _TRACE = 0.7  # λ in Retrace
 _AVERAGED = 8  # the running average looks back over about this fraction of the updates
 
@@ -53,12 +54,14 @@ class Shard(NamedTuple):
 def entropy_at(game: PublicSkull, updates: int) -> float:
     """The bonus gives the solve one smooth fixed point. Cooled faster, play goes in cycles.
 
-    A shorter match puts more at stake in each round, so it has more.
+    A shorter match puts more at stake in each round, so it has more. A reply to a slightly wrong
+    range is wrong by as much more as the bonus is small, so a full table keeps a good deal.
     """
     stakes = skull.MAX_DISCS * skull.MAX_WINS / (tally.count(game.start.discs, 0) * game.start.wins)
     extra = (stakes - 1) / (1 + updates / _STEADY)
     cooled = _FIRST_ENTROPY / (1 + updates / _COOLING) ** _COOLING_POWER * (1 + extra)
-    return float(max(cooled, _LAST_ENTROPY * stakes))
+    least = max(_LAST_ENTROPY * stakes, _TABLE_ENTROPY / game.seats * (game.seats > 2))
+    return float(max(cooled, least))
 
 
 def new_networks(seats: int, seed: int) -> Networks:
