@@ -38,10 +38,10 @@ SMALL = {
 SMALL_SOLVE = 3_000
 SKULL_WORDS = """\
 It wins by scoring, and by giving less away. The table lays its skull in over half of the rounds, and
-bluffs on three or four bids in ten. The attacker lays its skull less often, bluffs a third to two thirds as
+bluffs on three or four bids in ten. The attacker lays its skull less often, bluffs a third to three quarters as
 much, and so scores with about a third more of its challenges. It knows the exact chance behind every
 disc, where the table has only its own rough reading, so it picks the moments at which the table's mix
-is a little off. With three players a fifth of its wins come from outlasting the others."""
+is a little off. With three players a quarter of its wins come from outlasting the others."""
 DICE_WORDS = """\
 No one mistake is to blame. The attacker gains a little at many turns, so its edge grows with the length
 of the match. It gains most by opening differently, above all with ones wild, and at large tables by
