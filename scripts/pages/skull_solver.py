@@ -19,16 +19,16 @@ from pages.common import RESULTS, SEED, span
 from pages.multiplayer import SKULL
 
 SHORT = 1 / 4  # of the attacker's usual training
-EARLY = {USUAL_ITERATIONS // 16: 1 / 16, USUAL_ITERATIONS // 4: 1 / 4}  # as in a solve's own curve
+POINTS = {USUAL_ITERATIONS // 16: 1 / 16, USUAL_ITERATIONS // 4: SHORT, USUAL_ITERATIONS: SHORT}
 GAMES = {SOLVED: 2_400, SEARCH: 600}
+CLOSE_GAMES = 4_800  # where the first matches of `search` leave its share in doubt
 _AMONG = 2  # a preset among them is far below its share, so it needs this many times fewer matches
 
 
 def lines() -> Iterator[str]:
     yield "# Skull for three to six\n"
-    yield "[The engine](../docs/skull-solver.md) trained the networks for its default length, and `solved` is a longer fit to"
-    yield f"them. The *sampled* tables are Monte Carlo CFR's, from commit {RELEASE}. Win rates are times a fair share, so 1.00 is one match in n,"
-    yield "and ± is the 95% interval. No equilibrium is claimed.\n"
+    yield "[The engine](../docs/skull-solver.md) makes both. The *sampled* tables are Monte Carlo CFR's, from commit"
+    yield f"{RELEASE}. Win rates are times a fair share, so 1.00 is one match in n, and ± is the 95% interval. No equilibrium is claimed.\n"
     yield from _attacks()
     yield from _curves()
     yield from _costs()
@@ -45,18 +45,15 @@ def _attacks() -> Iterator[str]:
     yield from _table(
         [
             ["Against the sampled table", *(share_won(rules, 1, SAMPLED) for rules in SKULL)],
-            [
-                "Against a default solve",
-                *(share_won(rules, 1, USUAL_ITERATIONS) for rules in SKULL),
-            ],
             ["Against `solved`", *(share_won(rules) for rules in SKULL)],
+            ["Against `search`", *(share_won(rules, 1, SEARCH) for rules in SKULL)],
+            [
+                "Against a default solve, with a quarter of the training",
+                *(share_won(rules, SHORT, USUAL_ITERATIONS) for rules in SKULL),
+            ],
             [
                 "`solved`'s exploitability",
                 *(span(bluffkit.Bounds(**attack_on(rules)["exploitability"])) for rules in SKULL),
-            ],
-            [
-                "Against `search`, with a quarter of the training",
-                *(share_won(rules, SHORT, SEARCH) for rules in SKULL),
             ],
             [
                 "`solved`'s MB",
@@ -68,29 +65,21 @@ def _attacks() -> Iterator[str]:
 
 def _costs() -> Iterator[str]:
     yield "\n## What the table and the adapting cost\n"
-    yield "With three players, and the same attacker at a quarter of its training. The first two rows differ by"
-    yield "what fitting a table loses, and the last two by what adapting concedes.\n"
-    names = {"`solved`": SOLVED, "`search`, never adapting": STEADY, "`search`": SEARCH}
-    rows = ([title, share_won(SKULL[0], SHORT, name)] for title, name in names.items())
-    yield from markdown_table(["Against", "The attacker wins"], rows)
+    rules = SKULL[0]
+    yield f"With three players, the attacker wins {share_won(rules, 1, SEARCH)} from `search`, and {share_won(rules)} from the table fitted to its networks."
+    yield f"At a quarter of its training it wins {share_won(rules, SHORT, SEARCH)} from `search`, and {share_won(rules, SHORT, STEADY)} from one"
+    yield "that never adapts."
 
 
 def _curves() -> Iterator[str]:
     figure = Figure(figsize=(10, 3.2), layout="constrained")
     for axes, rules in zip(figure.subplots(1, len(SKULL)), SKULL, strict=True):
-        found = [
-            *(attack_on(rules, effort, each) for each, effort in EARLY.items()),
-            attack_on(rules, 1, USUAL_ITERATIONS),
-        ]
-        seconds = [each["seconds"] for each in found[:-1]]
-        seconds.append(seconds[-1] * USUAL_ITERATIONS / max(EARLY))
+        found = [attack_on(rules, effort, each) for each, effort in POINTS.items()]
+        seconds = [each["seconds"] for each in found]
         shares = [each["win_rate"] * rules.players for each in found]
         old = attack_on(rules, 1, SAMPLED)["win_rate"] * rules.players
         axes.axhline(old, color="C3", label="The sampled table")
-        axes.plot(
-            seconds, shares, "o-", color="C0", markerfacecolor="white", label="A shorter attack"
-        )
-        axes.plot(seconds[-1], shares[-1], "o", color="C0", label="A default solve")
+        axes.plot(seconds, shares, "o-", color="C0", label="A solve, under a shorter attack")
         shipped = attack_on(rules)["win_rate"] * rules.players
         axes.plot(seconds[-1], shipped, "*", color="C2", markersize=9, label="The table that ships")
         axes.set(xscale="log", title=f"{rules.players} players", ylim=(1, None))
@@ -102,8 +91,8 @@ def _curves() -> Iterator[str]:
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center", frameon=False)
     figure.savefig(RESULTS / "skull-solver.png", dpi=130)
     yield "\n![What the attacker wins, against the time of the solve](skull-solver.png)\n"
-    yield "As in a solve's own curve, the attacker's training keeps in step with the table's, so the early points"
-    yield "are too kind. The last time is the one before it, scaled by the iterations."
+    yield "The attacker has a sixteenth of its training at the first point, and a quarter at the others, so they"
+    yield "are too kind. The line and the star are from a full attack."
 
 
 def _among(rules: SkullRules, one: str, others: str, games: int) -> PlayerResult:
@@ -115,9 +104,16 @@ def _shown(rules: SkullRules, result: PlayerResult) -> str:
     return times_share(result.win_rate, *result.ci95, rules.players)
 
 
+def _at_table_of(rules: SkullRules, name: str, bot: str) -> str:
+    result = _among(rules, name, bot, GAMES[name])
+    if name == SEARCH and result.ci95[0] <= rules.fair_share:
+        result = _among(rules, name, bot, CLOSE_GAMES)
+    return _shown(rules, result)
+
+
 def _matches() -> Iterator[str]:
     yield "\n## One seat among others\n"
-    yield f"With the seed {SEED}. None of these players met a preset in training, but for the sampled table.\n"
+    yield f"With the seed {SEED}. `solved` met no bot in training. The sampled table met the presets, and `search` bots like them.\n"
     pairs = {
         "The sampled table among `solved`": (SAMPLED, SOLVED),
         "`solved` among those": (SOLVED, SAMPLED),
@@ -130,10 +126,7 @@ def _matches() -> Iterator[str]:
     )
     for name in (SOLVED, SEARCH):
         yield f"\n`{name}` at a table of each preset:\n"
-        rows = [
-            [bot, *(_shown(rules, _among(rules, name, bot, GAMES[name])) for rules in SKULL)]
-            for bot in PRESETS
-        ]
+        rows = [[bot, *(_at_table_of(rules, name, bot) for rules in SKULL)] for bot in PRESETS]
         best = [
             max(
                 (_among(rules, bot, name, GAMES[name] // _AMONG) for bot in PRESETS),
@@ -145,3 +138,4 @@ def _matches() -> Iterator[str]:
             f"{_shown(rules, each)}, {each.name}" for rules, each in zip(SKULL, best, strict=True)
         )
         yield from _table([*rows, [f"The best preset among `{name}`", *cells]])
+    yield f"\nWhere {GAMES[SEARCH]} matches left in doubt whether `search` wins its share, the figure is from {CLOSE_GAMES:,}."
