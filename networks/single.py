@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.networks.layers import Layers
+from bluffkit.runtime.aligned import LANES, Rows, zero_rows
 from bluffkit.runtime.jit import routine
-from bluffkit.runtime.lanes import LANES, Rows, load, store, zero_rows
+from bluffkit.runtime.lanes import load, store
 
 _PANEL = 3 * LANES  # columns whose sums stay in registers
 

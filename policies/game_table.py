@@ -7,14 +7,14 @@ from typing import Any, ClassVar, Self
 
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints
-from bluffkit.policies.dice.scores import ScoreBlueprint
+from bluffkit.policies.dice.network import NetworkBlueprint
 from bluffkit.policies.policy import Policy
 from bluffkit.policies.skull.tree import TreeBlueprint
 from bluffkit.policies.table import Table
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.archive import Arrays, require, under, within, write_archive
 
-AnyBlueprint = Blueprint | ScoreBlueprint | TreeBlueprint
+AnyBlueprint = Blueprint | NetworkBlueprint | TreeBlueprint
 
 
 class GameTable(Table):

@@ -15,7 +15,7 @@ from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.memory import check_room
 
-_KINDS = ("bid_trie", "pages", "layers", "scores", "trees", *KEYINGS)
+_KINDS = ("bid_trie", "pages", "layers", "network", "trees", *KEYINGS)
 
 
 @refusing_bad_paths()
@@ -66,6 +66,8 @@ def _table_from(header: Mapping[str, Any], rules: Rules | None, arrays: Arrays) 
 
 def _known_rules(header: Mapping[str, Any], path: Path) -> Rules | None:
     rules = parse_rules(header["game"])
+    if header["kind"] == "scores":
+        raise InputError(f"{path} holds scores, which no release of bluffkit reads; solve it again")
     if header["kind"] not in _KINDS or (rules and header["rules_version"] > rules.version):
         raise InputError(f"{path} was written by a newer bluffkit; upgrade to read it")
     return rules

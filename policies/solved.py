@@ -1,5 +1,6 @@
 """The tables that ship with bluffkit, which play as `solved`."""
 
+import dataclasses
 import functools
 from pathlib import Path
 from typing import Any, cast
@@ -11,9 +12,10 @@ from bluffkit.policies.table import Table
 from bluffkit.rules.parameters import Rules, rules_of
 from bluffkit.runtime.errors import InputError
 
-__all__ = ["SOLVED", "is_shipped", "load_solved", "not_shipped", "shipped_path"]
+__all__ = ["BY_PLAYERS", "SOLVED", "is_shipped", "load_solved", "not_shipped", "shipped_path"]
 
 SOLVED = "solved"
+BY_PLAYERS = "exploitability_by_players"  # in `solved_with`, of a table that serves several sizes
 
 
 def load_solved(game: object) -> DiceTable | SkullTable:
@@ -49,5 +51,7 @@ def _load(rules: Rules) -> DiceTable | SkullTable:
     if table._rules.essence == rules.essence:
         return table
     smaller = table._with_blueprint(cast(Any, rules), cast(Any, table._blueprint))
-    smaller._describe_as(table._header() | {"exploitability": None, "value": None})
+    is_full = dataclasses.replace(table._rules, players=rules.players).essence == rules.essence
+    found = table.solved_with.get(BY_PLAYERS, {}).get(str(rules.players)) if is_full else None
+    smaller._describe_as(table._header() | {"exploitability": found, "value": None})
     return smaller

@@ -20,6 +20,7 @@ from bluffkit.runtime.methods import modules_behind
 
 _PATIENCE = 60  # seconds; the other process may have been suspended
 _IMPORT = re.compile(r"^from (bluffkit[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_TWINS = re.compile(r'^@twinned\("([\w.]+)"\)', re.MULTILINE)
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
@@ -114,7 +115,8 @@ def _read_module(module: str) -> tuple[str, list[str]]:
     spec = importlib.util.find_spec(module)
     if spec is None or spec.origin is None:
         return "", []
-    source, imported = Path(spec.origin).read_text(encoding="utf-8"), []
+    source = Path(spec.origin).read_text(encoding="utf-8")
+    imported = _TWINS.findall(source)
     for parent, names in _IMPORT.findall(source):
         imported.append(parent)
         parent_spec = importlib.util.find_spec(parent)

@@ -7,7 +7,7 @@ from numba.core import cgutils, types
 from numba.core.types.containers import UniTuple
 from numba.extending import intrinsic
 
-from bluffkit.runtime.lanes import LANES
+from bluffkit.runtime.aligned import LANES
 
 FIELDS = 4
 

@@ -1,5 +1,7 @@
 """The decorators that compile every kernel."""
 
+import importlib
+import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, cast
@@ -8,6 +10,7 @@ import numba
 import numpy as np
 from numba.core import event, types
 from numba.core.typing.templates import infer_global
+from numba.extending import overload
 
 from bluffkit.runtime.cache import KernelCache
 from bluffkit.runtime.compiler.pipeline import KernelCompiler, PartCompiler, StepDispatcher
@@ -69,9 +72,19 @@ def _part(function: Callable[..., Any], options: dict[str, Any]) -> Any:
     return StepDispatcher(function, {}, flags, flags.pop("pipeline_class"))
 
 
+def _connect_twin(function: Callable[..., Any], module: str) -> None:
+    def choose(*_: Any) -> Any:
+        return getattr(importlib.import_module(module), function.__name__)
+
+    vars(choose)["__signature__"] = inspect.signature(function)
+    overload(function, strict=False, jit_options=dict(INLINED))(choose)
+
+
 def _make_compilable(portable: Callable[..., Any]) -> None:
     if isinstance(portable, type):
         compile_methods(portable, INLINED)
+    elif hasattr(portable, "twins_module"):
+        _connect_twin(portable, portable.twins_module)
     else:
         compiled = _part(portable, _CALLED if hasattr(portable, "is_large") else INLINED)
         _portables.append(compiled)

@@ -15,27 +15,15 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic, models, overload, register_model
-from numpy.typing import NDArray
 
-LANES = 16
+from bluffkit.runtime.aligned import LANES
+
 Lanes: TypeAlias = Any  # exists only inside kernels
-Rows: TypeAlias = NDArray[np.float32]  # [row, column], a multiple of LANES wide
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _FLAGS = ir.VectorType(ir.IntType(1), LANES)
 _INDEX = ir.IntType(32)
-
-
-def padded(width: int) -> int:
-    return -(-width // LANES) * LANES
-
-
-def zero_rows(*shape: int) -> Rows:
-    """Zeros that start on a cache line, so that no load straddles two."""
-    size = int(np.prod(shape))
-    spare = np.zeros(size + LANES, np.float32)
-    start = -spare.ctypes.data // spare.itemsize % LANES
-    return spare[start : start + size].reshape(shape)
+_HALF = LANES // 2
 
 
 class LanesType(types.Type):
@@ -137,19 +125,41 @@ def _emit_take(context: Any, builder: Any, table: Any, lanes: Any) -> Any:
     return taken
 
 
+def _emit_take_low(context: Any, builder: Any, table: Any, lanes: Any) -> Any:
+    # By halves, since only for eight lanes does LLVM make one permutation of this.
+    def lanes_of(pair: tuple[Any, Any], places: range) -> Any:
+        return builder.shuffle_vector(*pair, ir.VectorType(_INDEX, len(places))(list(places)))
+
+    entries, halves = lanes_of((table[0], table[0]), range(_HALF)), []
+    for start in (0, _HALF):
+        half = lanes_of((lanes[0], lanes[0]), range(start, start + _HALF))
+        indices = builder.fptosi(half, ir.VectorType(_INDEX, _HALF))
+        for lane in map(_INDEX, range(_HALF)):
+            element = builder.extract_element(entries, builder.extract_element(indices, lane))
+            half = builder.insert_element(half, element, lane)
+        halves.append(half)
+    return lanes_of((halves[0], halves[1]), range(LANES))
+
+
 def _emit_sqrt(context: Any, builder: Any, x: Any) -> Any:
     signature = ir.FunctionType(_VECTOR, [_VECTOR])
     root = cgutils.get_or_insert_function(builder.module, signature, f"llvm.sqrt.v{LANES}f32")
     return builder.call(root, [x[0]])
 
 
-def _emit_exp2(context: Any, builder: Any, x: Any) -> Any:
+def _emit_fused(context: Any, builder: Any, a: Any, b: Any, c: Any) -> Any:
+    signature = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
+    call = cgutils.get_or_insert_function(builder.module, signature, f"llvm.fmuladd.v{LANES}f32")
+    return builder.call(call, [_vector(context, builder, x) for x in (a, b, c)])
+
+
+def _emit_exp2(builder: Any, x: Any, degree: int) -> Any:
     # The whole part goes into a float's exponent, and Taylor's series gives the rest.
     integers = ir.VectorType(_INDEX, LANES)
     whole = builder.fptosi(builder.fadd(x[0], _VECTOR([127.5] * LANES)), integers)
     rest = builder.fsub(x[0], builder.sitofp(builder.sub(whole, integers([127] * LANES)), _VECTOR))
     series = _VECTOR([0.0] * LANES)
-    for power in range(4, -1, -1):
+    for power in range(degree, -1, -1):
         term = float(np.float32(math.log(2) ** power / math.factorial(power)))
         series = builder.fadd(builder.fmul(series, rest), _VECTOR([term] * LANES))
     return builder.fmul(
@@ -168,8 +178,12 @@ prefetch = _primitive(types.none, _emit_prefetch)  # as load, but only a hint, s
 where = _primitive(_lanes, _emit_where)  # where(mask, yes, no)
 total = _primitive(types.float32, _emit_total)  # total(x): the sum of the lanes
 take = _primitive(_lanes, _emit_take)  # take(table, lanes): table[lanes[i]] in lane i
+take_low = _primitive(_lanes, _emit_take_low)  # the same, far faster, for indices below 8
 sqrt = _primitive(_lanes, _emit_sqrt)
-exp2 = _primitive(_lanes, _emit_exp2)  # exp2(x): to four digits, for x within 126 of 0
+fused = _primitive(_lanes, _emit_fused)  # fused(a, b, c): a * b + c, perhaps rounded only once
+# exp2(x), for x within 126 of 0: to four digits, and to all seven
+exp2 = _primitive(_lanes, lambda _, builder, x: _emit_exp2(builder, x, 4))
+fine_exp2 = _primitive(_lanes, lambda _, builder, x: _emit_exp2(builder, x, 6))
 lowest_bit = _primitive(types.int64, _emit_lowest_bit)  # lowest_bit(mask): its first lane
 
 

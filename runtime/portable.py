@@ -24,6 +24,16 @@ def shared(function: Function) -> Function:
     return portable(function)
 
 
+def twinned(module: str) -> Callable[[Function], Function]:
+    """For a function in NumPy. Kernels call the one of the same name in this module instead."""
+
+    def decorate(function: Function) -> Function:
+        function.twins_module = module  # type: ignore[attr-defined]
+        return portable(function)
+
+    return decorate
+
+
 def with_defaults(interface: type) -> Callable[[Class], Class]:
     """Give a class the methods that the interface has written. A named tuple cannot inherit."""
 

@@ -1,7 +1,7 @@
 """Solve the tables that ship as `solved`, and write them to results/tables.
 
 With no arguments it makes those that are missing; otherwise those whose names hold any argument.
-Multiplayer dice is solved on one thread. Its tables of scores are attacked by the results pages.
+Multiplayer dice is solved on one thread and then attacked: first delete its lines in attacks.jsonl.
 Multiplayer Skull is a long fit to the networks of `search`, which are trained if missing.
 """
 
@@ -11,8 +11,11 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from pages.attacker import DICE_ATTACKS
+from pages.attacks import lower_bound
 
 import bluffkit
 from bluffkit.bots.players import sparring_partners
@@ -21,7 +24,7 @@ from bluffkit.networks.layers import own_threads
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import BidTrie
 from bluffkit.policies.rows import FULL_WEIGHT, starts_of
-from bluffkit.policies.solved import shipped_path
+from bluffkit.policies.solved import BY_PLAYERS, shipped_path
 from bluffkit.rules import dice
 from bluffkit.rules.dice.hands import MAX_HANDS
 from bluffkit.rules.dice.parameters import PERUDO
@@ -31,7 +34,7 @@ from bluffkit.runtime.archive import write_archive
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.dice_self_play.engine import DiceSelfPlayEngine
 from bluffkit.solvers.dice_self_play.learner import Learner, new_learner
-from bluffkit.solvers.engine import never
+from bluffkit.solvers.engine import Engine, never
 from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
 from bluffkit.solvers.search.shipped import naive_path, networks_path, read_networks, write_layers
 from bluffkit.solvers.self_play.distilling import Fit, distil
@@ -47,16 +50,22 @@ TARGETS: dict[Rules, float | None] = {
     SkullRules(players=2): 0.005,
     **{DiceRules(bidding="quantity_first", wild=wild): 0.007 for wild in WILDS},
     DiceRules(**PERUDO): 0.015,
-    **{DiceRules(players=players, wild=wild): None for players in range(3, 9) for wild in WILDS},
+    **{DiceRules(players=3, wild=wild): None for wild in WILDS},
 }
 PERUDO_TABLE = DiceRules(players=8, **PERUDO)
-# Those before the sparring begins, and all of them.
-MATCHES = {
-    DiceRules(players=8, bidding="quantity_first"): (16_000, 24_000),
-    DiceRules(players=8, bidding="quantity_first", wild="ones"): (24_000, 32_000),
-    PERUDO_TABLE: (24_000, 32_000),
-    dataclasses.replace(PERUDO_TABLE, calza=True): (52_000, 62_000),  # it goes on from Perudo's
+QUANTITY_FIRST = DiceRules(players=8, bidding="quantity_first")
+# The updates of each network. One with a parent goes on from that, at the rate of its RESTART-th.
+# Those that ship, but for face_first's, had less sparring and no fine until their last 15,000 or
+# more, so this makes others.
+UPDATES_FROM: dict[DiceRules, tuple[int, DiceRules | None]] = {
+    DiceRules(players=8): (100_000, None),
+    DiceRules(players=8, wild="ones"): (80_000, None),
+    QUANTITY_FIRST: (90_000, None),
+    PERUDO_TABLE: (161_000, None),
+    dataclasses.replace(PERUDO_TABLE, calza=True): (95_000, PERUDO_TABLE),
+    dataclasses.replace(QUANTITY_FIRST, wild="ones"): (55_000, None),
 }
+RESTART = 20_000
 # Each is grown to nearly 5 MB. Those that ship for four to six are fitted to networks with a lower
 # entropy bonus, as docs/skull-solver.md says, so this makes others.
 FITS = {
@@ -90,30 +99,44 @@ def rounded(trie: BidTrie) -> BidTrie:
 
 @functools.cache
 def learned(rules: DiceRules) -> Learner:
-    duel, (alone, matches) = bluffkit.load_solved(rules.heads_up()), MATCHES[rules]
+    duel, (updates, parent) = bluffkit.load_solved(rules.heads_up()), UPDATES_FROM[rules]
     learner = new_learner(rules, duel, 0, Workers(1), sparring_partners(rules)[0])
-    sparring = learner.sparring
-    if rules.calza:
-        learner.restore(learned(dataclasses.replace(rules, calza=False)).save())
+    if parent:
+        own = {"duel": learner.save()["duel"], "iterations": np.array([RESTART])}
+        learner.restore(learned(parent).save() | own)
     with showing_progress() as progress:
-        while learner.iterations < matches:
-            progress("Training", rules.command, learner.iterations / matches)
-            learner.sparring = sparring * (learner.iterations >= alone)
+        while learner.iterations < updates:
+            progress("Training", rules.command, learner.iterations / updates)
             learner.train(learner.iterations + 500, never)
     return learner
 
 
-def make_scores(rules: DiceRules) -> None:
+def make_network(rules: DiceRules) -> None:
     table = bluffkit.load_solved(rules.heads_up())._with_blueprint(
         rules, learned(rules).blueprint()
     )
     table.abstraction, table._refers_to_shipped = DiceSelfPlayEngine.abstraction, True
-    table.solved_with = {
-        "engine": DiceSelfPlayEngine.name,
-        "iterations": MATCHES[rules][1],
-        "seed": 0,
-    }
+    table.solved_with = solved_with(DiceSelfPlayEngine, UPDATES_FROM[rules][0])
     table.save(shipped_path(rules))
+    found = {
+        str(each.players): lower_bound(each, effort)
+        for each, effort in DICE_ATTACKS
+        if shipped_path(each) == shipped_path(rules)
+    }
+    table.solved_with[BY_PLAYERS] = {players: vars(each) for players, each in found.items()}
+    table.exploitability = found.get(str(rules.players))
+    table.save(shipped_path(rules))
+
+
+def solved_with(engine: type[Engine], iterations: int) -> dict[str, Any]:
+    return {
+        "engine": engine.name,
+        "algorithm": engine.default_algorithm,
+        "abstraction": engine.abstraction,
+        "trust": 1.0,
+        "against": None,
+        "iterations": iterations,
+    }
 
 
 def make_trees(rules: SkullRules) -> None:
@@ -127,14 +150,7 @@ def make_trees(rules: SkullRules) -> None:
         trees = distil(game, read_networks(rules)[0].policy, 3, FITS[rules], workers, progress)
     table = bluffkit.load_solved(rules.heads_up())._with_blueprint(rules, trees)
     table.abstraction = SelfPlayEngine.abstraction
-    table.solved_with = {
-        "engine": SelfPlayEngine.name,
-        "algorithm": SelfPlayEngine.default_algorithm,
-        "abstraction": SelfPlayEngine.abstraction,
-        "trust": 1.0,
-        "against": None,
-        "iterations": USUAL_ITERATIONS,
-    }
+    table.solved_with = solved_with(SelfPlayEngine, USUAL_ITERATIONS)
     table.exploitability = bluffkit.exploit(str(rules), table).exploitability
     ship(rules, table)
 
@@ -187,7 +203,7 @@ def make(rules: Rules, target: float | None) -> None:
 if __name__ == "__main__":
     makers = {rules: functools.partial(make, rules, target) for rules, target in TARGETS.items()}
     makers |= {rules: functools.partial(make_trees, rules) for rules in FITS}
-    makers |= {rules: functools.partial(make_scores, rules) for rules in MATCHES}
+    makers |= {rules: functools.partial(make_network, rules) for rules in UPDATES_FROM}
     by_path = {shipped_path(rules): maker for rules, maker in makers.items()}
     for path, maker in (by_path | {naive_path(): make_naive}).items():
         wanted = sys.argv[1:]

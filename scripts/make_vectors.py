@@ -11,14 +11,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import bluffkit
-from bluffkit.abstractions import dice_features, skull_features, skull_range_features
-from bluffkit.abstractions import dice_move_features as move_features
+from bluffkit.abstractions import dice_features, dice_inputs, skull_features, skull_range_features
 from bluffkit.abstractions.layers import EVERY_FEATURE
 from bluffkit.abstractions.subgame_keys import index_of_standing, key_of
 from bluffkit.benchmark.peers import plain_position
 from bluffkit.games.loading import load_game
-from bluffkit.policies.dice.scores import _score_option
 from bluffkit.policies.dice.trie import default_move
 from bluffkit.policies.policy import new_mix
 from bluffkit.policies.skull.beliefs import ranges_in
@@ -62,22 +62,20 @@ def of_dice_layers(table: Any, position: Features) -> Features:
     return dict(zip(dice_features.FEATURES, map(int, scratch.features), strict=False))
 
 
-def of_scores(table: Any, position: Features) -> Features:
-    (at, memory, hand, _), mix, options = dice_state(table, position), new_mix(), []
-    scores, evidence = table._quick_policy.scores, memory.evidence
-    move_features.describe_position(at, evidence, scores.clues, 0, mix.scratch.features)
-    for number in range(move_features.option_count(at)):
-        face = number + 1 if number < at.ladder.sides else dice.face_of(at.ladder, at.bid)
-        held = dice.matches(at.ladder, hand, face)
-        count = _score_option(scores, 0, at, evidence, number, held, mix, 0)
-        named = dict(zip(move_features.FEATURES, map(int, mix.scratch.features), strict=False))
-        moves = {spell_move(at.ladder, mix.moves[n]): int(mix.chances[n]) for n in range(count)}
-        options += [{"features": named, "holding": held, "scores": moves}] * (count > 0)
-    clues = [
-        move_features.clue_key(at, evidence, seat) if tally.count(evidence.bids, seat) else None
-        for seat in range(tally.occupied(at.dice))
-    ]
-    return {"clues": clues, "options": options}
+def of_network(table: Any, position: Features) -> Features:
+    (at, memory, _, _), inputs = dice_state(table, position), dice_inputs.new_inputs()
+    actions = np.zeros((dice_inputs.MOST_ACTIONS, 3), np.int64)
+    options, _ = dice_inputs.describe(at, memory.reads, inputs, actions)
+    names = np.array(dice_inputs.INPUT_NAMES)
+    return {
+        "reads": [dice_inputs.spell_read(read) for read in memory.reads[: tally.occupied(at.dice)]][
+            ::-1
+        ],
+        "inputs": [
+            dict(zip(names[inputs.number[row]].tolist(), inputs.value[row].tolist(), strict=True))
+            for row in (-1, *range(options))
+        ],
+    }
 
 
 def of_pages(table: Any, position: Features) -> Features:
@@ -113,7 +111,7 @@ KINDS: dict[str, tuple[str | Path, float | None, Callable[[Any, Features], Featu
     "pages": ("skull(players=2)", 3e-4, of_pages),
     "layers-dice": (STORED / "v1-layers-dice", None, of_dice_layers),
     "layers-skull": (STORED / "v1-layers-skull", None, of_skull_layers),
-    "scores": ("perudo(players=5,dice=3,calza=true)", 3e-6, of_scores),
+    "network": ("perudo(players=5,dice=3,calza=true)", 3e-6, of_network),
     "trees": ("skull(players=4)", 1e-6, of_trees),
     "information_states": (STORED / "v1-information-states", None, of_states),
 }

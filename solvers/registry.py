@@ -274,7 +274,9 @@ def _sampled(rules: Rules | None) -> Offer | None:
 
 
 def _self_played(rules: Rules | None) -> Offer | None:
-    if isinstance(rules, DiceRules):  # under the plain rules, sampling makes as good a table
+    if isinstance(
+        rules, DiceRules
+    ):  # the plain rules keep the default that they were released with
         return _offer_of(DiceSelfPlayEngine)._replace(is_offered_first=not rules.is_plain)
     return None if rules is None else _offer_of(SelfPlayEngine)
 

@@ -133,7 +133,7 @@ class _Course:
 
     def _practise(self) -> tuple[tapes.Tape, int]:
         lineup, tape = self._curriculum.lineup, tapes.blank_tape()
-        lineup.networks[:] = self._model.network_of(self._state.weights).panels()
+        lineup.students[:] = self._model.network_of(self._state.weights).panels()
 
         def fill(part: int) -> int:
             draws = np.random.default_rng([self._seed, self._updates, part])

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.dice_features import NO_TRAIL, Trail, trail_after
-from bluffkit.abstractions.dice_move_features import NO_EVIDENCE, Evidence, evidence_after
+from bluffkit.abstractions.dice_inputs import NO_READS, Reads, with_read
 from bluffkit.bots.cards.dice import NOTHING_SAID, DiceCardPolicy, Said, said_after
 from bluffkit.bots.cards.following import blank_rows
 from bluffkit.bots.dice.bots import NO_GUESSES, Guesses, guesses_after
@@ -26,7 +26,8 @@ from bluffkit.bots.student.forward import Memories, NetworkState
 from bluffkit.bots.student.network import NO_NETWORK, PANEL, ROWS, Panels, shipped_network
 from bluffkit.bots.student.policy import Bidding, StudentPolicy
 from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints, join_blueprints
-from bluffkit.policies.dice.scores import Scores, join_scores
+from bluffkit.policies.dice.network import Networks, join_networks, with_nodes
+from bluffkit.policies.dice.network_play import read_after
 from bluffkit.policies.dice.table_policy import (
     DiceTablePolicy,
     Nodes,
@@ -38,21 +39,23 @@ from bluffkit.policies.dice.trie import BidTrie, join_tries
 from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.rolling import roll_hand
+from bluffkit.runtime.aligned import zero_rows
 from bluffkit.runtime.jit import as_index, step
-from bluffkit.runtime.lanes import zero_rows
 from bluffkit.runtime.random import draw
+
+_KEPT = 1 << 8  # public states of the networks
 
 
 class Lineup(NamedTuple):
-    """Those who may take a seat. Kernels only read it, so threads share it."""
+    """Those who may take a seat. Threads share it, and a batch has its own nodes."""
 
     kinds: NDArray[np.int64]  # [player]
     trie: BidTrie  # every player's
     roots: NDArray[np.int64]  # [player], then as in TriePolicy
     blueprints: Blueprints  # a blueprint for each player
-    scores: Scores  # likewise
-    networks: Panels
-    network_row: NDArray[np.int64]  # [player]
+    networks: Networks  # likewise
+    students: Panels
+    student_row: NDArray[np.int64]  # [player]
     cards: NDArray[np.int16]  # [player, rule, field]
     slips: NDArray[np.float64]  # [player] the share of a level's hunch
     hunches: NDArray[np.float64]  # [player, field] a level's
@@ -69,6 +72,7 @@ class Batch(NamedTuple):
     hands: NDArray[np.int64]  # [seat], and last all of them together
     bids: NDArray[np.int64]
     nodes: NDArray[np.int64]  # [seat, field] where a table is in its tries
+    reads: NDArray[np.int64]  # [seat, bids ago] those of its network
     network_state: NetworkState
     mix: Mix
 
@@ -77,7 +81,6 @@ class Round(NamedTuple):
     opening: dice.Position
     position: dice.Position
     trail: Trail
-    evidence: Evidence
     guesses: Guesses
     said: Said
     bids: int  # how many
@@ -96,18 +99,18 @@ def lineup_of(policies: Sequence[Any]) -> Lineup:
     kinds, tables, panels = zip(*distinct.values(), strict=True)
     trie, starts = join_tries([table.heads_up.trie for table in tables])
     rows = np.cumsum([0, *map(len, panels)])
-    networks = zero_rows(rows[-1], PANEL)
-    np.concatenate(panels, out=networks)
+    students = zero_rows(rows[-1], PANEL)
+    np.concatenate(panels, out=students)
     blueprints = join_blueprints([tables[place].blueprints for place in places])
-    scores = join_scores([tables[place].scores for place in places])
-    has_blueprint = min(*blueprints.fewest, *scores.fewest) <= dice.MAX_PLAYERS
+    networks = join_networks([tables[place].networks for place in places])
+    has_blueprint = min(*blueprints.fewest, *networks.fewest) <= dice.MAX_PLAYERS
     return Lineup(
         np.array(kinds)[places],
         trie,
         np.array([tables[place].heads_up.roots + starts[place] for place in places]),
         blueprints,
-        scores,
         networks,
+        students,
         rows[places],
         cards,
         slips,
@@ -135,13 +138,14 @@ def _parts_of(policy: Any) -> tuple[int, DiceTablePolicy, Panels]:
 
 def new_batch(lineup: Lineup, seats: int) -> Batch:
     return Batch(
-        lineup,
+        lineup._replace(networks=with_nodes(lineup.networks, _KEPT)),
         np.zeros(seats, np.int64),
         np.zeros((seats, 2)),
         forward.blank_memories(len(lineup.kinds)),
         np.zeros(seats + 1, np.int64),
         np.zeros(dice.MAX_MOVES, np.int64),
         np.zeros((seats, 2), np.int64),
+        np.zeros((seats, len(NO_READS)), np.int64),
         forward.new_network_state(),
         new_mix(compiled=True),
     )
@@ -167,16 +171,17 @@ def begin_round(batch: Batch, opening: dice.Position, key: int) -> Round:
         batch.hands[seat] = roll_hand(opening, seat, key)
         batch.hands[-1] += batch.hands[seat]
         if kind_at(batch, seat) == TABLE:
+            _keep_reads(batch, seat, NO_READS)
             batch.nodes[seat, 0], batch.nodes[seat, 1] = _tries_at(batch, seat).first_memory(
                 opening
             )
-    return Round(opening, opening, NO_TRAIL, NO_EVIDENCE, NO_GUESSES, NOTHING_SAID, as_index(0))
+    return Round(opening, opening, NO_TRAIL, NO_GUESSES, NOTHING_SAID, as_index(0))
 
 
 @step
 def student_at(batch: Batch, player: int) -> StudentPolicy:
-    row = batch.lineup.network_row[player]
-    network = batch.lineup.networks[row : row + ROWS]
+    row = batch.lineup.student_row[player]
+    network = batch.lineup.students[row : row + ROWS]
     return StudentPolicy(network, batch.network_state, batch.impressions[player], batch.bids)
 
 
@@ -208,8 +213,8 @@ def _list_moves(batch: Batch, round_: Round, is_varied: bool | None) -> tuple[in
         return count, is_off_tree, False
     lineup, slip = batch.lineup, batch.lineup.slips[player]
     if kind == TABLE:
-        table = DiceTablePolicy(_tries_at(batch, seat), lineup.blueprints, lineup.scores, player)
-        memory = TableMemory(_nodes_at(batch, seat), round_.trail, round_.evidence)
+        table = DiceTablePolicy(_tries_at(batch, seat), lineup.blueprints, lineup.networks, player)
+        memory = TableMemory(_nodes_at(batch, seat), round_.trail, _reads_at(batch, seat))
         count, is_fallback = table.list_moves(position, memory, private, hand, mix)
         if slip > 0:
             hunch = Hunch(lineup.hunches[player, 0], lineup.hunches[player, 1])
@@ -231,7 +236,7 @@ def _list_moves(batch: Batch, round_: Round, is_varied: bool | None) -> tuple[in
 
 @step
 def after_bid(batch: Batch, round_: Round, bid: int) -> Round:
-    opening, before, trail, evidence, guesses, said, bids = round_
+    opening, before, trail, guesses, said, bids = round_
     batch.bids[bids], after, has_gambler = bid, dice.after_bid(before, bid), False
     for seat in range(len(batch.seated)):
         has_gambler |= kind_at(batch, seat) == GAMBLER
@@ -241,8 +246,21 @@ def after_bid(batch: Batch, round_: Round, bid: int) -> Round:
     if has_gambler:
         guesses = guesses_after(guesses, before, bid)
     trail = trail_after(trail, before.ladder, before.bid, bid)
-    evidence, said = evidence_after(evidence, before, bid), said_after(said, before, bid)
-    return Round(opening, after, trail, evidence, guesses, said, bids + 1)
+    _read_bid(batch, before, bid, batch.lineup.is_varied)
+    return Round(opening, after, trail, guesses, said_after(said, before, bid), bids + 1)
+
+
+@step
+def _read_bid(batch: Batch, position: dice.Position, bid: int, is_varied: bool | None) -> None:
+    if is_varied is None:
+        return
+    networks = batch.lineup.networks
+    for seat in range(len(batch.seated)):
+        player, reads = batch.seated[seat], _reads_at(batch, seat)
+        is_read = tally.occupied(position.dice) >= networks.fewest[player]
+        if is_read and tally.count(position.dice, seat):
+            read = read_after(networks, player, position, reads, bid)
+            _keep_reads(batch, seat, with_read(reads, read))
 
 
 @step
@@ -272,3 +290,15 @@ def _tries_at(batch: Batch, seat: int) -> TriePolicy:
 @step
 def _nodes_at(batch: Batch, seat: int) -> Nodes:
     return Nodes(batch.nodes[seat, 0], batch.nodes[seat, 1])
+
+
+@step
+def _reads_at(batch: Batch, seat: int) -> Reads:
+    own = batch.reads[seat]
+    return own[0], own[1], own[2], own[3], own[4], own[5], own[6], own[7]
+
+
+@step
+def _keep_reads(batch: Batch, seat: int, reads: Reads) -> None:
+    for back, read in enumerate(reads):
+        batch.reads[seat, back] = read

@@ -10,8 +10,9 @@ from bluffkit.bots.student import features
 from bluffkit.bots.student.features import MOVE_INPUTS, NO_MOVE, SLOTS, TURN_INPUTS
 from bluffkit.bots.student.network import LAYERS, MEMORY, PANEL, Layer, Panels
 from bluffkit.rules import dice, tally
+from bluffkit.runtime.aligned import LANES, Rows, zero_rows
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.lanes import LANES, Rows, load, store, zero_rows
+from bluffkit.runtime.lanes import load, store
 
 _MOVE, _FROM_MOVE, _FROM_MEMORY, _TURN, _HIDDEN, _CHOICE = LAYERS.values()
 INPUTS, _FIRST, _SECOND, _THIRD = range(4)  # rows of the activations

@@ -3,15 +3,15 @@
 import { check, gathered, isWhole, layeredMoves, sum } from "./common.js";
 import { handIndex, summariseDice } from "./dice-layers.js";
 import { Ladder, spellBid, startingDice } from "./dice-rules.js";
-import { scoredMoves } from "./dice-scores.js";
+import { networkMoves } from "./dice-network.js";
 
 const ROUNDING = 1e-6; // of the chances in an export
 
 export function diceAnswer(rules, parts, position) {
   const turn = checkedTurn(rules, position);
   if (turn.counts.length < parts.fewest) return trieAnswer(parts.headsUp(), turn);
-  if (parts.scores) {
-    const [moves, features] = scoredMoves(parts.scores, turn);
+  if (parts.network) {
+    const [moves, features] = networkMoves(parts.network, turn);
     return { moves, fallback: false, features };
   }
   const [features, menu] = summariseDice(turn, parts.layers.everyMove);
@@ -34,7 +34,7 @@ function checkedTurn(rules, { hand, opposingDice, bids = [], palifico = false, c
   check(!palifico || (counts.length > 2 && counts[opener] === 1), "a palifico round has three or more players, and its opener has one die");
   const ladder = new Ladder(rules, counts, Boolean(palifico), calza);
   bids.forEach((bid, index) => ladder.checkRaise(bids[index - 1], bid));
-  return { ladder, hand, counts, bids, bid: bids.at(-1), round: inOrder, isFull: hand.length === most[0] };
+  return { ladder, hand, counts, bids, bid: bids.at(-1), round: inOrder, most: most[0] };
 }
 
 function trieAnswer(tries, turn) {

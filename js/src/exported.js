@@ -2,7 +2,7 @@
 
 import { range } from "./common.js";
 import { spellBid } from "./dice-rules.js";
-import { CLUE_PARTS, HEIGHTS, LOWEST_HEIGHT } from "./dice-scores.js";
+import { NETWORK_ROWS, NETWORK_UNITS } from "./dice-network.js";
 import { SCORED } from "./skull-rules.js";
 
 const FULL_TABLE = "full table";
@@ -17,7 +17,7 @@ export function exportedParts({ kind, book }, isDice, rows) {
   const headsUp = isDice ? exportedTries(rows, find) : exportedPages(find);
   const parts = { fewest: book?.fewest_players ?? Infinity, headsUp: () => headsUp };
   if (kind === "layers") parts.layers = exportedLayers(book, find);
-  if (kind === "scores") parts.scores = exportedScores(book, find);
+  if (kind === "network") parts.network = exportedNetwork(find);
   if (kind === "trees") parts.trees = { reading: exportedTree(book, rows, "reading"), playing: exportedTree(book, rows, FULL_TABLE) };
   return parts;
 }
@@ -75,15 +75,9 @@ function exportedLayers({ layers, labels, slots, every_move: everyMove }, find) 
   };
 }
 
-function exportedScores({ layers, raise_layers: split }, find) {
-  return {
-    clue: (key) => range(0, CLUE_PARTS).map((part) => find(FULL_TABLE, `clue ${key}`)?.[`part ${part}`] ?? 0),
-    byHeight(isCall, features, holding) {
-      const numbers = isCall ? range(split, layers.length) : range(0, split);
-      const rows = numbers.map((number) => find(FULL_TABLE, `layer ${number}; ${told(layers[number], features)}`, `holding ${holding}`));
-      return range(LOWEST_HEIGHT, LOWEST_HEIGHT + HEIGHTS).map((height) => rows.reduce((total, row) => total + (row?.[`height ${height}`] ?? 0), 0));
-    },
-  };
+function exportedNetwork(find) {
+  const row = (moves) => NETWORK_UNITS.map((unit) => moves?.[unit] ?? 0);
+  return NETWORK_ROWS.map((names, layer) => names.map((name) => row(find(FULL_TABLE, `layer ${layer}; ${name}`))));
 }
 
 function exportedTree({ slots }, rows, name) {

@@ -3,18 +3,18 @@
 import { range } from "./common.js";
 import { DICE_FEATURES, handIndex } from "./dice-layers.js";
 import { spellBid } from "./dice-rules.js";
-import { CLUE_PARTS, HEIGHTS, SCORE_FEATURES } from "./dice-scores.js";
+import { NETWORK_ROWS, NETWORK_UNITS } from "./dice-network.js";
 import { SKULL_FEATURES } from "./skull-layers.js";
 import { SCORED, SKULL_ACTIONS } from "./skull-rules.js";
 import { TREE_FEATURES } from "./skull-trees.js";
 
-const [FULL_WEIGHT, LEAF, LEAF_WIDTH, WIDE_SCORE] = [65535, 255, 15, 255];
+const [FULL_WEIGHT, LEAF, LEAF_WIDTH] = [65535, 255, 15];
 
 export function storedBlueprint(kind, isDice, tensors) {
   const book = within("book", tensors);
   const fewest = book.fewest_players?.[0] ?? Infinity;
   if (kind === "layers") return { fewest, layers: storedLayers(book, isDice ? DICE_FEATURES : SKULL_FEATURES) };
-  if (kind === "scores") return { fewest, scores: storedScores(book) };
+  if (kind === "network") return { fewest, network: storedNetwork(book) };
   if (kind !== "trees") return { fewest };
   return { fewest, trees: { reading: storedTree(within("reading", book)), playing: storedTree(within("playing", book)) } };
 }
@@ -100,36 +100,13 @@ function storedLayers(book, sizes) {
   };
 }
 
-function storedScores(book) {
-  const { code, score: narrow, wide_score: wide, raise_layers: [split] } = book;
-  const scores = new Int16Array(narrow.length); // [dice that count, block, height]
-  for (let index = 0, next = 0; index < narrow.length; index++) {
-    const folded = narrow[index] === WIDE_SCORE ? wide[next++] : narrow[index];
-    scores[index] = (folded >> 1) ^ -(folded & 1);
-  }
-  let codes = 0;
-  const layers = layersIn(book, SCORE_FEATURES).map((names) => {
-    const first = codes;
-    codes += names.reduce((span, name) => span * SCORE_FEATURES[name], 1);
-    return { names, first };
-  });
-  let key = 0;
-  const keys = book.clue_step.map((step) => (key += step));
-  return {
-    clue(wanted) {
-      const [place] = placesOf(keys, 0, keys.length, wanted);
-      return range(0, CLUE_PARTS).map((part) => (place === undefined ? 0 : book.clue[part * keys.length + place]));
-    },
-    byHeight(isCall, features, holding) {
-      const sums = Array(HEIGHTS).fill(0);
-      for (const { names, first } of isCall ? layers.slice(split) : layers.slice(0, split)) {
-        for (const block of placesOf(code, 0, code.length, first + codeOf(names, SCORE_FEATURES, features))) {
-          sums.forEach((_, height) => { sums[height] += scores[(holding * code.length + block) * HEIGHTS + height]; });
-        }
-      }
-      return sums;
-    },
-  };
+function storedNetwork({ weight }) {
+  // Half floats, which not every browser has an array for
+  const number = (bits) => (bits >> 15 ? -1 : 1) * (((bits >> 10) & 31 ? 1024 : 0) + (bits & 1023)) * 2 ** (Math.max((bits >> 10) & 31, 1) - 25);
+  let next = 0;
+  const layers = NETWORK_ROWS.map((rows) => rows.map(() => NETWORK_UNITS.map(() => number(weight[next++]))));
+  if (next !== weight.length) throw new Error("this table is damaged");
+  return layers;
 }
 
 function storedTree({ fact, threshold, weight }) {

@@ -93,5 +93,6 @@ def strengthen(prospects: Prospects, opening: Position, steps: Buffer) -> None:
     seat, before = opening.seat, _last_seat(opening)
     for place in range(tally.occupied(opening.dice)):
         for kind, key in enumerate(_keys(opening, before, seat, place)):
-            prospects.strength[kind, key] += steps[seat]
+            # Key 0 stands for none. All the seats would share it, and it would drift without end.
+            prospects.strength[kind, key] += steps[seat] * (key > 0)
         before, seat = seat, tally.next_seat(opening.dice, seat)

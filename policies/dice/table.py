@@ -9,7 +9,7 @@ import numpy as np
 from bluffkit.abstractions import dice_features
 from bluffkit.abstractions.rounds import RESPONDER, Seat, seats_of, start_of
 from bluffkit.policies.blueprint import Blueprint
-from bluffkit.policies.dice.scores import NO_SCORES, ScoreBlueprint
+from bluffkit.policies.dice.network import NO_NETWORKS, NetworkBlueprint, with_nodes
 from bluffkit.policies.dice.table_policy import DiceTablePolicy, Nodes, trie_policy
 from bluffkit.policies.dice.trie import NO_PASS, OFF_TREE, BidTrie, child_of, empty_trie
 from bluffkit.policies.game_table import GameTable
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     import pyspiel
 
 _REMEMBERED = 4096  # openings
-DiceBlueprint = Blueprint | ScoreBlueprint
+DiceBlueprint = Blueprint | NetworkBlueprint
 
 
 class DiceTable(GameTable):
@@ -135,10 +135,10 @@ class DiceTable(GameTable):
 
     @property
     def _policy(self) -> Any:
-        scores = (
-            self._blueprint.arrays if isinstance(self._blueprint, ScoreBlueprint) else NO_SCORES
-        )
-        return DiceTablePolicy(self._heads_up_policy, self._blueprints, scores)
+        networks = NO_NETWORKS
+        if isinstance(self._blueprint, NetworkBlueprint):
+            networks = with_nodes(self._blueprint.arrays, 1)
+        return DiceTablePolicy(self._heads_up_policy, self._blueprints, networks)
 
     @functools.cached_property
     def _quick_policy(self) -> DiceTablePolicy:
@@ -172,8 +172,8 @@ class DiceTable(GameTable):
     @classmethod
     def _from_arrays(cls, rules: DiceRules, arrays: Arrays) -> Self:
         blueprint: DiceBlueprint | None
-        if "book/wide_score" in arrays:
-            blueprint = ScoreBlueprint.from_arrays(within("book", arrays))
+        if "book/weight" in arrays:
+            blueprint = NetworkBlueprint.from_arrays(within("book", arrays))
         else:
             blueprint = cls._blueprint_in(rules, arrays)
         if isinstance(blueprint, Blueprint) and blueprint.abstraction.every_move:

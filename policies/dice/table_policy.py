@@ -7,18 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.dice_features import NO_TRAIL, Trail, summarise, trail_after
-from bluffkit.abstractions.dice_move_features import NO_EVIDENCE, Evidence, evidence_after
+from bluffkit.abstractions.dice_inputs import NO_READS, Reads, with_read
 from bluffkit.abstractions.layers import EVERY_FEATURE
 from bluffkit.abstractions.rounds import OPENER, RESPONDER, Seat
 from bluffkit.policies.blueprint_rows import Blueprints, as_views, row_moves
+from bluffkit.policies.dice.network import NO_NETWORKS, Networks, with_nodes
+from bluffkit.policies.dice.network_play import network_moves, read_after
 from bluffkit.policies.dice.policy import DicePolicy
-from bluffkit.policies.dice.scores import (
-    NO_SCORES,
-    Scores,
-    scored_moves,
-    scores_as_views,
-    with_memo,
-)
 from bluffkit.policies.dice.trie import (
     OFF_TREE,
     BidTrie,
@@ -31,6 +26,8 @@ from bluffkit.policies.policy import Mix
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.runtime.portable import implements
+
+_KEPT = 1 << 12  # public states of a network, in a search
 
 
 class Nodes(NamedTuple):
@@ -92,44 +89,45 @@ def trie_policy(tries: Mapping[Seat, BidTrie]) -> Any:
 class TableMemory(NamedTuple):
     nodes: Nodes
     trail: Trail
-    evidence: Evidence
+    reads: Reads
 
 
 @implements(DicePolicy)
 class DiceTablePolicy(NamedTuple):
     heads_up: TriePolicy
     blueprints: Blueprints
-    scores: Scores = NO_SCORES  # a table has one of the two
+    networks: Networks = NO_NETWORKS  # a table has one of the two
     blueprint: int = 0
 
-    def plays_scores(self, state: Position) -> bool:
-        return bool(tally.occupied(state.dice) >= self.scores.fewest[self.blueprint])
+    def plays_network(self, state: Position) -> bool:
+        return bool(tally.occupied(state.dice) >= self.networks.fewest[self.blueprint])
 
     def plays_blueprint(self, state: Position) -> bool:
         has_rows = tally.occupied(state.dice) >= self.blueprints.fewest[self.blueprint]
-        return bool(has_rows) or self.plays_scores(state)
+        return bool(has_rows) or self.plays_network(state)
 
     def first_memory(self, opening: Position) -> TableMemory:
         if self.plays_blueprint(opening):
-            return TableMemory(Nodes(OFF_TREE, OFF_TREE), NO_TRAIL, NO_EVIDENCE)
-        return TableMemory(self.heads_up.first_memory(opening), NO_TRAIL, NO_EVIDENCE)
+            return TableMemory(Nodes(OFF_TREE, OFF_TREE), NO_TRAIL, NO_READS)
+        return TableMemory(self.heads_up.first_memory(opening), NO_TRAIL, NO_READS)
 
     def remember(self, memory: TableMemory, before: Position, after: Position) -> TableMemory:
-        nodes, trail, evidence = memory
-        if self.plays_scores(before):
-            evidence = evidence_after(evidence, before, after.bid)
+        nodes, trail, reads = memory
+        if self.plays_network(before):
+            read = read_after(self.networks, self.blueprint, before, reads, after.bid)
+            reads = with_read(reads, read)
         elif self.plays_blueprint(before):
             trail = trail_after(trail, before.ladder, before.bid, after.bid)
         else:
             nodes = self.heads_up.remember(nodes, before, after)
-        return TableMemory(nodes, trail, evidence)
+        return TableMemory(nodes, trail, reads)
 
     def list_moves(
         self, state: Position, memory: TableMemory, private: int, holding: int, mix: Mix
     ) -> tuple[int, bool]:
-        if self.plays_scores(state):
-            scores, evidence = self.scores, memory.evidence
-            return scored_moves(scores, self.blueprint, state, evidence, holding, mix), False
+        if self.plays_network(state):
+            count = network_moves(self.networks, self.blueprint, state, memory.reads, holding, mix)
+            return count, False
         if not self.plays_blueprint(state):
             return self.heads_up.list_moves(state, memory.nodes, private, holding, mix)
         every_move = self.blueprints.every_move[self.blueprint]
@@ -144,21 +142,19 @@ class DiceTablePolicy(NamedTuple):
         return memory.nodes.mover != OFF_TREE
 
     def memory_key(self, memory: TableMemory, seat: int) -> tuple[int, int, int]:
-        (rises, by_face, bids), (last, contexts, older, under) = memory.trail, memory.evidence
-        first = rises + under + 1 + (memory.nodes.mover + 1 << 32)
-        # Only heads-up searches ask, so each tally has two bytes.
-        return first, by_face + last, bids + (contexts << 24) + (older << 40)
+        # Only heads-up searches ask. A table has a trail or reads, and leaves the other as it is.
+        (rises, by_face, bids), reads = memory.trail, memory.reads
+        return rises + (memory.nodes.mover + 1 << 32), by_face + reads[0], bids + reads[1]
 
     def for_two_players(self) -> Any:
-        fewest = min(self.blueprints.fewest[self.blueprint], self.scores.fewest[self.blueprint])
+        fewest = min(self.blueprints.fewest[self.blueprint], self.networks.fewest[self.blueprint])
         return self.heads_up if fewest > 2 else self
 
     def for_thread(self) -> "DiceTablePolicy":
-        return self._replace(scores=with_memo(self.scores))
+        return self._replace(networks=with_nodes(self.networks, _KEPT))
 
     def for_python(self) -> "DiceTablePolicy":
         return self._replace(
             heads_up=self.heads_up.for_python(),
             blueprints=as_views(self.blueprints),
-            scores=scores_as_views(self.scores),
         )

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from bluffkit.policies.dice.scores import ScoreBlueprint
-from bluffkit.policies.export import blueprints, scores, states, trees
+from bluffkit.policies.dice.network import NetworkBlueprint
+from bluffkit.policies.export import blueprints, network, states, trees
 from bluffkit.policies.export.games import WORDS
 from bluffkit.policies.export.records import Record
 from bluffkit.policies.game_table import AnyBlueprint
@@ -18,7 +18,7 @@ from bluffkit.runtime.errors import InputError
 
 EXPORT_FORMAT = Format("export", 3)
 # An export has the first version that can hold it, so that older readers go on working.
-BEFORE_TREES, BEFORE_SCORES = Format("export", 1), Format("export", 2)
+BEFORE_TREES, BEFORE_NETWORKS = Format("export", 1), Format("export", 2)
 
 
 def table_of(about: Mapping[str, Any], rules: Rules | None, records: list[Record]) -> Table:
@@ -38,8 +38,8 @@ def table_of(about: Mapping[str, Any], rules: Rules | None, records: list[Record
         ]
     elif about["book"] is not None:
         own = (record for record in records if record.round == blueprints.FULL_TABLE)
-        if about["kind"] == ScoreBlueprint.KIND:
-            blueprint = scores.read_scores(about["book"], own)
+        if about["kind"] == NetworkBlueprint.KIND:
+            blueprint = network.read_network(about["book"], own)
         else:
             blueprint = blueprints.read_blueprint(rules, about["book"], own)
         records = [record for record in records if record.round != blueprints.FULL_TABLE]

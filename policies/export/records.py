@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bluffkit.runtime.errors import InputError
 
 # A move that begins with one of these has no chance, but a number of either sign.
-HEIGHT, PART, STRENGTH = SIGNED = "height", "part", "strength"
+UNIT, STRENGTH = SIGNED = "unit", "strength"
 _TOLERANCE = 0.02  # a spreadsheet may save chances as it shows them
 
 

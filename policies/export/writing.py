@@ -6,11 +6,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from bluffkit.policies.dice.scores import ScoreBlueprint
-from bluffkit.policies.export import blueprints, scores, states, trees
+from bluffkit.policies.dice.network import NetworkBlueprint
+from bluffkit.policies.export import blueprints, network, states, trees
 from bluffkit.policies.export.files import About, FileKind
 from bluffkit.policies.export.games import WORDS
-from bluffkit.policies.export.reading import BEFORE_SCORES, BEFORE_TREES, EXPORT_FORMAT
+from bluffkit.policies.export.reading import BEFORE_NETWORKS, BEFORE_TREES, EXPORT_FORMAT
 from bluffkit.policies.export.records import Batch, Filter, Record
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.sequence_table import SequenceTable
@@ -58,9 +58,9 @@ def _format_of(table: Table) -> Format:
     """A reader from before Perudo would take its bids for others, so it must refuse them."""
     rules = table._any_rules.parameters if table._any_rules else {}
     is_perudo = rules.get("bidding") == "perudo" or rules.get("palifico") or rules.get("calza")
-    if is_perudo or table.kind == ScoreBlueprint.KIND:
+    if is_perudo or table.kind == NetworkBlueprint.KIND:
         return EXPORT_FORMAT
-    return BEFORE_SCORES if table.kind == TreeBlueprint.KIND else BEFORE_TREES
+    return BEFORE_NETWORKS if table.kind == TreeBlueprint.KIND else BEFORE_TREES
 
 
 def _survey(table: Table, wanted: Filter, progress: Progress) -> tuple[int, list[Record]]:
@@ -91,8 +91,8 @@ def _batches(table: Table, wanted: Filter) -> Iterator[Batch]:
     assert isinstance(table, GameTable)
     if isinstance(table._blueprint, TreeBlueprint):
         yield from trees.tree_batches(table._blueprint, wanted)
-    elif isinstance(table._blueprint, ScoreBlueprint):
-        yield from scores.score_batches(table._blueprint, wanted)
+    elif isinstance(table._blueprint, NetworkBlueprint):
+        yield from network.network_batches(table._blueprint, wanted)
     elif table._blueprint is not None:
         yield from blueprints.blueprint_batches(table._rules, table._blueprint, wanted)
     yield from WORDS[type(table._rules)].write_heads_up(table, wanted)
@@ -106,8 +106,8 @@ def _describe(table: Table) -> About:
     about |= {"rules": table._rules.parameters, "book": None}
     if isinstance(table._blueprint, TreeBlueprint):
         about["book"] = trees.describe_trees(table._blueprint)
-    elif isinstance(table._blueprint, ScoreBlueprint):
-        about["book"] = scores.describe_scores(table._blueprint)
+    elif isinstance(table._blueprint, NetworkBlueprint):
+        about["book"] = network.describe_network(table._blueprint)
     elif table._blueprint is not None:
         about["book"] = blueprints.describe_blueprint(table._rules, table._blueprint)
     return about

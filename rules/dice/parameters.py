@@ -128,7 +128,8 @@ class DiceRules(Rules):
 
     @property
     def table_seats(self) -> int:
-        return self.players if self.players == 2 or self.is_plain else dice.MAX_PLAYERS
+        # For three under the plain rules, a sampled table is as good as the network.
+        return self.players if self.players <= 2 + self.is_plain else dice.MAX_PLAYERS
 
     @property
     def is_plain(self) -> bool:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 import bluffkit
 from bluffkit.benchmark.report import markdown_table
-from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
+from bluffkit.rules.parameters import DiceRules, SkullRules, parse_rules
 from bluffkit.solvers.best_response.dice.matches import DEPARTURES
 from pages.attacks import SAMPLED, WATCHED, attack_on, share_won, times_share
 from pages.common import RESULTS, SEED, WILDS, solve, span
@@ -18,11 +18,12 @@ EFFORTS = {
     SkullRules(players=3): (1 / 16, 1 / 4, 1),
     SkullRules(players=6): (1 / 16, 1 / 4, 1),
     DiceRules(players=3, wild="ones"): (1 / 16, 1 / 4, 1, 4),
-    DiceRules(players=8, wild="ones"): (1 / 16, 1 / 4, 1),
+    DiceRules(players=4, wild="ones"): (1 / 8, 1),
 }
-SIZES = [DiceRules(players=players, wild=wild) for wild in WILDS for players in PLAYERS]
-SCORED_EFFORT = 1 / 8
-SCORED = [("Perudo", 3), ("Perudo", 6), *((name, 4) for name in list(RULE_SETS)[1:4])]
+LIGHT = 1 / 8
+SIZES = {name: PLAYERS[1:] if "face_first" in name else (4,) for name in RULE_SETS}
+SIZES["Perudo"] = 3, 6
+DICE_ATTACKS = [(dice_rules(name, n), LIGHT) for name, sizes in SIZES.items() for n in sizes]
 HABITS = {
     "skull_rate": "Lays its skull",
     "bluff_rate": "Bids that are bluffs",
@@ -43,16 +44,12 @@ much, and so scores with about a third more of its challenges. It knows the exac
 disc, where the table has only its own rough reading, so it picks the moments at which the table's mix
 is a little off. With three players a quarter of its wins come from outlasting the others."""
 DICE_WORDS = """\
-No one mistake is to blame. The attacker gains a little at many turns, so its edge grows with the length
-of the match. It gains most by opening differently, above all with ones wild, and at large tables by
-challenging bids that the table would raise. A table sees only the last bids and a coarse measure of the
-odds, where the attacker weighs every rival's range. The heads-up endings give it next to nothing."""
-SCORED_WORDS = """\
-These tables are far easier to beat than those for `face_first`. A round runs to many bids, which tell much, and
-often comes back to a player. A table of scores keeps only each seat's last bid, and sees only the dice that count
-for one face at a time, so its worst mistakes come late in a round."""
+No one mistake is to blame. A network gives a little away at every turn, since its bonus for entropy has it make moves that are nearly as
+good as the best. And it calls a little too often in some positions and too seldom in others, which the attacker knows. Under
+Perudo and `quantity_first` there are many more raises to choose among, and the bidding often comes round again, so both cost more. The
+heads-up endings give the attacker next to nothing."""
 LEARNING_WORDS = """\
-Against three-player dice the curve has levelled off. Against Skull it is still rising, so the true
+Against the sampled table for three the curve has levelled off. Against Skull and the dice networks it is still rising, so the true
 figures there are higher than those that we give."""
 
 
@@ -64,14 +61,9 @@ def lines() -> Iterator[str]:
     yield "`bluffkit exploit GAME solved` gives each figure. `curves/attacks.jsonl` keeps them; delete it"
     yield "to measure this page afresh.\n"
     yield from _skull()
-    yield from _scored()
     yield from _dice()
     yield from _learning()
     yield from _small_games()
-
-
-def _figures(rules: Rules) -> list[str]:
-    return [share_won(rules), span(bluffkit.Bounds(**attack_on(rules)["exploitability"]))]
 
 
 def _skull() -> Iterator[str]:
@@ -101,51 +93,35 @@ def _skull() -> Iterator[str]:
     yield from markdown_table(["Players", *HABITS.values()], habits)
 
 
-def _scored() -> Iterator[str]:
-    yield "\n## Perudo and `quantity_first`\n"
-    yield "Five dice each. Rounds are long under these rules, and a full attack on a large table takes a quarter of"
-    yield "an hour. So these sizes alone were attacked, with an eighth of the usual training and search (`--games 1250`), and"
-    yield "a full attack wins more. The last columns split the gain by how the attacker's move departs from the table's. They are"
+def _dice() -> Iterator[str]:
+    yield "\n## Perudo and Liar's Dice\n"
+    yield "Five dice each. A full attack on a large table takes up to half an hour. So these are with an eighth of the usual"
+    yield "training and search (`--games 1250`), and only some sizes are attacked where rounds are long. [A full attack](#its-learning-curve) wins"
+    yield "more. The last columns split the gain by how the attacker's move departs from the table's. They are"
     yield "estimates, which add up only roughly.\n"
     rows = []
-    for name, players in SCORED:
-        rules = dice_rules(name, players)
-        gains = (f"{abs(gain):.2f}" for gain in attack_on(rules, SCORED_EFFORT)["gains"].values())
-        rows.append([name, str(players), share_won(rules, SCORED_EFFORT), *gains])
+    for name, sizes in SIZES.items():
+        for rules in (dice_rules(name, players) for players in sizes):
+            gains = (f"{max(gain, 0):.2f}" for gain in attack_on(rules, LIGHT)["gains"].values())
+            rows.append([name, str(rules.players), share_won(rules, LIGHT), *gains])
     header = ["Rules", "Players", "It wins", *map(str.capitalize, DEPARTURES)]
-    yield from markdown_table(header, rows)
-    yield f"\n{SCORED_WORDS}"
-
-
-def _dice() -> Iterator[str]:
-    yield "\n## Liar's Dice under `face_first`\n"
-    yield "Five dice each, with the attacker's usual training.\n"
-    rows = [
-        [
-            WILDS[rules.wild],
-            str(rules.players),
-            *_figures(rules),
-            *(f"{abs(gain):.2f}" for gain in attack_on(rules)["gains"].values()),
-        ]
-        for rules in SIZES
-    ]
-    header = ["Rules", "Players", "It wins", "Exploitability", *map(str.capitalize, DEPARTURES)]
     yield from markdown_table(header, rows)
     yield "\n### How it wins\n"
     yield DICE_WORDS
-    yield "\n### Proved bounds for three\n"
-    yield "From [the walk](../docs/attacker.md#bounds-by-a-walk) alone, with no sampling, as times a fair share.\n"
+    yield "\n### Three at `face_first`\n"
+    yield "These tables are sampled, and the attacker has its usual training. The bounds are from"
+    yield "[the walk](../docs/attacker.md#bounds-by-a-walk) alone, with no sampling.\n"
     rows = []
     for wild, name in WILDS.items():
-        two = bluffkit.exploit(
-            str(DiceRules(players=3, dice=2, wild=wild)), "solved"
-        ).exploitability
-        five = attack_on(DiceRules(players=3, wild=wild))["proved"]
+        rules = DiceRules(players=3, wild=wild)
+        two = bluffkit.exploit(str(DiceRules(players=3, dice=2, wild=wild)), "solved")
         shares = (
-            bluffkit.Bounds(*(1 + 2 * end for end in each.values())) for each in (vars(two), five)
+            bluffkit.Bounds(*(1 + 2 * end for end in each.values()))
+            for each in (attack_on(rules)["proved"], vars(two.exploitability))
         )
-        rows.append([name, *map(span, shares)])
-    yield from markdown_table(["Rules", "Two dice each", "Five dice each"], rows)
+        rows.append([name, share_won(rules), *map(span, shares)])
+    header = ["Rules", "It wins", "Proved bounds", "Those with two dice each"]
+    yield from markdown_table(header, rows)
 
 
 def _learning() -> Iterator[str]:
@@ -158,9 +134,9 @@ def _learning() -> Iterator[str]:
         axes, found = panels[type(rules)], [attack_on(rules, effort, name) for effort in efforts]
         shares = [each["win_rate"] * rules.players for each in found]
         margins = [(each["ci95"][1] - each["ci95"][0]) * rules.players / 2 for each in found]
-        axes.errorbar(efforts, shares, margins, marker="o", label=f"{rules.players} players")
+        axes.errorbar(efforts, shares, margins, marker="o", label=rules.command)
     for axes, title in zip(
-        panels.values(), ("Skull, the sampled tables", "Liar's Dice, ones wild"), strict=True
+        panels.values(), ("Skull, the sampled tables", "Dice, as shipped"), strict=True
     ):
         axes.axhline(1, color="grey", lw=0.8)
         axes.set(xscale="log", title=title, xlabel="Training, as a share of the usual")
@@ -171,9 +147,12 @@ def _learning() -> Iterator[str]:
         axes.legend(frameon=False, loc="center right")
     figure.savefig(RESULTS / "attacker.png", dpi=130)
     yield "![What the attacker wins, against the length of its training](attacker.png)\n"
-    longer = [rules for rules, efforts in EFFORTS.items() if 4 in efforts]
-    rows = ([f"`{rules.command}`", share_won(rules, 4)] for rules in longer)
-    yield from markdown_table(["Game", "With four times the training"], rows)
+    rows = (
+        [f"`{rules.command}`", f"{efforts[-1]}", share_won(rules, efforts[-1])]
+        for rules, efforts in EFFORTS.items()
+        if isinstance(rules, DiceRules)
+    )
+    yield from markdown_table(["Game", "Times the usual training", "It wins"], rows)
     yield f"\n{LEARNING_WORDS}"
 
 

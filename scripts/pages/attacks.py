@@ -14,6 +14,7 @@ from bluffkit.evaluation.matches import play
 from bluffkit.evaluation.sampled_attack import as_player
 from bluffkit.games.loading import load_game
 from bluffkit.policies.solved import SOLVED, shipped_path
+from bluffkit.policies.table import Bounds
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
@@ -49,6 +50,10 @@ def attack_on(
     with KEPT.open("a") as file:
         print(json.dumps(found), file=file)
     return found
+
+
+def lower_bound(rules: Rules, effort: float) -> Bounds:
+    return Bounds(max(rules.payoff_at(attack_on(rules, effort)["ci95"][0]), 0.0), None)
 
 
 def times_share(rate: float, low: float, high: float, players: int) -> str:
@@ -97,7 +102,9 @@ def _attack(rules: Rules, effort: float, name: str | int, workers: Workers) -> d
         found["gains"] = attacker.gains
     if (effort, name) != (1, SOLVED):
         return found
-    proved = proved_bounds(attacker, player.compiled, silent, never)
+    # Against a network the walk takes long, and proves little with five dice each.
+    is_walked = player.table is not None and player.table.kind != "network"
+    proved = proved_bounds(attacker, player.compiled, silent, never) if is_walked else None
     found["exploitability"] = vars(with_bounds(measured, proved).exploitability)
     if isinstance(attacker, DiceAttacker):
         return found | {"proved": proved and vars(proved)}

@@ -31,7 +31,7 @@ def dice_rules(name: str, players: int) -> DiceRules:
 
 def lines() -> Iterator[str]:
     yield "# Multiplayer dice\n"
-    yield "How the tables that ship fare against the bots. All but those for `face_first` with nothing wild"
+    yield "How the tables that ship fare against the bots. All but the one for three at `face_first` with nothing wild"
     yield "sparred with them. That says little of their strength:"
     yield "[an attacker](attacker.md) beats every one. Win rates are given as times a fair share, so"
     yield "1.00 is one match in n, and ± is the 95% interval.\n"

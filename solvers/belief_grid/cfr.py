@@ -18,9 +18,10 @@ from bluffkit.abstractions.skull_round import (
     edges_of,
 )
 from bluffkit.abstractions.subgame_keys import GIVING_UP
+from bluffkit.runtime.aligned import LANES, Rows, zero_rows
 from bluffkit.runtime.gather import gather, whole_part
 from bluffkit.runtime.jit import kernel, routine, step
-from bluffkit.runtime.lanes import LANES, Lanes, Rows, load, spread, store, where, zero_rows
+from bluffkit.runtime.lanes import Lanes, load, spread, store, where
 from bluffkit.solvers.belief_grid.grid import COLUMNS, Grid
 from bluffkit.solvers.regret import Discount, Rule, discount_at, flushed, updated
 

@@ -15,7 +15,7 @@ from bluffkit.abstractions.skull_round import OWNER, round_graphs, standings_of
 from bluffkit.abstractions.subgame_keys import index_of_standing
 from bluffkit.policies.skull.subgames import Subgames
 from bluffkit.rules.parameters import SkullRules
-from bluffkit.runtime.lanes import LANES, padded
+from bluffkit.runtime.aligned import LANES, padded
 from bluffkit.solvers.belief_grid.grid import Grid
 from bluffkit.solvers.best_response.skull_bound import Vector
 

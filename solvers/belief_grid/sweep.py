@@ -13,8 +13,8 @@ from bluffkit.abstractions.subgame_keys import GIVING_UP, index_of_standing
 from bluffkit.policies.skull.subgames import Subgames
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Standing
+from bluffkit.runtime.aligned import LANES
 from bluffkit.runtime.archive import Arrays, require, under, vector
-from bluffkit.runtime.lanes import LANES
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.belief_grid import cfr
 from bluffkit.solvers.belief_grid.grid import COLUMNS, Grid, fill_menu, new_grid

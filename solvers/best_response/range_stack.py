@@ -96,7 +96,7 @@ def empty_stack(
     """For these members, at no seat in particular."""
     size, moves = len(hand), dice.move_count(ladder) + 1
     return RangeStack(
-        player,
+        player.for_thread(),
         0,
         hand,
         np.zeros(size, np.int64),

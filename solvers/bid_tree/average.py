@@ -6,8 +6,9 @@ Best responses and tables both read it through these steps, so they see the same
 import numpy as np
 from numpy.typing import NDArray
 
+from bluffkit.runtime.aligned import LANES
 from bluffkit.runtime.jit import kernel, step
-from bluffkit.runtime.lanes import LANES, load, spread, store, where
+from bluffkit.runtime.lanes import load, spread, store, where
 from bluffkit.solvers.bid_tree.rows import Walk, children_of, opposing_blocks
 from bluffkit.solvers.bid_tree.tree import ROOT
 

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice
+from bluffkit.runtime.aligned import LANES
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.lanes import LANES, Lanes, load, prefetch, spread, store, where
+from bluffkit.runtime.lanes import Lanes, load, prefetch, spread, store, where
 from bluffkit.runtime.portable import portable
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.bid_tree.rows import (

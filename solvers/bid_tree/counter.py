@@ -18,9 +18,9 @@ from bluffkit.policies.policy import Memory
 from bluffkit.policies.table import Bounds, Table
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
+from bluffkit.runtime.aligned import Rows
 from bluffkit.runtime.archive import Arrays
 from bluffkit.runtime.jit import as_index, kernel, step
-from bluffkit.runtime.lanes import Rows
 from bluffkit.runtime.threads import ALONE, Workers
 from bluffkit.solvers.best_response.heads_up_dice.duel import match_chances, round_chance
 from bluffkit.solvers.best_response.heads_up_dice.exploit import RAREST_LINE

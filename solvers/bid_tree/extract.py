@@ -3,8 +3,9 @@
 from bluffkit.policies.dice.trie import BidTrie
 from bluffkit.policies.rows import FULL_WEIGHT
 from bluffkit.rules import dice
+from bluffkit.runtime.aligned import LANES
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.lanes import LANES, load, spread
+from bluffkit.runtime.lanes import load, spread
 from bluffkit.solvers.bid_tree.average import pass_average, scale_average
 from bluffkit.solvers.bid_tree.rows import Walk, children_of, copy_row, opposing_blocks
 from bluffkit.solvers.bid_tree.tree import ROOT

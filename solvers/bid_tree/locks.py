@@ -10,8 +10,8 @@ from bluffkit.policies.export.tries import dice_rows
 from bluffkit.rules import dice
 from bluffkit.rules.dice.hands import all_hands
 from bluffkit.rules.parameters import DiceRules
+from bluffkit.runtime.aligned import zero_rows
 from bluffkit.runtime.errors import InputError
-from bluffkit.runtime.lanes import zero_rows
 from bluffkit.solvers.bid_tree.memory import GrowingTree
 from bluffkit.solvers.bid_tree.tree import ROOT, Tree
 

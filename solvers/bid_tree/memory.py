@@ -5,9 +5,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from bluffkit.policies.dice.trie import NO_PASS, BidTrie
 from bluffkit.rules import dice
+from bluffkit.runtime.aligned import Rows, zero_rows
 from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.jit import kernel
-from bluffkit.runtime.lanes import Rows, zero_rows
 from bluffkit.runtime.threads import ALONE, Workers
 from bluffkit.solvers.bid_tree.rows import copy_row
 from bluffkit.solvers.bid_tree.tree import ROOT, Deal, Tree

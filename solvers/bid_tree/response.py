@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice
+from bluffkit.runtime.aligned import LANES, Rows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.lanes import LANES, Rows, load, spread, store, total, where
+from bluffkit.runtime.lanes import load, spread, store, total, where
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.bid_tree.average import pass_average, scale_average
 from bluffkit.solvers.bid_tree.rows import (

@@ -8,8 +8,8 @@ import numpy as np
 from bluffkit.abstractions.rounds import OPENER, RESPONDER
 from bluffkit.policies.dice.trie import BidTrie, empty_trie
 from bluffkit.rules import dice
+from bluffkit.runtime.aligned import LANES
 from bluffkit.runtime.archive import Arrays, require
-from bluffkit.runtime.lanes import LANES
 from bluffkit.runtime.threads import ALONE, Workers
 from bluffkit.runtime.tickets import new_tickets
 from bluffkit.solvers.bid_tree import cfr, response

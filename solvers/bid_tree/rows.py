@@ -6,8 +6,9 @@ stack. A value is the opponent's reach that a hand beats, so at the root it is a
 
 from typing import NamedTuple
 
+from bluffkit.runtime.aligned import LANES, Rows
 from bluffkit.runtime.jit import step
-from bluffkit.runtime.lanes import LANES, Lanes, Rows, load, spread, store, take, total, where
+from bluffkit.runtime.lanes import Lanes, load, spread, store, take, total, where
 from bluffkit.solvers.bid_tree.tree import FACE_ROWS, Deal, Tree
 
 

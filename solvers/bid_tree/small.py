@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice
+from bluffkit.runtime.aligned import LANES, Rows, zero_rows
 from bluffkit.runtime.jit import kernel, step
-from bluffkit.runtime.lanes import LANES, Rows, load, spread, store, where, zero_rows
+from bluffkit.runtime.lanes import load, spread, store, where
 from bluffkit.solvers.bid_tree.cfr import TINY, Update, learn, update_at
 from bluffkit.solvers.bid_tree.round import Growth, RoundSolver
 from bluffkit.solvers.bid_tree.rows import children_of

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.runtime.lanes import Rows, zero_rows
+from bluffkit.runtime.aligned import Rows, zero_rows
 from bluffkit.solvers.bid_tree.memory import GrowingTree
 
 NO_SLOT = -1

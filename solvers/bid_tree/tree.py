@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.hands import all_hands
-from bluffkit.runtime.lanes import LANES, Rows, padded, zero_rows
+from bluffkit.runtime.aligned import LANES, Rows, padded, zero_rows
 
 ROOT = 0
 FACE_ROWS = dice.MAX_SIDES + 1

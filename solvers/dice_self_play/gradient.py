@@ -1,214 +1,281 @@
-"""Improve the mover's scores at one public state, for all of its hands.
+"""The gradient of the mover's scores at one public state, for all of its hands.
 
-The step follows the policy gradient with a bonus for entropy, which gives self-play one smooth
-fixed point to settle on. Adagrad scales it for each score.
+It is the policy gradient with a bonus for entropy, which gives self-play one smooth fixed point.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.dice_move_features import (
-    COUNTS,
-    HEIGHTS,
-    LOWEST,
-    MOST_MOVES,
-    Evidence,
+from bluffkit.abstractions.dice_inputs import (
+    FACE,
+    INPUTS,
+    MOST_ACTIONS,
+    MOVE,
+    OPTIONS,
+    PLACE,
+    TERMS,
+    WIDTH,
+    Reads,
+    height_at,
+    with_read,
 )
+from bluffkit.policies.dice.network import Nodes, new_nodes
+from bluffkit.policies.dice.network_nodes import (
+    chances_at,
+    columns_of,
+    fill_node,
+    fill_scale,
+    matches_at,
+    read_at,
+)
+from bluffkit.policies.dice.network_play import WIDEST
 from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.prospects import Prospects
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.rules.dice.hands import MAX_HANDS
+from bluffkit.runtime.aligned import Rows, padded, zero_rows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
-from bluffkit.runtime.jit import as_index, routine, step
-from bluffkit.runtime.lanes import LANES, Rows, load, sqrt, store, where, zero_rows
-from bluffkit.runtime.random import draw, mix
-from bluffkit.solvers.dice_self_play.nodes import (
-    WIDEST,
-    Deck,
-    Model,
-    Node,
-    dealt_to,
-    expand,
-    hands_of,
-    new_node,
+from bluffkit.runtime.jit import routine, step
+from bluffkit.runtime.lanes import exp2, load, spread, store, take_low, total, where
+from bluffkit.runtime.random import draw, mix, pick
+from bluffkit.solvers.dice_self_play.ranges import (
+    SLOT,
+    copy_scaled,
+    fill_prior,
+    mass_of,
+    sum_by_count,
 )
 from bluffkit.solvers.dice_self_play.rollouts import (
-    Bidders,
+    CALLING,
+    PRIOR,
+    VALUES,
     Table,
-    fill_right,
     new_table,
-    roll_out,
-    worth_of_call,
+    value_bid,
+    value_call,
 )
-from bluffkit.solvers.dice_self_play.sparring import (
-    new_sparring,
-)
+from bluffkit.solvers.dice_self_play.sparring import new_sparring
 
+_COMMON, _RARE = 0.02, 0.08  # a raise with the first chance is always tried; any has the second
+_REVIVAL = 0.01  # added to every action's chance, in its gradient
 _DORMANT = 1e-6  # an action with less chance is pushed down no further
-_COMMON = 0.02  # a raise with this chance is always tried
+_UNREACHED = 0.05  # the prior's share in the weight of a hand
 _LEAST_STAKE = 0.15  # of the chance to win; a smaller one would magnify the noise in the prospects
+_USUAL_STAKE = 0.3  # in fair shares
+ROWS_FILLED, STATES_FILLED = range(2)
+_CHANCES, _MEAN = range(MOST_ACTIONS, MOST_ACTIONS + 2)  # rows after the tried actions'
 
 
 class Settings(NamedTuple):
-    seed: int
     entropy: float  # as a share of a die, for each doubling
-    prospect_rate: float
-    sparring: float  # the weight of such a round, of which every two players add one
-    clue_memory: float  # in bids
     toll: float  # on a raise, as a share of a die, for each die that it is below the expected count
-    rate: float = 0.2  # in doublings
-    caution: float = 1e-4  # added to a score's squared gradients
-    kept: float = 0.9998  # of those, at each step
-    revival: float = 0.01  # added to every action's chance, in its gradient
-    unreached: float = 0.05  # the prior's share in the weight of a hand
-    rare: float = 0.15  # the least chance that a raise is tried
-    stray: float = 0.3  # the share of rounds with random bids in them
-    stray_weight: float = 0.5
+    fine: float  # likewise for each die above that count and one, and each player after the third
+    cunning: float  # doublings of a move's chance, for each die that it gains
+    ruthless: float  # the share of moves that are a soft best response instead
+    sparring: float  # the share of rounds against the bots
+    prospect_rate: float
+
+
+class Lessons(NamedTuple):
+    """A row for each option of each state."""
+
+    inputs: Rows
+    errors: Rows  # the slope of the loss by each output
+    filled: NDArray[np.int64]  # [ROWS_FILLED or STATES_FILLED]
 
 
 class Buffers(NamedTuple):
-    """All that one thread works with."""
+    """All that one job works with."""
 
-    node: Node
+    node: Nodes
     table: Table
     prospects: Prospects
+    lessons: Lessons
     chances: NDArray[np.float64]  # [ending, seat], and last at the round's start
     tried: NDArray[np.int64]  # actions
-    values: NDArray[np.float64]  # [place in `tried`, hand]
-    sums: NDArray[np.float64]  # [2, hand] of the tried actions' chances, and of their values
-    gradient: Rows  # [1, dice that count]
+    mass: NDArray[np.float64]  # [place in `tried`]
+    values: Rows  # [place in `tried`, hand]
 
 
 def new_buffers(
-    model: Model, deck: Deck, prospects: Prospects, partner: DicePolicy, sides: int
+    network: Rows, prospects: Prospects, partner: DicePolicy, sides: int, states: int
 ) -> Buffers:
+    """For this many states, and one more round."""
+    rows = OPTIONS * (states + dice.MAX_MOVES)
     return Buffers(
-        new_node(model, deck),
-        new_table(new_node(model, deck), new_sparring(partner), sides),
+        new_nodes(),
+        new_table(network, new_sparring(partner), sides),
         prospects,
+        Lessons(zero_rows(rows, INPUTS), zero_rows(rows, WIDTH), np.zeros(2, np.int64)),
         np.zeros((dice.ENDINGS + 1, tally.SLOTS)),
-        np.zeros(MOST_MOVES, np.int64),
-        np.zeros((MOST_MOVES, MAX_HANDS)),
-        np.zeros((2, MAX_HANDS)),
-        zero_rows(1, LANES),
+        np.zeros(MOST_ACTIONS, np.int64),
+        np.zeros(MOST_ACTIONS),
+        zero_rows(_MEAN + 1, padded(MAX_HANDS)),
     )
 
 
 @step
+def expand(at: Borrowed[Buffers], position: Position, reads: Reads) -> int:
+    """Returns the node's number of options."""
+    node = borrow(value_at(at).node)
+    options = fill_node(node, SLOT, value_at(at).table.network, position, reads)
+    fill_scale(node, SLOT, position)
+    return options
+
+
+@routine
 def learn(
     at: Borrowed[Buffers],
     settings: Settings,
     position: Position,
-    evidence: Evidence,
+    reads: Reads,
     ever: int,
     weight: float,
     luck: int,
 ) -> int:
-    """Leaves the node filled in, and returns its number of actions."""
-    node, table = value_at(at).node, value_at(at).table
-    actions = expand(borrow(node), position, evidence, table.ranges[position.seat], True)
-    tried = _try_actions(at, settings, position, evidence, ever, actions, mix(luck, 1))
-    _improve(at, settings, position, tried, weight)
-    return actions
+    """Add the state's lessons, and leave its node filled in. Returns how many actions it tried."""
+    own, options = value_at(at), expand(at, position, reads)
+    fill_prior(own.node, position, position.seat, own.table.by_hand, PRIOR)
+    stake = _fill_worth(own.table, position, own.chances) * tally.occupied(position.dice)
+    tried = _try_actions(at, settings, position, reads, ever, luck)
+    _add_inputs(own.lessons, own.node, options)
+    _add_errors(at, position, tried, weight * math.sqrt(stake / _USUAL_STAKE))
+    own.lessons.filled[ROWS_FILLED] += options
+    own.lessons.filled[STATES_FILLED] += 1
+    return tried
 
 
 @step
-def _fill_worth(table: Table, position: Position, chances: NDArray[np.float64]) -> None:
-    """In dice of the mover's own, so that every round counts alike."""
+def _fill_worth(table: Table, position: Position, chances: NDArray[np.float64]) -> float:
+    """In dice of the mover's own. Returns what such a die is worth, as a chance to win."""
     seat, mean = position.seat, 0.0
     for other in range(tally.SLOTS):
         if other != seat and dice.can_end_so(position, other):
             mean += chances[other, seat] / (tally.occupied(position.dice) - 1)
-    stake = max(mean - chances[seat, seat], _LEAST_STAKE * mean)
+    stake = max(mean - chances[seat, seat], _LEAST_STAKE * mean, 1e-9)
     for ending in range(dice.ENDINGS):
         table.worth[ending] = (chances[ending, seat] - chances[seat, seat]) / stake
+    return float(stake)
 
 
-@routine
+@step
+def chance_of(node: Nodes, table: Table, position: Position, action: int) -> float:
+    """Over the mover's range."""
+    mass = spread(0)
+    for column in columns_of(position, position.seat):
+        own = load(table.by_hand, position.seat, column)
+        mass += own * chances_at(node, SLOT, position, action, column)
+    return float(total(mass))
+
+
+@step
 def _try_actions(
     at: Borrowed[Buffers],
     settings: Settings,
     position: Position,
-    evidence: Evidence,
+    reads: Reads,
     ever: int,
-    actions: int,
     luck: int,
 ) -> int:
-    """Fill in the values of the calls, the common raises and some others. Returns how many."""
-    node, table, _, chances, tried, values, _, _ = value_at(at)
+    """Value the calls, the common raises and some others, and take the mean. Returns how many."""
+    node, table, _, _, _, tried, _, values = value_at(at)
     own, count = borrow(table), 0
-    _fill_worth(table, position, chances)
-    for action in range(actions):
-        move = node.move[action]
+    fine = settings.fine * max(tally.occupied(position.dice) - 3, 0)
+    for column in columns_of(position, position.seat):
+        store(values, _CHANCES, column, 1e-20)
+        store(values, _MEAN, column, 0)
+    for action in range(node.size[SLOT]):
+        move, place = node.actions[SLOT, action, MOVE], node.actions[SLOT, action, PLACE]
         if not dice.is_bid(position.ladder, move):
-            fill_right(own, position, move, Bidders(ever, as_index(0)), position.seat)
-            held = node.deck.held[dealt_to(position, position.seat)][node.face[action]]
-            for hand in hands_of(node.deck, position, position.seat):
-                values[count, hand] = worth_of_call(table, position, move, held[hand])
-        elif draw(luck, action) < settings.rare + node.chance[action] / _COMMON:
-            roll_out(own, position, evidence, ever, move, mix(luck, -1), values[count])
-            below = max(-LOWEST - node.rows[action, 0] % HEIGHTS, 0)
-            for hand in hands_of(node.deck, position, position.seat):
-                values[count, hand] -= settings.toll * below
+            value_call(own, position, move, ever)
+            cost = 0.0
+        elif draw(luck, action) < _RARE + chance_of(node, table, position, action) / _COMMON:
+            after = with_read(reads, read_at(borrow(node), SLOT, position, reads, move))
+            value_bid(own, position, after, ever, move, mix(luck, -1))
+            cost = max(-settings.toll * height_at(place), fine * (height_at(place) - 1), 0.0)
         else:
             continue
+        for column in columns_of(position, position.seat):
+            held = matches_at(position, position.seat, node.actions[SLOT, action, FACE], column)
+            value = load(table.by_hand, VALUES, column) - cost
+            value -= settings.entropy * take_low(load(node.score, 0, place), held)
+            chances = chances_at(node, SLOT, position, action, column)
+            store(values, count, column, value)
+            store(values, _CHANCES, column, load(values, _CHANCES, column) + chances)
+            store(values, _MEAN, column, load(values, _MEAN, column) + chances * value)
         tried[count], count = action, count + 1
+    for column in columns_of(position, position.seat):
+        store(values, _MEAN, column, load(values, _MEAN, column) / load(values, _CHANCES, column))
     return count
 
 
-@routine
-def _improve(
-    at: Borrowed[Buffers], settings: Settings, position: Position, count: int, weight: float
-) -> None:
-    """Each tried action is compared with the other tried ones."""
-    node, table, _, _, tried, values, sums, gradient = value_at(at)
-    hands, held = (
-        hands_of(node.deck, position, position.seat),
-        node.deck.held[dealt_to(position, position.seat)],
-    )
-    prior, own = (
-        node.deck.prior[tally.count(position.dice, position.seat)],
-        table.ranges[position.seat],
-    )
-    for hand in hands:
-        sums[0, hand] = sums[1, hand] = 0.0
-    for place in range(count):
-        action = tried[place]
-        for hand in hands:
-            matches = held[node.face[action], hand]
-            chance = node.weight[action, matches] * node.scale[hand]
-            values[place, hand] -= settings.entropy * node.logit[action, matches]
-            sums[0, hand] += chance
-            sums[1, hand] += chance * values[place, hand]
-    for place in range(count):
-        action = tried[place]
-        for matches in range(COUNTS):
-            table.by_count[matches] = 0.0
-        for hand in hands:
-            matches = held[node.face[action], hand]
-            chance = node.weight[action, matches] * node.scale[hand]
-            advantage = sums[0, hand] * values[place, hand] - sums[1, hand]
-            chance += settings.revival * (chance > _DORMANT or (advantage > 0 and chance > 0))
-            share = own[hand] + settings.unreached * prior[hand]
-            table.by_count[matches] += share * chance * advantage
-        for matches in range(COUNTS):
-            gradient[0, matches] = weight * table.by_count[matches]
-        _step(node, settings, action, gradient, weight * node.chance[action])
+@step
+def _add_inputs(lessons: Lessons, node: Nodes, options: int) -> None:
+    number, value, _ = node.inputs
+    for option in range(options):
+        row = lessons.filled[ROWS_FILLED] + option
+        inputs, errors = lessons.inputs[row], lessons.errors[row]
+        for unit in range(INPUTS):
+            inputs[unit] = 0
+        for unit in range(WIDTH):
+            errors[unit] = 0
+        for term in range(TERMS):
+            inputs[number[option, term]] = value[option, term]
+            inputs[number[OPTIONS, term]] = value[OPTIONS, term]
 
 
 @step
-def _step(node: Node, settings: Settings, action: int, gradient: Rows, reach: float) -> None:
-    model, logit, slope = node.model, load(node.logit, action, 0), load(gradient, 0, 0)
-    is_outward = (slope * logit > 0) & (logit * logit > WIDEST * WIDEST)
-    slope = where((slope * slope > 1e-18) & ~is_outward, slope, 0)
-    for row in node.rows[action]:
-        if row < 0:
-            return
-        squares = max(settings.kept * load(model.squares, row, 0), 1e-18) + slope * slope
-        moved = settings.rate * slope / sqrt(squares + settings.caution)
-        store(model.squares, row, 0, squares)
-        store(model.logit, row, 0, load(model.logit, row, 0) + moved)
-        model.reach[row // HEIGHTS] += reach
+def _add_errors(at: Borrowed[Buffers], position: Position, count: int, weight: float) -> None:
+    """Each tried action is compared with the other tried ones."""
+    node, table, _, lessons, _, tried, _, values = value_at(at)
+    rows, seat, errors = table.by_hand, position.seat, lessons.errors[lessons.filled[ROWS_FILLED] :]
+    for index in range(count):
+        action = tried[index]
+        for column in columns_of(position, seat):
+            chances = chances_at(node, SLOT, position, action, column)
+            advantage = load(values, index, column) - load(values, _MEAN, column)
+            is_alive = (chances > _DORMANT) | ((advantage > 0) & (chances > 0))
+            share = load(rows, seat, column) + _UNREACHED * load(rows, PRIOR, column)
+            share *= load(values, _CHANCES, column) * (chances + where(is_alive, _REVIVAL, 0))
+            store(rows, CALLING, column, share * advantage)
+        face, place = node.actions[SLOT, action, FACE], node.actions[SLOT, action, PLACE]
+        sum_by_count(position, seat, face, rows, CALLING, table.by_count)
+        for held in range(tally.count(position.dice, seat) + 1):
+            slope, score = weight * table.by_count[held], node.score[0, place + held]
+            if slope * score < 0 or abs(score) < WIDEST:
+                errors[place // WIDTH, place % WIDTH + held] -= slope
+
+
+@routine
+def move_cunningly(
+    at: Borrowed[Buffers], position: Position, count: int, cunning: float, drawn: float
+) -> int:
+    """After `learn`, draw a move of a player that leans to what it found best. Update its range.
+
+    The network cannot tell every state apart, and that player can. So the others learn most where
+    they are weakest, as they would against a best response (Johanson et al. 2012).
+    """
+    node, table, _, _, _, tried, mass, values = value_at(at)
+    seat, whole = position.seat, 0.0
+    for column in columns_of(position, seat):
+        weights = spread(1e-30)
+        for index in range(count):
+            advantage = load(values, index, column) - load(values, _MEAN, column)
+            weight = exp2(min(max(cunning * advantage, -WIDEST), WIDEST))
+            weight *= chances_at(node, SLOT, position, tried[index], column)
+            store(values, index, column, weight)
+            weights += weight
+        share = load(table.by_hand, seat, column) / weights
+        for index in range(count):
+            store(values, index, column, share * load(values, index, column))
+    for index in range(count):
+        mass[index] = mass_of(position, seat, values, index)
+        whole += mass[index]
+    index = pick(mass, count, drawn * whole)
+    if mass[index] > 1e-20:
+        copy_scaled(position, values, index, table.by_hand, seat, 1 / mass[index])
+    return int(node.actions[SLOT, tried[index], MOVE])

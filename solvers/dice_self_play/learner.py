@@ -1,42 +1,60 @@
-"""Train the scores in batches of matches, keep their running average, and write that out."""
+"""Train the network on batches of rounds, and keep its running average."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bluffkit.abstractions.dice_move_features import CALL_LAYERS, COUNTS, HEIGHTS, RAISE_LAYERS
+from bluffkit.abstractions.dice_inputs import INPUTS, WIDTH, height_at
+from bluffkit.networks.layers import backward, forward, new_layers, own_threads
+from bluffkit.networks.soap import Moments, descend, new_moments
+from bluffkit.policies.dice.network import DEPTH, ROWS, NetworkBlueprint, layers_in
 from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.prospects import Prospects, blank_prospects
-from bluffkit.policies.dice.scores import DOUBLING, Layers, ScoreBlueprint
 from bluffkit.policies.dice.table_policy import trie_policy
-from bluffkit.rules import tally
+from bluffkit.rules import dice
 from bluffkit.rules.dice.parameters import DiceRules
-from bluffkit.runtime.archive import Arrays, require, vector
+from bluffkit.runtime.aligned import zero_rows
+from bluffkit.runtime.archive import Arrays, require
 from bluffkit.runtime.threads import Workers
-from bluffkit.runtime.tickets import new_tickets
 from bluffkit.solvers.best_response.heads_up_dice.duel import fill_duels
-from bluffkit.solvers.dice_self_play.gradient import Settings, new_buffers
-from bluffkit.solvers.dice_self_play.matches import Matches, play_matches
-from bluffkit.solvers.dice_self_play.nodes import new_deck, new_model
+from bluffkit.solvers.dice_self_play.gradient import ROWS_FILLED, Settings, new_buffers
+from bluffkit.solvers.dice_self_play.rounds import Game, play_rounds
 from bluffkit.solvers.engine import Stop
 from bluffkit.solvers.handover import fewest_players
 
-LAYERS = RAISE_LAYERS, CALL_LAYERS
-_BATCH = 100  # matches; it keeps a kernel short enough for Ctrl-C and the clock
-_AVERAGE_EVERY, _AVERAGE_EXPONENT = 5, 6  # batches; the k-th of those has the weight k^e
-_FIRST_ENTROPY, _COOLING = 0.03, 2_000  # the last in matches
-# The last entropy, and the toll on safe raises. With less of either, the rounds of a match go in
-# cycles, or run longer than the features can follow. A small game has an equilibrium to find.
-_IN_A_MATCH, _OTHERWISE = (0.009, 0.03), (0.002, 0.0)
-_SPARRING = 0.15  # the weight of a round against the bots
-# Bids. Clues must settle long before the scores do, which are learned in terms of them.
-_CLUE_MEMORY = 200
-_SHORT_STARTS = 0.15  # the share of matches in which all begin with fewer dice
-_SLIGHT = 2  # a score no further than this from 0 is stored as 0
+_SHARDS, _STATES = 2, 32  # each shard is one job's rounds
+_RATE, _WARMING, _STEADY, _SLOWING = 4e-3, 30, 3_000, 0.6  # the middle two in updates
+_LAST_LAYER = 4.3  # times the rate, since scores span many doublings
+_HEAT, _COOLING, _COOLING_POWER = 35 / 9, 300, 0.3  # the first entropy over the last; in updates
+_CUNNING, _RUTHLESS = 22.0, 0.2
+_CAUTION = 2.0  # doublings for each height above the expected count, before any training
+_AVERAGED = 12  # the running average looks back over about this fraction of the updates
+
+
+class _Plan(NamedTuple):
+    """As in `Settings`. With less entropy or toll, small errors grow in the replies to them."""
+
+    last_entropy: float
+    toll: float
+    fine: float
+    sparring: float
+
+
+def _plan_for(game: Game, can_spar: bool) -> _Plan:
+    ladder = game.start.ladder
+    if game.fewest == 2:  # it has an equilibrium to find, which sparring would spoil
+        return _Plan(0.002, 0.0, 0.0, 0.0)
+    if dice.resets_quantity(ladder):  # so rounds are short
+        return _Plan(0.004, 0.0, 0.0, 0.2 * can_spar)
+    if ladder.wild == dice.NO_WILD:
+        return _Plan(0.009, 0.02, 0.0, 0.2 * can_spar)
+    # With no fine, a large table agrees to let wild overbids pass, which no stranger would.
+    return _Plan(0.009, 0.02, 0.015, 0.12 * can_spar)
 
 
 class Learner:
+    """An iteration is an update. Nothing depends on how many there will be."""
+
     def __init__(
         self,
         rules: DiceRules,
@@ -45,94 +63,70 @@ class Learner:
         partner: DicePolicy | None,
         seed: int,
         workers: Workers,
-        layers: Layers = LAYERS,
     ) -> None:
-        self.iterations, self.prospects = 0, prospects
-        self._rules, self._fewest, self._seed, self._workers = rules, fewest, seed, workers
-        self.layers, self._model = layers, new_model(layers)
-        self._average = np.zeros((len(self._model.reach), HEIGHTS, COUNTS), np.float32)
-        # Between two there is an equilibrium to find, which sparring would only spoil.
-        self.sparring = _SPARRING if partner is not None and fewest > 2 else 0.0
-        deck, partner = new_deck(rules.start.ladder), partner or trie_policy({})
+        self.iterations, self._prospects, self._seed, self._workers = 0, prospects, seed, workers
+        self._game = Game(rules.start, rules.single_round, fewest)
+        self._network = zero_rows(ROWS, WIDTH)
+        self._network[:] = np.vstack(new_layers((INPUTS, *[WIDTH] * (DEPTH + 1)), seed, 0.0))
+        self._network[-1] = [-_CAUTION * max(height_at(place), 0) for place in range(WIDTH)]
+        self._average, self._layers = self._network.copy(), layers_in(self._network)
+        self._moments = [new_moments(layer) for layer in self._layers]
+        self._plan = _plan_for(self._game, partner is not None)
         self._buffers = [
-            new_buffers(self._model, deck, prospects, partner, rules.sides)
-            for _ in range(workers.count)
+            new_buffers(self._network, prospects, partner or trie_policy({}), rules.sides, _STATES)
+            for _ in range(_SHARDS)
         ]
 
     def train(self, until: int, stop: Stop) -> None:
-        while self.iterations < until and not stop():
-            batch, done = divmod(self.iterations, _BATCH)
-            self._play(batch, self._starts(batch)[done : until - batch * _BATCH])
-            times, left = divmod(self.iterations, _BATCH * _AVERAGE_EVERY)
-            if left == 0:
-                average = self._average[: self._model.used[0]]
-                share = 1 - (1 - 1 / times) ** (_AVERAGE_EXPONENT + 1)
-                average += np.float32(share) * (self._blocks(self._model.logit) - average)
+        with own_threads():
+            while self.iterations < until and not stop():
+                self._play()
+                self._update()
+                self.iterations += 1
 
-    def _play(self, batch: int, starts: NDArray[np.int64]) -> None:
-        rules, tickets, age = self._rules, new_tickets(), 1 + batch * _BATCH / _COOLING
-        least, toll = _IN_A_MATCH if self._fewest > 2 else _OTHERWISE
-        entropy = max(_FIRST_ENTROPY * age**-0.8, least)
-        settings = Settings(
-            self._seed, entropy, 0.03 / age**0.5, self.sparring, _CLUE_MEMORY * age**2, toll
+    def _play(self) -> None:
+        done, (entropy, toll, fine, sparring) = self.iterations, self._plan
+        entropy *= max(_HEAT * (1 + done / _COOLING) ** -_COOLING_POWER, 1)
+        prospect_rate = 0.03 / (1 + done / _STEADY) ** 0.5
+        settings = Settings(entropy, toll, fine, _CUNNING, _RUTHLESS, sparring, prospect_rate)
+        keys = np.random.default_rng([self._seed, done]).integers(2**62, size=_SHARDS).tolist()
+        self._workers.map(
+            lambda job: play_rounds(job[0], self._game, settings, _STATES, job[1]),
+            zip(self._buffers, keys, strict=True),
         )
-        matches = Matches(rules.start, rules.single_round, self._fewest, starts, self.iterations)
-        self._workers.map(lambda own: play_matches(own, matches, settings, tickets), self._buffers)
-        self.iterations += len(starts)
 
-    def _starts(self, batch: int) -> NDArray[np.int64]:
-        """A table also answers for fewer players and fewer dice, so it trains on those too."""
-        rules, draws = self._rules, np.random.default_rng([self._seed, batch])
-        if rules.single_round:
-            return np.full(_BATCH, rules.start.dice)
-        seats = draws.integers(self._fewest, rules.players + 1, _BATCH)
-        fewer = draws.integers(1, max(rules.starting_dice) + 1, _BATCH)
-        most = np.where(draws.random(_BATCH) < _SHORT_STARTS, fewer, COUNTS)
-        held = np.minimum(rules.starting_dice, most[:, None])
-        held *= np.arange(rules.players) < seats[:, None]
-        return np.array([tally.pack(own) for own in held.tolist()])
+    def _update(self) -> None:
+        done, lessons = self.iterations, [own.lessons for own in self._buffers]
+        inputs = np.concatenate([own.inputs[: own.filled[ROWS_FILLED]] for own in lessons])
+        errors = np.concatenate([own.errors[: own.filled[ROWS_FILLED]] for own in lessons])
+        slopes = backward(self._layers, forward(self._layers, inputs), errors / (_SHARDS * _STATES))
+        rate = _RATE * min((done + 1) / _WARMING, 1) * (1 + done / _STEADY) ** -_SLOWING
+        for layer, slope, moments in zip(self._layers, slopes, self._moments, strict=True):
+            pace = _LAST_LAYER if layer is self._layers[-1] else 1.0
+            descend(layer, slope, moments, rate * pace, done)
+        self._average += min(_AVERAGED / (done + 1), 1) * (self._network - self._average)
 
-    def _blocks(self, rows: NDArray[np.float32]) -> NDArray[np.float32]:
-        """A view of those in use, as [block, height, dice that count]."""
-        return rows.reshape(-1, HEIGHTS, rows.shape[1])[: self._model.used[0], :, :COUNTS]
-
-    def blueprint(self) -> ScoreBlueprint:
-        model, code = self._model, np.flatnonzero(self._model.block)
-        has_average = self.iterations >= _BATCH * _AVERAGE_EVERY
-        logits = (self._average if has_average else self._blocks(model.logit))[model.block[code]]
-        score = np.rint(DOUBLING * logits).astype(np.int16)
-        score[np.abs(score) <= _SLIGHT] = 0
-        reach = model.reach[model.block[code]]
-        reach *= len(self.layers[0].layers) / max(float(reach.sum()), 1.0)
-        clues = np.rint(model.clues).clip(-127, 127).astype(np.int8)
-        strength = self.prospects.strength.astype(np.float16)
-        blueprint = ScoreBlueprint(
-            self.layers, self._fewest, code.astype(np.uint32), score, reach, clues, strength
+    def blueprint(self) -> NetworkBlueprint:
+        weight, strength = self._average, self._prospects.strength
+        return NetworkBlueprint(
+            self._game.fewest, weight.astype(np.float16), strength.astype(np.float16)
         )
-        return blueprint.keeping(np.count_nonzero(score, axis=(1, 2)) > 0)
+
+    def _arrays(self) -> Arrays:
+        arrays = self._prospects._asdict() | {"network": self._network, "average": self._average}
+        for index, moments in enumerate(self._moments):
+            arrays |= {f"layer{index}/{name}": getattr(moments, name) for name in Moments._fields}
+        return arrays
 
     def save(self) -> Arrays:
-        model = self._model
-        return self.prospects._asdict() | {
-            "iterations": np.array([self.iterations]),
-            "block": model.block,
-            "clues": model.clues,
-            "samples": model.samples,
-            "logit": self._blocks(model.logit),
-            "squares": self._blocks(model.squares),
-            "average": self._average[: model.used[0]],
-            "reach": model.reach[: model.used[0]],
-        }
+        return self._arrays() | {"iterations": np.array([self.iterations])}
 
     def restore(self, arrays: Arrays) -> None:
-        model, block = self._model, vector(arrays, "block", np.int32)
-        model.used[0], self.iterations = len(arrays["reach"]), int(arrays["iterations"][0])
-        unmade = np.count_nonzero(block == 0)
-        require(self.iterations >= 0, 1 <= model.used[0] <= len(model.reach) - unmade)
-        require(block >= 0, block < model.used[0], arrays["squares"] >= 0, arrays["samples"] >= 0)
-        for name, own in self.save().items():
+        for name, own in self._arrays().items():
             require(arrays[name].shape == own.shape, np.isfinite(arrays[name]))
             own[:] = arrays[name]
+        self.iterations = int(arrays["iterations"][0])
+        require(self.iterations >= 0)
 
 
 def new_learner(

@@ -8,41 +8,52 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.dice_move_features import COUNTS, Evidence, evidence_after
+from bluffkit.abstractions.dice_inputs import COUNTS, FACE, MOVE, PLACE, Reads, with_read
+from bluffkit.policies.dice.network import Nodes, new_nodes
+from bluffkit.policies.dice.network_nodes import (
+    chances_at,
+    columns_of,
+    fill_node,
+    fill_scale,
+    matches_at,
+    matches_of,
+    read_at,
+)
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.rules.dice.hands import MAX_HANDS
 from bluffkit.rules.dice.public import convolve
+from bluffkit.runtime.aligned import LANES, Rows, padded, zero_rows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, routine, step
-from bluffkit.runtime.portable import Buffer
+from bluffkit.runtime.lanes import load, spread, store, take_low, total
 from bluffkit.runtime.random import draw
-from bluffkit.solvers.dice_self_play.nodes import (
-    Node,
-    dealt_to,
-    expand,
-    hands_of,
-    joint_chance,
-    observe,
-)
+from bluffkit.solvers.dice_self_play.ranges import SLOT, mass_of, observe, sum_by_count
 from bluffkit.solvers.dice_self_play.sparring import BIDS, IS_ON, Sparring, partners_move
 
-_ROULETTE = 0.3  # a rollout with less weight goes on only part of the time
+# A rollout goes on only as often as its weight is of this. Most of a move's worth is in the first
+# reply, so many short rollouts teach more than a few long ones.
+_ROULETTE = 1.5
 _MIDDLING = 0.65  # about what a turn is worth
+_RETURNING = 0.25  # about what the chance of another turn takes from a raise's worth, heads-up
+# Rows by hand, after each seat's range and then each as a rollout has changed it: the mover's
+# prior, its values, the weights of its own moves so far, and the hands that raise or that call.
+PRIOR, VALUES, _WEIGHT, _RAISING, CALLING = range(2 * tally.SLOTS, 2 * tally.SLOTS + 5)
 
 
 class Table(NamedTuple):
     """The round in hand, and room for a rollout in it."""
 
-    node: Node
+    network: Rows
+    node: Nodes
     sparring: Sparring
     tails: NDArray[np.float64]  # [sides that count, dice, k] the chance that k or more do
-    ranges: NDArray[np.float64]  # [seat, hand]; from SLOTS on, as the rollout has changed them
+    by_hand: Rows
     worth: NDArray[np.float64]  # [ending] to the hero: 0 if it loses a die, about 1 if another does
     right: NDArray[np.float64]  # [dice known to count] the chance that the call in hand is right
-    weight: NDArray[np.float64]  # [hand] of the hero's own moves so far
-    spread: NDArray[np.float64]  # scratch, as is the next
+    spread: NDArray[np.float64]  # scratch, as are the rest
     by_count: NDArray[np.float64]
+    gains: Rows
 
 
 class Bidders(NamedTuple):
@@ -52,17 +63,18 @@ class Bidders(NamedTuple):
     in_rollout: int
 
 
-def new_table(node: Node, sparring: Sparring, sides: int) -> Table:
+def new_table(network: Rows, sparring: Sparring, sides: int) -> Table:
     return Table(
-        node,
+        network,
+        new_nodes(),
         sparring,
         np.array([dice.tail_chances(hits / sides) for hits in range(3)]),
-        np.zeros((2 * tally.SLOTS, MAX_HANDS)),
+        zero_rows(CALLING + 1, padded(MAX_HANDS)),
         np.zeros(dice.ENDINGS),
         np.zeros(2 * COUNTS),
-        np.zeros(MAX_HANDS),
         np.zeros(dice.MAX_TABLE + 1),
         np.zeros(COUNTS),
+        zero_rows(1, LANES),
     )
 
 
@@ -76,7 +88,7 @@ def fill_right(
     at: Borrowed[Table], position: Position, call: int, bidders: Bidders, hero: int
 ) -> None:
     """By the dice that count among the hero's and the caller's."""
-    table, ladder, deck = value_at(at), position.ladder, value_at(at).node.deck
+    table, ladder = value_at(at), position.ladder
     face, spread, counts = dice.face_of(ladder, position.bid), table.spread, table.by_count
     spread[0], shown, known, unrolled = 1.0, as_index(0), 0, 0
     for seat in range(tally.SLOTS):
@@ -84,15 +96,9 @@ def fill_right(
         if seat in (hero, position.seat):
             known += dealt
         elif bidders.ever >> seat & 1:
-            held, own = (
-                deck.held[dealt_to(position, seat)][face],
-                table.ranges[_row_of(bidders, seat)],
-            )
-            for count in range(dealt + 1):
-                counts[count] = 0.0
-                spread[shown + count] *= count == 0
-            for hand in hands_of(deck, position, seat):
-                counts[held[hand]] += own[hand]
+            for count in range(1, dealt + 1):
+                spread[shown + count] = 0.0
+            sum_by_count(position, seat, face, table.by_hand, _row_of(bidders, seat), counts)
             convolve(spread, shown, counts, dealt)
             shown += dealt
         else:
@@ -108,128 +114,171 @@ def fill_right(
 
 
 @step
-def worth_of_call(table: Table, position: Position, call: int, count: int) -> float:
+def _worth_of_call(table: Table, position: Position, call: int, count: int) -> float:
     """After `fill_right`."""
     if_right = table.worth[dice.ending_of(position, call, True)]
     if_wrong = table.worth[dice.ending_of(position, call, False)]
     return float(if_wrong + table.right[count] * (if_right - if_wrong))
 
 
+@step
+def value_call(at: Borrowed[Table], position: Position, call: int, ever: int) -> None:
+    """Fill in the mover's values."""
+    table, hero, face = value_at(at), position.seat, dice.face_of(position.ladder, position.bid)
+    fill_right(at, position, call, Bidders(ever, as_index(0)), hero)
+    for count in range(tally.count(position.dice, hero) + 1):
+        table.gains[0, count] = _worth_of_call(table, position, call, count)
+    for column in columns_of(position, hero):
+        worth = take_low(load(table.gains, 0, 0), matches_at(position, hero, face, column))
+        store(table.by_hand, VALUES, column, worth)
+
+
 @routine
-def roll_out(
-    at: Borrowed[Table],
-    position: Position,
-    evidence: Evidence,
-    ever: int,
-    bid: int,
-    luck: int,
-    values: Buffer,
+def value_bid(
+    at: Borrowed[Table], position: Position, reads: Reads, ever: int, bid: int, luck: int
 ) -> None:
-    """An unbiased estimate for each hand of the mover, who is the hero.
+    """Likewise, with no bias, and given the reads after the bid. The mover is the hero.
 
     Values are taken about a pivot, so that the noise in the weights hardly matters.
     """
-    table, hero, ladder = value_at(at), position.seat, position.ladder
-    node, own, bidders = table.node, borrow(table.node), Bidders(ever, as_index(0))
-    hands, trial = hands_of(node.deck, position, hero), table.ranges[tally.SLOTS + hero]
-    pivot = weight = 1.0
-    for hand in hands:
-        values[hand], table.weight[hand] = pivot, 1.0
+    table, hero, bidders = value_at(at), position.seat, Bidders(ever, as_index(0))
+    node, own, rows, sparring = table.node, borrow(table.node), table.by_hand, table.sparring
+    pivot, weight = 1 - _RETURNING / (tally.occupied(position.dice) - 1), 1.0
+    for column in columns_of(position, hero):
+        store(rows, VALUES, column, pivot)
+        store(rows, _WEIGHT, column, 1)
     for turn in range(dice.MAX_MOVES):
-        evidence, position = evidence_after(evidence, position, bid), dice.after_bid(position, bid)
-        seat, made = position.seat, table.sparring.round[BIDS] + turn
-        table.sparring.bids[made] = bid
-        if seat != hero and table.sparring.round[IS_ON]:
-            bid = partners_move(borrow(table.sparring), position, made + 1, draw(luck, 2 * turn))
-            if not dice.is_bid(ladder, bid):
-                _add_partners_call(at, position, bid, bidders, hero, weight, pivot, values)
+        position, made = dice.after_bid(position, bid), sparring.round[BIDS] + turn
+        seat, sparring.bids[made] = position.seat, bid
+        is_partner = seat != hero and sparring.round[IS_ON] > 0
+        if is_partner:
+            bid = partners_move(borrow(sparring), position, made + 1, draw(luck, 3 * turn))
+            if not dice.is_bid(position.ladder, bid):
+                fill_right(at, position, bid, bidders, hero)
+                _count_partners(table, position)
+                _add_call(at, position, bid, hero, weight, pivot)
                 return
-            bidders = Bidders(bidders.ever | 1 << seat, bidders.in_rollout)
-            continue
+        fill_node(own, SLOT, table.network, position, reads)
+        fill_scale(own, SLOT, position)
         if seat == hero:
-            prior = node.deck.prior[tally.count(position.dice, hero)]
-            for hand in hands:
-                values[hand] += weight * table.weight[hand] * (_MIDDLING - pivot)
-                trial[hand] = prior[hand] * table.weight[hand]
-            pivot = _MIDDLING
-        before = trial if seat == hero else table.ranges[_row_of(bidders, seat)]
-        actions = raises = expand(own, position, evidence, before, False)
-        while raises and not dice.is_bid(ladder, node.move[raises - 1]):
-            raises -= 1
-            if node.chance[raises] > 1e-5:
-                _add_call(at, position, raises, bidders, hero, weight, pivot, values)
-        raising = 0.0
-        for action in range(raises):
-            raising += node.chance[action]
-        # At the hero's turn the chances are already weighted by its own moves.
-        going_on = min(weight * raising / _ROULETTE, 1.0)
-        if draw(luck, 2 * turn) >= going_on:
-            return
-        action = draw_action(node, raises, raising * draw(luck, 2 * turn + 1))
-        bid, weight = node.move[action], weight * raising / going_on
-        if seat == hero:
-            held = node.deck.held[dealt_to(position, hero)][node.face[action]]
-            for hand in hands:
-                chance = node.weight[action, held[hand]] * node.scale[hand]
-                table.weight[hand] *= chance / node.chance[action]
-        else:
-            observe(own, position, actions, bid, before, table.ranges[tally.SLOTS + seat])
-            bidders = Bidders(bidders.ever | 1 << seat, bidders.in_rollout | 1 << seat)
+            for column in columns_of(position, hero):
+                mine = load(rows, _WEIGHT, column)
+                shifted = load(rows, VALUES, column) + weight * (_MIDDLING - pivot) * mine
+                store(rows, VALUES, column, shifted)
+                store(rows, tally.SLOTS + hero, column, load(rows, PRIOR, column) * mine)
+            pivot, bidders = _MIDDLING, Bidders(bidders.ever, bidders.in_rollout | 1 << hero)
+        if not is_partner:
+            # At the hero's turn the range is weighted by its own moves, and need not add up to 1.
+            raising = _add_calls(at, position, bidders, hero, weight, pivot)
+            going_on = min(weight * raising / _ROULETTE, 1.0)
+            if draw(luck, 3 * turn) >= going_on:
+                return
+            first, second = raising * draw(luck, 3 * turn + 1), draw(luck, 3 * turn + 2)
+            action, weight = (
+                _draw_raise(table, position, first, second),
+                weight * raising / going_on,
+            )
+            if action < 0:
+                return
+            bid = node.actions[SLOT, action, MOVE]
+            if seat == hero:
+                _weigh_own(table, position, action)
+            else:
+                observe(node, position, bid, rows, _row_of(bidders, seat), tally.SLOTS + seat)
+                bidders = Bidders(bidders.ever, bidders.in_rollout | 1 << seat)
+        bidders = Bidders(bidders.ever | 1 << seat, bidders.in_rollout)
+        reads = with_read(reads, read_at(own, SLOT, position, reads, bid))
+
+
+@routine
+def _add_calls(
+    at: Borrowed[Table],
+    position: Position,
+    bidders: Bidders,
+    hero: int,
+    weight: float,
+    pivot: float,
+) -> float:
+    """Those of the node's mover. Fills in the hands that raise instead, and returns their mass."""
+    table, seat, face = value_at(at), position.seat, dice.face_of(position.ladder, position.bid)
+    node, rows, own = table.node, table.by_hand, _row_of(bidders, position.seat)
+    for column in columns_of(position, seat):
+        store(rows, _RAISING, column, load(rows, own, column))
+    for action in range(node.size[SLOT] - position.ladder.calls, node.size[SLOT]):
+        call = node.actions[SLOT, action, MOVE]
+        for column in columns_of(position, seat):
+            chances = chances_at(node, SLOT, position, action, column)
+            calling = chances * load(rows, own, column)
+            store(rows, _RAISING, column, max(load(rows, _RAISING, column) - calling, 0))
+            store(rows, CALLING, column, chances if seat == hero else calling)
+        fill_right(at, position, call, bidders, hero)
+        if seat != hero:
+            sum_by_count(position, seat, face, rows, CALLING, table.by_count)
+        _add_call(at, position, call, hero, weight, pivot)
+    return mass_of(position, seat, rows, _RAISING)
 
 
 @step
-def draw_action(node: Node, actions: int, drawn: float) -> int:
-    chosen = 0
-    for action in range(actions):
-        if drawn >= 0 and node.chance[action] > 0:
-            chosen, drawn = action, drawn - node.chance[action]
+def _count_partners(table: Table, position: Position) -> None:
+    face = dice.face_of(position.ladder, position.bid)
+    held = dice.matches(position.ladder, table.sparring.hands[position.seat], face)
+    for count in range(COUNTS):
+        table.by_count[count] = count == held
+
+
+@routine
+def _add_call(
+    at: Borrowed[Table], position: Position, call: int, hero: int, weight: float, pivot: float
+) -> None:
+    """After `fill_right`. Its chances are by hand if it is the hero's, and otherwise by count."""
+    table, caller, face = value_at(at), position.seat, dice.face_of(position.ladder, position.bid)
+    for count in range(tally.count(position.dice, hero) + 1):
+        gain = _worth_of_call(table, position, call, count) - pivot if caller == hero else 0.0
+        for theirs in range(0 if caller == hero else tally.count(position.dice, caller) + 1):
+            worth = _worth_of_call(table, position, call, count + theirs)
+            gain += table.by_count[theirs] * (worth - pivot)
+        table.gains[0, count] = weight * gain
+    for column in columns_of(position, hero):
+        gains = take_low(load(table.gains, 0, 0), matches_at(position, hero, face, column))
+        gains *= load(table.by_hand, _WEIGHT, column)
+        if caller == hero:
+            gains *= load(table.by_hand, CALLING, column)
+        store(table.by_hand, VALUES, column, load(table.by_hand, VALUES, column) + gains)
+
+
+@step
+def _draw_raise(table: Table, position: Position, mass: float, drawn: float) -> int:
+    """Of the hand on which this much of the raising mass falls. -1 if that was only rounding."""
+    node, hand, chosen, whole = table.node, 0, -1, 0.0
+    for place in range(columns_of(position, position.seat).stop):
+        if mass < 0:
+            break
+        if table.by_hand[_RAISING, place] > 0:
+            hand, mass = place, mass - table.by_hand[_RAISING, place]
+    raises = range(node.size[SLOT] - position.ladder.calls)
+    for action in raises:
+        whole += _weight_of(node, position, action, hand)
+    drawn *= whole
+    for action in raises:
+        if drawn >= 0:
+            chosen, drawn = action, drawn - _weight_of(node, position, action, hand)
     return chosen
 
 
 @step
-def _add_call(
-    at: Borrowed[Table],
-    position: Position,
-    action: int,
-    bidders: Bidders,
-    hero: int,
-    weight: float,
-    pivot: float,
-    values: Buffer,
-) -> None:
-    table = value_at(at)
-    node, gains, caller = table.node, table.by_count, position.seat
-    call, held = node.move[action], node.deck.held[dealt_to(position, hero)][node.face[action]]
-    fill_right(at, position, call, bidders, hero)
-    for count in range(tally.count(position.dice, hero) + 1):
-        if caller == hero:
-            gain = worth_of_call(table, position, call, count) - pivot
-            gains[count] = gain * node.weight[action, count]
-            continue
-        gains[count] = 0.0
-        for theirs in range(tally.count(position.dice, caller) + 1):
-            gain = worth_of_call(table, position, call, count + theirs) - pivot
-            gains[count] += gain * joint_chance(node, action, theirs)
-    for hand in hands_of(node.deck, position, hero):
-        scale = node.scale[hand] if caller == hero else 1.0
-        values[hand] += weight * table.weight[hand] * scale * gains[held[hand]]
+def _weight_of(node: Nodes, position: Position, action: int, hand: int) -> float:
+    held = matches_of(position, node.actions[SLOT, action, FACE], hand)
+    return float(node.weight[SLOT, node.actions[SLOT, action, PLACE] + held])
 
 
 @step
-def _add_partners_call(
-    at: Borrowed[Table],
-    position: Position,
-    call: int,
-    bidders: Bidders,
-    hero: int,
-    weight: float,
-    pivot: float,
-    values: Buffer,
-) -> None:
-    table, face = value_at(at), dice.face_of(position.ladder, position.bid)
-    held = table.node.deck.held[dealt_to(position, hero)][face]
-    theirs = dice.matches(position.ladder, table.sparring.hands[position.seat], face)
-    fill_right(at, position, call, bidders, hero)
-    for hand in hands_of(table.node.deck, position, hero):
-        gain = worth_of_call(table, position, call, held[hand] + theirs) - pivot
-        values[hand] += weight * table.weight[hand] * gain
+def _weigh_own(table: Table, position: Position, action: int) -> None:
+    """Each of the hero's hands counts by its chance of the raise, over that of the draw."""
+    rows, mass = table.by_hand, spread(0)
+    for column in columns_of(position, position.seat):
+        chances = chances_at(table.node, SLOT, position, action, column)
+        mass += chances * load(rows, tally.SLOTS + position.seat, column)
+        store(rows, _WEIGHT, column, chances * load(rows, _WEIGHT, column))
+    chance = max(total(mass), 1e-12)
+    for column in columns_of(position, position.seat):
+        store(rows, _WEIGHT, column, load(rows, _WEIGHT, column) / chance)

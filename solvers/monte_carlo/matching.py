@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from bluffkit.runtime.aligned import Rows
 from bluffkit.runtime.jit import as_index, step
-from bluffkit.runtime.lanes import Rows, load, lowest_bit, spread, store, total, where
+from bluffkit.runtime.lanes import load, lowest_bit, spread, store, total, where
 from bluffkit.solvers.monte_carlo.memory import ROOT, Memory, blocks_of, columns_above
 
 _LEAST_DEBT = 1e-30

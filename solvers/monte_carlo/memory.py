@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.layers import NO_ROW
+from bluffkit.runtime.aligned import LANES, Rows, padded, zero_rows
 from bluffkit.runtime.jit import as_index, kernel, step
-from bluffkit.runtime.lanes import LANES, Rows, load, padded, store, where, zero_rows
+from bluffkit.runtime.lanes import load, store, where
 from bluffkit.runtime.random import mix
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.monte_carlo.game import FINENESSES, Keys

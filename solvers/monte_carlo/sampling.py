@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from bluffkit.abstractions.layers import NO_ROW
 from bluffkit.rules import tally
 from bluffkit.rules.referee import CHANCE, TERMINAL
+from bluffkit.runtime.aligned import Rows, zero_rows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.lanes import Rows, lowest_bit, zero_rows
+from bluffkit.runtime.lanes import lowest_bit
 from bluffkit.runtime.random import draw, mix
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.monte_carlo import matching

@@ -4,13 +4,12 @@ A squared error in its chances is taken to cost as much of the chance to win. An
 steer to rare positions, so a row counts for more than its reach in self-play.
 """
 
-import dataclasses
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.policies.dice.scores import DOUBLING, ScoreBlueprint
+from bluffkit.policies.dice.network import NetworkBlueprint
 from bluffkit.policies.export.trees import branches_by_depth, summed
 from bluffkit.policies.game_table import AnyBlueprint
 from bluffkit.policies.skull.tree import LEAF, Tree, TreeBlueprint, tree_of
@@ -20,7 +19,6 @@ _LEAF_BYTES, _ROW_BYTES = 4, 8
 _ROW_ERROR = 0.05  # squared, of a row of layers that its parent stands in for
 # A leaf's chances are rounded to these. Every question of the playing tree rests on the reading.
 _STEPS, _READING_STEPS = 17, 51
-_GRAIN = 12 * DOUBLING  # measured: with it, a byte of scores saves the squared error that it costs
 _READING_WORTH = 0.3  # beside the tree that plays
 
 
@@ -31,8 +29,8 @@ def blueprint_pruner(blueprint: AnyBlueprint) -> Callable[[float], AnyBlueprint]
         return lambda price: TreeBlueprint(
             reading(price / _READING_WORTH), playing(price), blueprint.fewest
         )
-    if isinstance(blueprint, ScoreBlueprint):
-        return lambda price: _pruned_scores(blueprint, price)
+    if isinstance(blueprint, NetworkBlueprint):
+        return lambda _: blueprint  # it is small, and has no part that it could do without
     worth = _ROW_ERROR * _tempered(blueprint.reach)
     return lambda price: blueprint.keeping((worth >= _ROW_BYTES * price) | (blueprint.parents == 0))
 
@@ -76,15 +74,3 @@ def _rounded(rows: NDArray[np.float64], count: int) -> NDArray[np.uint8]:
     rank = np.argsort(np.argsort(whole - steps, axis=1, kind="stable"), axis=1)
     whole += rank < np.round((steps - whole).sum(axis=1, keepdims=True))
     return np.asarray(whole * (255 // count), np.uint8)
-
-
-def _pruned_scores(blueprint: ScoreBlueprint, price: float) -> ScoreBlueprint:
-    """Each block is rounded as coarsely as it is rare. One that rounds to nothing is dropped."""
-    worth = _tempered(blueprint.reach)
-    grain = _GRAIN * np.sqrt(price / worth)
-    unit = np.exp2(np.round(np.log2(grain.clip(1, 1 << 14))))[:, None, None]
-    score = (unit * np.trunc(blueprint.score / unit + 0.4 * np.sign(blueprint.score))).clip(
-        blueprint.score.min(initial=0), blueprint.score.max(initial=0)
-    )
-    rounded = dataclasses.replace(blueprint, score=score.astype(np.int16))
-    return rounded.keeping(score.any(axis=(1, 2)))

@@ -15,7 +15,7 @@ from bluffkit.abstractions.skull_round import (
 from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Auction, Position, Standing
-from bluffkit.runtime.lanes import LANES
+from bluffkit.runtime.aligned import LANES
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.belief_grid import cfr
 from bluffkit.solvers.belief_grid.grid import Grid, fill_menu, new_grid

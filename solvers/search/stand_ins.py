@@ -17,7 +17,7 @@ from bluffkit.solvers.engine import MAX_ITERATIONS, never
 _GOOD_ENOUGH, _ROUGH = 3e-5, 0.01  # exploitabilities
 _WORK, _ITERATIONS = 40_000_000, 12_000  # of the bid trees
 _SWEEPS = {(1, 1): 8, (1, 2): 6, (2, 1): 5, (2, 2): 4, (3, 1): 4}  # by the flowers and wins
-_MATCHES = 1_500  # of self-play, over the number of players
+_UPDATES = 600  # of a network
 _gaps: weakref.WeakKeyDictionary[GameTable, float] = weakref.WeakKeyDictionary()
 
 
@@ -47,7 +47,7 @@ def _stand_in(rules: Rules) -> GameTable:
         blueprint, gap = None, _gaps.get(duel, 0.0)
         if isinstance(rules, DiceRules):
             learner = new_learner(rules, duel, 0, Workers(1))
-            learner.train(_MATCHES * (8 if rules.is_one_round else 1) // rules.players, never)
+            learner.train(_UPDATES, never)
             blueprint = learner.blueprint()
         table = duel._with_blueprint(rules, blueprint)
     _gaps[table] = gap

@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from bluffkit.abstractions.skull_range_features import FEATURES, LEVELS
 from bluffkit.policies.skull.tree import LEAF, WIDTH, Tree, tree_of
+from bluffkit.runtime.aligned import LANES, Rows, zero_rows
 from bluffkit.runtime.jit import kernel, step
-from bluffkit.runtime.lanes import LANES, Rows, load, spread, store, total, zero_rows
+from bluffkit.runtime.lanes import load, spread, store, total
 from bluffkit.runtime.threads import Workers
 
 # An example is a row of bytes: its features, each slot's chance, and its weight, both out of FULL.

@@ -21,8 +21,8 @@ from bluffkit.policies.table import TABLE_FORMAT
 from bluffkit.runtime.archive import read_archive
 
 STORED = Path(__file__).parent / "stored"
-SCORES = STORED.parent / "scores" / "v1-table.safetensors.gz"
-RUNS = [*sorted(STORED.iterdir()), SCORES]
+NETWORK = STORED.parent / "network" / "v1-table.safetensors.gz"
+RUNS = [*sorted(STORED.iterdir()), NETWORK]
 FORMATS = ("json", "csv", "sqlite")
 each_run = pytest.mark.parametrize("run", RUNS, ids=lambda run: run.name)
 
@@ -78,10 +78,10 @@ def test_reach_is_how_often_a_row_is_used_in_self_play(tmp_path):
     assert sum(row["reach"] for row in rows if row["position"] == bid) == pytest.approx(made, 0.01)
 
 
-@each_run
+@pytest.mark.parametrize("run", sorted(STORED.iterdir()), ids=lambda run: run.name)
 def test_dropping_rare_rows_leaves_a_table_that_still_plays(run, tmp_path):
     whole, thin = bluffkit.export(run, tmp_path / "whole.json"), tmp_path / "thin.json"
-    table = rare_rows_dropped(bluffkit.load_table(run), thin, 0.02 if run == SCORES else 0.15)
+    table = rare_rows_dropped(bluffkit.load_table(run), thin, 0.15)
     assert 0 < json.loads(thin.read_text())["about"]["rows"] < whole.rows
     assert len(played_states(table, 50)) == 50
 
@@ -110,23 +110,45 @@ def test_a_table_file_has_its_own_heads_up_endings(tmp_path):
 
 def test_a_table_file_is_written_without_numba_or_openspiel(tmp_path):
     script = (
-        f"import bluffkit, sys; bluffkit.export({str(SCORES)!r}, {str(tmp_path / 't.gz')!r});"
+        f"import bluffkit, sys; bluffkit.export({str(NETWORK)!r}, {str(tmp_path / 't.gz')!r});"
         "assert not {'numba', 'pyspiel'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
-def test_an_export_of_scores_keeps_what_advice_prices_moves_by(tmp_path):
-    table = bluffkit.load_table(SCORES)
+def test_an_export_of_a_network_keeps_what_advice_prices_moves_by(tmp_path):
+    table = bluffkit.load_table(NETWORK)
     table._blueprint.strength[1, 70:72] = -0.3, 1.7
-    loaded = bluffkit.load_table(bluffkit.export(table, tmp_path / "scores.csv").path)
+    loaded = bluffkit.load_table(bluffkit.export(table, tmp_path / "network.csv").path)
     assert np.array_equal(loaded._blueprint.strength, table._blueprint.strength)
 
 
-def test_a_stored_export_of_scores_gives_back_the_very_scores():
-    table, loaded = map(bluffkit.load_table, (SCORES, SCORES.with_name("v3-export.json")))
+def test_a_stored_export_of_a_network_gives_back_the_very_weights():
+    table, loaded = map(bluffkit.load_table, (NETWORK, NETWORK.with_name("v3-export.json")))
     for name, array in table._blueprint_arrays().items():
         assert np.array_equal(array, loaded._blueprint_arrays()[name]), name
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ({"position": "layer 0; bias", "moves": {"unit 3": 1e9}}, "within 100 of 0"),
+        ({"position": "layer 0; bias", "moves": {"unit 3": float("nan")}}, "within 100 of 0"),
+        ({"position": "layer 0; bias", "moves": {"unit 64": 1}}, "not a position"),
+        ({"position": "layer 9; bias", "moves": {"unit 3": 1}}, "not a position"),
+    ],
+)
+def test_a_mistyped_weight_is_named(row, words, tmp_path):
+    document = json.loads(NETWORK.with_name("v3-export.json").read_text())
+    document["rows"][0] |= row
+    (tmp_path / "t.json").write_text(json.dumps(document))
+    with pytest.raises(InputError, match=words):
+        bluffkit.load_table(tmp_path / "t.json")
+
+
+def test_a_table_of_scores_is_not_taken_for_a_newer_one():
+    with pytest.raises(InputError, match="solve it again"):
+        bluffkit.load_table(NETWORK.with_name("unreleased-scores.safetensors.gz"))
 
 
 def resaved(text, delimiter=",", decimal=".", change=lambda cells: cells, order=list):

@@ -24,10 +24,15 @@ HEADS_UP = {
     "perudo": 0.016,
     "skull(players=2)": 0.01,
 }
-SCORED = [f"dice(bidding=quantity_first,wild={wild},players={{}})" for wild in WILDS]
-SCORED += ["perudo(players={})", "perudo(calza=true,players={})"]
+RULE_SETS = [
+    f"dice(bidding={bidding},wild={wild},players={{}})"
+    for bidding in ("face_first", "quantity_first")
+    for wild in WILDS
+]
+RULE_SETS += ["perudo(players={})", "perudo(calza=true,players={})"]
 MULTIPLAYER = [f"dice(players={players},wild={wild})" for players in range(3, 9) for wild in WILDS]
-MULTIPLAYER += [f"skull(players={players})" for players in range(3, 7)]
+SKULL = [f"skull(players={players})" for players in range(3, 7)]
+MULTIPLAYER += SKULL
 each_table = pytest.mark.parametrize(
     "game",
     [
@@ -39,8 +44,8 @@ each_table = pytest.mark.parametrize(
 
 def test_the_shipped_tables_fit_their_budget():
     files = list(shipped_path(parse_rules("dice")).parent.glob("*.gz"))
-    assert len(files) == len(HEADS_UP) + len(MULTIPLAYER) + len(SCORED)
-    assert max(shipped_path(parse_rules(game.format(4))).stat().st_size for game in SCORED) < 1e6
+    assert len(files) == len(HEADS_UP) + len(SKULL) + len(RULE_SETS) + len(WILDS)
+    assert max(shipped_path(parse_rules(game.format(4))).stat().st_size for game in RULE_SETS) < 1e6
     assert sum(file.stat().st_size for file in files) < 40e6
     assert max(shipped_path(parse_rules(game)).stat().st_size for game in MULTIPLAYER) < 5e6
 
@@ -72,9 +77,9 @@ def test_a_multiplayer_table_beats_the_honest_bots(game):
 
 
 @pytest.mark.parametrize("players", [3, pytest.param(6, marks=pytest.mark.thorough)])
-@pytest.mark.parametrize("game", SCORED)
+@pytest.mark.parametrize("game", RULE_SETS)
 @pytest.mark.slow
-def test_under_the_rules_that_people_play_it_is_well_ahead_of_every_honest_bot(game, players):
+def test_under_each_set_of_rules_it_is_well_ahead_of_every_honest_bot(game, players):
     game, others = game.format(players), players - 1
     for bot in honest_bots(parse_rules(game)):
         solved = bluffkit.match(game, ["solved", *[bot] * others], games=900, seed=5).players[0]
@@ -118,6 +123,11 @@ def test_a_smaller_start_is_played_but_has_no_stated_figure():
     assert table.exploitability is None
     with pytest.raises(InputError, match="no round of 3v2v2"):
         table.lookup([1, 2, 3], [2, 2])
+
+
+@pytest.mark.parametrize("game", MULTIPLAYER)
+def test_a_table_that_was_released_with_a_lower_bound_still_states_one(game):
+    assert bluffkit.load_solved(game).exploitability.lower > 0
 
 
 def test_a_shipped_file_opens_by_its_path_too():

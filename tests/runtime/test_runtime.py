@@ -10,9 +10,10 @@ import bluffkit
 from bluffkit.bots.players import sparring_partners
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime import cache, jit
+from bluffkit.runtime.aligned import LANES, zero_rows
 from bluffkit.runtime.files import replacing
 from bluffkit.runtime.gather import FIELDS, gather, whole_part
-from bluffkit.runtime.lanes import LANES, load, store, take, total, where, zero_rows
+from bluffkit.runtime.lanes import load, store, take, total, where
 from bluffkit.runtime.methods import modules_behind
 from bluffkit.runtime.threads import Workers
 

@@ -1,15 +1,20 @@
+import functools
 import itertools
 
+import numba
 import numpy as np
 import pytest
 from oracles import openspiel_exploitability
 
 import bluffkit
-from bluffkit.abstractions.dice_move_features import NO_EVIDENCE, evidence_after
+from bluffkit.abstractions.dice_inputs import UNIT, spell_read
+from bluffkit.bots.dice import batches
 from bluffkit.bots.players import sparring_partners
 from bluffkit.games.loading import load_game
-from bluffkit.policies.dice.scores import ScoreBlueprint, join_scores, scored_moves
-from bluffkit.policies.policy import new_mix
+from bluffkit.policies.blueprint_rows import join_blueprints
+from bluffkit.policies.dice.network import join_networks
+from bluffkit.policies.dice.policy import recall
+from bluffkit.policies.policy import NOTHING_PRIVATE, ask, new_mix
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.threads import Workers
@@ -38,39 +43,81 @@ def trained(game, *stops):
 def test_it_nears_an_equilibrium_of_a_small_round_by_openspiels_measure(players):
     game = f"perudo(players={players},dice=1,sides=3,single_round=true)"
     table, found = bluffkit.load_solved("perudo"), []
-    for matches in (1, 60_000):
-        own = table._with_blueprint(parse_rules(game), trained(game, matches).blueprint())
+    for updates in (1, 2_000):
+        own = table._with_blueprint(parse_rules(game), trained(game, updates).blueprint())
         found.append(openspiel_exploitability(load_game(game), own.to_openspiel(load_game(game))))
     assert found[1] < 0.02 < 0.1 < found[0]
 
 
-def test_training_in_pieces_through_checkpoints_gives_the_same_scores():
-    whole, pieces = (trained(GAME, *stops).blueprint() for stops in ([620], [130, 500, 620]))
-    assert np.array_equal(whole.code, pieces.code)
-    assert np.array_equal(whole.score, pieces.score)
+def test_training_in_pieces_through_checkpoints_gives_the_same_network():
+    whole, pieces = (trained(GAME, *stops).blueprint() for stops in ([50], [13, 32, 50]))
+    assert np.array_equal(whole.weight, pieces.weight)
+    assert np.array_equal(whole.strength, pieces.strength)
 
 
-def test_scores_of_any_size_survive_their_file():
-    blueprint = trained(GAME, 20).blueprint()
-    blueprint.score.flat[:6] = -32768, -128, -127, 127, 128, 32767
-    assert np.array_equal(ScoreBlueprint.from_arrays(blueprint.to_arrays()).score, blueprint.score)
+@numba.njit(_nrt=False)
+def remembered(policy, opening, bids):
+    return recall(policy, opening, bids).reads
 
 
-def test_python_a_kernel_with_its_memo_and_a_joined_lineup_all_read_alike():
-    table = bluffkit.load_solved("perudo(players=4,dice=2,calza=true)")
-    policy, other = table._policy.for_thread(), trained(GAME, 20).blueprint()
-    joined, mix = join_scores([other.arrays, table._blueprint.arrays]), new_mix()
-    for bids in itertools.combinations(range(0, 30, 7), 2):
-        position, evidence = table._rules.start, NO_EVIDENCE
-        memory = policy.first_memory(position)
-        for bid in bids:
-            evidence, after = evidence_after(evidence, position, bid), dice.after_bid(position, bid)
-            memory, position = policy.remember(memory, position, after), after
-        strategy = strategy_at(policy, position, memory)
-        for row, hand in zip(strategy, hands_at(position, position.seat).tallies, strict=True):
-            count = scored_moves(joined, 1, position, evidence, int(hand), mix)
-            assert row[mix.moves[:count]] == pytest.approx(mix.chances[:count])
-            assert row.sum() == pytest.approx(1)
+@pytest.mark.parametrize(
+    "game",
+    [
+        "perudo(players=8,calza=true)",
+        "dice(players=3,dice=3,sides=4,wild=highest,bidding=quantity_first)",
+    ],
+)
+def test_python_and_a_kernel_read_alike_from_among_other_networks(game):
+    rules, own = parse_rules(game), bluffkit.load_solved("perudo(players=8,calza=true)")._policy
+    joined = join_networks([bluffkit.load_solved("dice(players=4)")._policy.networks, own.networks])
+    rows = join_blueprints([own.blueprints] * 2)
+    policy = own._replace(blueprints=rows, networks=joined, blueprint=1).for_thread()
+    for bids in itertools.combinations(range(1, dice.bid_count(rules.start.ladder), 7)[:7], 4):
+        position = functools.reduce(dice.after_bid, bids, rules.start)
+        memory = recall(own, rules.start, bids)
+        assert remembered(policy, rules.start, np.array(bids)) == memory.reads
+        hands = hands_at(position, position.seat).tallies.tolist()
+        for row, hand in zip(strategy_at(policy, position, memory), hands, strict=True):
+            moves, _ = ask(own, position, memory, NOTHING_PRIVATE, hand, new_mix())
+            assert row[list(moves)] == pytest.approx(list(moves.values()), abs=1e-4)
+            assert all(dice.is_legal(position.ladder, position.bid, move) for move in moves)
+
+
+def test_a_read_is_bayes_rule_over_every_roll():
+    table = bluffkit.load_solved("dice(players=4,dice=3)")
+    rolls, start = np.array(list(itertools.product(range(1, 7), repeat=3))), table._rules.start
+    mixes = [table.lookup(roll.tolist(), [3, 3, 3]).moves for roll in rolls]
+    sixes = (rolls == 6).sum(axis=1) - 0.5
+    bid = max(mixes[-1], key=lambda bid: sixes @ [mix.get(bid, 0) for mix in mixes])
+    chances = np.array([mix.get(bid, 0) for mix in mixes])
+    held = [np.average((rolls == face).sum(axis=1), weights=chances) for face in range(1, 7)]
+    read = spell_read(recall(table._policy, start, [dice.bid_of(start.ladder, *bid)]).reads[0])
+    assert np.array(read["surplus"]) / UNIT + 0.5 == pytest.approx(held, abs=0.04)
+    assert max(read["surplus"]) > 2
+    assert (read["face"], read["rise"]) == (bid[1], 0)
+    assert read["oddness"] / 4 == pytest.approx(-np.log2(chances.mean()), abs=0.3)
+
+
+@numba.njit(_nrt=False)
+def bid_in(batch, opening, bids):
+    batches.begin_match(batch, 0)
+    round_ = batches.begin_round(batch, opening, 0)
+    for bid in bids:
+        round_ = batches.after_bid(batch, round_, bid)
+
+
+def test_two_networks_at_one_table_keep_their_own_reads():
+    games, bids = ("dice(players=4)", "dice(players=4,wild=ones)"), np.array([3, 23, 25, 64, 66])
+    policies, start = (
+        [bluffkit.load_solved(game)._policy for game in games],
+        parse_rules(games[0]).start,
+    )
+    batch = batches.new_batch(batches.lineup_of(policies), 4)
+    batch.seated[:] = 0, 1, 0, 1
+    bid_in(batch, start, bids)
+    first, second = (list(recall(policy, start, bids.tolist()).reads) for policy in policies)
+    assert batch.reads.tolist() == [first, second] * 2
+    assert first != second
 
 
 @pytest.mark.slow
@@ -79,5 +126,5 @@ def test_a_run_refers_to_the_shipped_heads_up_table_and_resumes(solve):
     assert result.table.stat().st_size < 1e6
     assert bluffkit.resume(result.table.parent, iterations=10).iterations == 60
     table = bluffkit.load_table(result.table)
-    assert table.kind == "scores"
+    assert table.kind == "network"
     assert table.lookup([3], [1]) == bluffkit.load_solved("perudo").lookup([3], [1])

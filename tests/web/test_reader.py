@@ -1,5 +1,6 @@
 """The JavaScript reader, against Python."""
 
+import functools
 import json
 import subprocess
 import tarfile
@@ -63,7 +64,7 @@ def test_it_reads_a_shipped_file_as_python_does(path):
 
 def test_a_table_for_more_players_and_dice_plays_a_smaller_start():
     """Whether a calza can regain a die depends on the start."""
-    path, game = STORED / "scores/v1-table.safetensors.gz", "perudo(players=3,dice=1,calza=true)"
+    path, game = STORED / "network/v1-table.safetensors.gz", "perudo(players=3,dice=1,calza=true)"
     whole = bluffkit.load_table(path)
     table = whole._with_blueprint(parse_rules(game), whole._blueprint)
     check_against_python(table, [path], 100, players=3, dice=1)
@@ -74,7 +75,7 @@ def test_a_table_for_more_players_and_dice_plays_a_smaller_start():
     [
         *("stored/v1-bid-trie", "stored/v1-pages", "stored/v1-layers-dice"),
         *("stored/v1-layers-skull", "trees/v1-table.safetensors.gz"),
-        "scores/v1-table.safetensors.gz",
+        "network/v1-table.safetensors.gz",
     ],
 )
 def test_it_reads_every_kind_as_an_export_and_as_a_table_file(name, tmp_path):
@@ -133,8 +134,10 @@ def test_both_readers_meet_the_test_vectors(path):
         assert answer["moves"] == pytest.approx(case["moves"], abs=1e-9)
         assert answer["fallback"] == case["fallback"]
         for name, value in case["features"].items():
-            found = answer["features"][name]
-            assert found == (pytest.approx(value, abs=1e-9) if name == "pages" else value), name
+            if name in ("pages", "inputs"):
+                near = functools.partial(pytest.approx, abs=1e-9)
+                value = near(value) if name == "pages" else list(map(near, value))
+            assert answer["features"][name] == value, name
 
 
 @pytest.mark.parametrize(
@@ -169,7 +172,7 @@ def test_its_referee_plays_by_pythons_rules(game):
 
 def test_it_refuses_what_cannot_be(tmp_path):
     dice, trees = (
-        STORED / "scores/v1-table.safetensors.gz",
+        STORED / "network/v1-table.safetensors.gz",
         STORED / "trees/v1-table.safetensors.gz",
     )
     alone = shipped_path(parse_rules("skull"))

@@ -309,116 +309,169 @@ function movesByRank({ ladder, bid }) {
   return [...menu, ...(bid ? ladder.calls : [])];
 }
 
-// How a dice blueprint of scores plays. docs/dice-solver.md defines its features.
+// How a dice network plays. docs/dice-solver.md defines its inputs, and docs/tables.md its arrays.
 
-/** In the order in which files number them, each with the number of its values. */
-const SCORE_FEATURES = {
-  dice: 41, size: 10, few_dice: 8, crowd: 5, own_dice: 5, next_dice: 5, bidder_dice: 5, palifico: 2,
-  standing_face: 7, standing_height: 8, under_face: 7, under_height: 8, rise: 5,
-  move: 3, face: 6, kind: 4, fraction: 6, room: 9, surplus: 9, elsewhere: 4, said: 3, next_said: 3,
-};
-const [LOWEST_HEIGHT, HEIGHTS, CLUE_PARTS] = [-6, 12, 4];
-const [DOUBLING, RAREST, SURE] = [16, 7 * 16, 2 ** 22];
-const SIZES = [3, 4, 5, 6, 8, 11, 15, 21, 29];
-const [SURPLUSES, ELSEWHERES] = [[-7, -2, 3, 9, 16, 24, 34, 48], [4, 14, 28]];
-const CLUE_UNIT = 24; // to a die
+const POSITION_FEATURES = { own_dice: 5, next_dice: 5, bidder_dice: 5, crowd: 7, size: 10, palifico: 2, standing_face: 7, standing_height: 8, rise: 5 };
+const POSITION_MEASURES = [
+  "dice", "third_dice", "excess", "standing_own", "standing_next", "standing_bidder",
+  "wild_own", "wild_next", "wild_others", "bidder_oddness", "oddness",
+];
+const OPTION_FEATURES = { face: 6, move: 6, room: 9, expected: 8, parity: 2, said: 3, next_said: 3 };
+const OPTION_MEASURES = [
+  "fraction", "own", "next", "third", "bidder", "others", "own_elsewhere", "others_elsewhere",
+  "next_lower", "next_higher", "table_lower", "table_higher", "total",
+];
+const spelledOut = (features) => Object.entries(features).flatMap(([name, size]) => range(0, size).map((value) => `${name}=${value}`));
+const INPUTS = [...spelledOut(POSITION_FEATURES), ...POSITION_MEASURES, ...spelledOut(OPTION_FEATURES), ...OPTION_MEASURES];
+const NETWORK_UNITS = range(0, 64).map((unit) => `unit ${unit}`);
+/** Each layer's rows, by name. */
+const NETWORK_ROWS = [INPUTS, NETWORK_UNITS, NETWORK_UNITS, NETWORK_UNITS].map((names) => [...names, "bias"]);
 
-const bucket = (number, edges) => edges.filter((edge) => number > edge).length;
-const heightOf = (excess) => clipped(excess, LOWEST_HEIGHT, LOWEST_HEIGHT + HEIGHTS - 1);
-const kindOf = (ladder, face) => (ladder.isPalifico ? 3 : face === ladder.wild ? 2 : Number(ladder.wild > 0));
-const saidOf = (last, face) => (last ? 1 + (last.face === face) : 0);
+const INPUT_NUMBERS = new Map(INPUTS.map((name, number) => [name, number]));
+const TABLE_SIZES = [3, 4, 5, 6, 8, 11, 15, 21, 29];
+const READ_UNIT = 32; // to a die
+const [WIDEST_SCORE, SURE_WEIGHT, RAREST_MOVE, BID_TREMBLE] = [50, 1e30, 2 ** -9, 3e-4];
+const UNREAD = { face: 0, rise: 0, oddness: 0, surplus: Array(7).fill(0) };
 
-/** The mix, and what it was found by. An option is the raises on one face, or one call. */
-function scoredMoves(scores, turn) {
-  const { ladder, bid } = turn;
-  const [common, lastBids] = [describePosition(turn), lastBidsOf(turn)];
-  const surpluses = surplusesOf(scores, ladder, lastBids);
-  const options = [...ladder.faces.map((face) => [face, null]), ...(bid ? ladder.calls : []).map((call) => [bid[1], call])]
-    .map(([face, call]) => {
-      const [own, expected] = describeOption(turn, lastBids, surpluses, face, call);
-      return scoreOption(scores, turn, { ...common, ...own }, expected, face, call);
-    })
-    .filter((option) => Object.keys(option.scores).length);
-  const scored = options.flatMap((option) => Object.entries(option.scores));
-  const best = Math.max(...scored.map(([, score]) => score));
-  const weights = scored.map(([move, score]) => [move, best - score <= RAREST ? 2 ** ((score - best) / DOUBLING) : 0]);
-  return [gathered(normalised(weights)), { clues: lastBids.map((last) => last?.key ?? null), options }];
-}
-
-function scoreOption(scores, { ladder, hand, bid }, features, expected, face, call) {
-  const holding = ladder.held(hand, face);
-  const byHeight = scores.byHeight(Boolean(call), features, holding);
-  const score = (quantity) => byHeight[heightOf(quantity - expected)];
-  if (call) {
-    // A call that cannot be right is never made, and one that cannot be wrong always is.
-    const outcomes = range(holding, holding + ladder.dice - hand.length + 1).map((count) => ladder.isRight(call, bid, count));
-    return { features, holding, scores: outcomes.includes(true) ? { [call]: score(bid[0]) + SURE * !outcomes.includes(false) } : {} };
-  }
-  const least = ladder.least(bid, face);
-  const last = Math.min(Math.max(least + 1, expected + 3), ladder.dice);
-  const quantities = range(least, last + 1).filter((quantity) => quantity === least || quantity >= expected - 4);
-  return { features, holding, scores: Object.fromEntries(quantities.map((quantity) => [spellBid([quantity, face]), score(quantity)])) };
-}
-
-/** For each seat, from the mover's on: its last bid's face and clue's key, and the last other face that it bid. */
-function lastBidsOf({ ladder, counts, bids }) {
-  const seats = counts.map(() => null);
-  bids.forEach(([quantity, face], index) => {
-    const seat = (((index - bids.length) % counts.length) + counts.length) % counts.length;
-    const [before, standing] = [seats[seat], bids[index - 1]];
-    const digits = [
-      [4, kindOf(ladder, face)],
-      [5, bucket(ladder.dice, SIZES) >> 1],
-      [5, counts[seat] - 1],
-      [4, standing ? 1 + (face !== standing[1]) + (face < standing[1]) : 0],
-      [3, saidOf(before, face)],
-      [3, Math.min(seats.filter((last, other) => other !== seat && last?.face === face).length, 2)],
-      [2, Number(quantity > ladder.least(standing, face))],
-      [HEIGHTS, heightOf(quantity - ladder.usual(face))],
-    ];
-    const key = digits.reduce((code, [base, digit]) => code * base + digit, 0);
-    seats[seat] = { face, key, older: before?.face === face ? before.older : before?.face };
+/** The mix, and what it was found by. `layers` is [layer][row][unit]. */
+function networkMoves(layers, turn) {
+  const { ladder, counts, bids, hand, most } = turn;
+  // A seat's place counts from the mover's.
+  const turned = (items, by) => items.map((_, place) => items[(place + by) % items.length]);
+  let seats = turned(counts, counts.length - (bids.length % counts.length)).map((dice) => ({ dice, ...UNREAD }));
+  bids.forEach((bid, index) => {
+    const state = { ladder, seats, bid: bids[index - 1], most };
+    seats = [...seats.slice(1), readAfter(state, nodeOf(layers, state).actions, bid)];
   });
-  return seats;
+  const { inputs, actions } = nodeOf(layers, { ladder, seats, bid: turn.bid, most });
+  const weights = actions.map(({ move, face, weight }) => [move, weight[ladder.held(hand, face)]]);
+  const best = Math.max(...weights.map(([, weight]) => weight));
+  const reads = seats.map(({ face, rise, oddness, surplus }) => ({ face, rise, oddness, surplus: surplus.slice(1) }));
+  return [gathered(normalised(weights.filter(([, weight]) => weight >= RAREST_MOVE * best))), { reads, inputs }];
 }
 
-/** For each face from 1, the sum of the other seats' clues. */
-function surplusesOf(scores, ladder, lastBids) {
-  const clues = lastBids.slice(1).filter(Boolean).map((last) => [last, scores.clue(last.key)]);
-  const partOf = (last, face) => (face === last.face ? 0 : face === ladder.wild ? 1 : 2 + (face !== last.older));
-  return ladder.faces.map((face) => sum(clues.map(([last, clue]) => clue[partOf(last, face)])));
+/** The position's inputs and each option's, and every action with its weights by the dice that count. */
+function nodeOf(layers, state) {
+  const { ladder, seats, bid, most } = state;
+  const common = positionInputs(state);
+  const calls = (bid ? ladder.calls : []).map((call) => [bid[1], bid[0], call === "calza" ? 4 + (seats[0].dice === most) : 3, call]);
+  const raises = ladder.faces.map((face) => [face, ladder.least(bid, face), bid ? 1 + (face !== bid[1]) : 0]);
+  const options = [...raises, ...calls].filter(([, least]) => least <= ladder.dice).map(([face, least, move, call]) => {
+    const [own, expected] = [optionInputs(state, face, least, move), Math.floor(expectedUnits(state, face) / READ_UNIT)];
+    const scores = scoresOf(layers, { ...common, ...own });
+    const weightOf = (quantity) => scores.slice(6 * clipped(quantity - expected, -5, 4)).slice(0, 6).map((score) => 2 ** score);
+    if (call) return [own, [{ move: call, face, weight: settledCall(state, call, weightOf(least)) }]];
+    const quantities = [least, ...range(Math.max(least + 1, expected - 4), Math.min(expected + 3, ladder.dice) + 1)];
+    return [own, quantities.map((quantity) => ({ move: spellBid([quantity, face]), face, weight: weightOf(quantity) }))];
+  });
+  return { inputs: [common, ...options.map(([own]) => own)], actions: options.flatMap(([, actions]) => actions) };
 }
 
-function describePosition({ ladder, counts, bids, bid }) {
-  const under = bids.at(-2);
-  const height = (made) => (made ? clipped(made[0] - ladder.usual(made[1]), -4, 3) : 0);
+function scoresOf([first, ...others], inputs) {
+  const through = (layer, terms) => {
+    const sums = [...layer.at(-1)];
+    for (const [row, value] of terms) for (let unit = 0; value && unit < sums.length; unit++) sums[unit] += value * layer[row][unit];
+    return sums;
+  };
+  let units = through(first, Object.entries(inputs).map(([name, value]) => [INPUT_NUMBERS.get(name), value]));
+  for (const layer of others) units = through(layer, units.map((unit, row) => [row, Math.max(unit, 0)]));
+  return units.map((score) => Math.min(Math.max(score, -WIDEST_SCORE), WIDEST_SCORE));
+}
+
+/** A call that cannot be right is never made, and one that cannot be wrong always is. */
+function settledCall({ ladder, seats, bid }, call, weights) {
+  return weights.map((weight, held) => {
+    const outcomes = range(held, held + ladder.dice - seats[0].dice + 1).map((count) => ladder.isRight(call, bid, count));
+    return !outcomes.includes(true) ? 0 : outcomes.includes(false) ? weight : SURE_WEIGHT;
+  });
+}
+
+/** The mover's read after its bid, by Bayes' rule, with its dice taken to be loaded as its last read says. */
+function readAfter({ ladder, seats: [own], bid: standing }, actions, bid) {
+  const usual = own.dice / ladder.faces.length;
+  const loads = own.surplus.map((surplus) => Math.max(READ_UNIT * usual + surplus, 0.5));
+  const made = actions.find(({ move }) => move === spellBid(bid));
+  const shown = Array(7).fill(0);
+  let [before, after] = [0, 0];
+  for (const [hand, orders] of handsOf(own.dice, ladder.faces.length)) {
+    const held = [0, ...ladder.faces.map((face) => ladder.held(hand, face))];
+    const whole = actions.reduce((total, { face, weight }) => total + weight[held[face]], 0);
+    const prior = hand.reduce((chance, die) => chance * loads[die], orders);
+    const mass = prior * ((made ? made.weight[held[bid[1]]] / whole : 0) + BID_TREMBLE * (1 + held[bid[1]]));
+    [before, after] = [before + prior, after + mass];
+    for (const die of hand) shown[die] += mass;
+  }
   return {
-    dice: ladder.dice, size: bucket(ladder.dice, SIZES), few_dice: clipped(ladder.dice, 2, 9),
-    crowd: clipped(counts.length, 2, 6), palifico: Number(ladder.isPalifico),
-    own_dice: counts[0] - 1, next_dice: counts[1] - 1, bidder_dice: counts.at(bid ? -1 : 0) - 1,
-    standing_face: bid?.[1] ?? 0, standing_height: height(bid), under_face: under?.[1] ?? 0, under_height: height(under),
-    rise: under ? 1 + 2 * (bid[1] === under[1]) + (bid[0] > ladder.least(under, bid[1])) : 0,
+    dice: own.dice,
+    face: bid[1],
+    rise: standing ? 1 + 2 * (bid[1] === standing[1]) + (bid[0] > ladder.least(standing, bid[1])) : 0,
+    oddness: Math.max(Math.min(Math.trunc(-4 * Math.log2(after / before)), 48), own.oddness),
+    surplus: shown.map((mass, face) => (ladder.faces.includes(face) ? Math.floor(READ_UNIT * (mass / after - usual) + 0.5) : 0)),
   };
 }
 
-/** Its own features, and how many dice are expected to count for its face. */
-function describeOption({ ladder, bid, isFull }, [own, next], surpluses, face, call) {
-  const surplus = surpluses[face - 1];
-  const usual = Math.floor((CLUE_UNIT * ladder.dice * ladder.hits(face)) / ladder.sides);
-  const sixths = Math.floor((6 * Math.max(usual + surplus + 2, 0)) / CLUE_UNIT);
-  const expected = Math.floor(sixths / 6);
-  const features = {
-    move: call ? (call === "calza") * (1 + isFull) : bid ? 1 + (face !== bid[1]) : 0,
-    face: face - 1,
-    kind: kindOf(ladder, face),
-    fraction: sixths % 6,
-    room: clipped((call ? bid[0] : ladder.least(bid, face)) - expected, -5, 3),
-    surplus: bucket(surplus, SURPLUSES),
-    elsewhere: bucket(Math.max(...surpluses.filter((_, index) => index !== face - 1)), ELSEWHERES),
-    said: saidOf(own, face),
-    next_said: saidOf(next, face),
+/** Each hand of so many dice, and the number of orders in which it can be rolled. */
+function handsOf(dice, sides) {
+  if (!dice) return [[[], 1]];
+  return handsOf(dice - 1, sides).flatMap(([hand, orders]) => range(hand.at(-1) ?? 1, sides + 1)
+    .map((face) => [[...hand, face], (orders * dice) / (1 + hand.filter((die) => die === face).length)]));
+}
+
+/** In units: the seat's dice that count for the face, over the usual. 0 for no face. */
+const surplusOf = (ladder, { surplus }, face) => (face ? surplus[face] + (face === ladder.wild ? 0 : surplus[ladder.wild]) : 0);
+const othersSurplus = ({ ladder, seats }, face) => sum(seats.slice(1).map((seat) => surplusOf(ladder, seat, face)));
+const oneHot = (features) => Object.fromEntries(Object.entries(features).map(([name, value]) => [`${name}=${value}`, 1]));
+
+function expectedUnits(state, face) {
+  const { ladder } = state;
+  const usual = Math.floor((READ_UNIT * ladder.dice * ladder.hits(face)) / ladder.faces.length);
+  return Math.max(usual + othersSurplus(state, face), 0) + 3;
+}
+
+function positionInputs(state) {
+  const { ladder, seats, bid } = state;
+  const [[own, next], bidder, face] = [seats, seats.at(-1), bid?.[1] ?? 0];
+  const excess = bid ? bid[0] - expectedUnits(state, face) / READ_UNIT : 0;
+  const dice = (seat, of) => surplusOf(ladder, seat, of) / READ_UNIT;
+  return {
+    ...oneHot({
+      own_dice: own.dice - 1, next_dice: next.dice - 1, bidder_dice: (bid ? bidder : own).dice - 1, crowd: seats.length - 2,
+      size: TABLE_SIZES.filter((most) => ladder.dice > most).length, palifico: Number(ladder.isPalifico),
+      standing_face: face, standing_height: clipped(Math.ceil(excess), -4, 3), rise: bidder.rise,
+    }),
+    dice: Math.log2(ladder.dice / 10),
+    third_dice: (seats[2 % seats.length].dice - 3) / 2,
+    excess: Math.min(Math.max(excess / Math.sqrt(ladder.dice / 5), -3), 3),
+    standing_own: dice(own, face), standing_next: dice(next, face), standing_bidder: dice(bidder, face),
+    wild_own: 2 * dice(own, ladder.wild), wild_next: 2 * dice(next, ladder.wild),
+    wild_others: (2 * othersSurplus(state, ladder.wild)) / READ_UNIT,
+    bidder_oddness: bidder.oddness / 24, oddness: Math.max(...seats.slice(1).map((seat) => seat.oddness)) / 24,
   };
-  return [features, expected];
+}
+
+function optionInputs(state, face, least, move) {
+  const { ladder, seats } = state;
+  const [[own, next], units] = [seats, expectedUnits(state, face)];
+  const expected = Math.floor(units / READ_UNIT);
+  const dice = (seat) => (of) => surplusOf(ladder, seat, of) / READ_UNIT;
+  const others = (of) => othersSurplus(state, of) / READ_UNIT;
+  const seenByNext = (of) => others(of) + dice(own)(of) - dice(next)(of);
+  const elsewhere = ladder.faces.filter((other) => other !== face && other !== ladder.wild);
+  const [lower, higher] = [elsewhere.filter((other) => other < face), elsewhere.filter((other) => other > face)];
+  const largest = (faces, measure) => Math.max(0, ...faces.map(measure));
+  const said = (seat) => (seat.face > 0) + (seat.face === face);
+  return {
+    ...oneHot({
+      face: face - 1, move, room: clipped(least - expected, -5, 3), expected: Math.min(expected, 7), parity: expected % 2,
+      said: said(own), next_said: said(next),
+    }),
+    fraction: (2 * (units % READ_UNIT)) / READ_UNIT - 1,
+    own: dice(own)(face), next: dice(next)(face), third: dice(seats[2 % seats.length])(face), bidder: dice(seats.at(-1))(face),
+    others: others(face), own_elsewhere: largest(elsewhere, dice(own)), others_elsewhere: largest(elsewhere, others),
+    next_lower: largest(lower, dice(next)), next_higher: largest(higher, dice(next)),
+    table_lower: largest(lower, seenByNext), table_higher: largest(higher, seenByNext),
+    total: expected / 8,
+  };
 }
 
 // How a dice table answers: from its blueprint, and once two players are left, from its tries.
@@ -428,8 +481,8 @@ const ROUNDING = 1e-6; // of the chances in an export
 function diceAnswer(rules, parts, position) {
   const turn = checkedTurn(rules, position);
   if (turn.counts.length < parts.fewest) return trieAnswer(parts.headsUp(), turn);
-  if (parts.scores) {
-    const [moves, features] = scoredMoves(parts.scores, turn);
+  if (parts.network) {
+    const [moves, features] = networkMoves(parts.network, turn);
     return { moves, fallback: false, features };
   }
   const [features, menu] = summariseDice(turn, parts.layers.everyMove);
@@ -452,7 +505,7 @@ function checkedTurn(rules, { hand, opposingDice, bids = [], palifico = false, c
   check(!palifico || (counts.length > 2 && counts[opener] === 1), "a palifico round has three or more players, and its opener has one die");
   const ladder = new Ladder(rules, counts, Boolean(palifico), calza);
   bids.forEach((bid, index) => ladder.checkRaise(bids[index - 1], bid));
-  return { ladder, hand, counts, bids, bid: bids.at(-1), round: inOrder, isFull: hand.length === most[0] };
+  return { ladder, hand, counts, bids, bid: bids.at(-1), round: inOrder, most: most[0] };
 }
 
 function trieAnswer(tries, turn) {
@@ -662,7 +715,7 @@ function exportedParts({ kind, book }, isDice, rows) {
   const headsUp = isDice ? exportedTries(rows, find) : exportedPages(find);
   const parts = { fewest: book?.fewest_players ?? Infinity, headsUp: () => headsUp };
   if (kind === "layers") parts.layers = exportedLayers(book, find);
-  if (kind === "scores") parts.scores = exportedScores(book, find);
+  if (kind === "network") parts.network = exportedNetwork(find);
   if (kind === "trees") parts.trees = { reading: exportedTree(book, rows, "reading"), playing: exportedTree(book, rows, FULL_TABLE) };
   return parts;
 }
@@ -720,15 +773,9 @@ function exportedLayers({ layers, labels, slots, every_move: everyMove }, find) 
   };
 }
 
-function exportedScores({ layers, raise_layers: split }, find) {
-  return {
-    clue: (key) => range(0, CLUE_PARTS).map((part) => find(FULL_TABLE, `clue ${key}`)?.[`part ${part}`] ?? 0),
-    byHeight(isCall, features, holding) {
-      const numbers = isCall ? range(split, layers.length) : range(0, split);
-      const rows = numbers.map((number) => find(FULL_TABLE, `layer ${number}; ${told(layers[number], features)}`, `holding ${holding}`));
-      return range(LOWEST_HEIGHT, LOWEST_HEIGHT + HEIGHTS).map((height) => rows.reduce((total, row) => total + (row?.[`height ${height}`] ?? 0), 0));
-    },
-  };
+function exportedNetwork(find) {
+  const row = (moves) => NETWORK_UNITS.map((unit) => moves?.[unit] ?? 0);
+  return NETWORK_ROWS.map((names, layer) => names.map((name) => row(find(FULL_TABLE, `layer ${layer}; ${name}`))));
 }
 
 function exportedTree({ slots }, rows, name) {
@@ -1153,13 +1200,13 @@ function playLayers(layers, sight, reads) {
 
 // The parts of a table, read in place from a table file's tensors. docs/tables.md describes them.
 
-const [FULL_WEIGHT, LEAF, LEAF_WIDTH, WIDE_SCORE] = [65535, 255, 15, 255];
+const [FULL_WEIGHT, LEAF, LEAF_WIDTH] = [65535, 255, 15];
 
 function storedBlueprint(kind, isDice, tensors) {
   const book = within("book", tensors);
   const fewest = book.fewest_players?.[0] ?? Infinity;
   if (kind === "layers") return { fewest, layers: storedLayers(book, isDice ? DICE_FEATURES : SKULL_FEATURES) };
-  if (kind === "scores") return { fewest, scores: storedScores(book) };
+  if (kind === "network") return { fewest, network: storedNetwork(book) };
   if (kind !== "trees") return { fewest };
   return { fewest, trees: { reading: storedTree(within("reading", book)), playing: storedTree(within("playing", book)) } };
 }
@@ -1245,36 +1292,13 @@ function storedLayers(book, sizes) {
   };
 }
 
-function storedScores(book) {
-  const { code, score: narrow, wide_score: wide, raise_layers: [split] } = book;
-  const scores = new Int16Array(narrow.length); // [dice that count, block, height]
-  for (let index = 0, next = 0; index < narrow.length; index++) {
-    const folded = narrow[index] === WIDE_SCORE ? wide[next++] : narrow[index];
-    scores[index] = (folded >> 1) ^ -(folded & 1);
-  }
-  let codes = 0;
-  const layers = layersIn(book, SCORE_FEATURES).map((names) => {
-    const first = codes;
-    codes += names.reduce((span, name) => span * SCORE_FEATURES[name], 1);
-    return { names, first };
-  });
-  let key = 0;
-  const keys = book.clue_step.map((step) => (key += step));
-  return {
-    clue(wanted) {
-      const [place] = placesOf(keys, 0, keys.length, wanted);
-      return range(0, CLUE_PARTS).map((part) => (place === undefined ? 0 : book.clue[part * keys.length + place]));
-    },
-    byHeight(isCall, features, holding) {
-      const sums = Array(HEIGHTS).fill(0);
-      for (const { names, first } of isCall ? layers.slice(split) : layers.slice(0, split)) {
-        for (const block of placesOf(code, 0, code.length, first + codeOf(names, SCORE_FEATURES, features))) {
-          sums.forEach((_, height) => { sums[height] += scores[(holding * code.length + block) * HEIGHTS + height]; });
-        }
-      }
-      return sums;
-    },
-  };
+function storedNetwork({ weight }) {
+  // Half floats, which not every browser has an array for
+  const number = (bits) => (bits >> 15 ? -1 : 1) * (((bits >> 10) & 31 ? 1024 : 0) + (bits & 1023)) * 2 ** (Math.max((bits >> 10) & 31, 1) - 25);
+  let next = 0;
+  const layers = NETWORK_ROWS.map((rows) => rows.map(() => NETWORK_UNITS.map(() => number(weight[next++]))));
+  if (next !== weight.length) throw new Error("this table is damaged");
+  return layers;
 }
 
 function storedTree({ fact, threshold, weight }) {
@@ -1297,7 +1321,7 @@ function storedTree({ fact, threshold, weight }) {
 
 const VERSIONS = { table: 2, export: 3 };
 const RULES_VERSION = 1;
-const KINDS = ["bid_trie", "pages", "layers", "scores", "trees"];
+const KINDS = ["bid_trie", "pages", "layers", "network", "trees"];
 
 const isDiceGame = (rules) => "dice" in rules;
 

@@ -52,7 +52,7 @@ def new_rivals(rules: DiceRules, policy: DicePolicy) -> Rivals:
     hand = np.repeat(np.concatenate([hands.tallies for hands in dealt]), draws)
     draw = (np.arange(len(hand)) % draws + 0.5) / draws
     return Rivals(
-        empty_stack(policy.for_thread(), ladder, hand, draw, _PLACES),
+        empty_stack(policy, ladder, hand, draw, _PLACES),
         draws * len(dealt[-1].tallies),
         draws * np.cumsum([0, *(len(hands.tallies) for hands in dealt)]),
         np.repeat(np.concatenate([hands.chances for hands in dealt]), draws) / draws,

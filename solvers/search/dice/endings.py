@@ -4,8 +4,8 @@ import functools
 
 import numpy as np
 
+from bluffkit.policies.dice.network import NetworkBlueprint
 from bluffkit.policies.dice.prospects import Prospects, blank_prospects, fill_endings
-from bluffkit.policies.dice.scores import ScoreBlueprint
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
@@ -44,7 +44,7 @@ def _rolled_out(table: DiceTable, opening: Position, seat: int) -> tuple[float, 
 @functools.lru_cache(16)
 def _prospects(table: DiceTable) -> Prospects:
     prospects, policy = blank_prospects(), table._heads_up_policy
-    if isinstance(table._blueprint, ScoreBlueprint):
+    if isinstance(table._blueprint, NetworkBlueprint):
         prospects.strength[:] = table._blueprint.strength
     if table._tries and not table._rules.single_round:
         fill_duels(table._rules.heads_up(), policy, prospects.duel)
