@@ -18,7 +18,6 @@ EFFORTS = {
     SkullRules(players=3): (1 / 16, 1 / 4, 1),
     SkullRules(players=6): (1 / 16, 1 / 4, 1),
     DiceRules(players=3, wild="ones"): (1 / 16, 1 / 4, 1, 4),
-    DiceRules(players=4, wild="ones"): (1 / 8, 1),
 }
 LIGHT = 1 / 8
 SIZES = {name: PLAYERS[1:] if "face_first" in name else (4,) for name in RULE_SETS}
@@ -46,11 +45,11 @@ is a little off. With three players a quarter of its wins come from outlasting t
 DICE_WORDS = """\
 No one mistake is to blame. A network gives a little away at every turn, since its bonus for entropy has it make moves that are nearly as
 good as the best. And it calls a little too often in some positions and too seldom in others, which the attacker knows. Under
-Perudo and `quantity_first` there are many more raises to choose among, and the bidding often comes round again, so both cost more. The
-heads-up endings give the attacker next to nothing."""
+Perudo and `quantity_first` there are many more raises to choose among, and the bidding often comes round again, so both cost more. At
+a large table the network also gives something up, so as not to lose to players who call honestly. The heads-up endings give the attacker next to nothing."""
 LEARNING_WORDS = """\
-Against the sampled table for three the curve has levelled off. Against Skull and the dice networks it is still rising, so the true
-figures there are higher than those that we give."""
+Against the sampled table for three the curve has levelled off. Against Skull it is still rising, so the true
+figures there are higher than those that we give. It has not been drawn for the dice networks."""
 
 
 def lines() -> Iterator[str]:
@@ -95,8 +94,8 @@ def _skull() -> Iterator[str]:
 
 def _dice() -> Iterator[str]:
     yield "\n## Perudo and Liar's Dice\n"
-    yield "Five dice each. A full attack on a large table takes up to half an hour. So these are with an eighth of the usual"
-    yield "training and search (`--games 1250`), and only some sizes are attacked where rounds are long. [A full attack](#its-learning-curve) wins"
+    yield "Five dice each. A full attack on a large table takes a quarter of an hour or more. So these are with an eighth of the usual"
+    yield "training and search (`--games 1250`), and only some sizes are attacked where rounds are long. Expect a full attack to win"
     yield "more. The last columns split the gain by how the attacker's move departs from the table's. They are"
     yield "estimates, which add up only roughly.\n"
     rows = []
@@ -136,7 +135,7 @@ def _learning() -> Iterator[str]:
         margins = [(each["ci95"][1] - each["ci95"][0]) * rules.players / 2 for each in found]
         axes.errorbar(efforts, shares, margins, marker="o", label=rules.command)
     for axes, title in zip(
-        panels.values(), ("Skull, the sampled tables", "Dice, as shipped"), strict=True
+        panels.values(), ("Skull, the sampled tables", "Dice, the sampled table"), strict=True
     ):
         axes.axhline(1, color="grey", lw=0.8)
         axes.set(xscale="log", title=title, xlabel="Training, as a share of the usual")

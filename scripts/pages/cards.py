@@ -49,7 +49,7 @@ def proof(game: str) -> Iterator[str]:
         yield from _drop_costs(game)
     yield "\n## The card at a table of each bot\n"
     yield f"`bluffkit match {game} --players N card BOT BOT ...`, in fair shares, with the seed {found['seed']}. The card"
-    yield "was tuned against these bots and `solved`, on other seeds, so a stranger may do better.\n"
+    yield "was tuned against these bots and a solved table, on other seeds, so a stranger may do better.\n"
     rows = (
         [bot, *("{:.2f} ± {:.2f}".format(*found["bots"][size][bot]) for size in sizes)]
         for bot in found["bots"][sizes[0]]

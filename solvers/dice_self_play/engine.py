@@ -11,7 +11,7 @@ from bluffkit.solvers.dice_self_play.learner import Learner, new_learner
 from bluffkit.solvers.engine import Measurement, Stop, never
 from bluffkit.solvers.handover import HandoverEngine, NewDuel
 
-USUAL_UPDATES = 24_000
+USUAL_UPDATES = 16_000
 _LONGEST = 4  # times the usual, for a solve with only a target
 
 

@@ -89,7 +89,8 @@ def test_a_read_is_bayes_rule_over_every_roll():
     mixes = [table.lookup(roll.tolist(), [3, 3, 3]).moves for roll in rolls]
     sixes = (rolls == 6).sum(axis=1) - 0.5
     bid = max(mixes[-1], key=lambda bid: sixes @ [mix.get(bid, 0) for mix in mixes])
-    chances = np.array([mix.get(bid, 0) for mix in mixes])
+    trembles = 3e-4 * (1 + (rolls == bid[1]).sum(axis=1))
+    chances = np.array([mix.get(bid, 0) for mix in mixes]) + trembles
     held = [np.average((rolls == face).sum(axis=1), weights=chances) for face in range(1, 7)]
     read = spell_read(recall(table._policy, start, [dice.bid_of(start.ladder, *bid)]).reads[0])
     assert np.array(read["surplus"]) / UNIT + 0.5 == pytest.approx(held, abs=0.04)
