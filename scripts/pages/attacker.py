@@ -133,9 +133,9 @@ def _learning() -> Iterator[str]:
         axes, found = panels[type(rules)], [attack_on(rules, effort, name) for effort in efforts]
         shares = [each["win_rate"] * rules.players for each in found]
         margins = [(each["ci95"][1] - each["ci95"][0]) * rules.players / 2 for each in found]
-        axes.errorbar(efforts, shares, margins, marker="o", label=rules.command)
+        axes.errorbar(efforts, shares, margins, marker="o", label=f"{rules.players} players")
     for axes, title in zip(
-        panels.values(), ("Skull, the sampled tables", "Dice, the sampled table"), strict=True
+        panels.values(), ("Skull, the sampled tables", "Liar's Dice, ones wild"), strict=True
     ):
         axes.axhline(1, color="grey", lw=0.8)
         axes.set(xscale="log", title=title, xlabel="Training, as a share of the usual")
