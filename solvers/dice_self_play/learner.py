@@ -43,7 +43,7 @@ class _Plan(NamedTuple):
 def _plan_for(game: Game, can_spar: bool) -> _Plan:
     ladder = game.start.ladder
     if game.fewest == 2:  # it has an equilibrium to find, which sparring would spoil
-        return _Plan(0.002, 0.0, 0.0, 0.0)
+        return _Plan(0.006, 0.0, 0.0, 0.0)
     if dice.resets_quantity(ladder):  # so rounds are short
         return _Plan(0.004, 0.0, 0.0, 0.2 * can_spar)
     if ladder.wild == dice.NO_WILD:

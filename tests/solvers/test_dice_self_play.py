@@ -43,7 +43,7 @@ def trained(game, *stops):
 def test_it_nears_an_equilibrium_of_a_small_round_by_openspiels_measure(players):
     game = f"perudo(players={players},dice=1,sides=3,single_round=true)"
     table, found = bluffkit.load_solved("perudo"), []
-    for updates in (1, 4_000):
+    for updates in (1, 3_000):
         own = table._with_blueprint(parse_rules(game), trained(game, updates).blueprint())
         found.append(openspiel_exploitability(load_game(game), own.to_openspiel(load_game(game))))
     assert found[1] < 0.02 < 0.1 < found[0]
