@@ -11,7 +11,7 @@ from bluffkit.policies.dice.network import DEPTH, ROWS, NetworkBlueprint, layers
 from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.prospects import Prospects, blank_prospects
 from bluffkit.policies.dice.table_policy import trie_policy
-from bluffkit.rules import dice
+from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.aligned import zero_rows
 from bluffkit.runtime.archive import Arrays, require
@@ -26,7 +26,7 @@ _SHARDS, _STATES = 2, 32  # each shard is one job's rounds
 _RATE, _WARMING, _STEADY, _SLOWING = 4e-3, 30, 3_000, 0.6  # the middle two in updates
 _LAST_LAYER = 4.3  # times the rate, since scores span many doublings
 _HEAT, _COOLING, _COOLING_POWER = 35 / 9, 300, 0.3  # the first entropy over the last; in updates
-_CUNNING, _RUTHLESS = 22.0, 0.2
+_CUNNING = 22.0
 _CAUTION = 2.0  # doublings for each height above the expected count, before any training
 _AVERAGED = 12  # the running average looks back over about this fraction of the updates
 
@@ -38,12 +38,16 @@ class _Plan(NamedTuple):
     toll: float
     fine: float
     sparring: float
+    ruthless: float = 0.2
 
 
 def _plan_for(game: Game, can_spar: bool) -> _Plan:
     ladder = game.start.ladder
-    if game.fewest == 2:  # it has an equilibrium to find, which sparring would spoil
+    # These two have an equilibrium to find, which sparring would spoil.
+    if tally.occupied(game.start.dice) == 2:
         return _Plan(0.006, 0.0, 0.0, 0.0)
+    if game.single_round:
+        return _Plan(0.002, 0.0, 0.0, 0.0, ruthless=0.0)
     if dice.resets_quantity(ladder):  # so rounds are short
         return _Plan(0.004, 0.0, 0.0, 0.2 * can_spar)
     if ladder.wild == dice.NO_WILD:
@@ -85,10 +89,10 @@ class Learner:
                 self.iterations += 1
 
     def _play(self) -> None:
-        done, (entropy, toll, fine, sparring) = self.iterations, self._plan
+        done, (entropy, toll, fine, sparring, ruthless) = self.iterations, self._plan
         entropy *= max(_HEAT * (1 + done / _COOLING) ** -_COOLING_POWER, 1)
         prospect_rate = 0.03 / (1 + done / _STEADY) ** 0.5
-        settings = Settings(entropy, toll, fine, _CUNNING, _RUTHLESS, sparring, prospect_rate)
+        settings = Settings(entropy, toll, fine, _CUNNING, ruthless, sparring, prospect_rate)
         keys = np.random.default_rng([self._seed, done]).integers(2**62, size=_SHARDS).tolist()
         self._workers.map(
             lambda job: play_rounds(job[0], self._game, settings, _STATES, job[1]),
