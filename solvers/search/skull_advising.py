@@ -26,16 +26,18 @@ from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.rules.skull.words import match_seen, read_move
 from bluffkit.runtime.errors import InputError
-from bluffkit.solvers.search.answer import Answer, Vector, row_of, sifted
+from bluffkit.solvers.search.answer import Answer, Chances, Vector, row_of, sifted
 from bluffkit.solvers.search.pricing import price_moves
 from bluffkit.solvers.search.shipped import load_search
-from bluffkit.solvers.search.skull_duel import solve_duel
-from bluffkit.solvers.search.stand_ins import is_stand_in
+from bluffkit.solvers.search.skull_duel import conceded_of, solve_duel
+from bluffkit.solvers.search.skull_reply import best_replies
+from bluffkit.solvers.search.stand_ins import is_rough, is_stand_in
 
 if TYPE_CHECKING:
     import pyspiel
 
 _TREMBLE = 5e-4  # any move is given this chance, since nobody need play the table
+_RARE = 0.02  # a table has hardly learned to answer a rarer move
 # A move is clearly worse if it trails the best by this much of the chance of winning.
 _CLEARLY, _CLEARLY_HEADS_UP, _CLEARLY_SOLVED = 0.03, 0.02, 0.005
 
@@ -46,6 +48,8 @@ class _Seen(NamedTuple):
     last_bidding: tuple[Position, int] | None  # and the action that ended it, once one has
     ranges: Vector  # [seat, secret]
     strategy: Vector  # [secret, action] the table's
+    by_table: Ranges  # with no trembles, so that a seat that has left the table has none
+    rarest: float  # the least chance that the table gave any of the seat's heads-up moves
 
 
 def skull_answer(table: SkullTable, first: InformationState, moves: Sequence[str]) -> Answer:
@@ -53,26 +57,44 @@ def skull_answer(table: SkullTable, first: InformationState, moves: Sequence[str
     is_blank = table._blueprint is None and table._rules.players > 2
     follower = _searcher(table._rules) if is_blank else table._follower
     policy = load_search(table._rules, adapts=False) if is_blank else table._policy
-    state, is_own_line, last_bidding, ranges, strategy = _follow(follower, policy, first, moves)
-    seat, position, secret, _, _ = state
+    seen = _follow(follower, policy, first, moves)
+    state, is_own_line, _, ranges, strategy, *_ = seen
+    _, position, secret, _, _ = state
     usual, is_fallback = follower.answer(state)
     has_row, error = is_own_line and not is_fallback and not is_stand_in(table), 0.0
     if tally.occupied(position.standing.discs) == 2:
-        at, closing = last_bidding or (position, None)
-        found, worth = solve_duel(table, at, closing, seat, ranges)
-        legal = skull.actions_in(skull.legal_actions(position, secret))
-        values = {
-            action: float(worth[secret, action * (position.phase != skull.TURNING)])
-            for action in legal
-        }
+        found, values = _solve_on(table, seen, usual)
         margins = _CLEARLY_HEADS_UP, _CLEARLY_SOLVED
     else:
         found, values, error = _look_ahead(table._rules, first, moves)
         margins = _CLEARLY + error, _CLEARLY + error
-    if has_row and sifted(usual, values, margins[0]) == usual:
-        return Answer(usual, True, values, error, list(ranges), strategy)
+    kept = sifted(usual, values, margins[0])
+    if has_row and sum(usual.get(move, 0) for move in kept) > 1 - _RARE:
+        return Answer(kept, kept == usual, values, error, list(ranges), strategy)
     mix = sifted(row_of(found, secret), values, margins[1])
     return Answer(mix, False, values, error, list(ranges), found)
+
+
+def _solve_on(table: SkullTable, seen: _Seen, usual: Chances) -> tuple[Vector, dict[int, float]]:
+    """The strategy that CFR finds for the rest of a heads-up round, and the moves' values.
+
+    A solution fixes a range's value and not each secret's, so the table's own lines are priced
+    against the table. It only deters the others, so there the rival takes the better of the two.
+    """
+    seat, position, secret, _, _ = seen.state
+    at, closing = seen.last_bidding or (position, None)
+    found, worth = solve_duel(table, at, closing, seat, seen.ranges)
+    values = {
+        action: float(worth[secret, action * (position.phase != skull.TURNING)])
+        for action in skull.actions_in(skull.legal_actions(position, secret))
+    }
+    rival = tally.next_seat(position.standing.discs, seat)
+    if seen.by_table.weights[rival].any() and not is_rough(table):
+        replies = best_replies(table._subgames, conceded_of(table), position, secret, seen.by_table)
+        for move, value in replies.items():
+            is_usual = min(usual.get(move, 0), seen.rarest) >= _RARE
+            values[move] = value if is_usual else min(value, values[move])
+    return found, values
 
 
 @functools.lru_cache(4)
@@ -109,23 +131,33 @@ def _follow(
     follower: Follower, policy: Any, first: InformationState, moves: Sequence[str]
 ) -> _Seen:
     game: Any = follower._rules.public_game()
-    state, is_own_line, last_bidding = _again(follower, first), True, None
+    state, is_own_line, last_bidding, rarest = _again(follower, first), True, None, 1.0
     inference = new_inference(game, policy, _TREMBLE)
-    ranges, spare = (new_ranges(game, policy.most_privates()) for _ in range(2))
-    deal(inference, state.position, state.memory, ranges)
+    exact = inference._replace(tremble=0.0)
+    ranges, by_table, spare = (new_ranges(game, policy.most_privates()) for _ in range(3))
+    for each in (ranges, by_table):
+        deal(inference, state.position, state.memory, each)
     for move in moves:
         seen, position = read_move(move), state.position
         if position.seat == state.seat and game.is_choice(position):
-            is_own_line &= seen.action in follower.answer(state).moves
+            chance = follower.answer(state).moves.get(seen.action, 0.0)
+            is_own_line &= chance > 0
+            rarest = min(rarest, chance if tally.occupied(position.standing.discs) == 2 else 1.0)
         _observe(inference, position, state.memory, seen.outcome, ranges, spare)
+        _observe(exact, position, state.memory, seen.outcome, by_table, spare)
+        for seat, weights in enumerate(ranges.weights):
+            if tally.count(position.standing.discs, seat) and not weights.any():
+                raise InputError(
+                    f"seat {seat} cannot have held all the discs that it is said to show"
+                )
         state = follower.after(state, move)
         if state.position.stacks == 0:
             is_own_line, last_bidding = True, None
         elif position.phase < skull.TURNING <= state.position.phase:
             last_bidding = position, seen.action
     strategy = np.zeros((skull.SECRETS, skull.MAX_ACTIONS))
-    fill_strategy(inference._replace(tremble=0.0), state.position, state.memory, ranges, strategy)
-    return _Seen(state, is_own_line, last_bidding, ranges.weights, strategy)
+    fill_strategy(exact, state.position, state.memory, ranges, strategy)
+    return _Seen(state, is_own_line, last_bidding, ranges.weights, strategy, by_table, rarest)
 
 
 def _observe(
@@ -140,9 +172,6 @@ def _observe(
         observe_end(inference, state, memory, outcome, ranges, spare)
     else:
         observe(inference, state, memory, outcome, ranges)
-    for seat, weights in enumerate(ranges.weights):
-        if tally.count(state.standing.discs, seat) and not weights.any():
-            raise InputError(f"seat {seat} cannot have held all the discs that it is said to show")
 
 
 class HeadsUpSearch:

@@ -16,6 +16,7 @@ from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Auction, Position, Standing
 from bluffkit.runtime.aligned import LANES
+from bluffkit.runtime.memo import kept_with_first
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.belief_grid import cfr
 from bluffkit.solvers.belief_grid.grid import Grid, fill_menu, new_grid
@@ -25,6 +26,7 @@ from bluffkit.solvers.search.answer import Vector
 
 _STEPS = {1: 36, 2: 12, 3: 12}  # of a belief, by the flowers
 _ITERATIONS, _SMALL_ITERATIONS, _SMALL = 800, 4_000, 200  # the last in edges
+_TREMBLE = 1e-3
 _RULE = tuned("dcfr", average_exponent=3.0, delay=0.4)
 
 
@@ -46,7 +48,9 @@ def solve_duel(
         sides.append(cfr.new_side(graph, np.repeat([[1.0], [0.0]], LANES, axis=1)))
     for side in sides:
         side.start[0, 1:] = 0  # the other lanes are then never valued
-    batch = cfr.new_batch(sides[0], sides[1], graphs.leaf_standing)
+    own = graphs.own
+    first_choices = [fork for fork, at, _ in choices if at == start and closing is None]
+    batch = cfr.new_batch(_trembling(sides[0], first_choices), sides[1], graphs.leaf_standing)
     planned = _SMALL_ITERATIONS if len(graphs.own.target) < _SMALL else _ITERATIONS
     cfr.iterate(batch, grid, _RULE, 1, planned // 2, planned)
     values = np.zeros(graphs.own.slots)
@@ -55,7 +59,6 @@ def solve_duel(
         values += batch.own.value[:, 0] / (planned // 2)
 
     strategy, worth = np.zeros((2, skull.SECRETS, skull.MAX_ACTIONS))
-    own = graphs.own
     worth[secrets[OWNER], 0] = values[own.target[: len(secrets[OWNER])]]
     for fork, at, secret in choices:
         is_giving_up = closing is not None and at.phase == skull.GIVING_UP
@@ -66,6 +69,20 @@ def solve_duel(
                 strategy[row, actions] = weights / weights.sum()
                 worth[row, actions] = values[own.target[edges]]
     return strategy, worth.clip(0, 1)
+
+
+def _trembling(side: cfr.Side, forks: list[int]) -> cfr.Side:
+    """With a little of each secret dealt straight to each of its moves at these forks.
+
+    CFR learns nothing after a move that is never made, so it would be priced against random play.
+    """
+    graph, (_, targets, shares) = side.graph, side.dealing
+    for fork in forks:
+        moves = graph.target[edges_of(graph, fork)]
+        share = _TREMBLE * max(shares[targets == graph.source[fork]].item(), _TREMBLE)
+        targets, shares = np.append(targets, moves), np.append(shares, [share] * len(moves))
+    dealing = cfr.Shares(np.zeros_like(targets), targets, shares.astype(np.float32))
+    return side._replace(dealing=dealing)
 
 
 def _between(position: Position, pair: tuple[int, int]) -> Position:
@@ -80,14 +97,16 @@ def _between(position: Position, pair: tuple[int, int]) -> Position:
     return Position(standing, phase, pair.index(seat), stacks, auction, 0)
 
 
+@kept_with_first()
+def conceded_of(table: SkullTable) -> Vector:
+    return conceded_by(table._rules.heads_up(), table._subgames, Workers(1))
+
+
 @functools.lru_cache(8)
 def _grid(table: SkullTable) -> Grid:
     """A table keeps only the subgames that it uses. Each point of the grid mixes the best two."""
     rules, subgames = table._rules.heads_up(), table._subgames
-    grid, conceded = (
-        new_grid(rules, _STEPS[rules.flowers]),
-        conceded_by(rules, subgames, Workers(1)),
-    )
+    grid, conceded = new_grid(rules, _STEPS[rules.flowers]), conceded_of(table)
     for index in np.flatnonzero(np.diff(grid.first_page)).tolist():
         points = slice(*grid.first_page[index : index + 2])
         kept = slice(*subgames.first_page[index : index + 2])
