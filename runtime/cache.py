@@ -79,18 +79,9 @@ def _load(cache: Any, signature: Any, context: Any) -> Any:
 
 @functools.cache
 def cache_folder(*modules: str) -> Path | None:
-    """A folder named after these modules' source and all of ours that they import.
-
-    numba checks only the kernel's own file, so it would miss a change to a callee.
-    """
-    digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK} {modules}".encode())
-    sources: dict[str, str] = {}
-    for module in modules:
-        _gather_sources(module, sources)
-    for name in sorted(sources):
-        digest.update(sources[name].encode())
+    """numba checks only the kernel's own file, so it would miss a change to a callee."""
     root = os.environ.get("BLUFFKIT_CACHE") or platformdirs.user_cache_dir("bluffkit")
-    folder = Path(root, digest.hexdigest()[:16])
+    folder = Path(root, source_digest(*modules) + "-checked" * bool(numba.config.BOUNDSCHECK))
     try:
         folder.mkdir(parents=True, exist_ok=True)
         probe = folder / secrets.token_hex(8)  # on Windows, tempfile would retry for hours
@@ -99,6 +90,16 @@ def cache_folder(*modules: str) -> Path | None:
     except OSError:
         return None
     return folder
+
+
+def source_digest(*modules: str) -> str:
+    """Of numba's version, these modules' source, and all of ours that they import."""
+    digest, sources = hashlib.sha256(f"{numba.__version__} {modules}".encode()), dict[str, str]()
+    for module in modules:
+        _gather_sources(module, sources)
+    for name in sorted(sources):
+        digest.update(sources[name].encode())
+    return digest.hexdigest()[:16]
 
 
 def _gather_sources(module: str, sources: dict[str, str]) -> None:

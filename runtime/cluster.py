@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from bluffkit.runtime.cache import source_digest
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.threads import Item, Placed, Result, Thing, Workers
 
 _PATIENCE = 5  # seconds, for a scheduler to answer or a first worker to join
 _DESERTED = 60  # seconds with no worker left, after which a job gives up
+_ALL_THAT_RUNS = "bluffkit.runs.solving"  # with what it imports
 _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}")
 
 
@@ -53,13 +55,15 @@ class ClusterWorkers(Workers):
         self.slots = sum(self._client.nthreads().values())
 
     def _check_versions(self) -> None:
-        from importlib.metadata import version
-
-        theirs = self._client.run(version, "bluffkit", on_error="return")
+        """By the source, since a version's number stays the same between releases."""
+        theirs = self._client.run(source_digest, _ALL_THAT_RUNS, on_error="return")
         for worker, found in theirs.items():
-            if found != version("bluffkit"):
+            if found != source_digest(_ALL_THAT_RUNS):
                 self.close()
-                raise InputError(f"the worker {worker} needs bluffkit {version('bluffkit')} too")
+                raise InputError(
+                    f"the worker {worker} has another bluffkit or numba, or none: install the very "
+                    "same there, and restart it"
+                )
 
     def spread(self, job: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
         shared = self._submit(_unbox, _Box(job))  # sent once, however many items there are

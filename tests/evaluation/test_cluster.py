@@ -11,6 +11,7 @@ import pytest
 
 import bluffkit
 from bluffkit import InputError
+from bluffkit.runtime import cache
 from bluffkit.runtime import cluster as cluster_module
 
 pytestmark = pytest.mark.slow
@@ -99,6 +100,13 @@ def test_work_that_cannot_be_spread_is_refused(cluster, solve):
         solve("skull", engine="monte_carlo", cluster=cluster.address)
     with pytest.raises(InputError, match="our own games"):
         bluffkit.match("kuhn_poker", ["uniform"] * 2, cluster=cluster.address)
+
+
+def test_a_worker_with_other_source_is_refused_whatever_its_version(cluster, monkeypatch):
+    read = cache._read_module
+    monkeypatch.setattr(cache, "_read_module", lambda name: (read(name)[0] + "#", read(name)[1]))
+    with pytest.raises(InputError, match="has another bluffkit"):
+        cluster_module.ClusterWorkers(cluster.address, 1)
 
 
 def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch):
