@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from bluffkit.policies.table import Bounds, Table
     from bluffkit.runs.card_page import show_card
     from bluffkit.runs.plots import plot, plot_round_robin
-    from bluffkit.runs.solving import Interrupted, resume, solve
+    from bluffkit.runs.run import Interrupted
+    from bluffkit.runs.solving import resume, solve
     from bluffkit.runtime.errors import InputError
     from bluffkit.training.runs import train
     from bluffkit.web.server import serve
@@ -57,7 +58,8 @@ _HOMES = {
     "evaluation.matches": ("match", "round_robin"),
     "runs.card_page": ("show_card",),
     "runs.plots": ("plot", "plot_round_robin"),
-    "runs.solving": ("Interrupted", "resume", "solve"),
+    "runs.run": ("Interrupted",),
+    "runs.solving": ("resume", "solve"),
     "play.advice": ("advise",),
     "play.review": ("review",),
     "play.seating": ("sit_down",),

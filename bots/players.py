@@ -205,7 +205,10 @@ def _users_policy(name: str, own: Any, game: pyspiel.Game) -> Policy:
                 found = own.action_probabilities(state)
             if found:
                 return dict(found)
-        raise InputError(f"{name} has no row for a state of this game, so it is for another")
+        raise InputError(
+            f"{name} has no row for seat {player} after the actions [{state.history_str():.60}]: "
+            "it must be a policy for every seat, and for this game"
+        )
 
     return FunctionPolicy(game, chances)
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bluffkit.runtime.progress import COMPILING, SIZE, SOLVING, Progress
+from bluffkit.runtime.progress import COMPILING, KEPT, SOLVING, Progress
 
 _COMPILING_NOTE = "the kernels for this machine; they are cached, so this happens once"
 _LINE_EVERY = 5.0  # seconds
@@ -42,7 +42,7 @@ def _bar() -> Iterator[Progress]:
 
     def progress(stage: str, detail: str, fraction: float | None) -> None:
         nonlocal current, task
-        if stage == SIZE:
+        if stage in KEPT:
             bar.console.print(f"{stage}: {detail}", markup=False, highlight=False)
             return
         with one_at_a_time:
@@ -67,9 +67,11 @@ class _Log:
         self._announced: set[str] = set()
 
     def __call__(self, stage: str, detail: str, fraction: float | None) -> None:
-        is_news = stage == SIZE or (stage in (COMPILING, SOLVING) and stage not in self._announced)
-        if is_news or (stage != COMPILING and time.monotonic() >= self._due):
+        is_news = stage in KEPT or (stage in (COMPILING, SOLVING) and stage not in self._announced)
+        if is_news or time.monotonic() >= self._due:
+            line = f"{stage}: {detail}"
+            if stage == COMPILING:
+                line = f"{stage} {_COMPILING_NOTE}" if is_news else "Still compiling"
             self._announced.add(stage)
             self._due = time.monotonic() + _LINE_EVERY
-            line = f"{stage} {_COMPILING_NOTE}" if stage == COMPILING else f"{stage}: {detail}"
             print(line, file=sys.stderr, flush=True)

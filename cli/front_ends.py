@@ -1,6 +1,7 @@
 """The commands that bring a table to other programs."""
 
 import functools
+import gc
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +12,9 @@ from typer import Argument, Option
 import bluffkit
 from bluffkit.cli import options, words
 from bluffkit.cli.display import showing_progress
+from bluffkit.cli.start import USUAL_COLLECTION
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.figures import in_bytes
 
 if TYPE_CHECKING:
     from bluffkit.evaluation.exporting import ExportResult
@@ -74,9 +77,11 @@ def export(
 
 
 def _describe_export(result: "ExportResult", is_by_reach: bool) -> list[str]:
-    size = f"{result.size / 1e6:,.2f} MB" if result.size >= 1e6 else f"{result.size / 1e3:,.1f} KB"
     rows = "" if result.rows is None else f"{result.rows:,} rows to "
-    lines, whole = [f"Wrote {rows}{result.path} ({size})"], result.whole_table_exploitability
+    lines, whole = (
+        [f"Wrote {rows}{result.path} ({in_bytes(result.size)})"],
+        result.whole_table_exploitability,
+    )
     if result.measured is not None:
         lines += words.describe_exploit(result.measured)[1:]
         if whole is not None:
@@ -110,6 +115,7 @@ def serve(
     def say(line: str) -> None:
         print(line, file=sys.stderr, flush=True)
 
+    gc.set_threshold(*USUAL_COLLECTION)  # a server lives long enough for its garbage to count
     bluffkit.serve(
         port,
         host,

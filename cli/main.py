@@ -1,5 +1,6 @@
 """The `bluffkit` command. Anything slow to import waits until a command needs it."""
 
+import functools
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -90,7 +91,7 @@ def solve(
     """Solve a game, and write its table, curve and checkpoint.
 
     The first limit reached ends it. With none, it aims at 0.01 in our heads-up games and 0.001 in
-    others, and gives multiplayer play a few minutes.
+    others, scaled to unusual payoffs, and gives multiplayer play a few minutes.
     """
     _report_run(
         lambda progress: bluffkit.solve(
@@ -152,7 +153,10 @@ def resume(
 def exploit(
     game: options.Game,
     player: Annotated[str, Argument(metavar="PLAYER", help=f"One of: {options.PLAYER_HELP}.")],
-    engine: options.Engine = None,
+    engine: Annotated[
+        str | None,
+        Option(metavar="NAME", help="sequence_form walks the whole game; monte_carlo samples it."),
+    ] = None,
     games: Annotated[
         int | None,
         Option(metavar="N", help="Where it takes an attacker: matches to train that on."),
@@ -182,6 +186,9 @@ def match(
     round_robin: Annotated[
         bool, Option("--round-robin", help="Play each against each; with no PLAYER, all the bots.")
     ] = False,
+    fixed_order: Annotated[
+        bool, Option("--fixed-order", help="Keep the players in the order given round the table.")
+    ] = False,
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Draw the round robin to this picture.")
     ] = None,
@@ -200,7 +207,8 @@ def match(
             raise InputError("--out draws a round robin, so it needs --round-robin")
         check_picture_path(out)
     with showing_progress() as progress:
-        play = bluffkit.round_robin if round_robin else bluffkit.match
+        play: Any = functools.partial(bluffkit.match, fixed_order=fixed_order)
+        play = bluffkit.round_robin if round_robin else play
         result: Any = play(
             game,
             seated or [],

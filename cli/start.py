@@ -9,6 +9,7 @@ from typing import Any
 from bluffkit.runtime.interrupts import interrupt_between_imports
 
 INTERRUPTED = 130
+USUAL_COLLECTION = gc.get_threshold()
 _YOUNG_OBJECTS = 100_000  # imports and the compiler make many, and collecting often slows them
 
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from bluffkit.rules.dice.words import read_bids, say_bid
 from bluffkit.rules.parameters import parse_rules
-from bluffkit.runtime.percent import percent
+from bluffkit.runtime.figures import percent
 
 if TYPE_CHECKING:
     from bluffkit.evaluation.exploitability import ExploitResult
     from bluffkit.play.advice import AdviceResult
     from bluffkit.policies.table import Bounds
-    from bluffkit.runs.solving import SolveResult
+    from bluffkit.runs.run import SolveResult
     from bluffkit.training.runs import TrainResult
 
 _UNPLAYED = 3  # bids that are listed for their value alone
@@ -23,7 +23,7 @@ _ENDINGS = {
     "target": "Reached the target",
     "time": "Stopped at the time limit",
     "iterations": "Stopped at the iteration limit",
-    "stalled": "Stopped because more iterations no longer help",
+    "stalled": "Gave up",
     "memory": "Stopped before running out of memory",
     "interrupt": "Interrupted",
 }
@@ -42,8 +42,12 @@ def describe_solve(result: "SolveResult") -> list[str]:
     lines = [
         title(result.game),
         f"{ending} after {result.iterations:,} iterations and {result.solve_seconds:.3g} s.",
-        f"Algorithm: {result.algorithm}",
+        f"Engine: {result.engine}. Algorithm: {result.algorithm}",
     ]
+    if result.table_iteration != result.iterations:
+        lines.append(
+            f"The table is from iteration {result.table_iteration:,}, the best that was measured."
+        )
     if result.lock is not None:
         lines.append(
             f"The rows of {result.lock} are fixed, and the game's value is under that rule. So is "
@@ -62,8 +66,8 @@ def describe_solve(result: "SolveResult") -> list[str]:
         )
     lines += [*_exploitability(result), *estimate]
     lines += [f"Table: {result.table}", f"Plot:  {folder / 'curve.png'}"]
-    if result.stopped_by in ("time", "iterations", "interrupt"):
-        limit = " --time 60" * (result.target is None)
+    if result.stopped_by not in ("target", "memory"):
+        limit = " --time 60" * (result.target is None or result.stopped_by == "stalled")
         lines.append(f"To go on: bluffkit resume {shlex.quote(str(folder))}{limit}")
     return lines
 
@@ -73,7 +77,7 @@ def _estimate_within_target(result: "SolveResult") -> list[str]:
     if result.target is None or result.stopped_by == "target":
         return []
     target, bounds = f"the target of {result.target:g}", result.exploitability
-    if result.against is None and bounds.upper is None and bounds.lower <= result.target:
+    if result.against is None and bounds.upper is None and 0 < bounds.lower <= result.target:
         return [f"The attacker found less than {target}. That proves nothing: it is a lower bound."]
     if result.against is not None and (result.shortfall or 0) <= result.target:
         return [f"That is within {target}, but it is an estimate, which proves nothing."]
@@ -113,8 +117,12 @@ def describe_advice(result: "AdviceResult") -> list[str]:
         chance = f"{result.moves[move]:6.1%}" if move in played else ""
         said = f" ({say_bid(*read_bids(move)[0])})" if "x" in move else ""
         lines.append(f"{chance:>6}  {result.values[move]:6.1%}  {move}{said}")
-    margin = f", to within {result.value_error:.1%}" * (result.value_error >= 0.0005)
-    lines.append(f"Win is your chance of winning the match after the move{margin}.")
+    lines.append("Win estimates your chance of winning the match after the move.")
+    if result.value_error >= 0.0005:
+        lines.append(
+            f"Sampling alone moves it by up to {result.value_error:.1%}; the error in its estimate "
+            "of later rounds comes on top."
+        )
     if result.source == "search":
         lines.append("The table has no sound answer here, so this one is from a search.")
     lines += [f"Seat {each['seat']} likely has: {each['words']}." for each in result.likely_hands]
@@ -148,28 +156,28 @@ def _value(game: str, value: "Bounds | None") -> list[str]:
 
 
 def _exploitability(result: "SolveResult | ExploitResult") -> list[str]:
-    bounds = result.exploitability
-    line = f"Exploitability: {_span(bounds)} ({_label(bounds)})."
-    if _is_duel(result.game):
-        share = f"{_percent(bounds)} of {_unit(result.game)}"
-        line += f"\nA perfect opponent wins {share}, seats alternated."
-    if result.deviator is not None:
-        rate, (low, high) = result.deviator.win_rate, result.deviator.ci95
-        lines = [
-            line,
-            f"The attacker wins {rate:.1%} of {_unit(result.game)} ({low:.1%} to "
-            f"{high:.1%} at 95%), {rate / result.deviator.fair_share:.2f} times a fair share.",
-        ]
-        if result.deviator.modelled:
-            lines.append("This is a sampled attack: it knew the player only from watching it.")
-        if not bounds.exact:
-            lines.append("A better opponent may win more.")
+    bounds, found = result.exploitability, result.deviator
+    if bounds.upper is None and bounds.lower == 0:
+        lines = ["Exploitability: unknown."]
+    else:
+        lines = [f"Exploitability: {_span(bounds)} ({_label(bounds)})."]
+        if _is_duel(result.game):
+            share = f"{_percent(bounds)} of {_unit(result.game)}"
+            lines.append(f"A perfect opponent wins {share}, seats alternated.")
+    lines += [result.caveat] if result.caveat else []
+    if found is not None:
+        lines.append(
+            f"The attacker wins {found.win_rate:.1%} of {_unit(result.game)} ({found.ci95[0]:.1%} "
+            f"to {found.ci95[1]:.1%} at 95%), {found.win_rate / found.fair_share:.2f} times a fair "
+            "share."
+        )
+        lines += ["A better opponent may win more."] * (not bounds.exact and not result.caveat)
         return lines + ["No equilibrium is claimed."] * (not _is_duel(result.game))
     if not result.gains:
-        return [line]
+        return lines
     gains = ", ".join(f"{gain.lower:.3g}" for gain in result.gains)
     nash_conv = sum(gain.lower for gain in result.gains)
-    lines = [line, f"NashConv: {nash_conv:.3g}. By deviating alone, the seats would gain {gains}."]
+    lines.append(f"NashConv: {nash_conv:.3g}. By deviating alone, the seats would gain {gains}.")
     if result.value is None and len(result.gains) > 1:
         lines.append("CFR promises no equilibrium in such a game; these figures are measured.")
     return lines

@@ -20,7 +20,7 @@ class Arena(NamedTuple):
     counts: int
     lineup_of: Callable[[Sequence[Any]], Any]  # the players' policies
     play_deals: Callable[..., None]
-    watch: Callable[[Score, pyspiel.State, int, int], None]  # a match through OpenSpiel
+    watch: Callable[[Score, pyspiel.State, Any, int], None]  # a match through OpenSpiel
     describe: Callable[..., dict[str, float | None]]
 
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from bluffkit.bots.dice import batches
 from bluffkit.bots.dice.batches import Batch, Lineup, Round
-from bluffkit.evaluation.score import Score, close_deal, ratio
+from bluffkit.evaluation.score import Score, close_deal, ratio, seat_players
 from bluffkit.evaluation.tape import Tape, new_tape, record
 from bluffkit.rules import dice
 from bluffkit.rules.dice.match import DiceMatch
@@ -28,22 +28,34 @@ def play_deals(
     score: Score,
     seed: int,
     numbers: range,
+    shuffles: bool = False,
     tape: Tape | None = None,
 ) -> None:
     """The tape gets each mover's hand and then its move, and after a call, the ending."""
     tape = new_tape() if tape is None else tape
     batch, wins = batches.new_batch(lineup, rules.players), np.zeros(rules.players, np.int64)
     _play_deals(
-        batch, rules.start, rules.single_round, tape, score, wins, seed, numbers.start, numbers.stop
+        batch,
+        rules.start,
+        rules.single_round,
+        tape,
+        score,
+        wins,
+        seed,
+        numbers.start,
+        numbers.stop,
+        shuffles,
     )
 
 
-def count_action(score: Score, state: pyspiel.State, rotation: int, action: int) -> None:
+def count_action(
+    score: Score, state: pyspiel.State, seated: NDArray[np.int64], action: int
+) -> None:
     """For a match that is played through OpenSpiel."""
     match: DiceMatch = state.match
     if match.turn == CHANCE:
         return
-    player = (match.turn + rotation) % len(score.conduct)
+    player = seated[match.turn]
     move, hand = match.move_of_action(action), match.hands[match.turn]
     _count_move(score.conduct[player], match.position, hand, sum(match.hands), move)
     score.rounds[0] += not dice.is_bid(match.position.ladder, move)
@@ -94,14 +106,14 @@ def _play_deals(
     seed: int,
     first: int,
     end: int,
+    shuffles: bool,
 ) -> None:
     """A seat's n-th die of a round is the same in every rotation, however the match has gone."""
     seats = len(batch.seated)
     for number in range(first, end):
         rotation = number % seats
         deal, position = mix(mix(0, seed), number - rotation), start
-        for seat in range(seats):
-            batch.seated[seat] = (seat + rotation) % seats
+        seat_players(batch.seated, deal, rotation, shuffles)
         batches.begin_match(batch, mix(deal, _PERSONAS))
         countdown = start.ladder.dice  # it numbers the rounds, even if a calza gives a die back
         while True:

@@ -100,6 +100,11 @@ def export(
         Workers(1 if most is None and threads is None else threads),
         Filter(plain(round or ""), min_reach),
     )
+    if not isinstance(table, Table) and not Path(table).exists():
+        raise InputError(
+            f"there is no table at {table}, and bots, levels and cards have none to export: give "
+            "solved, a run's folder or a table file"
+        )
     with _claiming(out, overwrite), tempfile.TemporaryDirectory() as folder:
         whole = table if isinstance(table, Table) else load_table(table)
         draft = _Draft(whole, str(name), wanted, {"round": wanted.round or None})

@@ -13,7 +13,7 @@ from bluffkit.evaluation.score import Score
 from bluffkit.games.checks import playing
 from bluffkit.games.loading import GameSpec, load_game
 from bluffkit.games.names import game_string, rules_of_game
-from bluffkit.rules.parameters import Rules
+from bluffkit.rules.parameters import Rules, rules_for_table
 from bluffkit.runtime.cluster import open_workers
 from bluffkit.runtime.errors import InputError, check_whole
 from bluffkit.runtime.jit import announce_compiling
@@ -65,13 +65,20 @@ def match(
     players: Sequence[PlayerSpec],
     *,
     games: int | None = None,
+    fixed_order: bool = False,
     seed: int = 0,
     threads: int | None = None,
     cluster: str | None = None,
     progress: Progress = silent,
 ) -> MatchResult:
-    """Play one player a seat, rotating them through the seats with the same luck."""
+    """Play one player a seat, rotating them through the seats with the same luck.
+
+    Each set of rotations draws who sits after whom, unless the order is fixed. One of our games
+    takes its size from the players, if it names none.
+    """
     loaded = load_game(game)
+    if isinstance(game, str) and len(players) > 1:
+        loaded = load_game(rules_for_table(game, len(players)) or loaded)
     if len(players) != loaded.num_players():
         raise InputError(
             f"the game needs {loaded.num_players()} players, one a seat, not {len(players)}"
@@ -79,7 +86,7 @@ def match(
     seated = resolve_players(players, loaded)
     _check_cluster(seated, cluster)
     with announce_compiling(progress), open_workers(threads, cluster) as workers:
-        return play(loaded, seated, games, seed, workers, progress)
+        return play(loaded, seated, games, seed, workers, progress, not fixed_order)
 
 
 def round_robin(
@@ -151,6 +158,7 @@ def play(
     seed: int,
     workers: Workers,
     progress: Progress = silent,
+    shuffles: bool = False,
 ) -> MatchResult:
     games = _usual_games(players) if games is None else games
     check_whole("games", games, 1, MAX_GAMES)
@@ -162,11 +170,11 @@ def play(
 
     def play_in_python(numbers: range) -> Score:
         score, first, end = Score.zero(len(players), arena.counts), numbers.start, numbers.stop
-        return play_through_openspiel(game, players, seed, first, end, score, arena.watch)
+        return play_through_openspiel(game, players, seed, first, end, score, arena.watch, shuffles)
 
     play_batch: Callable[[range], Score] = play_in_python
     if compiled and rules is not None:
-        play_batch = batch_player(rules, players, seed)
+        play_batch = batch_player(rules, players, seed, shuffles=bool(shuffles))
     with playing(name):
         total = play_batches(play_batch, len(players), games, workers, progress, compiled)
     results = [

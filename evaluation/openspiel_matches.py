@@ -10,8 +10,8 @@ from bluffkit.bots.players import Player
 from bluffkit.evaluation.score import Score, close_deal
 from bluffkit.runtime.errors import InputError
 
-# Shown the rotation, and each action before it is made.
-Watcher = Callable[[Score, pyspiel.State, int, int], None]
+# Shown the player at each seat, and each action before it is made.
+Watcher = Callable[[Score, pyspiel.State, list[int], int], None]
 
 
 def play_through_openspiel(
@@ -22,13 +22,17 @@ def play_through_openspiel(
     end: int,
     score: Score,
     watch: Watcher,
+    shuffles: bool = False,
 ) -> Score:
     """A player wins by getting more than the mean payoff. `first` must begin a deal."""
     count = len(players)
     for start in range(first, end, count):
         wins, payoffs = np.zeros(count, np.int64), np.zeros(count)
+        followers = list(range(1, count))
+        if shuffles:
+            random.Random(f"{seed} {start} order").shuffle(followers)
         for rotation in range(min(count, end - start)):
-            order = [(seat + rotation) % count for seat in range(count)]
+            order = [[0, *followers][(seat + rotation) % count] for seat in range(count)]
             luck = random.Random(f"{seed} {start}")  # the same in every rotation
             bots = [
                 players[p].new_bot(seat, luck.getrandbits(62) + rotation)
@@ -43,7 +47,7 @@ def play_through_openspiel(
                     action = luck.choices(*zip(*state.chance_outcomes(), strict=True))[0]
                 else:
                     action = _legal_step(bots[seat], state, players[order[seat]].name)
-                watch(score, state, rotation, action)
+                watch(score, state, order, action)
                 for other, bot in enumerate(bots):
                     if other != seat:
                         bot.inform_action(state, seat, action)

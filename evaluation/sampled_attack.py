@@ -38,8 +38,8 @@ def model_of(
     guides = resolve_players(honest_bots(rules), game)
     strayer = Player("", lambda seat, seed: _Strayer(guides, seat, seed))
 
-    def watch(_: Score, state: pyspiel.State, rotation: int, action: int) -> None:
-        if not state.is_chance_node() and (state.current_player() + rotation) % seats:
+    def watch(_: Score, state: pyspiel.State, seated: list[int], action: int) -> None:
+        if not state.is_chance_node() and seated[state.current_player()]:
             decisions.append(model.decision_in(match_at(state, first_match), action))
 
     table, played = [strayer, *[subject] * (seats - 1)], 0
@@ -71,9 +71,8 @@ def attack_by_sampling(
         table = [as_player(attacker), *[subject] * (rules.players - 1)]
         found = play(game, table, games, 0, workers, lambda _, *rest: progress(SCORING, *rest))
     rate, interval = found.players[0].win_rate, found.players[0].ci95
-    return measurement_of_attack(
-        rules, Deviation(rate, interval, rules.fair_share, matches, games, modelled=True)
-    )
+    deviation = Deviation(rate, interval, rules.fair_share, matches, games, modelled=True)
+    return measurement_of_attack(rules, deviation, effort)
 
 
 def as_player(attacker: Attacker) -> Player:

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.runtime.intervals import Z95, wilson
+from bluffkit.runtime.jit import step
 from bluffkit.runtime.portable import portable
+from bluffkit.runtime.random import draw, mix
 
 
 class Score(NamedTuple):
@@ -61,6 +63,16 @@ class Score(NamedTuple):
         variance = (spread + 1) / games**2
         size = rate * (1 - rate) / variance if 0 < rate < 1 else deals
         return wilson(rate, size)
+
+
+@step
+def seat_players(seated: NDArray[np.int64], deal: int, rotation: int, shuffles: bool) -> None:
+    """Who follows whom can matter more than skill, so each deal may draw an order of its own."""
+    seats = len(seated)
+    for place in range(seats):
+        other = 1 + int(draw(mix(deal, -1), place) * place) if shuffles and place else place
+        seated[(place - rotation) % seats] = seated[(other - rotation) % seats]
+        seated[(other - rotation) % seats] = place
 
 
 @portable

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bluffkit.bots.skull import batches
 from bluffkit.bots.skull.batches import Batch, Lineup
-from bluffkit.evaluation.score import Score, close_deal, ratio
+from bluffkit.evaluation.score import Score, close_deal, ratio, seat_players
 from bluffkit.evaluation.tape import Tape, new_tape, record
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
@@ -31,19 +31,22 @@ def play_deals(
     score: Score,
     seed: int,
     numbers: range,
+    shuffles: bool = False,
     tape: Tape | None = None,
 ) -> None:
     """The tape gets every action, chance's included."""
     tape = new_tape() if tape is None else tape
     batch, wins = batches.new_batch(*players), np.zeros(rules.players, np.int64)
-    _play_deals(batch, rules.start, tape, score, wins, seed, numbers.start, numbers.stop)
+    _play_deals(batch, rules.start, tape, score, wins, seed, numbers.start, numbers.stop, shuffles)
 
 
-def count_action(score: Score, state: pyspiel.State, rotation: int, action: int) -> None:
+def count_action(
+    score: Score, state: pyspiel.State, seated: NDArray[np.int64], action: int
+) -> None:
     """For a match that is played through OpenSpiel."""
     match: SkullMatch = state.match
     before, secrets, _ = match.now
-    _count_move(score, rotation, before, secrets, action, skull.after(before, secrets, action)[0])
+    _count_move(score, seated, before, secrets, action, skull.after(before, secrets, action)[0])
 
 
 def describe_conduct(conduct: NDArray[np.int64], is_table: bool) -> dict[str, float | None]:
@@ -64,10 +67,14 @@ def describe_conduct(conduct: NDArray[np.int64], is_table: bool) -> dict[str, fl
 
 @portable
 def _count_move(
-    score: Score, rotation: int, before: Position, secrets: int, action: int, after: Position
+    score: Score,
+    seated: NDArray[np.int64],
+    before: Position,
+    secrets: int,
+    action: int,
+    after: Position,
 ) -> None:
-    seats = len(score.conduct)
-    conduct = score.conduct[(before.seat + rotation) % seats]
+    conduct = score.conduct[seated[before.seat]]
     conduct[MOVES] += before.phase != skull.LOSING
     conduct[ROUNDS] += before.phase == skull.LAYING
     conduct[DISCS] += action in (skull.LAY_FLOWER, skull.LAY_SKULL)
@@ -81,15 +88,15 @@ def _count_move(
         conduct[BLUFFS] += max(untouched, skull.IN_HAND) < secret < skull.NO_SKULL
     if after.phase >= skull.SUCCEEDED:
         score.rounds[0] += 1
-        conduct = score.conduct[(after.auction.bidder + rotation) % seats]
+        conduct = score.conduct[seated[after.auction.bidder]]
         conduct[CHALLENGES] += 1
         conduct[FINAL_BIDS] += after.auction.bid
         conduct[SUCCESSES] += after.phase == skull.SUCCEEDED
         standing = skull.standing_after(after)
         if skull.is_won(standing):
             way = BY_SCORE if skull.is_won_by_score(standing) else BY_SURVIVAL
-            score.conduct[(standing.starter + rotation) % seats, way] += 1
-            score.conduct[(standing.starter + rotation) % seats, WINS_AT + standing.starter] += 1
+            score.conduct[seated[standing.starter], way] += 1
+            score.conduct[seated[standing.starter], WINS_AT + standing.starter] += 1
 
 
 @kernel
@@ -102,13 +109,13 @@ def _play_deals(
     seed: int,
     first: int,
     end: int,
+    shuffles: bool,
 ) -> None:
     seats = len(batch.seated)
     for number in range(first, end):
         rotation = number % seats
         deal = mix(mix(0, seed), number - rotation)
-        for seat in range(seats):
-            batch.seated[seat] = (seat + rotation) % seats
+        seat_players(batch.seated, deal, rotation, shuffles)
         luck, position, secrets = mix(deal, _MOVES + rotation), skull.opening(start), 0
         memories = batches.begin_match(batch, position)
         while not skull.is_won(position.standing):
@@ -126,7 +133,7 @@ def _play_deals(
                 action = batch.mix.moves[pick(batch.mix.chances, count, draw(luck, 1))]
             record(tape, action)
             after, kept = skull.after(position, secrets, action)
-            _count_move(score, rotation, position, secrets, action, after)
+            _count_move(score, batch.seated, position, secrets, action, after)
             memories = batches.remember(batch, memories, position, after)
             if after.phase >= skull.SUCCEEDED:
                 standing = skull.standing_after(after)

@@ -12,6 +12,7 @@ import pyspiel
 
 from bluffkit.games.checks import FAILURES, actions_at, outcomes_at, playing, quiet, random_play
 from bluffkit.games.keys import has_sampled_chance, key_function, keyings_of
+from bluffkit.games.line import Line
 from bluffkit.games.names import game_string, short_name
 from bluffkit.games.tree import GameTree, TreeGame
 from bluffkit.rules.referee import CHANCE, TERMINAL
@@ -128,8 +129,8 @@ def _copy_if_small(
 ) -> GameTree | None:
     if survey(game).log_states > math.log10(states):
         return None
-    state, tree = game.new_initial_state(), GameTree(game.num_players())
-    key_of, waiting = key_function(state, keying), list[tuple[pyspiel.State, int]]()
+    line, depth, tree = Line(game), 0, GameTree(game.num_players())
+    state, key_of, waiting = line.root, key_function(line.root, keying), list[tuple[int, int]]()
     with playing(short_name(game)):
         while len(tree.mover) < _LEEWAY * states:
             player, actions = state.current_player(), []
@@ -141,11 +142,11 @@ def _copy_if_small(
             else:
                 actions = actions_at(state)
                 tree.add_choice(player, key_of(state, player), actions)
-            waiting += [(state, action) for action in reversed(actions)]
+            waiting += [(depth + 1, action) for action in reversed(actions)]
             if not waiting:
                 return tree
             if len(tree.mover) % 50_000 == 0:
                 progress("Copying the game", f"{len(tree.mover):,} states", None)
-            parent, action = waiting.pop()
-            state = parent.child(action)
+            depth, action = waiting.pop()
+            state = line.go_to(depth, action)
     return None

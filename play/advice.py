@@ -22,6 +22,7 @@ from bluffkit.rules.parameters import rules_of
 from bluffkit.rules.skull.words import SECRET_WORDS, read_move, spell_action
 from bluffkit.runtime.errors import InputError, check_whole
 from bluffkit.runtime.jit import announce_compiling
+from bluffkit.runtime.memo import kept_with_first
 from bluffkit.runtime.progress import Progress, silent
 from bluffkit.solvers.search.answer import Answer, Chances, row_of
 from bluffkit.solvers.search.dice.advising import dice_answer
@@ -31,7 +32,7 @@ from bluffkit.solvers.search.stand_ins import table_for
 
 TableSpec = Table | str | os.PathLike[str]
 Mixes = dict[str, dict[str, float]]  # by hand
-_REMEMBERED = 256  # answers
+_REMEMBERED = 16  # answers from a table
 
 
 @dataclass(frozen=True)
@@ -167,7 +168,7 @@ def skull_advice(table: SkullTable, seat: int, moves: Sequence[str], **start: An
     return _skull_study(table, seat, moves, **start).advice
 
 
-_dice_answer = functools.lru_cache(_REMEMBERED)(dice_answer)
+_dice_answer = kept_with_first(_REMEMBERED)(dice_answer)
 
 
 def _dice_study(

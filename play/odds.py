@@ -10,7 +10,7 @@ from bluffkit.rules import dice, skull, tally
 from bluffkit.rules.dice.hands import hand_index
 from bluffkit.rules.dice.words import FACE_NAMES
 from bluffkit.rules.skull.words import SECRET_WORDS
-from bluffkit.runtime.percent import percent
+from bluffkit.runtime.figures import percent
 from bluffkit.solvers.search.answer import Vector
 from bluffkit.solvers.search.dice.reading import chances_of_bids, hands_at
 

@@ -90,9 +90,9 @@ def parse_match(text: str, path: Path) -> SavedMatch:
             raise InputError(f"{path}: {error}") from None
 
 
-def checked_rules(game: str, **overrides: Any) -> Rules:
+def checked_rules(game: str) -> Rules:
     """Those of a whole match of one of our games, so never a file."""
-    rules = parse_rules(game, **overrides)
+    rules = parse_rules(game)
     if rules is None:
         raise InputError(f"you can play perudo, dice or skull, not {game:.60}")
     if rules.is_one_round:
@@ -151,6 +151,8 @@ def _replayed(rules: Rules, rounds: Sequence[Round]) -> tuple[Any, list[Choice]]
                 raise InputError("its moves stop before its end")
         except InputError as error:
             raise InputError(f"round {number}: {error}") from None
+        except KeyError as error:
+            raise InputError(f"round {number} lacks its {error}, which every round needs") from None
         choices += choices_in(dealt, actions)
         if len(choices) > MAX_CHOICES:
             raise InputError(f"a review takes at most {MAX_CHOICES:,} choices")

@@ -9,7 +9,7 @@ from bluffkit.play.live_skull import LiveSkull
 from bluffkit.play.saved_match import checked_rules
 from bluffkit.play.spots import opened
 from bluffkit.policies.solved import SOLVED
-from bluffkit.rules.parameters import DiceRules, SkullRules
+from bluffkit.rules.parameters import DiceRules, SkullRules, rules_for_table
 
 _LIVE: dict[type, type[LiveMatch]] = {DiceRules: LiveDice, SkullRules: LiveSkull}
 
@@ -23,9 +23,8 @@ def sit_down(
     seed: int | None = None,
 ) -> LiveMatch:
     """The opponents set the table's size, unless the game does; then one can fill every seat."""
-    is_sized = "players" in game or "dice_by_seat" in game
-    size = {} if is_sized or not opponents else {"players": len(opponents) + 1}
-    rules = checked_rules(game, **size)
+    sized = rules_for_table(game, len(opponents) + 1) if opponents else None
+    rules = checked_rules(str(sized or game))
     if len(opponents) < 2:
         opponents = list(opponents or [SOLVED]) * (rules.players - 1)
     return _LIVE[type(rules)](rules, opponents, opened(rules, hints), name, seed)

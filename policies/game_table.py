@@ -20,6 +20,7 @@ AnyBlueprint = Blueprint | NetworkBlueprint | TreeBlueprint
 class GameTable(Table):
     HEADS_UP_KIND: ClassVar[str]
     FEATURES: ClassVar[Mapping[str, int]]
+    LEARNED: ClassVar[type[NetworkBlueprint | TreeBlueprint]]  # the blueprint that self-play makes
 
     def __init__(self, rules: Rules, abstraction: str, blueprint: AnyBlueprint | None) -> None:
         super().__init__(rules, abstraction)
@@ -59,7 +60,9 @@ class GameTable(Table):
         return under("book", self._blueprint.to_arrays() if self._blueprint else {})
 
     @classmethod
-    def _blueprint_in(cls, rules: Rules, arrays: Arrays) -> Blueprint | None:
+    def _blueprint_in(cls, rules: Rules, arrays: Arrays) -> Any:
         own = within("book", arrays)
         require(bool(own) or rules.players == 2)
+        if own and "fact" not in own:
+            return cls.LEARNED.from_arrays(own)
         return Blueprint.from_arrays(own, cls.FEATURES) if own else None

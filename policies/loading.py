@@ -1,16 +1,18 @@
 """Open a table of any kind."""
 
+import functools
 import os
 from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
+from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.kinds import TABLES
 from bluffkit.policies.sequence_table import KEYINGS, SequenceTable
 from bluffkit.policies.table import TABLE_FILE, TABLE_FORMAT, Table
 from bluffkit.rules.parameters import Rules, parse_rules
-from bluffkit.runtime.archive import PACKED, Arrays, is_packed, read_archive, reading
+from bluffkit.runtime.archive import PACKED, Arrays, is_packed, read_archive, reading, require
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.memory import check_room
@@ -33,9 +35,24 @@ def load_table(path: str | os.PathLike[str]) -> Table:
         rules = _known_rules(header, path)
         if rules and _lacks_heads_up_part(rules, arrays):
             beside = path.with_name(shipped_name(rules.heads_up()))
-            shared = beside if beside.is_file() else shipped_path(rules.heads_up())
-            arrays |= read_archive(shared, TABLE_FORMAT)[1]
+            shipped = shipped_path(rules.heads_up())
+            duel = (
+                load_table(beside)
+                if beside.is_file() and beside != shipped
+                else read_shipped(shipped)
+            )
+            require(isinstance(duel, TABLES[type(rules)]))
+            assert isinstance(duel, GameTable)
+            table = duel._with_blueprint(rules, duel._blueprint_in(rules, arrays))
+            table._describe_as(header)
+            return table
         return _table_from(header, rules, arrays)
+
+
+@functools.cache
+def read_shipped(path: Path) -> Table:
+    """Once only, since all the tables of a game share the large part of one file."""
+    return load_table(path)
 
 
 def _lacks_heads_up_part(rules: Rules, arrays: Arrays) -> bool:

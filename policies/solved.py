@@ -2,13 +2,11 @@
 
 import dataclasses
 import functools
-from pathlib import Path
 from typing import Any, cast
 
 from bluffkit.policies.dice.table import DiceTable
-from bluffkit.policies.loading import load_table, shipped_path
+from bluffkit.policies.loading import read_shipped, shipped_path
 from bluffkit.policies.skull.table import SkullTable
-from bluffkit.policies.table import Table
 from bluffkit.rules.parameters import Rules, rules_of
 from bluffkit.runtime.errors import InputError
 
@@ -40,13 +38,8 @@ def is_shipped(rules: Rules) -> bool:
 
 
 @functools.lru_cache(8)
-def _read(path: Path) -> Table:
-    return load_table(path)
-
-
-@functools.lru_cache(8)
 def _load(rules: Rules) -> DiceTable | SkullTable:
-    table = _read(shipped_path(rules))
+    table = read_shipped(shipped_path(rules))
     assert isinstance(table, DiceTable | SkullTable)
     if table._rules.essence == rules.essence:
         return table

@@ -29,9 +29,9 @@ class Bounds:
     upper: float | None
 
     @classmethod
-    def between(cls, lower: float, upper: float) -> Self:
+    def between(cls, lower: float, upper: float, unit: float = 1.0) -> Self:
         assert lower < upper + 1e-4, (lower, upper)  # beyond even float32's rounding
-        return cls(float(upper if upper - lower < _ROUNDING else lower), float(upper))
+        return cls(float(upper if upper - lower < _ROUNDING * unit else lower), float(upper))
 
     @classmethod
     def _from_json(cls, saved: dict[str, Any]) -> Self:

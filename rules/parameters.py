@@ -8,7 +8,15 @@ from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.errors import InputError
 
-__all__ = ["GAMES", "DiceRules", "Rules", "SkullRules", "parse_rules", "rules_of"]
+__all__ = [
+    "GAMES",
+    "DiceRules",
+    "Rules",
+    "SkullRules",
+    "parse_rules",
+    "rules_for_table",
+    "rules_of",
+]
 
 GAMES: dict[str, type[Rules]] = {
     nickname: rules
@@ -32,6 +40,12 @@ def parse_rules(game: str, /, **overrides: Any) -> Rules | None:
             raise InputError(f"write a game's parameters as name=value, not {item.strip()!r}")
         parameters[key] = _typed(text)
     return _BY_ANY_NAME[name].from_parameters(parameters | overrides)
+
+
+def rules_for_table(game: str, players: int) -> Rules | None:
+    """For so many players, unless the game string says how many there are."""
+    is_sized = "players" in game or "dice_by_seat" in game
+    return parse_rules(game.strip(), **{} if is_sized else {"players": players})
 
 
 def rules_of(game: object) -> Rules | None:

@@ -1,5 +1,6 @@
 """Pictures of curves and round robins. They use no pyplot, so they need no display."""
 
+import io
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +18,6 @@ from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, NullLocato
 from numpy.typing import NDArray
 
 from bluffkit.bots.student.network import STUDENT_FILE
-from bluffkit.policies.table import Bounds
 from bluffkit.runs import curve, run_folder
 from bluffkit.runs.lettering import legible
 from bluffkit.runtime.errors import InputError, check_choice
@@ -46,8 +46,15 @@ _STYLE: Any = {
 class _Curve(NamedTuple):
     name: str
     rows: list[curve.Row]
-    game: str | None
-    bot_bounds: dict[str, Bounds]
+    settings: run_folder.Settings
+
+    @property
+    def up_to_table(self) -> "_Curve":
+        """Without the rows after the one that the run's table is from."""
+        counts = [row[curve.ITERATIONS] for row in self.rows]
+        written = self.settings.table_iteration
+        end = counts.index(written) + 1 if written in counts else None
+        return self._replace(rows=self.rows[:end])
 
     def columns(self, *names: str) -> NDArray[np.float64]:
         """[name, row], for the rows that have them all."""
@@ -143,20 +150,22 @@ def drawing(out: Path, size: tuple[float, float], fonts: Sequence[str] = ()) -> 
     with matplotlib.rc_context(_STYLE | ({"font.family": fonts} if fonts else {})):
         figure = Figure(size, layout="constrained")
         yield figure
-        with replacing(out) as draft:
-            figure.savefig(draft, format=out.suffix.lower()[1:])
+        picture = io.BytesIO()  # the PDF writer hides a full disk behind an error of its own
+        figure.savefig(picture, format=out.suffix.lower()[1:])
+    with replacing(out) as draft:
+        draft.write_bytes(picture.getvalue())
 
 
 def _read(run: Path) -> _Curve:
     if run.is_file() and run.name != run_folder.CURVE_FILE:
-        return _Curve(run.stem, curve.read_curve(run), None, {})
+        return _Curve(run.stem, curve.read_curve(run), run_folder.Settings())
     folder = run.parent if run.is_file() else run
     if not (folder / run_folder.CURVE_FILE).is_file():
         raise InputError(f"{run} is not a run's folder: it has no {run_folder.CURVE_FILE}")
     if (folder / STUDENT_FILE).is_file():
         raise InputError(f"{run} holds a student, whose curve is {folder / run_folder.PLOT_FILE}")
     rows = curve.read_curve(folder / run_folder.CURVE_FILE)
-    return _Curve(folder.resolve().name, rows, *run_folder.read_bot_bounds(folder))
+    return _Curve(folder.resolve().name, rows, run_folder.read_settings(folder))
 
 
 def _number_log_axis(axis: Axis) -> None:
@@ -172,24 +181,26 @@ def _number_log_axis(axis: Axis) -> None:
 
 
 def _draw_run(axes: Axes, each: _Curve, number: int, column: str) -> Iterator[tuple[Line2D, str]]:
-    """Its lines, with their labels."""
+    """Its lines, with their labels. The marker and the figure are those of its table."""
     style: Any = {"color": f"C{number}", "marker": _MARKERS[number % len(_MARKERS)]}
+    written = each.up_to_table
 
     def draw(figure: str, dashes: str) -> Line2D:
         x, y = each.columns(column, figure)
         shown = (x > 0) & ((y > 0) | each.is_floor)
-        last = [-1] if shown.any() else []
-        return axes.plot(x[shown], y[shown], linestyle=dashes, markevery=last, **style)[0]
+        marked = list(range(shown[: written.columns(column, figure).shape[1]].sum()))[-1:]
+        return axes.plot(x[shown], y[shown], linestyle=dashes, markevery=marked, **style)[0]
 
     if each.is_floor:
         line = _draw_deviator(axes, each, column, style) if each.is_sampled else None
-        floor = each.rows[-1].get(curve.LOWER) or 0
-        yield line or draw(curve.LOWER, "-"), f"{each.name}\n{floor:.2g}, lower bound"
+        floor = written.rows[-1].get(curve.LOWER) or 0
+        proved = f"{floor:.2g}, lower bound" if floor else "nothing proved"
+        yield line or draw(curve.LOWER, "-"), f"{each.name}\n{proved}"
     else:
-        last = [row for row in each.rows if row.get(curve.UPPER) is not None][-1]
+        last = [row for row in each.rows + written.rows if row.get(curve.UPPER) is not None][-1]
         kind = "exact" if last.get(curve.LOWER) == last[curve.UPPER] else "upper bound"
         yield draw(curve.UPPER, "-"), f"{each.name}\n{last[curve.UPPER]:.2g}, {kind}"
-    if (shortfalls := each.columns(curve.SHORTFALL)[0]).size:
+    if (shortfalls := written.columns(curve.SHORTFALL)[0]).size:
         style["fillstyle"] = "none"
         yield draw(curve.SHORTFALL, ":"), f"{each.name}\n{shortfalls[-1]:.2g}, its shortfall"
 
@@ -200,8 +211,8 @@ def _draw_exploitability(axes: Axes, curves: list[_Curve], bots: list[str], colu
     ]
     lines, labels = [line for line, _ in drawn], [label for _, label in drawn]
     # Bots' figures belong to one game, so they are drawn only if every run is of it.
-    if len({each.game for each in curves}) == 1:
-        known = {bot: bounds for each in curves for bot, bounds in each.bot_bounds.items()}
+    if len({each.settings.game for each in curves}) == 1:
+        known = dict(bounds for each in curves for bounds in each.settings.bot_bounds.items())
         for index, bot in enumerate(bots):
             if (bounds := known.get(bot)) and bounds.lower > 0:
                 dashes = (index, (2, 2))

@@ -3,13 +3,13 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyspiel
 
@@ -92,17 +92,24 @@ def load_opponent(folder: Path, name: str, game: pyspiel.Game) -> Player:
     return resolve_player(name, game)
 
 
-def write_settings(folder: Path, settings: dict[str, Any]) -> None:
-    write_text(folder / SETTINGS_FILE, json.dumps(SETTINGS_FORMAT.stamp(settings), indent=2) + "\n")
+def write_settings(path: Path, settings: dict[str, Any]) -> None:
+    write_text(path, json.dumps(SETTINGS_FORMAT.stamp(settings), indent=2) + "\n")
 
 
-def read_bot_bounds(folder: Path) -> tuple[str | None, dict[str, Bounds]]:
-    """The game and its bots' exploitability, if the folder has its settings."""
+class Settings(NamedTuple):
+    """What a plot takes from a run's settings."""
+
+    game: str | None = None
+    bot_bounds: Mapping[str, Bounds] = {}  # their exploitability
+    table_iteration: int | None = None
+
+
+def read_settings(folder: Path) -> Settings:
     path = folder / SETTINGS_FILE
     if not path.exists():
-        return None, {}
+        return Settings()
     with reading(path, SETTINGS_FORMAT):
         settings = json.loads(read_users_text(path))
         SETTINGS_FORMAT.check(settings, path)
-        bots = settings["bot_exploitability"].items()
-        return str(settings["game"]), {bot: Bounds._from_json(bounds) for bot, bounds in bots}
+        bots = {bot: Bounds._from_json(own) for bot, own in settings["bot_exploitability"].items()}
+        return Settings(str(settings["game"]), bots, settings.get("table_iteration"))

@@ -1,5 +1,6 @@
 """Score a solve against the bots as it goes, in a small share of its time."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -22,6 +23,7 @@ from bluffkit.runtime.threads import Workers, available_cores
 
 _SHARE = 0.05  # of the solve's time; the last scoring comes on top
 _FIRST_SCORE = 0.25  # seconds
+_LONG_ENOUGH = 20.0  # seconds
 _SPACING = 1.3  # scores are evenly spread on a log axis
 _COMPILED_SAMPLE, _PYTHON_SAMPLE = 2_000, 40
 
@@ -32,7 +34,11 @@ class Scorer:
     ) -> None:
         self._game, self._seed, self._workers = game, seed, workers
         self._bots = [resolve_player(name, game) for name in honest_bots(rules)]
-        self._rules, self._due = rules, _FIRST_SCORE
+        self._rules, self._due, self._sample = rules, _FIRST_SCORE, _COMPILED_SAMPLE
+
+    def keep_to(self, seconds: float) -> None:
+        """A solve of a few seconds has time for fewer matches."""
+        self._sample = math.ceil(_COMPILED_SAMPLE * min(max(seconds / _LONG_ENOUGH, 0.1), 1))
 
     @contextmanager
     def warming_up(self, progress: Progress) -> Iterator[None]:
@@ -82,14 +88,15 @@ class Scorer:
         self._due = max(_SPACING * seconds, seconds + (time.perf_counter() - started) / _SHARE)
         return scores
 
-    def score(self, table: Table) -> Row:
+    def score(self, table: Table, progress: Progress = silent) -> Row:
         """One seat of the table, against a table of each bot."""
         if not self._bots:
             return {}
         player, others = resolve_player(table, self._game), self._game.num_players() - 1
-        games = _PYTHON_SAMPLE if player.compiled is None else _COMPILED_SAMPLE
+        games = _PYTHON_SAMPLE if player.compiled is None else self._sample
         scores: Row = {}
-        for bot in self._bots:
+        for number, bot in enumerate(self._bots):
+            progress("Playing the bots", bot.name, number / len(self._bots))
             result = play(self._game, [player, *[bot] * others], games, self._seed, self._workers)
             figures = result.players[0].win_rate, *result.players[0].ci95
             for prefix, figure in zip((WIN_RATE, WIN_LOW, WIN_HIGH), figures, strict=True):

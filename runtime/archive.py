@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load, save_file
 
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.figures import in_bytes
 from bluffkit.runtime.files import replacing
 from bluffkit.runtime.memory import check_room, memory_at_hand
 
@@ -104,7 +105,7 @@ def _read_packed(path: Path) -> tuple[str, Arrays]:
     data = unpacker.decompress(path.read_bytes(), most)
     if len(data) == most:
         raise InputError(
-            f"{path} is too large: it unpacks to over {most / 1e9:.2g} GB, which is all that "
+            f"{path} is too large: it unpacks to over {in_bytes(most)}, which is all that "
             "the free memory can read"
         )
     require(unpacker.eof)
@@ -125,6 +126,10 @@ def reading(path: Path, form: Format) -> Iterator[None]:
         raise InputError(f"{path} is too large for the memory that is free") from error
     except json.JSONDecodeError as error:
         place = f" at line {error.lineno}, column {error.colno}" * ("\n" in error.doc)
+        if error.doc.startswith(("/", "#"), error.pos):
+            raise InputError(
+                f"{path} has a comment{place}: JSON allows none, so delete it"
+            ) from None
         raise InputError(f"{path} is damaged{place}: {error.msg.removesuffix(' at')}") from error
     except (
         safetensors.SafetensorError,
@@ -136,7 +141,8 @@ def reading(path: Path, form: Format) -> Iterator[None]:
         TypeError,
         ValueError,
     ) as error:
-        raise InputError(f"{path} is damaged, or is not a bluffkit {form.name}") from error
+        cause = f": it lacks {error!s:.60}" * isinstance(error, KeyError)
+        raise InputError(f"{path} is damaged, or is not a bluffkit {form.name}{cause}") from error
 
 
 def require(*conditions: object) -> None:

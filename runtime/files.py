@@ -4,12 +4,14 @@ import codecs
 import errno
 import os
 import secrets
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.memory import check_room
+from bluffkit.runtime.progress import NOTE, Progress
 
 DRAFTS = ".*.draft"
 _TEXT_GROWTH = 10  # bytes of memory for each on disk
@@ -30,6 +32,18 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_or_beside(path: Path, write: Callable[[Path], object], progress: Progress) -> Path:
+    """Windows replaces no file that a spreadsheet has open. Returns where it was written."""
+    try:
+        write(path)
+    except PermissionError:
+        spare = path.with_stem(f"{path.stem}-{time.strftime('%Y%m%d-%H%M%S')}")
+        write(spare)
+        progress(NOTE, f"{path} is open in another program, so the new one is {spare.name}", None)
+        return spare
+    return path
 
 
 def beside(path: Path, ending: str) -> Path:

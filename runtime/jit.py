@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, cast
@@ -14,9 +15,16 @@ from numba.extending import overload
 
 from bluffkit.runtime.cache import KernelCache
 from bluffkit.runtime.compiler.pipeline import KernelCompiler, PartCompiler, StepDispatcher
+from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.methods import compile_methods
 from bluffkit.runtime.portable import Function, connect_compiler
 from bluffkit.runtime.progress import COMPILING, Progress
+
+if numba.config.DISABLE_JIT:
+    raise InputError(
+        "NUMBA_DISABLE_JIT is set, and our kernels use vector instructions that Python cannot run; "
+        "unset it"
+    )
 
 # Kernels work in arrays that Python hands them and allocate nothing. That lets them drop
 # reference counting, which otherwise costs more than the arithmetic in a recursive walk.
@@ -25,6 +33,8 @@ _PART = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": PartCompiler}
 INLINED = _PART | {"forceinline": True}
 _CALLED = _PART | {"forceinline": False}  # left unset, it would be inherited from a calling step
 _portables: list[Any] = []  # numba refers to them only weakly
+_compiling = event.TimingListener()
+event.register("numba:compiler_lock", _compiling)
 
 # Widens an index, or makes a literal an ordinary integer, so that a recursion keeps one signature.
 as_index = cast(Callable[[Any], int], np.int64)
@@ -33,14 +43,13 @@ as_index = cast(Callable[[Any], int], np.int64)
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
-    if not numba.config.DISABLE_JIT:
-        compiled._cache = KernelCache(function)
+    compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 
 def step(function: Function) -> Function:
     """Compile a part of a kernel, to be inlined wherever it is called."""
-    return function if numba.config.DISABLE_JIT else cast(Function, _part(function, INLINED))
+    return cast(Function, _part(function, INLINED))
 
 
 def routine(function: Function) -> Function:
@@ -65,6 +74,11 @@ def announce_compiling(progress: Progress) -> Iterator[None]:
 
     with event.install_listener("numba:compile", Listener()):
         yield
+
+
+def working_seconds() -> float:
+    """A clock that leaves out the time spent compiling kernels and loading them."""
+    return time.perf_counter() - (_compiling.duration if _compiling.done else 0.0)
 
 
 def _part(function: Callable[..., Any], options: dict[str, Any]) -> Any:

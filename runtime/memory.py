@@ -1,6 +1,8 @@
 """How much memory there is, in bytes."""
 
+import ctypes
 import functools
+import platform
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -8,9 +10,17 @@ from pathlib import Path, PurePosixPath
 import psutil
 
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.figures import in_bytes
 
 # By controller, which version 2 of control groups leaves unnamed: the folder, and the limit's file.
 _LIMIT_FILES = {"": ("", "memory.max"), "memory": ("memory", "memory.limit_in_bytes")}
+_M_ARENA_MAX = -8
+
+
+def share_one_heap() -> None:
+    """glibc gives each new thread a heap, where what it frees is of no use to the others."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def memory_in_use() -> int:
@@ -57,6 +67,6 @@ def check_room(path: Path, growth: float) -> None:
     size = path.stat().st_size
     if growth * size > memory_at_hand():
         raise InputError(
-            f"{path} is too large: reading its {size / 1e6:,.0f} MB takes up to "
-            f"{growth * size / 1e6:,.0f} MB, and {memory_at_hand() / 1e6:,.0f} MB are free"
+            f"{path} is too large: reading its {in_bytes(size)} takes up to "
+            f"{in_bytes(growth * size)}, and {in_bytes(memory_at_hand())} are free"
         )

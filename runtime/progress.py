@@ -7,7 +7,7 @@ from typing import TypeAlias
 Progress: TypeAlias = Callable[[str, str, float | None], None]
 
 COMPILING, SOLVING = "Compiling", "Solving"
-SIZE = "Size"  # a line to keep, rather than a stage that passes
+SIZE, NOTE = KEPT = "Size", "Note"  # lines to keep, rather than stages that pass
 
 
 def silent(stage: str, detail: str, fraction: float | None) -> None:

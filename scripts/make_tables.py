@@ -176,6 +176,7 @@ def make(rules: Rules, target: float | None) -> None:
         run = bluffkit.solve(
             game,
             target=target,
+            engine="monte_carlo" if is_sampled else None,
             time=target and PATIENCE,
             iterations=DEFAULTS[type(rules)].usual_matches(rules) if is_sampled else None,
             threads=1 if is_sampled else None,

@@ -1,6 +1,7 @@
 """An engine with no exact measure of its own, whose tables are measured by the attacker."""
 
 import math
+import time
 from abc import abstractmethod
 from typing import ClassVar
 
@@ -17,12 +18,11 @@ from bluffkit.solvers.best_response.measuring import (
     usual_matches,
     with_bounds,
 )
-from bluffkit.solvers.engine import UNMEASURED, Engine, Measurement, Stop
+from bluffkit.solvers.engine import UNMEASURED, Engine, Measurement, Stop, next_attack
 from bluffkit.solvers.sequence_form import profile
 
-_SPACING = 4  # of the attacks, as a factor of the iterations
 _FIRST_EFFORT, _LEAST_EFFORT = 0.01, 0.25  # of the attacker's usual: at all, and to end a solve
-_STEP = 2_000  # iterations between reports
+_STEP = 2.0  # seconds between reports
 
 
 class AttackedEngine(Engine):
@@ -40,37 +40,36 @@ class AttackedEngine(Engine):
     def _train(self, goal: int, stop: Stop) -> None: ...
 
     def advance(self, most: int, stop: Stop) -> None:
-        due = self.first_attack
-        while due <= self.iterations:
-            due *= _SPACING
-        goal = min(self.iterations + min(most, max(_STEP, self.iterations // 100)), due)
-        is_last = goal == self.iterations + most
-        self._train(goal, stop)
-        if self.iterations == due and not is_last:
-            self._attack(self.table(), stop)
+        """Where it pauses changes nothing, so it goes by the clock, for the checkpoint's sake."""
+        pause = time.monotonic() + _STEP
+        goal = min(self.iterations + most, next_attack(self.first_attack, self.iterations))
+        self._train(goal, lambda: stop() or time.monotonic() > pause)
+
+    def wants_certifying(self) -> bool:
+        return self.iterations == next_attack(self.first_attack, self.iterations - 1)
 
     def measure(self) -> Measurement:
         return self._measured
 
-    def certify(self, table: Table, interrupted: Stop) -> Measurement:
+    def certify(self, table: Table, interrupted: Stop, seconds: float) -> Measurement:
         if self._measured_at != self.iterations:
-            self._attack(table, interrupted)
+            self._attack(table, interrupted, seconds)
         return self._measured if self._measured_at == self.iterations else UNMEASURED
 
-    def _attack(self, table: Table, stop: Stop) -> None:
+    def _attack(self, table: Table, stop: Stop, seconds: float) -> None:
         """The attacker's training keeps in step with the table's, up to its usual."""
         assert isinstance(table, GameTable)
         rules, effort = self._rules, min(self.iterations / self._usual, 1.0)
         matches = math.ceil(max(effort, _FIRST_EFFORT) * usual_matches(rules))
         attacker = new_attacker(rules, table._policy, matches, self._workers)
-        measured = attacker.measure(self._progress, stop)
+        measured = attacker.measure(self._progress, stop, seconds)
         if measured.deviator is None:
             return
         if is_small(rules):
             proved = proved_bounds(attacker, table._policy, self._progress, stop)
             measured = with_bounds(measured, proved or self._walk(table, stop))
         # An attacker with little training finds little in any table, which is no reason to stop.
-        if measured.exploitability.upper is None and effort >= _LEAST_EFFORT:
+        if measured.exploitability.upper is None and measured.effort >= _LEAST_EFFORT:
             assert measured.deviator is not None
             most = max(rules.payoff_at(measured.deviator.ci95[1]), 0.0)
             measured = measured._replace(shortfall=most, is_estimate=True)

@@ -1,9 +1,10 @@
 """The few calls that every engine offers to the run loop."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from bluffkit.policies.table import Bounds, Table
 from bluffkit.runtime.archive import Arrays
@@ -15,10 +16,18 @@ MAX_ITERATIONS = 10**15
 # A solve with nothing else to end it has stalled once its iterations have grown this many times
 # over without cutting the gap by a tenth.
 _STALL_FACTOR, _STALL_MINIMUM = 4, 100_000
+_ATTACK_SPACING = 4  # as a factor of the iterations
 
 
 def never() -> bool:
     return False
+
+
+def next_attack(first: int, after: int) -> int:
+    """The iteration at which an engine that has no exact measure is next attacked."""
+    while first <= after:
+        first *= _ATTACK_SPACING
+    return first
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,7 @@ class Measurement(NamedTuple):
     shortfall: float | None = None
     deviator: Deviation | None = None
     is_estimate: bool = False  # the shortfall is no upper bound, so it cannot meet a target
+    effort: float = 1.0  # the attacker's training, as a share of its usual
 
     @property
     def gap(self) -> float:
@@ -52,8 +62,44 @@ class Measurement(NamedTuple):
         gap = self.exploitability.upper if self.shortfall is None else self.shortfall
         return float("inf") if gap is None else gap
 
+    @property
+    def caveat(self) -> str | None:
+        """Why an attack's lower bound may flatter the strategy more than any such bound can."""
+        causes = []
+        if self.effort < 1:
+            causes.append(f"had only {100 * self.effort:.2g}% of its usual training")
+        if self.deviator is not None and self.deviator.modelled:
+            causes.append("knew the player only from watching it, which hides its rare lines")
+        why = f"It {' and '.join(causes)}." if causes else "It is no perfect opponent."
+        if self.exploitability == Bounds(0.0, None):
+            if not self.effort:
+                return "Nothing was proved: the strategy was not measured."
+            return f"Nothing was proved: the attacker found no gain, which may be its fault. {why}"
+        is_weak = causes and self.exploitability.upper is None
+        return f"This is a weakened attack, and a full one may win more. {why}" if is_weak else None
 
-UNMEASURED = Measurement(Bounds(0.0, None), None)
+    def beats(self, later: "Measurement") -> bool:
+        """Whether its table is shown to be better than one that was measured after it."""
+        if self.exploitability.upper is not None:
+            return not self.is_estimate and self.gap < later.gap
+        if self.deviator is None or later.deviator is None:
+            return False
+        # A lighter attack finds less in any table.
+        return self.effort >= later.effort and self.deviator.ci95[1] < later.deviator.ci95[0]
+
+    def to_json(self) -> dict[str, Any]:
+        return {**json.loads(json.dumps(self._asdict(), default=vars))}
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        names, found = ("exploitability", "value", "winnings"), saved["deviator"]
+        parts: dict[str, Any] = {n: saved[n] and Bounds._from_json(saved[n]) for n in names}
+        parts["gains"] = tuple(map(Bounds._from_json, saved["gains"]))
+        parts["deviator"] = found and Deviation(**found | {"ci95": tuple(found["ci95"])})
+        return cls(**saved | parts)
+
+
+UNMEASURED = Measurement(Bounds(0.0, None), None, effort=0.0)
 
 
 def measurement_of_duel(first: Bounds, second: Bounds) -> Measurement:
@@ -74,8 +120,8 @@ class Engine(ABC):
     name: ClassVar[str]
     abstraction: ClassVar[str]
     default_algorithm: ClassVar[str]
-    precision: ClassVar[float]  # below this, rounding outweighs more iterations
-    closing_share = 0.0  # of a time limit, to be left for `certify`
+    precision: float  # below this, rounding outweighs more iterations
+    closing_share = 0.0  # of a time limit, to be left for `certify`; with any, that is slow
     measures_exactly = False  # so that `certify` has nothing to add to `measure`
 
     default_target: float | None
@@ -91,6 +137,15 @@ class Engine(ABC):
         """Whether more iterations are unlikely to be worth their time."""
         has_stalled = self.iterations > max(_STALL_FACTOR * improved_at, _STALL_MINIMUM)
         return has_stalled or measurement.gap < self.precision
+
+    def wants_certifying(self) -> bool:
+        """Whether the curve is due a point that only `certify` can give."""
+        return False
+
+    def snapshot(self) -> Callable[[], Table]:
+        """Gives the table as it is now, however the solve has gone on."""
+        table = self.table()
+        return lambda: table
 
     @abstractmethod
     def warm_up(self) -> None:
@@ -108,8 +163,11 @@ class Engine(ABC):
     def table(self) -> Table: ...
 
     @abstractmethod
-    def certify(self, table: Table, interrupted: Stop) -> Measurement:
-        """The tightest bounds that we can prove for the table as it is written."""
+    def certify(self, table: Table, interrupted: Stop, seconds: float) -> Measurement:
+        """The tightest bounds that we can prove for the table as it is written.
+
+        An attacker keeps to about these seconds. A proof takes as long as it must.
+        """
 
     @abstractmethod
     def save(self) -> Arrays: ...

@@ -103,6 +103,8 @@ def choose_method(
 ) -> Method:
     """Fill in what the user left open."""
     offers = {name: offer for name, entry in ENGINES.items() if (offer := entry.offer(rules))}
+    if "mccfr" in str(algorithm).lower():
+        raise InputError("algorithm cannot be mccfr, which is an engine: give --engine monte_carlo")
     if engine is None:
         offers = {
             name: own
@@ -274,10 +276,8 @@ def _sampled(rules: Rules | None) -> Offer | None:
 
 
 def _self_played(rules: Rules | None) -> Offer | None:
-    if isinstance(
-        rules, DiceRules
-    ):  # the plain rules keep the default that they were released with
-        return _offer_of(DiceSelfPlayEngine)._replace(is_offered_first=not rules.is_plain)
+    if isinstance(rules, DiceRules):
+        return _offer_of(DiceSelfPlayEngine)
     return None if rules is None else _offer_of(SelfPlayEngine)
 
 

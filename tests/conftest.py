@@ -39,7 +39,7 @@ def solve(tmp_path_factory, monkeypatch):
     """`bluffkit.solve` into a fresh folder, with no plot. Drawing one outlasts most solves here."""
     import bluffkit
 
-    monkeypatch.setattr("bluffkit.runs.solving.plot", lambda *_: None)
+    monkeypatch.setattr("bluffkit.runs.run.plot", lambda *_: None)
 
     return lambda game, **options: bluffkit.solve(
         game, out=tmp_path_factory.mktemp("run"), **options

@@ -10,7 +10,7 @@ import pytest
 from bluffkit.bots.skull.traits import PRESETS, Traits, read_traits
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("results/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("results/*.md")]
 
 
 def blocks(page, language):

@@ -16,6 +16,7 @@ from bluffkit.runs.curve import ITERATIONS, WIN_HIGH, WIN_LOW, WIN_RATE, Row, wr
 from bluffkit.runs.run_folder import CHECKPOINT_FILE, CURVE_FILE, PLOT_FILE
 from bluffkit.runtime.archive import Format, read_archive, reading, require, write_archive
 from bluffkit.runtime.errors import InputError, check_whole
+from bluffkit.runtime.files import write_or_beside
 from bluffkit.runtime.interrupts import deferred_interrupts
 from bluffkit.runtime.jit import announce_compiling
 from bluffkit.runtime.progress import Progress, silent
@@ -173,8 +174,9 @@ class _Course:
         )
         write_network(folder / STUDENT_FILE, model.network_of(self._state.average), about)
         if self._curve:
-            write_curve(folder / CURVE_FILE, self._curve)
-            draw_learning_curve(self._curve, folder / PLOT_FILE)
+            rows, note = self._curve, self._progress
+            write_or_beside(folder / CURVE_FILE, lambda path: write_curve(path, rows), note)
+            write_or_beside(folder / PLOT_FILE, lambda path: draw_learning_curve(rows, path), note)
 
     def _restore(self) -> None:
         path = self._folder / CHECKPOINT_FILE

@@ -11,6 +11,7 @@ from waitress.server import create_server
 from bluffkit.play.advice import warm_up
 from bluffkit.runtime.errors import InputError, check_whole
 from bluffkit.runtime.jit import announce_compiling
+from bluffkit.runtime.memory import share_one_heap
 from bluffkit.runtime.progress import Progress, silent
 from bluffkit.web.api import checked_origin
 from bluffkit.web.app import MAX_REQUEST, create_app
@@ -41,6 +42,7 @@ def serve(
     except (OSError, UnicodeError, TypeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"cannot listen on {host:.60} at port {port}: {reason}") from error
+    share_one_heap()
     address, port = listener.getsockname()[:2]
     is_private = ipaddress.ip_address(address).is_loopback
     machine = socket.gethostname().lower()

@@ -20,7 +20,7 @@ SHIPPED = Path(str(resources.files("bluffkit.bots.cards")))
 _EXAMPLE = '{ if = "discs <= 2", do = "pass", roll = 3 },'
 _CONDITION = re.compile(r"(not )?([a-z_]+) ?(?:(<=|>=|==|=|<|>) ?([-+]? ?[0-9]{1,2}))?")
 _AS_TYPED = str.maketrans({"\u2264": "<=", "\u2265": ">=", "\u2212": "-", "\u2013": "-"})
-_CARDS_KEY = re.compile(r"\W*(game|columns)\W*=", re.IGNORECASE)
+_CARDS_KEY = re.compile(r"\b(game|columns|do)\W*=", re.IGNORECASE)
 
 
 def shipped_path(game: str) -> Path:
@@ -35,7 +35,7 @@ def shipped_card(game: str) -> Card:
 def is_card(path: Path) -> bool:
     """Rather than a file of traits. It goes by the text, since a card may not be valid TOML."""
     lines = read_users_text(path).splitlines()
-    return any(_CARDS_KEY.match(line.partition("#")[0]) for line in lines)
+    return any(_CARDS_KEY.search(line.partition("#")[0]) for line in lines)
 
 
 def read_card(path: Path) -> Card:
@@ -51,7 +51,7 @@ def _card_from(settings: dict[str, Any]) -> Card:
         raise InputError(
             f"it has version = {shown(version)}, and this bluffkit reads {CARD_VERSION}"
         )
-    words = VOCABULARIES[_one_of("game", settings.pop("game", ""), VOCABULARIES)]
+    words = VOCABULARIES[_one_of("game", settings.pop("game", None), VOCABULARIES)]
     columns = settings.pop("columns", list(words.columns))
     if not isinstance(columns, list) or not columns:
         raise InputError(f"columns must be a list, such as {list(words.columns)}")
@@ -80,7 +80,7 @@ def _rule_from(words: Vocabulary, moment: str, written: Any, columns: int) -> Ru
     fields = plain_keys(written, "it")
     for key in fields:
         _one_of("a rule's key", key, ("if", "do", "roll"))
-    option = _one_of("do", fields.get("do", ""), words.moments[moment].options)
+    option = _one_of("do", fields.get("do"), words.moments[moment].options)
     rolls, text = fields.get("roll", DIE), fields.get("if", "")
     rolls = rolls if isinstance(rolls, list) else [rolls] * columns
     if len(rolls) != columns:
@@ -117,6 +117,8 @@ def _condition(words: Vocabulary, moment: str, text: str) -> Condition:
 def _one_of(what: str, written: object, names: Iterable[str]) -> str:
     """Case, spaces and underscores do not matter."""
     known = {_squeezed(name): name for name in names}
+    if written is None:
+        raise InputError(f'it lacks {what} = "...", which is {listed(known.values())}')
     if _squeezed(str(written)) not in known:
         hint = suggestion(str(written)[:80], known.values())
         raise InputError(

@@ -9,6 +9,9 @@ const MOST_PACKING = 1032; // gzip cannot do better
 export async function readArchive(source) {
   const given = await bytesOf(source);
   const isPacked = given[0] === 0x1f && given[1] === 0x8b;
+  if (isPacked && !globalThis.DecompressionStream) {
+    throw new Error("this browser has no DecompressionStream, so it cannot unpack a .gz table: update it, or serve the table unpacked");
+  }
   try {
     const bytes = isPacked ? await unpacked(given) : given.byteOffset % 8 ? new Uint8Array(given) : given;
     const start = 8 + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));

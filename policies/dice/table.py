@@ -33,15 +33,17 @@ DiceBlueprint = Blueprint | NetworkBlueprint
 
 
 class DiceTable(GameTable):
-    HEADS_UP_KIND, FEATURES = "bid_trie", dice_features.FEATURES
+    HEADS_UP_KIND, FEATURES, LEARNED = "bid_trie", dice_features.FEATURES, NetworkBlueprint
     _rules: DiceRules
 
     def __init__(
         self, rules: DiceRules, tries: dict[Seat, BidTrie], blueprint: DiceBlueprint | None = None
     ) -> None:
         super().__init__(rules, "bid_tree", blueprint)
+        if isinstance(blueprint, Blueprint) and blueprint.abstraction.every_move:
+            require(dice.bid_count(rules.start.ladder) <= dice_features.MOST_BIDS)
         self._first_match, self._tries = DiceMatch.begin(rules), tries
-        self._opening = functools.lru_cache(_REMEMBERED)(self._checked_opening)
+        self._shares_with: DiceTable | None = None  # its heads-up part
 
     def lookup(
         self,
@@ -78,7 +80,9 @@ class DiceTable(GameTable):
             check_whole("a die", face, 1, self._rules.sides)
         others = opposing_dice if isinstance(opposing_dice, Iterable) else [opposing_dice]
         counts = len(hand), *others
-        position = opening = self._opening(counts, -len(bids) % len(counts), bool(palifico))
+        position = opening = _checked_opening(
+            self._rules, counts, -len(bids) % len(counts), bool(palifico)
+        )
         made = []
         for bid in bids:
             if isinstance(bid, str) or not isinstance(bid, Sized) or len(bid) != 2:
@@ -86,33 +90,6 @@ class DiceTable(GameTable):
             made.append(checked_raise(position, *bid))
             position = dice.after_bid(position, made[-1])
         return opening, made, position
-
-    def _checked_opening(
-        self, counts: tuple[int, ...], opener: int, palifico: bool
-    ) -> dice.Position:
-        """It takes calza to be on offer wherever it may be, and nobody to have regained a die."""
-        for count in counts:
-            check_whole("a player's number of dice", count, 1, dice.MAX_DICE)
-        start, in_order = self._rules.starting_dice, list(counts[opener:] + counts[:opener])
-        pairs = zip(sorted(counts)[::-1], sorted(start)[::-1], strict=False)
-        can_arise = 2 <= len(counts) <= len(start) and all(now <= first for now, first in pairs)
-        if not can_arise or (self._rules.single_round and in_order != start):
-            raise InputError(
-                f"the table has no round of {'v'.join(map(str, in_order))} dice, from the opener on"
-            )
-        ladder, ledger = self._first_match.first_ladder, self._first_match.opening.ledger
-        if palifico and not self._rules.palifico:
-            raise InputError("this game has no palifico; it needs palifico=true")
-        if palifico and (len(counts) < 3 or counts[opener] > 1):
-            raise InputError(
-                "a palifico round has three or more players, and its opener has one die"
-            )
-        held = tally.pack(map(int, counts))
-        ledger = ledger._replace(
-            palificos=tally.pack(count > 1 for count in counts) if ledger.palificos else 0,
-            full=tally.pack([max(start)] * len(counts)) if ledger.full else 0,
-        )
-        return dice.opening_with(ladder, ledger, held, opener, int(palifico))
 
     def _answer(
         self, opening: dice.Position, bids: list[int], position: dice.Position, hand: int
@@ -131,7 +108,11 @@ class DiceTable(GameTable):
 
     @functools.cached_property
     def _heads_up_policy(self) -> Any:
-        return trie_policy(self._tries)
+        return (
+            trie_policy(self._tries)
+            if self._shares_with is None
+            else self._shares_with._heads_up_policy
+        )
 
     @property
     def _policy(self) -> Any:
@@ -152,7 +133,9 @@ class DiceTable(GameTable):
 
     def _with_blueprint(self, rules: DiceRules, blueprint: DiceBlueprint | None) -> "DiceTable":
         seats = seats_of(rules) if blueprint is None or blueprint.fewest > 2 else []
-        return DiceTable(rules, {seat: self._tries[seat] for seat in seats}, blueprint)
+        table = DiceTable(rules, {seat: self._tries[seat] for seat in seats}, blueprint)
+        table._shares_with = self if seats else None
+        return table
 
     @property
     def _format(self) -> Format:
@@ -171,15 +154,36 @@ class DiceTable(GameTable):
 
     @classmethod
     def _from_arrays(cls, rules: DiceRules, arrays: Arrays) -> Self:
-        blueprint: DiceBlueprint | None
-        if "book/weight" in arrays:
-            blueprint = NetworkBlueprint.from_arrays(within("book", arrays))
-        else:
-            blueprint = cls._blueprint_in(rules, arrays)
-        if isinstance(blueprint, Blueprint) and blueprint.abstraction.every_move:
-            require(dice.bid_count(rules.start.ladder) <= dice_features.MOST_BIDS)
+        blueprint = cls._blueprint_in(rules, arrays)
         seats = [] if blueprint is not None and blueprint.fewest == 2 else seats_of(rules)
         return cls(rules, {seat: _checked_trie(rules, seat, arrays) for seat in seats}, blueprint)
+
+
+@functools.lru_cache(_REMEMBERED)
+def _checked_opening(
+    rules: DiceRules, counts: tuple[int, ...], opener: int, palifico: bool
+) -> dice.Position:
+    """It takes calza to be on offer wherever it may be, and nobody to have regained a die."""
+    for count in counts:
+        check_whole("a player's number of dice", count, 1, dice.MAX_DICE)
+    start, in_order = rules.starting_dice, list(counts[opener:] + counts[:opener])
+    pairs = zip(sorted(counts)[::-1], sorted(start)[::-1], strict=False)
+    can_arise = 2 <= len(counts) <= len(start) and all(now <= first for now, first in pairs)
+    if not can_arise or (rules.single_round and in_order != start):
+        raise InputError(
+            f"the table has no round of {'v'.join(map(str, in_order))} dice, from the opener on"
+        )
+    ladder, ledger = rules.start.ladder, rules.start.ledger
+    if palifico and not rules.palifico:
+        raise InputError("this game has no palifico; it needs palifico=true")
+    if palifico and (len(counts) < 3 or counts[opener] > 1):
+        raise InputError("a palifico round has three or more players, and its opener has one die")
+    held = tally.pack(map(int, counts))
+    ledger = ledger._replace(
+        palificos=tally.pack(count > 1 for count in counts) if ledger.palificos else 0,
+        full=tally.pack([max(start)] * len(counts)) if ledger.full else 0,
+    )
+    return dice.opening_with(ladder, ledger, held, opener, int(palifico))
 
 
 def _name(seat: Seat) -> str:

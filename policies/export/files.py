@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -16,6 +17,7 @@ from bluffkit.runtime.spreadsheet import read_number, read_sheet
 About = dict[str, Any]
 GROWTH = 25  # bytes of memory for each on disk, at worst
 _ABOUT = "about"
+_DECIMALS = re.compile(r"(?<=^[0-9])[.,]0+$")
 _COLUMNS = ("round", "position", "hand", "move", "chance", "reach")
 _SCHEMA = """
 CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -145,6 +147,7 @@ def _record(*cells: Any) -> Record:
     is_quoted = position.startswith('"')  # another game's state, in which case matters
     chances = {plain(move): float(chance) for move, chance in moves.items()}
     position = position if is_quoted else plain(position)
+    hand = _DECIMALS.sub("", str(hand).strip())  # a spreadsheet takes one die for a number
     return Record(plain(round_), position, plain(hand), float(reach), chances)
 
 
@@ -174,4 +177,6 @@ def kind_by_content(path: Path) -> str | None:
         return None
     if start.startswith(b"SQLite format 3"):
         return "sqlite"
-    return "json" if start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{") else "csv"
+    first = start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+    is_comment = first in b"/#" and kind_by_ending(path) != "csv"  # in a sheet it would be a title
+    return "json" if first == b"{" or is_comment else "csv"

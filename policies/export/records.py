@@ -54,8 +54,9 @@ def shares(record: Record) -> Iterator[tuple[str, float]]:
     return ((move, chance / whole) for move, chance in record.moves.items() if chance)
 
 
-def unreadable(record: Record) -> InputError:
-    return InputError(f"the row {record.place} is not a position of this game with legal moves")
+def unreadable(record: Record, cause: str = "") -> InputError:
+    refusal = f"the row {record.place} is not a position of this game with legal moves"
+    return InputError(f"{refusal}: {cause}" if cause else refusal)
 
 
 def plain(text: str) -> str:

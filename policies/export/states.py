@@ -41,25 +41,28 @@ def state_batches(table: SequenceTable, wanted: Filter) -> Iterator[Batch]:
 def with_reach(table: SequenceTable, game: "pyspiel.Game") -> list[Rows]:
     """Each row's chance in self-play. A table that was sampled has this sampled too."""
     from bluffkit.games.keys import key_function
+    from bluffkit.games.line import Line
 
     reach: dict[tuple[int, str], float] = defaultdict(float)
     draws = random.Random(0) if table.solved_with.get("engine") == "monte_carlo" else None
     key_of, games, moves = key_function(game.new_initial_state(), table.kind), 0, 0
     while games == 0 or (draws and moves < _SAMPLED_MOVES):
-        waiting, games = [(game.new_initial_state(), 1.0)], games + 1
-        while waiting:
-            (state, chance), moves = waiting.pop(), moves + 1
-            player = state.current_player()
-            if player == TERMINAL:
-                continue
+        line, depth, chance, games = Line(game), 0, 1.0, games + 1
+        state, waiting = line.root, list[tuple[int, int, float]]()
+        while True:
+            player, outcomes, moves = state.current_player(), dict[int, float](), moves + 1
             if player == CHANCE:
                 outcomes = dict(state.chance_outcomes())
-            else:
+            elif player != TERMINAL:
                 reach[player, key_of(state, player)] += chance
                 outcomes = table._action_probabilities(state, player)
-            if draws:
+            if draws and outcomes:
                 outcomes = {draws.choices(list(outcomes), list(outcomes.values()))[0]: 1.0}
-            waiting += [(state.child(each), chance * p) for each, p in outcomes.items() if p]
+            waiting += [(depth + 1, each, chance * p) for each, p in outcomes.items() if p]
+            if not waiting:
+                break
+            depth, action, chance = waiting.pop()
+            state = line.go_to(depth, action)
     return [
         rows._replace(reach=np.array([reach[player, key] / games for key in rows.keys], float))
         for player, rows in enumerate(table._players)

@@ -3,8 +3,8 @@
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -134,19 +134,23 @@ def dice_rows(rules: DiceRules, records: Iterable[Record]) -> Iterator[DiceRow]:
         hands = [all_hands(ladder, count).tallies.tolist() for count in round_]
         return moves, [{spell_hand(hand): hand_index(hand) for hand in own} for own in hands]
 
+    def named(record: Record, what: str, name: str, known: Mapping[str, Any]) -> Any:
+        if name not in known:
+            raise unreadable(
+                record, f"its {what} cannot be {name!r:.40}, but could be {min(known)}"
+            )
+        return known[name]
+
     for record in records:
-        try:
-            round_ = rounds[record.round]
-            moves, hands = vocabulary(round_)
-            bids = tuple(moves[bid] for bid in record.position.removeprefix(OPENING).split())
-            row = sorted((moves[move], chance) for move, chance in shares(record))
-            hand = hands[len(bids) % 2][record.hand]
-        except KeyError:
-            raise unreadable(record) from None
+        round_ = named(record, "round", record.round, rounds)
+        (moves, hands), spelled = vocabulary(round_), record.position.removeprefix(OPENING).split()
+        bids = tuple(named(record, "bid", bid, moves) for bid in spelled)
+        row = sorted((named(record, "move", move, moves), p) for move, p in shares(record))
+        hand = named(record, "hand", record.hand, hands[len(bids) % 2])
         ladder, line = start_of(rules, round_).ladder, (dice.NO_BID, *bids)
         steps = (*itertools.pairwise(line), *((line[-1], move) for move, _ in row))
         if not all(dice.is_legal(ladder, *step) for step in steps):
-            raise unreadable(record)
+            raise unreadable(record, "each move must raise the bid before it, or challenge it")
         yield DiceRow(round_, bids, hand, row)
 
 

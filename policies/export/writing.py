@@ -18,6 +18,7 @@ from bluffkit.policies.skull.tree import TreeBlueprint
 from bluffkit.policies.table import Table
 from bluffkit.runtime.archive import Format
 from bluffkit.runtime.errors import InputError, listed
+from bluffkit.runtime.figures import in_bytes
 from bluffkit.runtime.files import replacing
 from bluffkit.runtime.progress import SIZE, Progress
 
@@ -35,10 +36,13 @@ def write_rows(
         with replacing(Path(folder, "sample")) as draft:  # so that an error names the disk
             kind.write(draft, about, iter(sample))
         size = Path(folder, "sample").stat().st_size * rows / max(len(sample), 1)
-    if size > shutil.disk_usage(out.parent).free:
-        raise InputError(f"{out} would take about {size / 1e6:,.0f} MB, which its disk lacks")
+    if size > (free := shutil.disk_usage(out.parent).free):
+        raise InputError(
+            f"{out} would take about {in_bytes(size)}, and its disk has {in_bytes(free)} free; "
+            "make room there, or write it to another"
+        )
     if size > _LARGE:
-        progress(SIZE, f"{rows:,} rows, in about {size / 1e6:,.0f} MB", None)
+        progress(SIZE, f"{rows:,} rows, in about {in_bytes(size)}", None)
 
     def records() -> Iterator[Record]:
         spelled = itertools.chain.from_iterable(

@@ -18,7 +18,7 @@ from bluffkit.policies.table import Advice
 from bluffkit.rules import skull
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull.words import spell_action
-from bluffkit.runtime.archive import Arrays, is_index, require, vector, within
+from bluffkit.runtime.archive import Arrays, is_index, require, vector
 from bluffkit.runtime.errors import InputError
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class SkullTable(GameTable):
-    HEADS_UP_KIND, FEATURES = "pages", skull_features.FEATURES
+    HEADS_UP_KIND, FEATURES, LEARNED = "pages", skull_features.FEATURES, TreeBlueprint
     _rules: SkullRules
 
     def __init__(
@@ -89,9 +89,6 @@ class SkullTable(GameTable):
 
     @classmethod
     def _from_arrays(cls, rules: SkullRules, arrays: Arrays) -> Self:
-        if within("book/playing", arrays):
-            trees = TreeBlueprint.from_arrays(within("book", arrays))
-            return cls(rules, checked_subgames(arrays), trees)
         return cls(rules, checked_subgames(arrays), cls._blueprint_in(rules, arrays))
 
 

@@ -149,7 +149,7 @@ class BeliefGridEngine(Engine):
     def table(self) -> SkullTable:
         return SkullTable(self._rules, self._subgames)
 
-    def certify(self, table: Table, interrupted: Stop) -> Measurement:
+    def certify(self, table: Table, interrupted: Stop, seconds: float) -> Measurement:
         return self.measure()  # each sweep's table is bounded as written
 
     def save(self) -> Arrays:

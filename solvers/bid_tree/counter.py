@@ -160,14 +160,14 @@ class CounterEngine(BidTreeEngine):
     def measure(self) -> Measurement:
         return super().measure()._replace(shortfall=self._shortfall())
 
-    def certify(self, table: Table, interrupted: Stop) -> Measurement:
+    def certify(self, table: Table, interrupted: Stop, seconds: float) -> Measurement:
         def in_round(seat: Seat, known: Draws) -> float:
             return self._counters[seat].chance(self._counters[seat].tries[seat[1]], known)
 
         winnings = sum(match_chances(self._rules, self._opponent, in_round)) - 1
         return (
             super()
-            .certify(table, interrupted)
+            .certify(table, interrupted, seconds)
             ._replace(
                 winnings=Bounds(winnings, winnings),
                 shortfall=self._shortfall(),

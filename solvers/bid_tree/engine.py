@@ -219,7 +219,7 @@ class BidTreeEngine(Engine):
         tries = {seat: solver.tries[seat[1]] for seat, solver in self._solver_of.items()}
         return DiceTable(self._rules, tries)
 
-    def certify(self, table: Table, interrupted: Stop) -> Measurement:
+    def certify(self, table: Table, interrupted: Stop, seconds: float) -> Measurement:
         assert isinstance(table, DiceTable)
         return exploit_dice(self._rules, trie_policy(table._tries), self._workers)
 

@@ -33,6 +33,6 @@ class LockedEngine(BidTreeEngine):
         bound = super().measure()
         return Measurement(Bounds(0.0, None), bound.value, shortfall=bound.exploitability.upper)
 
-    def certify(self, table: Table, interrupted: Stop) -> Measurement:
-        real = super().certify(table, interrupted).exploitability
+    def certify(self, table: Table, interrupted: Stop, seconds: float) -> Measurement:
+        real = super().certify(table, interrupted, seconds).exploitability
         return self.measure()._replace(exploitability=real)

@@ -12,7 +12,7 @@ from bluffkit.games.content import survey
 from bluffkit.games.keys import keyings_of
 from bluffkit.games.names import game_string, short_name
 from bluffkit.policies.sequence_table import Rows, SequenceTable
-from bluffkit.policies.table import Bounds, Table
+from bluffkit.policies.table import Table
 from bluffkit.runtime.archive import (
     Arrays,
     is_index,
@@ -25,16 +25,16 @@ from bluffkit.runtime.archive import (
 )
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import SIZE, Progress
-from bluffkit.solvers.engine import UNMEASURED, Engine, Measurement, Stop
+from bluffkit.solvers.engine import UNMEASURED, Engine, Measurement, Stop, next_attack
 from bluffkit.solvers.regret import RULES, Discount
-from bluffkit.solvers.sampled_tree.response import DEVIATOR_SHARE, least_gain
+from bluffkit.solvers.sampled_tree.response import DEVIATOR_SHARE, attack
 from bluffkit.solvers.sampled_tree.sampler import Row, Sampler, usual_iterations
 from bluffkit.solvers.sequence_form import profile
 from bluffkit.solvers.sequence_form.compile import SequenceForm, UnwalkableError, compile_game
 
 _MOST_WALKED = 2_000_000  # states
 _MOVES_A_CALL = 50_000  # between looks at the memory
-_FIRST_DEVIATOR, _DEVIATOR_FACTOR = 1_000, 4  # iterations
+_FIRST_DEVIATOR = 1_000  # iterations
 
 
 class SampledTreeEngine(Engine):
@@ -76,11 +76,8 @@ class SampledTreeEngine(Engine):
         self.measure()
 
     def advance(self, most: int, stop: Stop) -> None:
-        due = _FIRST_DEVIATOR
-        while due <= self.iterations:
-            due *= _DEVIATOR_FACTOR
-        last = self.iterations + most
-        goal = min(last, due, self.iterations + max(self.iterations // 4, 1))
+        steps = min(most, max(self.iterations // 4, 1))
+        goal = min(self.iterations + steps, next_attack(_FIRST_DEVIATOR, self.iterations))
         # Measuring reads every row, and must not take longer than the sampling between.
         sequences = 0 if self._form is None else int(self._form.offsets[-1])
         enough = self._sampler.moves + max(_MOVES_A_CALL, 2 * sequences)
@@ -90,8 +87,9 @@ class SampledTreeEngine(Engine):
                 self.iterations += 1
                 if stop():
                     return
-        if self._form is None and self.iterations == due < last:
-            self.certify(self.table(), stop)
+
+    def wants_certifying(self) -> bool:
+        return self.iterations == next_attack(_FIRST_DEVIATOR, self.iterations - 1)
 
     def measure(self) -> Measurement:
         if self._form is not None and self._measured_at != self.iterations:
@@ -120,11 +118,11 @@ class SampledTreeEngine(Engine):
         players = [Rows.of({key: played(own[key]) for key in own}) for own in self._sampler.rows]
         return SequenceTable(game_string(self._game), players, self._keying)
 
-    def certify(self, table: Table, interrupted: Stop) -> Measurement:
+    def certify(self, table: Table, interrupted: Stop, seconds: float) -> Measurement:
         if self._form is None and self._measured_at != self.iterations:
             training = math.ceil(DEVIATOR_SHARE * self.iterations)
             with playing(short_name(self._game)):
-                gain = least_gain(
+                self._measured = attack(
                     self._game,
                     self._keying,
                     table._action_probabilities,
@@ -132,8 +130,8 @@ class SampledTreeEngine(Engine):
                     self._seed + 1,
                     self._progress,
                     interrupted,
+                    seconds,
                 )
-            self._measured = Measurement(Bounds(gain, None), None)
             self._measured_at = -1 if interrupted() else self.iterations
         return self.measure()
 

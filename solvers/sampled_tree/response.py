@@ -3,6 +3,7 @@
 import math
 import random
 import statistics
+import time
 
 import pyspiel
 from open_spiel.python.policy import Policy
@@ -13,7 +14,7 @@ from bluffkit.games.names import short_name
 from bluffkit.policies.table import Bounds
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.progress import Progress
-from bluffkit.solvers.engine import Measurement, Stop, never
+from bluffkit.solvers.engine import UNMEASURED, Measurement, Stop, never
 from bluffkit.solvers.regret import RULES
 from bluffkit.solvers.sampled_tree.sampler import Fixed, Sampler, draw, usual_iterations
 
@@ -33,31 +34,37 @@ def sampled_bound(
         return dict(policy.action_probabilities(state))
 
     keying = getattr(policy, "keying", None) or keyings_of(game)[-1]
-    training = iterations or math.ceil(DEVIATOR_SHARE * usual_iterations(game))
     with playing(short_name(game)):
-        gain = least_gain(game, keying, chances, training, 1, progress, never)
-    return Measurement(Bounds(gain, None), None)
+        return attack(game, keying, chances, iterations or _usual_training(game), 1, progress)
 
 
-def least_gain(
+def _usual_training(game: pyspiel.Game) -> int:
+    return math.ceil(DEVIATOR_SHARE * usual_iterations(game))
+
+
+def attack(
     game: pyspiel.Game,
     keying: str,
     policy: Fixed,
     iterations: int,
     seed: int,
     progress: Progress,
-    stop: Stop,
-) -> float:
-    """The seats' mean gain in fresh games, less a margin for luck. It is 0 if it is stopped."""
-    deviator = Sampler(game, keying, RULES["cfr"], seed, policy)
+    stop: Stop = never,
+    seconds: float = math.inf,
+) -> Measurement:
+    """The seats' mean gain in fresh games, less a margin for luck, in about so many seconds."""
+    deviator, started = Sampler(game, keying, RULES["cfr"], seed, policy), time.monotonic()
     while deviator.iterations < iterations and not stop():
         deviator.iterate()
         done = deviator.iterations
         progress(
             "Training the attacker", f"{done:,} of {iterations:,} iterations", done / iterations
         )
+        if time.monotonic() > started + seconds / 2:
+            break
+    found = UNMEASURED._replace(effort=deviator.iterations / _usual_training(game))
     if all(row.updates < _EVIDENCE for rows in deviator.rows for row in rows.values()):
-        return 0.0  # it would never depart from the policy
+        return found  # it would never depart from the policy
 
     def returns(deal: int, seat: int) -> list[float]:
         # Chance has a stream of its own, so that each play of a deal has much the same luck.
@@ -77,8 +84,11 @@ def least_gain(
     gains, deals = list[float](), min(max(iterations, _FEWEST_DEALS), _MOST_DEALS)
     for deal in range(deals):
         if stop():
-            return 0.0
+            return UNMEASURED
+        if deal >= _FEWEST_DEALS and time.monotonic() > started + seconds:
+            break
         progress("Scoring the attacker", f"{deal:,} of {deals:,} deals", deal / deals)
         usual = enumerate(returns(deal, _NOBODY))
         gains.append(statistics.fmean(returns(deal, seat)[seat] - own for seat, own in usual))
-    return max(statistics.fmean(gains) - _MARGIN * statistics.stdev(gains) / math.sqrt(deals), 0.0)
+    gain = statistics.fmean(gains) - _MARGIN * statistics.stdev(gains) / math.sqrt(len(gains))
+    return found._replace(exploitability=Bounds(max(gain, 0.0), None))

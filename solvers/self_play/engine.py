@@ -28,6 +28,7 @@ class SelfPlayEngine(AttackedEngine):
     name = "self_play"
     abstraction = "ranges"
     default_algorithm = "policy_gradient"
+    closing_share = 0.35  # fitting the table takes a sixth as long as the training
     first_attack = USUAL_ITERATIONS // 64
     _rules: SkullRules
 

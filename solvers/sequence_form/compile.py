@@ -14,9 +14,11 @@ from numpy.typing import NDArray
 
 from bluffkit.games.checks import BrokenGameError, actions_at, inconsistent, outcomes_at, playing
 from bluffkit.games.keys import has_sampled_chance, key_function, keyings_of
+from bluffkit.games.line import Line
 from bluffkit.games.names import game_string, rules_of_game, short_name
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.figures import in_bytes
 from bluffkit.runtime.memory import memory_in_use, room_within
 from bluffkit.runtime.progress import Progress
 from bluffkit.solvers.sequence_form.layout import Indices, Layout, Treeplex, lay_out
@@ -26,6 +28,7 @@ from bluffkit.solvers.sequence_form.size import estimate_states
 _BYTES_A_STATE = 150  # at the peak, measured on liars_dice and three-player Leduc, and rounded up
 _WALK_SHARE = 0.4  # of the memory at hand; building the matrices needs the rest
 _ESTIMATE_AFTER = 0.3  # seconds; small games are walked by then
+_ROUNDED = 1e-4  # of the stakes: how far sums may differ in a game that was typed in decimals
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,8 @@ class SequenceForm:
     keys: list[list[str]]  # [player][infoset] its information state
     actions: list[NDArray[np.int64]]  # [player][sequence] its last action
     offsets: NDArray[np.int64]  # [player + 1] where each starts among all players' sequences
-    constant_sum: float | None
+    stakes: float  # a typical difference between two payoffs, for the player to whom it is least
+    constant_sum: float | None  # the least sum of the payoffs, if only rounding parts the sums
     keying: str  # what the keys are
     answers: NDArray[np.float64]  # [all players' sequences] if the walk asked for any
 
@@ -96,14 +100,13 @@ class _Walker:
         self._actions = [array("q", [-1]) for _ in players]
         self._answers = [array("d", [1.0]) for _ in players]
         self._ends, self._chances, self._returns = array("I"), array("d"), array("d")
-        self._room = room_within(memory)
-        self._ceiling = memory_in_use() + _WALK_SHARE * self._room
+        self._room, self._used_before = room_within(memory), memory_in_use()
         self._estimate: float | None = None
 
     def walk(self) -> SequenceForm:
         """Depth first, on a stack of our own, so that no game is too deep."""
-        state, chance, sequences = self._game.new_initial_state(), 1.0, (0,) * len(self._first)
-        waiting: list[tuple[pyspiel.State, int, float, tuple[int, ...]]] = []
+        line, depth, chance, sequences = Line(self._game), 0, 1.0, (0,) * len(self._first)
+        state, waiting = line.root, list[tuple[int, int, float, tuple[int, ...]]]()
         states, next_look = 0, time.monotonic() + _ESTIMATE_AFTER
         while True:
             states += 1
@@ -114,20 +117,20 @@ class _Walker:
                 self._returns.extend(state.returns())
             elif player == CHANCE:
                 for action, share in outcomes_at(state):
-                    waiting.append((state, action, chance * share, sequences))
+                    waiting.append((depth + 1, action, chance * share, sequences))
             else:
                 actions = state.legal_actions() if player in self._infosets else actions_at(state)
                 first = self._first_sequence(state, player, sequences[player], actions)
                 before, after = sequences[:player], sequences[player + 1 :]
                 for sequence, action in enumerate(actions, first):
-                    waiting.append((state, action, chance, (*before, sequence, *after)))
+                    waiting.append((depth + 1, action, chance, (*before, sequence, *after)))
             if not waiting:
                 return self._sequence_form(states)
             if time.monotonic() > next_look:
                 self._look_ahead(states)
                 next_look = time.monotonic() + 0.1
-            state, action, chance, sequences = waiting.pop()
-            state = state.child(action)
+            depth, action, chance, sequences = waiting.pop()
+            state = line.go_to(depth, action)
 
     def _first_sequence(
         self, state: pyspiel.State, player: int, parent: int, actions: list[int]
@@ -156,22 +159,25 @@ class _Walker:
     def _look_ahead(self, states: int) -> None:
         if self._estimate is None:
             self._estimate, whole = estimate_states(self._game)
-            if self._estimate > math.log10(self._room / _BYTES_A_STATE):
-                self._refuse("about" if whole else "more than", self._estimate)
-        if memory_in_use() > self._ceiling:
-            self._refuse("more than", math.log10(states))
+            fitting = self._room / _BYTES_A_STATE
+            if self._estimate > math.log10(fitting):
+                size = f"{int(10 ** (self._estimate % 1))}e{int(self._estimate)}"
+                self._refuse(
+                    f"it has {'about' if whole else 'more than'} {size} states, and the "
+                    f"{in_bytes(self._room)} at hand hold about {fitting:.0e}"
+                )
+        if (used := memory_in_use() - self._used_before) > _WALK_SHARE * self._room:
+            self._refuse(
+                f"its first {states:,} states would take about {in_bytes(used / _WALK_SHARE)} to "
+                f"solve, and {in_bytes(self._room)} are at hand"
+            )
         fraction = min(states / 10**self._estimate, 0.99)
         self._progress("Walking the game", f"{states:,} states", fraction)
 
-    def _refuse(self, qualifier: str, log_states: float) -> NoReturn:
-        rules, advice = rules_of_game(self._game), _SAMPLING
-        if rules is not None:
-            advice = "its usual engine"
-        size = f"{int(10 ** (log_states % 1))}e{int(log_states)}"
+    def _refuse(self, reason: str) -> NoReturn:
+        advice = _SAMPLING if rules_of_game(self._game) is None else "its usual engine"
         raise UnwalkableError(
-            f"{short_name(self._game)} is too large: it has {qualifier} {size} states, and the "
-            f"{self._room / 1e9:.2g} GB at hand hold about {self._room / _BYTES_A_STATE:.0e}; try "
-            f"smaller parameters, or {advice}"
+            f"{short_name(self._game)} is too large: {reason}; try smaller parameters, or {advice}"
         )
 
     def _sequence_form(self, states: int) -> SequenceForm:
@@ -180,7 +186,7 @@ class _Walker:
             for parent, first in zip(self._parent, self._first, strict=True)
         ]
         offsets = np.cumsum([0, *(first[-1] for first in self._first)])
-        constant_sum, entries = self._constant_sum(), self._entries(offsets)
+        (stakes, constant_sum), entries = self._stakes_and_sum(), self._entries(offsets)
         del self._ends, self._chances, self._returns
         layout, slot = lay_out(treeplexes, map(load_of, entries, offsets, offsets[1:]))
         return SequenceForm(
@@ -193,17 +199,20 @@ class _Walker:
             [list(infosets) for infosets in self._infosets.values()],
             [np.array(actions, np.int64) for actions in self._actions],
             offsets,
+            stakes,
             constant_sum,
             self._keying,
             np.concatenate(self._answers),
         )
 
-    def _constant_sum(self) -> float | None:
+    def _stakes_and_sum(self) -> tuple[float, float | None]:
         returns = np.frombuffer(self._returns).reshape(-1, len(self._first))
         if not np.isfinite(returns).all():
             raise BrokenGameError("has a payoff that is not a finite number")
-        sums, scale = returns.sum(axis=1), max(returns.max(), -returns.min())
-        return float(sums[0]) if np.ptp(sums) <= max(1e-9 * min(scale, 1), 1e-14 * scale) else None
+        stakes = min(filter(None, map(_typical_difference, returns.T)), default=1.0)
+        sums, largest = returns.sum(axis=1), max(returns.max(), -returns.min())
+        is_constant = np.ptp(sums) <= max(_ROUNDED * stakes, 1e-14 * largest)
+        return stakes, float(sums.min()) if is_constant else None
 
     def _entries(self, offsets: NDArray[np.int64]) -> list[Entries]:
         players, chances = len(self._first), np.frombuffer(self._chances)
@@ -211,3 +220,10 @@ class _Walker:
         returns = np.frombuffer(self._returns).reshape(-1, players)
         ends += offsets[:-1].astype(np.uint32)
         return [entries_of(ends, chances * returns[:, p], p) for p in range(players)]
+
+
+def _typical_difference(payoffs: NDArray[np.float64]) -> float:
+    """By medians, so that one huge penalty hides no small difference. 0 if all are equal."""
+    distinct = np.unique(payoffs)
+    distances = np.sort(np.abs(distinct - distinct[(len(distinct) - 1) // 2]))
+    return float(distances[len(distances) // 2])

@@ -1,13 +1,14 @@
 """Tabular CFR for any game that fits in memory."""
 
 import functools
+from collections.abc import Callable
 
 import numpy as np
 
 from bluffkit.policies.sequence_table import SequenceTable
 from bluffkit.policies.table import Table
 from bluffkit.runtime.archive import Arrays, require, vector
-from bluffkit.runtime.doubles import Vector
+from bluffkit.runtime.doubles import Vector, aligned
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Engine, Measurement, Stop
 from bluffkit.solvers.regret import RULES
@@ -19,6 +20,9 @@ from bluffkit.solvers.sequence_form.tasks import for_iteration
 # Measuring costs about two iterations, and on a tiny game Python's overhead counts for more.
 _LEAST_ITERATIONS, _LEAST_WORK = 48, 2_000_000
 _WORK_A_CALL = 50_000_000  # keeps the kernel short enough for Ctrl-C and the clock
+_MOST_WORK = 200 * _WORK_A_CALL  # between measurements, at which a checkpoint can be written
+_TARGET, _PRECISION = 0.001, 1e-14
+_USUAL_STAKES = 1, 100  # beyond which the default target is scaled to a game's
 _SAVED = ("regret", "strategy", "plan", "average")
 
 
@@ -27,8 +31,6 @@ class SequenceFormEngine(Engine):
     abstraction = "none"
     # Predicting in full is far faster than DCFR in most games, but slower in poker and dice.
     default_algorithm = "pdcfr+(alpha=2,gamma=3,prediction=0.2)"
-    default_target = 0.001
-    precision = 1e-14
     measures_exactly = True
 
     def __init__(
@@ -38,6 +40,10 @@ class SequenceFormEngine(Engine):
         self._measured: tuple[int, Measurement] | None = None
         self._form, self._rule = form, RULES[algorithm]
         self._game, self._tasks = profile.game_of(form), for_iteration(form.layout)
+        low, high = _USUAL_STAKES
+        scale = min(max(1.0, form.stakes / high), form.stakes / low)
+        self.default_target = float(f"{_TARGET * scale:.1g}")
+        self.precision = _PRECISION * form.stakes
         self._work = int(form.offsets[-1]) + len(form.payoffs.pattern)
         self._assessor = profile.Assessor(form, workers)
         self._runs = [(game, self._first_solution()) for game in self._games()]
@@ -62,7 +68,8 @@ class SequenceFormEngine(Engine):
     def advance(self, most: int, stop: Stop) -> None:
         # Early on the steps are shorter, so that the curve has a beginning.
         usual = max(_LEAST_ITERATIONS, _LEAST_WORK // self._work, self.iterations // 25)
-        goal = self.iterations + min(most, usual, max(7 * self.iterations, 1))
+        longest = max(min(7 * self.iterations, _MOST_WORK // self._work), 1)
+        goal = self.iterations + min(most, usual, longest)
         while self.iterations < goal:
             self._iterate(min(goal, self.iterations + max(_WORK_A_CALL // self._work, 1)))
             if stop():
@@ -84,10 +91,18 @@ class SequenceFormEngine(Engine):
         return self._assessor.measure(self._game, self._weights())
 
     def table(self) -> SequenceTable:
-        strategy, plans = self._assessor.strategy_and_plans(self._weights())
+        return self._table_of(self._weights())
+
+    def snapshot(self) -> Callable[[], Table]:
+        weights = aligned(len(self._weights()))
+        weights[:] = self._weights()
+        return functools.partial(self._table_of, weights)
+
+    def _table_of(self, weights: Vector) -> SequenceTable:
+        strategy, plans = self._assessor.strategy_and_plans(weights)
         return profile.to_table(self._form, self._game, strategy, plans)
 
-    def certify(self, table: Table, interrupted: Stop) -> Measurement:
+    def certify(self, table: Table, interrupted: Stop, seconds: float) -> Measurement:
         return self.measure()  # the table holds these very float64 chances
 
     def save(self) -> Arrays:

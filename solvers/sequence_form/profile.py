@@ -67,7 +67,7 @@ class Assessor:
         ]
 
     def measure(self, game: Game, weights: Vector) -> Measurement:
-        return _measurement(self.evaluate(game, weights), self._form.constant_sum)
+        return _measurement(self.evaluate(game, weights), self._form)
 
     def _run(self, game: Game, weights: Vector, found: Assessment, tasks: Tasks) -> None:
         work = functools.partial(kernels.assess, game, weights, found, tasks)
@@ -79,12 +79,12 @@ def measure(form: SequenceForm, weights: Vector) -> Measurement:
     return Assessor(form).measure(game_of(form), in_slots(form, weights))
 
 
-def _measurement(results: list[tuple[float, float]], constant_sum: float | None) -> Measurement:
+def _measurement(results: list[tuple[float, float]], form: SequenceForm) -> Measurement:
     gains = [max(best - payoff, 0.0) for payoff, best in results]
     exploitability, value = sum(gains) / len(gains), None
-    if len(results) == 2 and constant_sum is not None:
+    if len(results) == 2 and form.constant_sum is not None:
         upper = results[0][1]  # with huge payoffs, rounding can take the other bound past it
-        value = Bounds.between(min(constant_sum - results[1][1], upper), upper)
+        value = Bounds.between(min(form.constant_sum - results[1][1], upper), upper, form.stakes)
     return Measurement(
         Bounds(exploitability, exploitability), value, tuple(Bounds(gain, gain) for gain in gains)
     )

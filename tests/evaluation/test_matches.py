@@ -132,3 +132,37 @@ def test_wrong_players_get_a_line_that_names_the_cause(solve):
     ]:
         with pytest.raises(InputError, match=reason):
             bluffkit.match(game, players)
+
+
+@pytest.mark.parametrize(
+    ("game", "players"),
+    [("perudo", ["solved", "sailor", "sailor", "sailor"]), ("skull", ["habit", *["turtle"] * 4])],
+)
+@pytest.mark.slow
+def test_copies_of_a_bot_win_alike_unless_the_order_is_fixed(game, players):
+    drawn, fixed = (
+        bluffkit.match(game, players, games=20_000, fixed_order=is_fixed).players[1:]
+        for is_fixed in (False, True)
+    )
+    assert max(copy.ci95[0] for copy in drawn) < min(copy.ci95[1] for copy in drawn)
+    assert max(copy.ci95[0] for copy in fixed) > min(copy.ci95[1] for copy in fixed)
+
+
+@pytest.mark.parametrize(("is_fixed", "orders"), [(False, 24), (True, 4)])
+def test_through_openspiel_every_seating_comes_up(is_fixed, orders):
+    seated = []
+
+    def named(name):
+        return lambda game, seat: seated.append(name) or own_game.Timid(game, seat)
+
+    bluffkit.match(
+        "kuhn_poker(players=4)", list(map(named, "abcd")), games=200, fixed_order=is_fixed
+    )
+    assert len({tuple(seated[at : at + 4]) for at in range(0, len(seated), 4)}) == orders
+
+
+def test_a_match_takes_its_size_from_the_players_unless_the_game_has_one():
+    assert len(bluffkit.match("skull", ["habit", "blind"], games=2).players) == 2
+    assert "players=3" in bluffkit.match("perudo(dice=1)", ["fool"] * 3, games=3).game
+    with pytest.raises(InputError, match="needs 4 players, one a seat, not 3"):
+        bluffkit.match("perudo(players=4)", ["fool"] * 3)

@@ -173,11 +173,11 @@ def test_a_policy_for_a_simultaneous_game_is_measured_and_played():
         policy.action_probability_array[:] = [1 / 16, 10 / 16, 5 / 16]  # the known equilibrium
         assert bluffkit.exploit(game, policy).exploitability.upper == pytest.approx(0, abs=1e-12)
         assert bluffkit.match(game, [policy, "uniform"], games=4).games == 4
-    with pytest.raises(InputError, match="no row for a state of this game"):
+    with pytest.raises(InputError, match=r"no row for seat 0 .* for this game"):
         bluffkit.exploit(game, TabularPolicy(pyspiel.load_game("kuhn_poker")))
 
 
 def test_the_walk_keeps_within_the_memory_that_it_is_given(solve):
     gigabytes = max(memory_in_use() / 1e9 + 0.01, 0.3)
-    with pytest.raises(InputError, match=r"too large.* 0\.[01]\d* GB at hand|e-\d+ GB at hand"):
+    with pytest.raises(InputError, match=r"too large.* 1?\d?\d(\.\d+)? (MB|KB|bytes) at hand"):
         solve("liars_dice(dice_sides=8)", memory=gigabytes)

@@ -8,12 +8,14 @@ import pytest
 from oracles import after, everything_seen
 
 import bluffkit
+from bluffkit.games.loading import load_game
 
-SAVED = json.loads((Path(__file__).parent / "stored" / "v1-pickles.json").read_text())
+STORED = Path(__file__).parent / "stored"
+SAVED = [saved for path in sorted(STORED.glob("*.json")) for saved in json.loads(path.read_text())]
 
 
 @pytest.mark.parametrize("saved", SAVED, ids=lambda saved: saved["game"])
-def test_games_and_states_that_version_1_pickled_play_on(saved):
+def test_games_and_states_that_a_release_pickled_play_on(saved):
     fresh = after(saved["game"], saved["history"])
     game, state = (pickle.loads(base64.b64decode(saved[f"pickled_{x}"])) for x in ("game", "state"))
     policy = bluffkit.make_policy(game, "uniform")
@@ -23,3 +25,8 @@ def test_games_and_states_that_version_1_pickled_play_on(saved):
         assert policy(old) == policy(fresh)
         last = fresh.legal_actions()[-1]
         assert old.child(last).match == fresh.child(last).match
+
+
+def test_a_gambit_game_that_a_release_pickled_is_the_same_game():
+    game = pickle.loads((STORED / "v2-tree.pickle").read_bytes())
+    assert game.tree.digest() == load_game(STORED.parent / "gambit/inner-outcome.efg").fingerprint

@@ -31,7 +31,11 @@ def test_a_stored_table_opens_and_is_as_good_as_it_says(run):
         played = bluffkit.match(table.game, [table, *others], games=3000).players[0]
         assert played.ci95[0] > 1 / (1 + len(others))
         return
-    measured = bluffkit.exploit(table.game, table).exploitability
+    if table.kind == "trees":  # of one update, and the same attack must find the same
+        found = bluffkit.exploit(table.game, table, games=1500).exploitability
+        assert found.lower == pytest.approx(table.exploitability.lower, abs=0.02)
+        return
+    measured = bluffkit.exploit(table.game, table, games=100).exploitability
     if table.kind == "pages":  # it states a bound, where so small a deck has an exact figure
         assert measured.upper <= table.exploitability.upper
         measured = bound_table(table._rules, table._subgames, Workers(1)).exploitability
@@ -48,6 +52,8 @@ def test_a_stored_run_resumes(run, tmp_path):
     if before.kind == "layers":
         rows = [len(bluffkit.load_table(each)._blueprint.reach) for each in (run, result.table)]
         assert rows[0] <= rows[1] < 2 * rows[0]
+    elif before.kind == "trees":
+        assert result.deviator.ci95[1] < 0.739  # where its attacker's interval began
     else:
         assert result.exploitability.upper < before.exploitability.upper
 

@@ -7,7 +7,7 @@ import pytest
 
 import bluffkit
 from bluffkit import InputError
-from bluffkit.runs import run_folder, solving
+from bluffkit.runs import run_folder
 from bluffkit.runs.curve import read_curve
 from bluffkit.runtime import archive
 from bluffkit.runtime.archive import read_archive, write_archive
@@ -18,6 +18,7 @@ EVERY_ENGINE = [
     ("dice(dice=2)", {}),
     ("dice(dice=2,sides=4)", {"against": "teacher", "trust": 0.5, "algorithm": "pcfr+"}),
     ("dice(dice=2,bidding=quantity_first)", {}),
+    ("dice(players=3,dice=1,sides=3)", {"engine": "monte_carlo", "threads": 1}),
     ("dice(players=3,dice=1,sides=3)", {"threads": 1}),
     ("skull(players=4)", {"engine": "monte_carlo", "threads": 1}),
     ("skull(flowers=1)", {}),
@@ -31,7 +32,7 @@ each_engine = pytest.mark.parametrize(("name", "options"), EVERY_ENGINE)
 
 @pytest.fixture(autouse=True)
 def short_steps(monkeypatch):
-    monkeypatch.setattr("bluffkit.solvers.attacked._STEP", 100)
+    monkeypatch.setattr("bluffkit.solvers.attacked._STEP", 0.02)
     monkeypatch.setattr("bluffkit.solvers.best_response.attacker._FEWEST_MATCHES", 20)
 
 
@@ -92,7 +93,7 @@ def test_a_crash_leaves_the_last_periodic_checkpoint(tmp_path, monkeypatch):
         if (tmp_path / run_folder.CHECKPOINT_FILE).exists():
             raise RuntimeError
 
-    monkeypatch.setattr(solving, "_CHECKPOINT_EVERY", 0)
+    monkeypatch.setattr("bluffkit.runs.run._CHECKPOINT_EVERY", 0)
     with pytest.raises(RuntimeError):
         bluffkit.solve("dice(dice=2)", target=0.005, out=tmp_path, progress=crash)
     resumed = bluffkit.resume(tmp_path)
@@ -205,7 +206,7 @@ def test_the_curve_ends_at_the_result_with_scores_against_the_bots(solve):
     assert rows[-1]["exploitability_upper"] == result.exploitability.upper
     assert rows[-1]["ci95_low_fool"] < rows[-1]["win_rate_fool"] < rows[-1]["ci95_high_fool"]
     assert (
-        run_folder.read_bot_bounds(result.table.parent)[1]["sailor"]
+        run_folder.read_settings(result.table.parent).bot_bounds["sailor"]
         == bluffkit.exploit(result.game, "sailor").exploitability
     )
 

@@ -131,12 +131,16 @@ def test_a_point_that_is_due_is_never_an_earlier_figure():
         def table(self):
             return SimpleNamespace()
 
-        def certify(self, table, interrupted):
+        def wants_certifying(self):
+            return False
+
+        def certify(self, table, interrupted, seconds):
             self.last = Measurement(Bounds(1 / self.iterations, 1 / self.iterations), None)
             return self.last
 
     points = []
-    run_loop.run(Lazy(), run_loop.Limits(iterations=6), 0.0, points.append, never, None, 2)
+    recorder = SimpleNamespace(observe=lambda point, _: point.iterations and points.append(point))
+    run_loop.run(Lazy(), run_loop.Limits(iterations=6), 0.0, None, recorder, never, None, 2)
     assert [point.measurement.gap for point in points] == [1 / 2, 1 / 4, 1 / 6]
 
 

@@ -58,7 +58,7 @@ def test_a_small_game_meets_a_target_only_by_its_exact_figure(solve):
 @pytest.mark.thorough
 def test_a_lower_bound_never_meets_a_target(solve, monkeypatch):
     monkeypatch.setattr(attacked, "_LEAST_EFFORT", 0.0)
-    run = solve("dice(players=3,dice=3)", target=0.9)
+    run = solve("dice(players=3,dice=3)", engine="monte_carlo", target=0.9)
     assert run.exploitability.upper is None
     assert run.shortfall < 0.9
     assert run.stopped_by == "stalled"
@@ -82,6 +82,7 @@ def test_with_no_shipped_heads_up_table_it_solves_one_first(tmp_path):
     stages = []
     run = bluffkit.solve(
         "dice(dice_by_seat=2v1v2,sides=4)",
+        engine="monte_carlo",
         iterations=3000,
         out=tmp_path,
         progress=lambda stage, *_: stages.append(stage),

@@ -12,7 +12,8 @@ async function attempt(work) {
   }
 }
 
-async function answers({ table: path, headsUp, positions, ...options }) {
+async function answers({ table: path, headsUp, positions, lacking, ...options }) {
+  if (lacking) delete globalThis[lacking];
   const bytes = readFileSync(path);
   const table = path.endsWith(".json")
     ? reader.loadTable(bytes.toString())

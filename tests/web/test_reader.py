@@ -198,6 +198,11 @@ def test_it_refuses_what_cannot_be(tmp_path):
         assert words in (result if isinstance(result, dict) else result[0])["error"]
 
 
+def test_a_browser_that_cannot_unpack_is_told_so_and_not_that_its_file_is_damaged():
+    (result,) = ask_node({"table": SHIPPED[0], "positions": [], "lacking": "DecompressionStream"})
+    assert "this browser has no DecompressionStream" in result["error"]
+
+
 def test_the_one_file_is_built_from_the_packages_source():
     subprocess.run([needed("node"), ROOT / "js/build.js", "--check"], check=True)
 

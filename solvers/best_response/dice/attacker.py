@@ -12,9 +12,8 @@ from bluffkit.rules import dice, tally
 from bluffkit.rules.base import Rules
 from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.dice.parameters import DiceRules
-from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.best_response.attacker import FRESH, TRAINING, Attacker, Scores
+from bluffkit.solvers.best_response.attacker import FRESH, Attacker, Scores
 from bluffkit.solvers.best_response.dice.matches import (
     DEPARTURES,
     Effort,
@@ -31,7 +30,6 @@ from bluffkit.solvers.best_response.dice.standings import (
     input_count,
     row_of,
 )
-from bluffkit.solvers.engine import Stop
 
 _HIDDEN, _RATE, _MINIBATCH = (64, 64), 4e-3, 256
 _LAMBDA, _PASSES = 0.5, 3
@@ -74,19 +72,15 @@ class DiceAttacker(Attacker):
         self._scoring_work = _SCORING_WORK * max(effort, 1.0) / cost
         self._scored: list[_Played] = []
 
-    def train(self, progress: Progress, stop: Stop) -> None:
+    def _learn(self, pace: float) -> None:
         """In matches in which it follows the policy, which are far quicker than its own."""
-        draws, done = np.random.default_rng(0), 0
         rows = self.rules.players * max(min(self.matches // 100, _ROWS) // self.rules.players, 1)
-        while done < self.matches and not stop():
-            progress(TRAINING, f"{done:,} of {self.matches:,} matches", done / self.matches)
-            played = self._play((0, done), rows, _FOLLOWING)
-            rate = _RATE * (1.01 - done / self.matches)
-            order = draws.permutation(_PASSES * len(played.inputs)) // _PASSES
-            for batch in np.array_split(order, 1 + len(order) // _MINIBATCH):
-                inputs, targets = played.inputs[batch], played.targets[batch]
-                self._network.learn(inputs, targets, np.ones_like(targets), rate)
-            done += len(played.won)
+        played = self._play((0, self.trained), rows, _FOLLOWING)
+        order = self._draws.permutation(_PASSES * len(played.inputs)) // _PASSES
+        for batch in np.array_split(order, 1 + len(order) // _MINIBATCH):
+            inputs, targets = played.inputs[batch], played.targets[batch]
+            self._network.learn(inputs, targets, np.ones_like(targets), _RATE * pace)
+        self.trained += len(played.won)
 
     def play_fresh(self, batch: int) -> tuple[Scores, float]:
         before = self._work()

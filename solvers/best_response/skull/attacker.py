@@ -13,9 +13,8 @@ from bluffkit.rules.base import Rules
 from bluffkit.rules.skull.match import SkullMatch
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.rules.skull.words import match_seen, read_move
-from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.best_response.attacker import FRESH, TRAINING, Attacker, Scores
+from bluffkit.solvers.best_response.attacker import FRESH, Attacker, Scores
 from bluffkit.solvers.best_response.skull.backup import (
     Attack,
     Record,
@@ -26,7 +25,6 @@ from bluffkit.solvers.best_response.skull.backup import (
 )
 from bluffkit.solvers.best_response.skull.inputs import input_count
 from bluffkit.solvers.best_response.skull.matches import new_matches
-from bluffkit.solvers.engine import Stop
 
 _HIDDEN = (192, 192, 192)
 _RATE, _EXPLORING, _LAMBDA, _WINDOW = 1.5e-3, 0.06, 0.85, 8
@@ -56,6 +54,7 @@ class SkullAttacker(Attacker):
             max(self.matches // (16 * _SHARDS * rules.players), 1), _ROWS // rules.players
         )
         self._shards = [self._new_shard(rows, 0.0) for _ in range(_SHARDS)]
+        self._deal(0, _FOREVER)
 
     def _new_shard(self, rows: int, tremble: float) -> tuple[Attack, Record]:
         attack = new_attack(new_matches(self.rules, self._policy, rows, tremble))
@@ -77,20 +76,16 @@ class SkullAttacker(Attacker):
         count = expand(attack, seen)
         attack.children.values[:count] = self._network.chances(attack.children.inputs[:count])
 
-    def train(self, progress: Progress, stop: Stop) -> None:
-        self._deal(0, _FOREVER)
-        draws, done = np.random.default_rng(0), 0
-        while done < self.matches and not stop():
-            progress(TRAINING, f"{done:,} of {self.matches:,} matches", done / self.matches)
-            windows = self.workers.map(self._play_window, self._shards)
-            inputs, targets, weights = (
-                np.concatenate(part, axis=1).reshape(-1, part[0].shape[-1])
-                for part in zip(*windows, strict=True)
-            )
-            rate = _RATE * (1.01 - done / self.matches)
-            for rows in np.split(draws.permutation(len(inputs)), _WINDOW):
-                self._network.learn(inputs[rows], targets[rows], weights[rows], rate, self.workers)
-            done = sum(int(attack.scores[:, 0].sum()) for attack, _ in self._shards)
+    def _learn(self, pace: float) -> None:
+        windows = self.workers.map(self._play_window, self._shards)
+        inputs, targets, weights = (
+            np.concatenate(part, axis=1).reshape(-1, part[0].shape[-1])
+            for part in zip(*windows, strict=True)
+        )
+        rate = _RATE * pace
+        for rows in np.split(self._draws.permutation(len(inputs)), _WINDOW):
+            self._network.learn(inputs[rows], targets[rows], weights[rows], rate, self.workers)
+        self.trained = sum(int(attack.scores[:, 0].sum()) for attack, _ in self._shards)
 
     def _play_window(self, shard: tuple[Attack, Record]) -> tuple[Matrix, Matrix, Matrix]:
         """Some steps, with each one's exact backup corrected by those that followed it."""

@@ -1,7 +1,5 @@
 """What each way of ending a round is worth to a seat, if everyone follows the table after it."""
 
-import functools
-
 import numpy as np
 
 from bluffkit.policies.dice.network import NetworkBlueprint
@@ -9,6 +7,7 @@ from bluffkit.policies.dice.prospects import Prospects, blank_prospects, fill_en
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
+from bluffkit.runtime.memo import kept_with_first
 from bluffkit.solvers.best_response.heads_up_dice.duel import fill_duels
 from bluffkit.solvers.search.answer import Vector
 from bluffkit.solvers.search.dice.reading import priors
@@ -33,7 +32,7 @@ def worth_of_endings(table: DiceTable, position: Position, seat: int) -> tuple[V
     return chances[:, seat], error
 
 
-@functools.lru_cache(4096)
+@kept_with_first(4096)
 def _rolled_out(table: DiceTable, opening: Position, seat: int) -> tuple[float, float]:
     worth, earlier = worth_of_endings(table, opening, seat)
     roller = Roller(table._rules, table._policy)
@@ -41,7 +40,7 @@ def _rolled_out(table: DiceTable, opening: Position, seat: int) -> tuple[float, 
     return value, float(np.hypot(error, earlier))
 
 
-@functools.lru_cache(16)
+@kept_with_first()
 def _prospects(table: DiceTable) -> Prospects:
     prospects, policy = blank_prospects(), table._heads_up_policy
     if isinstance(table._blueprint, NetworkBlueprint):

@@ -31,7 +31,7 @@ _WHOLE_GAME = Aim(True, False, NO_LIMIT**3)
 
 
 class Effort(NamedTuple):
-    """It is counted rather than timed, so that an answer is the same on any machine."""
+    """It is counted rather than timed, so that an answer does not depend on the machine's speed."""
 
     iterations: int
     work: int  # as a `RoundSolver` counts it
