@@ -24,14 +24,15 @@ _BELOW, _ABOVE = 4, 3  # the heights on offer, beside the least raise
 MOST_ACTIONS = (_BELOW + _ABOVE + 2) * dice.MAX_SIDES + dice.CALLS
 MOVE, FACE, PLACE = range(3)  # an action's fields; the last is that of its scores among the outputs
 
-# A read is a tally of what a seat's bids have shown: by face, the dice over the usual number that
-# its range holds. Below those are its last bid's face and rise, and above them its oddness.
-UNIT, _USUAL, _ODDNESS = 32, 96, tally.SLOTS - 1  # to a die; the count that stands for no surplus
+# A range summary is a tally of what a seat's bids have shown: by face, the dice over the usual
+# number that its range holds. Below those are its last bid's face and rise, and above them its
+# surprise, which stored files call its oddness.
+UNIT, _USUAL, _SURPRISE = 32, 96, tally.SLOTS - 1  # to a die; the count that stands for no surplus
 _ODDEST = 48  # in quarters of a doubling
 _RISES = 8
-UNREAD = tally.pack([0, *[_USUAL] * dice.MAX_SIDES])
-Reads: TypeAlias = tuple[int, ...]  # after the last bid, the one before it, and so on
-NO_READS: Reads = (UNREAD,) * tally.SLOTS
+NO_SUMMARY = tally.pack([0, *[_USUAL] * dice.MAX_SIDES])
+Summaries: TypeAlias = tuple[int, ...]  # after the last bid, the one before it, and so on
+NO_SUMMARIES: Summaries = (NO_SUMMARY,) * tally.SLOTS
 
 _OWN, _NEXT, _THIRD, _BIDDER, _OTHERS = range(5)
 _SIZES = (3, 4, 5, 6, 8, 11, 15, 21, 29)  # the most dice in each size of table but the last
@@ -94,56 +95,72 @@ def new_inputs() -> Inputs:
 
 
 @portable
-def own_read(position: Position, reads: Reads) -> int:
-    return reads[tally.occupied(position.dice) - 1]
+def own_summary(position: Position, summaries: Summaries) -> int:
+    return summaries[tally.occupied(position.dice) - 1]
 
 
 @portable
-def weight_of_face(position: Position, read: int, face: int) -> float:
+def weight_of_face(position: Position, summary: int, face: int) -> float:
     """The mover's range is taken to be that of loaded dice, with these weights."""
     usual = UNIT * tally.count(position.dice, position.seat) / position.ladder.sides
-    return max(usual + tally.count(read, face) - _USUAL, 0.5)
+    return max(usual + tally.count(summary, face) - _USUAL, 0.5)
 
 
 @portable
-def read_of(position: Position, before: int, bid: int, chance: float, held: Buffer) -> int:
+def summary_of(position: Position, before: int, bid: int, chance: float, held: Buffer) -> int:
     """The mover's, after a bid with this chance, from a range with so many dice of each face."""
     ladder, face, rise = position.ladder, dice.face_of(position.ladder, bid), 0
     if position.bid != dice.NO_BID:
         jumps = dice.quantity_of(ladder, bid) > dice.least_quantity(ladder, position.bid, face)
         rise = 1 + 2 * (face == dice.face_of(ladder, position.bid)) + jumps
-    oddness = max(min(int(-4 * math.log2(chance)), _ODDEST), tally.count(before, _ODDNESS))
-    read = UNREAD + face + _RISES * rise + oddness * tally.one(_ODDNESS)
+    surprise = max(min(int(-4 * math.log2(chance)), _ODDEST), tally.count(before, _SURPRISE))
+    summary = NO_SUMMARY + face + _RISES * rise + surprise * tally.one(_SURPRISE)
     usual = tally.count(position.dice, position.seat) / ladder.sides
     for each in range(1, ladder.sides + 1):
-        read += math.floor(UNIT * (held[each] - usual) + 0.5) * tally.one(each)
-    return read
+        summary += math.floor(UNIT * (held[each] - usual) + 0.5) * tally.one(each)
+    return summary
 
 
 @portable
-def with_read(reads: Reads, read: int) -> Reads:
-    return read, reads[0], reads[1], reads[2], reads[3], reads[4], reads[5], reads[6]
+def with_summary(summaries: Summaries, summary: int) -> Summaries:
+    return (
+        summary,
+        summaries[0],
+        summaries[1],
+        summaries[2],
+        summaries[3],
+        summaries[4],
+        summaries[5],
+        summaries[6],
+    )
 
 
 @portable
-def oddness_of(read: int) -> float:
+def surprise_of(summary: int) -> float:
     """How often the chance of the seat's rarest bid must be doubled to come to 1."""
-    return tally.count(read, _ODDNESS) / 4
+    return tally.count(summary, _SURPRISE) / 4
 
 
-def spell_read(read: int) -> dict[str, object]:
-    rise, face = divmod(tally.count(read, 0), _RISES)
-    surplus = [count - _USUAL for count in tally.unpack(read, _ODDNESS)[1:]]
-    return {"face": face, "rise": rise, "oddness": tally.count(read, _ODDNESS), "surplus": surplus}
+def spell_summary(summary: int) -> dict[str, object]:
+    rise, face = divmod(tally.count(summary, 0), _RISES)
+    surplus = [count - _USUAL for count in tally.unpack(summary, _SURPRISE)[1:]]
+    return {
+        "face": face,
+        "rise": rise,
+        "oddness": tally.count(summary, _SURPRISE),
+        "surplus": surplus,
+    }
 
 
 @shared
-def describe(position: Position, reads: Reads, inputs: Inputs, actions: Buffer) -> tuple[int, int]:
+def describe(
+    position: Position, summaries: Summaries, inputs: Inputs, actions: Buffer
+) -> tuple[int, int]:
     """Fill in the inputs, and [action, field] with the calls last. Returns how many of each."""
     ladder, options, count = position.ladder, 0, 0
-    _fill_surplus(position, reads, inputs.surplus)
-    _describe_position(position, reads, inputs)
-    standing = _last_face(reads[0])
+    _fill_surplus(position, summaries, inputs.surplus)
+    _describe_position(position, summaries, inputs)
+    standing = _last_face(summaries[0])
     for number in range(ladder.sides + ladder.calls * (position.bid != dice.NO_BID)):
         call = number - ladder.sides
         if call < 0:
@@ -157,7 +174,7 @@ def describe(position: Position, reads: Reads, inputs: Inputs, actions: Buffer) 
         if least > ladder.dice:
             continue
         expected = _expected(ladder, inputs.surplus, face) // UNIT
-        _describe_option(position, reads, inputs, options, face, move, least)
+        _describe_option(position, summaries, inputs, options, face, move, least)
         quantity, last = least, min(expected + _ABOVE, ladder.dice) if call < 0 else least
         while quantity == least or quantity <= last:
             actions[count, MOVE] = (
@@ -176,21 +193,21 @@ def height_at(place: int) -> int:
 
 
 @portable
-def _last_face(read: int) -> int:
-    return read % _RISES
+def _last_face(summary: int) -> int:
+    return summary % _RISES
 
 
 @portable
-def _fill_surplus(position: Position, reads: Reads, surplus: Buffer) -> None:
+def _fill_surplus(position: Position, summaries: Summaries, surplus: Buffer) -> None:
     ladder, players = position.ladder, tally.occupied(position.dice)
     for face in range(1, ladder.sides + 1):
         usual, others = _USUAL * dice.faces_that_count(ladder, face), 0
         for back in range(players - 1):
-            others += dice.matches(ladder, reads[back], face) - usual
+            others += dice.matches(ladder, summaries[back], face) - usual
         surplus[_OTHERS, face] = others
         for whose in range(_BIDDER + 1):
             back = 0 if whose == _BIDDER else players - 1 - whose % players
-            surplus[whose, face] = dice.matches(ladder, reads[back], face) - usual
+            surplus[whose, face] = dice.matches(ladder, summaries[back], face) - usual
 
 
 @portable
@@ -201,20 +218,20 @@ def _expected(ladder: dice.Ladder, surplus: Buffer, face: int) -> int:
 
 
 @portable
-def _describe_position(position: Position, reads: Reads, inputs: Inputs) -> None:
+def _describe_position(position: Position, summaries: Summaries, inputs: Inputs) -> None:
     ladder, held, surplus = position.ladder, position.dice, inputs.surplus
     face, following, players = (
-        _last_face(reads[0]),
+        _last_face(summaries[0]),
         tally.next_seat(held, position.seat),
         tally.occupied(held),
     )
-    size, excess, oddness = 0, 0.0, 0.0
+    size, excess, surprise = 0, 0.0, 0.0
     for most in _SIZES:
         size += ladder.dice > most
     if face:
         excess = dice.quantity_of(ladder, position.bid) - _expected(ladder, surplus, face) / UNIT
     for back in range(players - 1):
-        oddness = max(oddness, oddness_of(reads[back]))
+        surprise = max(surprise, surprise_of(summaries[back]))
     features = (
         tally.count(held, position.seat) - 1,
         tally.count(held, following) - 1,
@@ -224,7 +241,7 @@ def _describe_position(position: Position, reads: Reads, inputs: Inputs) -> None
         int(ladder.is_palifico),
         face,
         clipped(math.ceil(excess), -4, 3),
-        tally.count(reads[0], 0) // _RISES,
+        tally.count(summaries[0], 0) // _RISES,
     )
     measures = (
         math.log2(ladder.dice / 10),
@@ -236,15 +253,21 @@ def _describe_position(position: Position, reads: Reads, inputs: Inputs) -> None
         2 * surplus[_OWN, ladder.wild] / UNIT,
         2 * surplus[_NEXT, ladder.wild] / UNIT,
         2 * surplus[_OTHERS, ladder.wild] / UNIT,
-        oddness_of(reads[0]) / 6,
-        oddness / 6,
+        surprise_of(summaries[0]) / 6,
+        surprise / 6,
     )
     _put(inputs, OPTIONS, _FIRST_INPUT[0], features, measures)
 
 
 @portable
 def _describe_option(
-    position: Position, reads: Reads, inputs: Inputs, option: int, face: int, move: int, least: int
+    position: Position,
+    summaries: Summaries,
+    inputs: Inputs,
+    option: int,
+    face: int,
+    move: int,
+    least: int,
 ) -> None:
     ladder, surplus, players = position.ladder, inputs.surplus, tally.occupied(position.dice)
     expected, fraction = divmod(_expected(ladder, surplus, face), UNIT)
@@ -260,7 +283,7 @@ def _describe_option(
             next_lower, table_lower = max(next_lower, held), max(table_lower, seen)
         else:
             next_higher, table_higher = max(next_higher, held), max(table_higher, seen)
-    said, next_said = _last_face(reads[players - 1]), _last_face(reads[players - 2])
+    said, next_said = _last_face(summaries[players - 1]), _last_face(summaries[players - 2])
     features = (
         face - 1,
         move,

@@ -68,7 +68,7 @@ FIRST_TURN = SLOTS.index("turn choice 0")
 _FIRST = ("phase", "skull", "need", "room")
 _OWN = ("discs", "stack", "score", "bidder_score", "choice_0")
 _TABLE_SIZE = ("waiting", "players", "choice_1")
-_READS = (
+_RIVALS_SUMMARY = (
     "harmless",
     "doubt",
     "vouched",
@@ -83,7 +83,7 @@ ABSTRACTIONS = {
         (
             (*_FIRST, "wary"),
             (*_OWN, *_TABLE_SIZE, "threats", "danger"),
-            _READS,
+            _RIVALS_SUMMARY,
             ("seat_1", "seat_2"),
         )
     ),
@@ -91,7 +91,7 @@ ABSTRACTIONS = {
 }
 
 
-class Reads(NamedTuple):
+class RangeSummary(NamedTuple):
     """What anyone at the table could have noticed."""
 
     doubt: int  # a tally of the chance that each seat has lost its skull, out of CERTAIN
@@ -100,19 +100,19 @@ class Reads(NamedTuple):
 
 
 @portable
-def likely_reads(standing: skull.Standing, full_hand: int) -> Reads:
+def likely_summary(standing: skull.Standing, full_hand: int) -> RangeSummary:
     """For a standing with no history, as if every disc had been lost at random."""
     doubt = 0
     for seat in range(skull.MAX_PLAYERS):
         lost = full_hand - tally.count(standing.discs, seat)
         doubt += CERTAIN * lost // full_hand * tally.one(seat)
-    return Reads(doubt, 0, 0)
+    return RangeSummary(doubt, 0, 0)
 
 
 @portable
-def reads_after(reads: Reads, before: Position, after: Position) -> Reads:
+def summary_after(summary: RangeSummary, before: Position, after: Position) -> RangeSummary:
     """It takes the positions around a move, and so cannot learn which disc was laid or lost."""
-    doubt, has_bid, surplus = reads
+    doubt, has_bid, surplus = summary
     if after.auction.bid > before.auction.bid:
         has_bid |= tally.one(before.seat)
     if after.turned != before.turned:
@@ -125,7 +125,7 @@ def reads_after(reads: Reads, before: Position, after: Position) -> Reads:
         # Someone who can choose is taken to part with the skull half as often as chance would.
         ways = tally.count(after.standing.discs, loser) * (1 + (before.phase == skull.GIVING_UP))
         doubt += (CERTAIN - tally.count(doubt, loser)) // ways * tally.one(loser)
-    return Reads(doubt, has_bid if after.phase < skull.SUCCEEDED else 0, surplus)
+    return RangeSummary(doubt, has_bid if after.phase < skull.SUCCEEDED else 0, surplus)
 
 
 @portable
@@ -145,14 +145,14 @@ def _doubt_once_turned(doubts: int, after: Position, owner: int) -> int:
 
 
 @portable
-def doubt_level(reads: Reads, seat: int) -> int:
+def doubt_level(summary: RangeSummary, seat: int) -> int:
     """From 0, sure to hold its skull, to 4, sure not to."""
-    doubt = tally.count(reads.doubt, seat)
+    doubt = tally.count(summary.doubt, seat)
     return int(doubt > 0) + int(doubt > 70) + int(doubt > 130) + int(doubt == CERTAIN)
 
 
 @portable
-def summarise(position: Position, reads: Reads, secret: int, scratch: Scratch) -> int:
+def summarise(position: Position, summary: RangeSummary, secret: int, scratch: Scratch) -> int:
     """Fill in the mover's features and abstract actions. Returns a bit for each that is legal."""
     features, seat, (bid, bidder, bids, _) = scratch.features, position.seat, position.auction
     standing, on_table = position.standing, tally.total(position.stacks)
@@ -162,35 +162,38 @@ def summarise(position: Position, reads: Reads, secret: int, scratch: Scratch) -
         tally.count(standing.discs, seat),
         tally.count(standing.scores, seat),
     )
-    features[DOUBT], features[HAS_BID] = doubt_level(reads, seat), tally.count(reads.has_bid, seat)
+    features[DOUBT], features[HAS_BID] = (
+        doubt_level(summary, seat),
+        tally.count(summary.has_bid, seat),
+    )
     features[ON_TABLE], features[BID], features[BIDS] = on_table, bid, bids
     features[NEED], features[ROOM] = clipped(bid + 1 - stack, -1, 6), clipped(on_table - bid, 1, 4)
     is_bidding = position.phase == skull.BIDDING
     features[BIDDER_SCORE] = is_bidding * tally.count(standing.scores, bidder)
     features[BIDDER_NEED] = is_bidding * clipped(bid - tally.count(position.stacks, bidder), 0, 5)
-    features[WARY] = int(reads.surplus > 1)
-    features[DANGER] = int(reads.surplus > 0) + features[WARY] + int(reads.surplus > 3)
-    _fill_rivals(position, reads, features)
+    features[WARY] = int(summary.surplus > 1)
+    features[DANGER] = int(summary.surplus > 0) + features[WARY] + int(summary.surplus > 3)
+    _fill_rivals(position, summary, features)
     for rank in range(3):
         features[CHOICE + rank] = 0
     if position.phase > skull.BIDDING:  # its own stack is turned, and no longer matters
         features[SKULL] = features[STACK] = features[ROOM] = features[WAITING] = 0
         features[NEED] = clipped(bid - tally.total(position.turned), 0, 3)
     if position.phase == skull.TURNING:
-        return _fill_turns(position, reads, scratch)
+        return _fill_turns(position, summary, scratch)
     return fill_abstract_actions(position, secret, scratch.abstract_actions)
 
 
 @portable
-def _stance(position: Position, reads: Reads, seat: int) -> int:
+def _stance(position: Position, summary: RangeSummary, seat: int) -> int:
     """0 if it has bid, 1 if it has not spoken, and 2 if it passed with no bid."""
-    if tally.count(reads.has_bid, seat):
+    if tally.count(summary.has_bid, seat):
         return 0
     return 1 + tally.count(position.auction.passed, seat)
 
 
 @portable
-def _fill_rivals(position: Position, reads: Reads, features: Buffer) -> None:
+def _fill_rivals(position: Position, summary: RangeSummary, features: Buffer) -> None:
     standing = position.standing
     rivals = waiting = threats = harmless = vouched = doubtful = 0
     for distance in range(1, skull.MAX_PLAYERS):
@@ -200,7 +203,7 @@ def _fill_rivals(position: Position, reads: Reads, features: Buffer) -> None:
         discs, stack = tally.count(standing.discs, seat), tally.count(position.stacks, seat)
         if discs == 0:
             continue
-        doubt, stance = doubt_level(reads, seat), _stance(position, reads, seat)
+        doubt, stance = doubt_level(summary, seat), _stance(position, summary, seat)
         score = tally.count(standing.scores, seat)
         kind = ((doubt * 3 + stance) * (skull.MAX_DISCS + 1) + stack) * skull.MAX_DISCS + discs - 1
         features[SEAT + rivals] = 1 + kind * skull.MAX_WINS + score
@@ -218,14 +221,16 @@ def _fill_rivals(position: Position, reads: Reads, features: Buffer) -> None:
 
 
 @portable
-def _fill_turns(position: Position, reads: Reads, scratch: Scratch) -> int:
+def _fill_turns(position: Position, summary: RangeSummary, scratch: Scratch) -> int:
     """The stacks that can be turned, in order of their kind, the likeliest to be safe first."""
     abstract_actions, count = scratch.abstract_actions, 0
     for distance in range(1, skull.MAX_PLAYERS):
         owner = (position.seat + distance) % skull.MAX_PLAYERS
         left = tally.count(position.stacks - position.turned, owner)
         if left:
-            kind = (DOUBTS - 1 - doubt_level(reads, owner)) * 3 + _stance(position, reads, owner)
+            kind = (DOUBTS - 1 - doubt_level(summary, owner)) * 3 + _stance(
+                position, summary, owner
+            )
             kind = kind * 2 + (tally.count(position.turned, owner) == 0)
             entry = ((kind + 1) * skull.MAX_DISCS - left) << 8 | distance << 4 | owner
             place = count

@@ -8,22 +8,22 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from bluffkit.bots.players import make_bot, make_policy
     from bluffkit.evaluation.exploitability import exploit
     from bluffkit.evaluation.exporting import export
     from bluffkit.evaluation.matches import match, round_robin
+    from bluffkit.evaluation.runs.card_page import show_card
+    from bluffkit.evaluation.runs.plots import plot, plot_round_robin
+    from bluffkit.evaluation.runs.run import Interrupted
+    from bluffkit.evaluation.runs.solving import resume, solve
+    from bluffkit.evaluation.training.runs import train
     from bluffkit.play.advice import advise
     from bluffkit.play.review import review
     from bluffkit.play.seating import sit_down
+    from bluffkit.players.resolving import make_bot, make_policy
     from bluffkit.policies.loading import load_table
     from bluffkit.policies.solved import load_solved
     from bluffkit.policies.table import Bounds, Table
-    from bluffkit.runs.card_page import show_card
-    from bluffkit.runs.plots import plot, plot_round_robin
-    from bluffkit.runs.run import Interrupted
-    from bluffkit.runs.solving import resume, solve
     from bluffkit.runtime.errors import InputError
-    from bluffkit.training.runs import train
     from bluffkit.web.server import serve
 
 __all__ = [
@@ -52,14 +52,14 @@ __all__ = [
 ]
 
 _HOMES = {
-    "bots.players": ("make_bot", "make_policy"),
+    "players.resolving": ("make_bot", "make_policy"),
     "evaluation.exploitability": ("exploit",),
     "evaluation.exporting": ("export",),
     "evaluation.matches": ("match", "round_robin"),
-    "runs.card_page": ("show_card",),
-    "runs.plots": ("plot", "plot_round_robin"),
-    "runs.run": ("Interrupted",),
-    "runs.solving": ("resume", "solve"),
+    "evaluation.runs.card_page": ("show_card",),
+    "evaluation.runs.plots": ("plot", "plot_round_robin"),
+    "evaluation.runs.run": ("Interrupted",),
+    "evaluation.runs.solving": ("resume", "solve"),
     "play.advice": ("advise",),
     "play.review": ("review",),
     "play.seating": ("sit_down",),
@@ -67,7 +67,7 @@ _HOMES = {
     "policies.solved": ("load_solved",),
     "policies.table": ("Bounds", "Table"),
     "runtime.errors": ("InputError",),
-    "training.runs": ("train",),
+    "evaluation.training.runs": ("train",),
     "web.server": ("serve",),
 }
 

@@ -85,7 +85,7 @@ def _describe_export(result: "ExportResult", is_by_reach: bool) -> list[str]:
     if result.measured is not None:
         lines += words.describe_exploit(result.measured)[1:]
         if whole is not None:
-            lines.append(f"The whole table's is {words._span(whole)} ({words._label(whole)}).")
+            lines.append(f"The whole table's is {words.span(whole)} ({words.label_of(whole)}).")
     elif is_by_reach:
         lines.append("Its exploitability could not be measured.")
     if is_by_reach:

@@ -201,7 +201,7 @@ def match(
     from bluffkit.cli import tables
 
     if out is not None:
-        from bluffkit.runs.plots import check_picture_path
+        from bluffkit.evaluation.runs.plots import check_picture_path
 
         if not round_robin:
             raise InputError("--out draws a round robin, so it needs --round-robin")
@@ -289,7 +289,7 @@ def benchmark(
     threads: options.Threads = None,
 ) -> None:
     """Time bluffkit beside OpenSpiel on this machine, and print the results as Markdown."""
-    from bluffkit.benchmark.report import run_benchmark
+    from bluffkit.evaluation.benchmark.report import run_benchmark
 
     with showing_progress() as progress:
         report = run_benchmark(parts or [], threads, progress)

@@ -13,10 +13,10 @@ from bluffkit.runtime.figures import percent
 
 if TYPE_CHECKING:
     from bluffkit.evaluation.exploitability import ExploitResult
+    from bluffkit.evaluation.runs.run import SolveResult
+    from bluffkit.evaluation.training.runs import TrainResult
     from bluffkit.play.advice import AdviceResult
     from bluffkit.policies.table import Bounds
-    from bluffkit.runs.run import SolveResult
-    from bluffkit.training.runs import TrainResult
 
 _UNPLAYED = 3  # bids that are listed for their value alone
 _ENDINGS = {
@@ -56,7 +56,7 @@ def describe_solve(result: "SolveResult") -> list[str]:
     if result.winnings is None:
         lines += _value(result.game, result.value)
     else:
-        gain = f"gets {_span(result.winnings)} a game"
+        gain = f"gets {span(result.winnings)} a game"
         if _is_duel(result.game):
             gain = f"wins {_percent(result.winnings)} of {_unit(result.game)}"
         label = "exact" if result.winnings.exact else "95% interval"
@@ -148,7 +148,7 @@ def _value(game: str, value: "Bounds | None") -> list[str]:
     if value is None or value.upper is None:
         return []
     if not _is_duel(game):
-        return [f"The game's value to seat 0 is {_span(value)}."]
+        return [f"The game's value to seat 0 is {span(value)}."]
     verdict = "Neither seat is shown to be favoured"
     if value.lower > 0 or value.upper < 0:
         verdict = "The opener is favoured" if value.lower > 0 else "The second player is favoured"
@@ -160,7 +160,7 @@ def _exploitability(result: "SolveResult | ExploitResult") -> list[str]:
     if bounds.upper is None and bounds.lower == 0:
         lines = ["Exploitability: unknown."]
     else:
-        lines = [f"Exploitability: {_span(bounds)} ({_label(bounds)})."]
+        lines = [f"Exploitability: {span(bounds)} ({label_of(bounds)})."]
         if _is_duel(result.game):
             share = f"{_percent(bounds)} of {_unit(result.game)}"
             lines.append(f"A perfect opponent wins {share}, seats alternated.")
@@ -193,7 +193,7 @@ def _unit(game: str) -> str:
     return "rounds" if rules is not None and rules.is_one_round else "matches"
 
 
-def _label(bounds: "Bounds") -> str:
+def label_of(bounds: "Bounds") -> str:
     if bounds.upper is None:
         return "lower bound"
     if bounds.exact:
@@ -201,7 +201,7 @@ def _label(bounds: "Bounds") -> str:
     return "upper bound" if bounds.lower == 0 else "lower and upper bounds"
 
 
-def _span(bounds: "Bounds") -> str:
+def span(bounds: "Bounds") -> str:
     if bounds.exact:
         return f"{bounds.lower:.4g}"
     width = 1 if bounds.upper is None else bounds.upper - bounds.lower

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import pyspiel
 
-from bluffkit.bots.dice import batches as dice_batches
-from bluffkit.bots.players import Player
-from bluffkit.bots.skull import batches as skull_batches
 from bluffkit.evaluation import dice_matches, skull_matches
 from bluffkit.evaluation.score import Score
+from bluffkit.players.dice import batches as dice_batches
+from bluffkit.players.resolving import Player
+from bluffkit.players.skull import batches as skull_batches
 from bluffkit.rules.base import Rules
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.rules.skull.parameters import SkullRules

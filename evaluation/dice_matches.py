@@ -4,10 +4,10 @@ import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
-from bluffkit.bots.dice import batches
-from bluffkit.bots.dice.batches import Batch, Lineup, Round
 from bluffkit.evaluation.score import Score, close_deal, ratio, seat_players
 from bluffkit.evaluation.tape import Tape, new_tape, record
+from bluffkit.players.dice import batches
+from bluffkit.players.dice.batches import Batch, Lineup, Round
 from bluffkit.rules import dice
 from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.parameters import DiceRules
@@ -119,8 +119,8 @@ def _play_deals(
         while True:
             score.rounds[0] += 1
             round_ = batches.begin_round(batch, position, mix(mix(deal, _DICE), countdown))
-            luck = mix(mix(deal, _MOVES + rotation), countdown)
-            ending = _play_round(batch, tape, score, round_, luck)
+            stream = mix(mix(deal, _MOVES + rotation), countdown)
+            ending = _play_round(batch, tape, score, round_, stream)
             record(tape, ending)
             position, countdown = dice.after_round(position, ending), countdown - 1
             if single_round or dice.is_won(position):
@@ -134,7 +134,7 @@ def _play_deals(
 
 
 @step
-def _play_round(batch: Batch, tape: Tape, score: Score, round_: Round, luck: int) -> int:
+def _play_round(batch: Batch, tape: Tape, score: Score, round_: Round, stream: int) -> int:
     """Returns its ending."""
     while True:
         position = round_.position
@@ -142,7 +142,7 @@ def _play_round(batch: Batch, tape: Tape, score: Score, round_: Round, luck: int
         count, is_off_tree, is_fallback = batches.list_moves(batch, round_)
         conduct[OFF_TREE_MOVES] += is_off_tree
         conduct[FALLBACKS] += is_fallback
-        move = batch.mix.moves[pick(batch.mix.chances, count, draw(luck, position.bid + 1))]
+        move = batch.mix.moves[pick(batch.mix.chances, count, draw(stream, position.bid + 1))]
         record(tape, batch.hands[position.seat])
         record(tape, move)
         _count_move(conduct, position, batch.hands[position.seat], batch.hands[-1], move)

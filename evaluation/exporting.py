@@ -18,7 +18,7 @@ from bluffkit.policies.export.records import Filter, plain
 from bluffkit.policies.export.writing import write_rows
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.loading import load_table
-from bluffkit.policies.table import TABLE_FILE, Bounds, Table
+from bluffkit.policies.table import TABLE_FILE, TABLE_FORMAT, Bounds, Table
 from bluffkit.runtime.archive import PACKED, write_archive
 from bluffkit.runtime.errors import InputError, check_chance, check_choice, check_whole, shown
 from bluffkit.runtime.files import beside, exclusively, refusing_bad_paths
@@ -60,9 +60,9 @@ class _Draft(NamedTuple):
             kind = FILE_KINDS[self.format]
             return write_rows(self.table, path, kind, self.wanted, self.added, progress)
         progress("Writing", path.name, None)
-        header = self.table._header() | self.added
+        header = self.table.header() | self.added
         is_plain = path.suffix == Path(TABLE_FILE).suffix and self.added["max_size"] is None
-        write_archive(path, self.table._format, header, self.table._to_arrays(), pack=not is_plain)
+        write_archive(path, TABLE_FORMAT, header, self.table.to_arrays(), pack=not is_plain)
         return None
 
     def as_loaded(self, scratch: Path, progress: Progress) -> Table:

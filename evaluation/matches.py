@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import pyspiel
 
-from bluffkit.bots.players import Player, PlayerSpec, all_bots, resolve_players
 from bluffkit.evaluation.arenas import arena_of, batch_player
 from bluffkit.evaluation.openspiel_matches import play_through_openspiel
 from bluffkit.evaluation.score import Score
 from bluffkit.games.checks import playing
-from bluffkit.games.loading import GameSpec, load_game
+from bluffkit.games.loading import GameLike, load_game
 from bluffkit.games.names import game_string, rules_of_game
+from bluffkit.players.resolving import Player, PlayerSpec, all_bots, resolve_players
 from bluffkit.rules.parameters import Rules, rules_for_table
 from bluffkit.runtime.cluster import open_workers
 from bluffkit.runtime.errors import InputError, check_whole
@@ -61,7 +61,7 @@ class RoundRobinResult:
 
 
 def match(
-    game: GameSpec,
+    game: GameLike,
     players: Sequence[PlayerSpec],
     *,
     games: int | None = None,
@@ -90,7 +90,7 @@ def match(
 
 
 def round_robin(
-    game: GameSpec,
+    game: GameLike,
     players: Sequence[PlayerSpec] = (),
     *,
     games: int | None = None,

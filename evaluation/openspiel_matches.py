@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pyspiel
 
-from bluffkit.bots.players import Player
 from bluffkit.evaluation.score import Score, close_deal
+from bluffkit.players.resolving import Player
 from bluffkit.runtime.errors import InputError
 
 # Shown the player at each seat, and each action before it is made.
@@ -33,9 +33,9 @@ def play_through_openspiel(
             random.Random(f"{seed} {start} order").shuffle(followers)
         for rotation in range(min(count, end - start)):
             order = [[0, *followers][(seat + rotation) % count] for seat in range(count)]
-            luck = random.Random(f"{seed} {start}")  # the same in every rotation
+            deal = random.Random(f"{seed} {start}")  # the same in every rotation
             bots = [
-                players[p].new_bot(seat, luck.getrandbits(62) + rotation)
+                players[p].new_bot(seat, deal.getrandbits(62) + rotation)
                 for seat, p in enumerate(order)
             ]
             state = game.new_initial_state()
@@ -44,7 +44,7 @@ def play_through_openspiel(
             while not state.is_terminal():
                 seat = state.current_player()
                 if state.is_chance_node():
-                    action = luck.choices(*zip(*state.chance_outcomes(), strict=True))[0]
+                    action = deal.choices(*zip(*state.chance_outcomes(), strict=True))[0]
                 else:
                     action = _legal_step(bots[seat], state, players[order[seat]].name)
                 watch(score, state, order, action)

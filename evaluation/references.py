@@ -7,7 +7,7 @@ import contextlib
 import json
 from pathlib import Path
 
-from bluffkit.bots.players import honest_bots
+from bluffkit.players.resolving import honest_bots
 from bluffkit.policies.table import Bounds
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.cache import cache_folder
@@ -23,7 +23,7 @@ def keep(rules: Rules | None, bot: str, bounds: Bounds) -> None:
 def recall(rules: Rules | None, bot: str) -> Bounds | None:
     try:
         path = _path(rules, bot)
-        return None if path is None else Bounds._from_json(json.loads(path.read_text()))
+        return None if path is None else Bounds.from_json(json.loads(path.read_text()))
     except (OSError, ValueError, TypeError, KeyError):
         return None
 

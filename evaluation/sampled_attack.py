@@ -5,17 +5,17 @@ from typing import Any
 
 import pyspiel
 
-from bluffkit.bots.players import Player, honest_bots, resolve_players
-from bluffkit.bots.sampling import SamplingBot
 from bluffkit.evaluation.matches import play
 from bluffkit.evaluation.openspiel_matches import play_through_openspiel
 from bluffkit.evaluation.score import Score
-from bluffkit.networks.layers import own_threads
+from bluffkit.players.resolving import Player, honest_bots, resolve_players
+from bluffkit.players.sampling import SamplingBot
 from bluffkit.policies.dice import model as dice_model
 from bluffkit.policies.fitting import Decision
 from bluffkit.policies.skull import model as skull_model
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.rules.referee import match_at
+from bluffkit.runtime.networks.layers import own_threads
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.best_response.attacker import SCORING, Attacker, measurement_of_attack

@@ -4,8 +4,8 @@ import math
 
 import pyspiel
 
-from bluffkit.bots.players import Player, resolve_player
 from bluffkit.evaluation.matches import play
+from bluffkit.players.resolving import Player, resolve_player
 from bluffkit.policies.table import Bounds
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.progress import Progress

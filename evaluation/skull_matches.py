@@ -6,10 +6,10 @@ import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
-from bluffkit.bots.skull import batches
-from bluffkit.bots.skull.batches import Batch, Lineup
 from bluffkit.evaluation.score import Score, close_deal, ratio, seat_players
 from bluffkit.evaluation.tape import Tape, new_tape, record
+from bluffkit.players.skull import batches
+from bluffkit.players.skull.batches import Batch, Lineup
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Position
@@ -116,10 +116,10 @@ def _play_deals(
         rotation = number % seats
         deal = mix(mix(0, seed), number - rotation)
         seat_players(batch.seated, deal, rotation, shuffles)
-        luck, position, secrets = mix(deal, _MOVES + rotation), skull.opening(start), 0
+        stream, position, secrets = mix(deal, _MOVES + rotation), skull.opening(start), 0
         memories = batches.begin_match(batch, position)
         while not skull.is_won(position.standing):
-            luck = mix(luck, 0)
+            stream = mix(stream, 0)
             if position.phase == skull.LOSING:
                 # The n-th disc that a seat loses is drawn alike in every rotation.
                 loser = position.auction.bidder
@@ -130,7 +130,7 @@ def _play_deals(
                 player, secret = batch.seated[position.seat], tally.count(secrets, position.seat)
                 count, is_fallback = batches.list_moves(batch, position, memories, secret)
                 score.conduct[player, FALLBACKS] += is_fallback
-                action = batch.mix.moves[pick(batch.mix.chances, count, draw(luck, 1))]
+                action = batch.mix.moves[pick(batch.mix.chances, count, draw(stream, 1))]
             record(tape, action)
             after, kept = skull.after(position, secrets, action)
             _count_move(score, batch.seated, position, secrets, action, after)
@@ -138,7 +138,7 @@ def _play_deals(
             if after.phase >= skull.SUCCEEDED:
                 standing = skull.standing_after(after)
                 if not skull.is_won(standing):
-                    batches.end_round(batch, after, memories, secrets, kept, luck)
+                    batches.end_round(batch, after, memories, secrets, kept, stream)
                 after, kept = skull.opening(standing), skull.picked_up(kept)
             position, secrets = after, kept
         wins[batch.seated[position.standing.starter]] += 1

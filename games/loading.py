@@ -21,13 +21,13 @@ from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError, suggestion
 from bluffkit.runtime.game_text import check_said_once, is_game_file
 
-GameSpec: TypeAlias = "str | os.PathLike[str] | pyspiel.Game"
+GameLike: TypeAlias = "str | os.PathLike[str] | pyspiel.Game"
 
 _TRIAL_MOVES = 50
 _OPENSPIELS_READERS = ("efg_game", "nfg_game")
 
 
-def load_game(game: "GameSpec | Rules") -> pyspiel.Game:
+def load_game(game: "GameLike | Rules") -> pyspiel.Game:
     """A simultaneous game comes back in OpenSpiel's turn-based wrapper."""
     if isinstance(game, Rules):
         return pyspiel.load_game(str(game))

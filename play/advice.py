@@ -78,7 +78,7 @@ def advise(
             game, moves, table, hand, others, seat, discs, scores, starter, has_skull, palifico
         )
     if heat_map is not None:
-        from bluffkit.runs.heat_map import draw_heat_map
+        from bluffkit.evaluation.runs.heat_map import draw_heat_map
 
         marked = {name + " ◀" * (name == study.own): mix for name, mix in study.mixes.items()}
         when = f"after {study.moves}" if study.moves else "at the start"
@@ -124,14 +124,14 @@ def _study(
         )
         raise InputError(f"{wrong} are for {'Skull' if is_dice else 'dice'}, not for this game")
     if isinstance(adviser, SkullTable):
-        check_whole("starter", starter, 0, adviser._rules.players - 1)
+        check_whole("starter", starter, 0, adviser.rules.players - 1)
         seen = [move.strip() for move in re.split("[,;]", text) if move.strip()]
         seat = _seat_from(adviser, seen, discs, starter) if seat is None else seat
         return _skull_study(adviser, seat, seen, discs, scores, starter, has_skull)
     if hand is None:
         raise InputError("give your hand, as in: bluffkit advise dice 12446 3x4")
     faces = words.read_hand(hand) if isinstance(hand, str) else list(hand)
-    bids, start = words.read_bids(text), adviser._rules.starting_dice
+    bids, start = words.read_bids(text), adviser.rules.starting_dice
     mine = len(bids) % len(start)
     counts = start[mine + 1 :] + start[:mine] if others is None else list(others)
     return _dice_study(adviser, faces, counts, bids, palifico)
@@ -154,20 +154,6 @@ def load_adviser(game: str | Rules, table: TableSpec) -> DiceTable | SkullTable:
     return found
 
 
-def dice_advice(
-    table: DiceTable,
-    hand: Sequence[int],
-    others: Sequence[int],
-    bids: Sequence[tuple[int, int]],
-    palifico: bool = False,
-) -> AdviceResult:
-    return _dice_study(table, hand, others, bids, palifico).advice
-
-
-def skull_advice(table: SkullTable, seat: int, moves: Sequence[str], **start: Any) -> AdviceResult:
-    return _skull_study(table, seat, moves, **start).advice
-
-
 _dice_answer = kept_with_first(_REMEMBERED)(dice_answer)
 
 
@@ -178,7 +164,7 @@ def _dice_study(
     bids: Sequence[tuple[int, int]],
     palifico: bool,
 ) -> _Study:
-    opening, made, position = table._position(faces, others, bids, palifico)
+    opening, made, position = table.position(faces, others, bids, palifico)
     hand, ladder = dice.hand_of(map(int, faces)), position.ladder
     answer = _dice_answer(table, opening, tuple(made), hand)
     spell = functools.partial(words.spell_move, ladder)
@@ -217,10 +203,10 @@ def _skull_study(
 ) -> _Study:
     start: Any = {"discs": discs, "scores": scores, "starter": starter, "has_skull": has_skull}
     table.lookup(seat, moves, **start)  # which refuses a position that is no choice of the seat's
-    _, position, secret, *_ = table._follower.follow(seat, moves, **start)
-    answer = skull_answer(table, table._follower.follow(seat, (), **start), moves)
+    _, position, secret, *_ = table.follower.follow(seat, moves, **start)
+    answer = skull_answer(table, table.follower.follow(seat, (), **start), moves)
     bid = f", bid {position.auction.bid}" * (position.auction.bid > 0)
-    is_open, seats = position.phase == skull.BIDDING, table._rules.players
+    is_open, seats = position.phase == skull.BIDDING, table.rules.players
     rivals = (other % seats for other in range(seat + 1, seat + seats))
     advice = _result(
         table,
@@ -282,7 +268,7 @@ def _seat_from(
     table: SkullTable, moves: list[str], discs: Sequence[int] | None, starter: int
 ) -> int:
     """The first discs are laid in turn, and a person names only their own."""
-    players = table._rules.players
+    players = table.rules.players
     seats = [seat % players for seat in range(starter, starter + players)]
     seats = [seat for seat in seats if discs is None or seat >= len(discs) or discs[seat]]
     for seat, move in zip(seats, [*moves, "flower"], strict=False):

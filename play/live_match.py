@@ -5,7 +5,6 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from bluffkit.bots.players import resolve_players
 from bluffkit.games.loading import load_game
 from bluffkit.play.advice import AdviceResult
 from bluffkit.play.narration import YOU, Narrator, View
@@ -13,6 +12,7 @@ from bluffkit.play.opponents import STYLES, seat_names
 from bluffkit.play.review import ReviewResult, Row, review
 from bluffkit.play.saved_match import SavedMatch, spot_type
 from bluffkit.play.spots import Adviser, Spot, advice_at
+from bluffkit.players.resolving import resolve_players
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import Progress, silent

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bluffkit.bots.cards.card import CARD
 from bluffkit.play.narration import SECOND_PERSON
+from bluffkit.players.cards.card import CARD
 from bluffkit.policies.solved import SOLVED
 from bluffkit.solvers.search.shipped import SEARCH
 

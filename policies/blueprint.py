@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.layers import MAX_SLOTS, Abstraction
-from bluffkit.policies.blueprint_rows import Blueprints, Rows, lone_blueprint, no_rows
+from bluffkit.policies.blueprint_rows import BlueprintRows, Blueprints, lone_blueprint, no_rows
 from bluffkit.runtime.archive import Arrays, is_index, require, vector
 
 HEAVIEST = 255  # the weight of a row's likeliest move
@@ -21,7 +21,7 @@ class Blueprint:
     abstraction: Abstraction
     features: Mapping[str, int]  # all of the game's, with their sizes
     fewest: int  # players; with fewer left, the heads-up part plays
-    rows: Rows
+    rows: BlueprintRows
     reach: NDArray[np.float16]  # [row] its share of decisions, times REACH_UNIT
 
     KIND = "layers"
@@ -49,7 +49,7 @@ class Blueprint:
             reach += np.bincount(parents, moved, len(reach)) - moved
         code, first_child, first_entry, slot, weight = self.rows
         entries, renamed = np.repeat(kept, np.diff(first_entry)), np.append(0, kept.cumsum())
-        rows = Rows(
+        rows = BlueprintRows(
             code[kept],
             renamed[first_child[np.append(kept, True)]].astype(np.int32),
             np.append(0, np.diff(first_entry)[kept].cumsum()).astype(np.int32),
@@ -74,7 +74,7 @@ class Blueprint:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, features: Mapping[str, int]) -> Self:
-        rows = Rows(
+        rows = BlueprintRows(
             *(vector(arrays, name, like.dtype.type) for name, like in no_rows()._asdict().items())
         )
         reach, first_feature = vector(arrays, "reach", np.float16), arrays["first_fact"]

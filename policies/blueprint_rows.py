@@ -15,7 +15,7 @@ from bluffkit.runtime.portable import Buffer, portable
 NOBODY_LEFT = tally.SLOTS + 1
 
 
-class Rows(NamedTuple):
+class BlueprintRows(NamedTuple):
     code: NDArray[np.uint32]  # [row] the features of its layer, as the digits of one number
     first_child: NDArray[np.int32]  # [row + 1] children are consecutive, and sorted by code
     first_entry: NDArray[np.int32]  # [row + 1]
@@ -26,20 +26,22 @@ class Rows(NamedTuple):
 class Blueprints(NamedTuple):
     """The rows of one or more blueprints."""
 
-    rows: Rows
+    rows: BlueprintRows
     root: NDArray[np.int64]  # [blueprint]
     fewest: NDArray[np.int64]  # [blueprint] players; with fewer left, a heads-up table plays
     every_move: NDArray[np.bool_]  # [blueprint]
     plan: NDArray[np.int64]  # [blueprint, step, 3]
 
 
-def no_rows() -> Rows:
+def no_rows() -> BlueprintRows:
     none = np.zeros(0, np.uint8)
-    return Rows(np.zeros(1, np.uint32), np.ones(2, np.int32), np.zeros(2, np.int32), none, none)
+    return BlueprintRows(
+        np.zeros(1, np.uint32), np.ones(2, np.int32), np.zeros(2, np.int32), none, none
+    )
 
 
 def lone_blueprint(
-    rows: Rows, fewest: int, every_move: bool, plan: NDArray[np.int64]
+    rows: BlueprintRows, fewest: int, every_move: bool, plan: NDArray[np.int64]
 ) -> Blueprints:
     return Blueprints(
         rows, np.zeros(1, np.int64), np.array([fewest]), np.array([every_move]), np.array([plan])
@@ -64,7 +66,7 @@ def join_blueprints(blueprints: Sequence[Blueprints]) -> Blueprints:
         )
         row, entry = row + len(rows.first_child), entry + len(rows.entry_slot)
     return Blueprints(
-        Rows(*map(np.concatenate, zip(*parts, strict=True))),
+        BlueprintRows(*map(np.concatenate, zip(*parts, strict=True))),
         np.array([roots[id(blueprints.rows)] for blueprints in blueprints]),
         np.concatenate([blueprints.fewest for blueprints in blueprints]),
         np.concatenate([blueprints.every_move for blueprints in blueprints]),
@@ -111,7 +113,12 @@ def row_moves(
 
 @portable
 def _on_offer(
-    rows: Rows, row: int, abstract_actions: Buffer, offered: int, moves: Buffer, chances: Buffer
+    rows: BlueprintRows,
+    row: int,
+    abstract_actions: Buffer,
+    offered: int,
+    moves: Buffer,
+    chances: Buffer,
 ) -> int:
     count = 0
     for entry in range(rows.first_entry[row], rows.first_entry[row + 1]):
@@ -125,5 +132,8 @@ def _on_offer(
 def as_views(blueprints: Blueprints) -> Blueprints:
     """Python reads a memory view far faster than an array."""
     rows, *rest = blueprints
-    views: list[Any] = [Rows._make(array.data for array in rows), *(array.data for array in rest)]
+    views: list[Any] = [
+        BlueprintRows._make(array.data for array in rows),
+        *(array.data for array in rest),
+    ]
     return Blueprints._make(views)

@@ -7,7 +7,7 @@ import numpy as np
 
 from bluffkit.abstractions.layers import MAX_SLOTS, Abstraction
 from bluffkit.policies.blueprint import HEAVIEST, Blueprint
-from bluffkit.policies.blueprint_rows import Rows
+from bluffkit.policies.blueprint_rows import BlueprintRows
 from bluffkit.policies.rows import starts_of
 
 _FEWEST_SAMPLES = 4  # for a row of its own
@@ -41,7 +41,7 @@ def fit_blueprint(
         mixes = np.vstack([mixes, (seen / seen.sum(axis=1, keepdims=True))[is_row]])
     weights = np.rint(HEAVIEST * mixes * (mixes >= _RAREST_MOVE)).astype(np.uint8)
     owner, slot = np.nonzero(weights)
-    rows = Rows(
+    rows = BlueprintRows(
         keys.astype(np.uint32),
         1 + starts_of(keys[1:] >> 32, len(keys)),
         starts_of(owner, len(keys)),

@@ -43,8 +43,8 @@ def load_table(path: str | os.PathLike[str]) -> Table:
             )
             require(isinstance(duel, TABLES[type(rules)]))
             assert isinstance(duel, GameTable)
-            table = duel._with_blueprint(rules, duel._blueprint_in(rules, arrays))
-            table._describe_as(header)
+            table = duel.with_blueprint(rules, duel.blueprint_in(rules, arrays))
+            table.describe_as(header)
             return table
         return _table_from(header, rules, arrays)
 
@@ -74,17 +74,15 @@ def shipped_path(rules: Rules) -> Path:
 
 def _table_from(header: Mapping[str, Any], rules: Rules | None, arrays: Arrays) -> Table:
     if header["kind"] in KEYINGS:
-        table: Table = SequenceTable._from_arrays(rules or header["game"], arrays)
+        table: Table = SequenceTable.from_arrays(rules or header["game"], arrays)
     else:
-        table = TABLES[type(rules)]._from_arrays(rules, arrays)
-    table._describe_as(header)
+        table = TABLES[type(rules)].from_arrays(rules, arrays)
+    table.describe_as(header)
     return table
 
 
 def _known_rules(header: Mapping[str, Any], path: Path) -> Rules | None:
     rules = parse_rules(header["game"])
-    if header["kind"] == "scores":
-        raise InputError(f"{path} holds scores, which no release of bluffkit reads; solve it again")
     if header["kind"] not in _KINDS or (rules and header["rules_version"] > rules.version):
         raise InputError(f"{path} was written by a newer bluffkit; upgrade to read it")
     return rules
@@ -103,7 +101,7 @@ def _load_export(path: Path) -> Table | None:
         EXPORT_FORMAT.check(about, path)
         rules = _known_rules(about, path)
         try:
-            arrays = table_of(about, rules, records)._to_arrays()
+            arrays = table_of(about, rules, records).to_arrays()
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         # An export can be edited, so nothing vouches for the figures in it.

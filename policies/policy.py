@@ -1,8 +1,6 @@
 """The one way to ask a strategy for its move."""
 
-import itertools
 from abc import abstractmethod
-from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
 import numpy as np
@@ -76,9 +74,3 @@ def ask(
     """`list_moves` for Python."""
     count, is_fallback = policy.list_moves(state, memory, private, holding, mix)
     return dict(zip(mix.moves[:count], mix.chances[:count], strict=True)), is_fallback
-
-
-def memory_after(policy: Policy, memory: Memory, states: Sequence[PublicState]) -> Memory:
-    for before, after in itertools.pairwise(states):
-        memory = policy.remember(memory, before, after)
-    return memory

@@ -1,6 +1,5 @@
 """What each seat may hold, given all that everyone has seen, and its update by Bayes' rule."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -167,16 +166,6 @@ def fill_strategy(
                 share = weights[secret] / ranges.weights[seat, secret]
                 for action in range(game.actions):
                     strategy[secret, action] += share * inference.likelihood[secret, action]
-
-
-def strategies(
-    inference: Inference, states: Sequence[tuple[PublicState, Memory]], ranges: Ranges
-) -> Chances:
-    """[state, secret, action] for a batch. A secret outside the mover's range gets zeros."""
-    answers = np.zeros((len(states), inference.game.secrets, inference.game.actions))
-    for index, (state, memory) in enumerate(states):
-        fill_strategy(inference, state, memory, ranges_at(ranges, index), answers[index])
-    return answers
 
 
 @portable

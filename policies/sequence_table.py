@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 KEYINGS = ("information_states", "histories", "observations")  # as in games/keys.py
 
 
-class Rows(NamedTuple):
+class PlayerRows(NamedTuple):
     """One player's."""
 
     keys: list[str]
@@ -51,10 +51,12 @@ class Rows(NamedTuple):
 
 
 class SequenceTable(Table):
-    def __init__(self, game: str | Rules, players: list[Rows], keying: str = KEYINGS[0]) -> None:
+    def __init__(
+        self, game: str | Rules, players: list[PlayerRows], keying: str = KEYINGS[0]
+    ) -> None:
         super().__init__(game, "none")
-        self._players, self._keying = players, keying
-        self._fingerprint: str | None = None  # of a game that its string does not identify
+        self.players, self._keying = players, keying
+        self.fingerprint: str | None = None  # of a game that its string does not identify
 
     @property
     def kind(self) -> str:
@@ -62,15 +64,15 @@ class SequenceTable(Table):
 
     @functools.cached_property
     def _row_of(self) -> list[dict[str, int]]:
-        return [{key: row for row, key in enumerate(rows.keys)} for rows in self._players]
+        return [{key: row for row, key in enumerate(rows.keys)} for rows in self.players]
 
     def lookup(self, player: int, information_state: str, legal_actions: Sequence[int]) -> Advice:
         """The chances of OpenSpiel's actions. The fallback is even over the legal ones."""
-        check_whole("player", player, 0, len(self._players) - 1)
+        check_whole("player", player, 0, len(self.players) - 1)
         row = self._row_of[player].get(information_state)
         if row is None:
             return Advice({action: 1 / len(legal_actions) for action in legal_actions}, True)
-        rows = self._players[player]
+        rows = self.players[player]
         entries = slice(rows.first_entry[row], rows.first_entry[row + 1])
         moves = zip(rows.action[entries].tolist(), rows.chance[entries].tolist(), strict=True)
         return Advice(dict(moves), False)
@@ -84,17 +86,17 @@ class SequenceTable(Table):
         from bluffkit.games.content import check_content, is_what_it_is_called
         from bluffkit.games.tree import TreeGame
 
-        if self._fingerprint is not None:
-            check_content(game, self._keying, self._fingerprint, self.game, "table")
+        if self.fingerprint is not None:
+            check_content(game, self._keying, self.fingerprint, self.game, "table")
             return
         super()._check_loaded(game)
-        keys = (key for rows in self._players for key in rows.keys)
+        keys = (key for rows in self.players for key in rows.keys)
         if isinstance(game, TreeGame) and not set(game.tree.keys).issuperset(keys):
             raise InputError(f"the table is for {self.game} as OpenSpiel misread it: solve again")
-        if self._any_rules is None and is_what_it_is_called(game) is False:
+        if self.rules is None and is_what_it_is_called(game) is False:
             raise InputError(f"the table was solved for {self.game}; this game has only its name")
 
-    def _action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
+    def action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
         key, legal = (
             _key_function()(state, self._keying)(state, player),
             state.legal_actions(player),
@@ -104,22 +106,22 @@ class SequenceTable(Table):
             raise InputError(f"the table is not for this game: at {key!r:.60} its move is illegal")
         return moves
 
-    def _header(self) -> dict[str, Any]:
-        return super()._header() | ({"fingerprint": self._fingerprint} if self._fingerprint else {})
+    def header(self) -> dict[str, Any]:
+        return super().header() | ({"fingerprint": self.fingerprint} if self.fingerprint else {})
 
-    def _describe_as(self, header: Mapping[str, Any]) -> None:
-        super()._describe_as(header)
-        self._keying, self._fingerprint = header["kind"], header.get("fingerprint")
+    def describe_as(self, header: Mapping[str, Any]) -> None:
+        super().describe_as(header)
+        self._keying, self.fingerprint = header["kind"], header.get("fingerprint")
 
-    def _to_arrays(self) -> Arrays:
+    def to_arrays(self) -> Arrays:
         arrays: Arrays = {}
-        for player, rows in enumerate(self._players):
+        for player, rows in enumerate(self.players):
             own = {name: array for name, array in rows._asdict().items() if array is not None}
             arrays |= under(f"player{player}", pack_texts(own.pop("keys")) | own)
         return arrays
 
     @classmethod
-    def _from_arrays(cls, game: str | Rules, arrays: Arrays) -> Self:
+    def from_arrays(cls, game: str | Rules, arrays: Arrays) -> Self:
         count = sum(name.endswith("/chance") for name in arrays)
         return cls(game, [_checked_rows(within(f"player{p}", arrays)) for p in range(count)])
 
@@ -131,7 +133,7 @@ def _key_function() -> "Callable[[pyspiel.State, str], Key]":
     return key_function
 
 
-def _checked_rows(arrays: Arrays) -> Rows:
+def _checked_rows(arrays: Arrays) -> PlayerRows:
     keys, chance = unpack_texts(arrays), vector(arrays, "chance", np.float64)
     first_entry, action = (vector(arrays, name, np.int64) for name in ("first_entry", "action"))
     reach = vector(arrays, "reach", np.float64) if "reach" in arrays else None
@@ -144,4 +146,4 @@ def _checked_rows(arrays: Arrays) -> Rows:
         reach is None or (len(reach) == len(keys) and np.isfinite(reach).all()),
     )
     require(np.abs(np.add.reduceat(chance, first_entry[:-1]) - 1) < 1e-9)
-    return Rows(keys, first_entry, action, chance, reach)
+    return PlayerRows(keys, first_entry, action, chance, reach)

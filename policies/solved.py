@@ -41,10 +41,10 @@ def is_shipped(rules: Rules) -> bool:
 def _load(rules: Rules) -> DiceTable | SkullTable:
     table = read_shipped(shipped_path(rules))
     assert isinstance(table, DiceTable | SkullTable)
-    if table._rules.essence == rules.essence:
+    if table.rules.essence == rules.essence:
         return table
-    smaller = table._with_blueprint(cast(Any, rules), cast(Any, table._blueprint))
-    is_full = dataclasses.replace(table._rules, players=rules.players).essence == rules.essence
+    smaller = table.with_blueprint(cast(Any, rules), cast(Any, table.blueprint))
+    is_full = dataclasses.replace(table.rules, players=rules.players).essence == rules.essence
     found = table.solved_with.get(BY_PLAYERS, {}).get(str(rules.players)) if is_full else None
-    smaller._describe_as(table._header() | {"exploitability": found, "value": None})
+    smaller.describe_as(table.header() | {"exploitability": found, "value": None})
     return smaller

@@ -34,7 +34,7 @@ class Bounds:
         return cls(float(upper if upper - lower < _ROUNDING * unit else lower), float(upper))
 
     @classmethod
-    def _from_json(cls, saved: dict[str, Any]) -> Self:
+    def from_json(cls, saved: dict[str, Any]) -> Self:
         return cls(float(saved["lower"]), None if saved["upper"] is None else float(saved["upper"]))
 
     @property
@@ -57,7 +57,7 @@ class Table(ABC):
     """A strategy for every seat of one game."""
 
     def __init__(self, game: str | Rules, abstraction: str) -> None:
-        self.game, self.abstraction, self._any_rules = str(game), abstraction, rules_of(game)
+        self.game, self.abstraction, self.rules = str(game), abstraction, rules_of(game)
         self.exploitability: Bounds | None = None
         self.value: Bounds | None = None
         self.solved_with: dict[str, Any] = {}
@@ -72,7 +72,7 @@ class Table(ABC):
         from bluffkit.policies.openspiel import FunctionPolicy
 
         self._check_loaded(game)
-        return FunctionPolicy(game, self._action_probabilities)
+        return FunctionPolicy(game, self.action_probabilities)
 
     def _check_loaded(self, game: "pyspiel.Game") -> None:
         from bluffkit.games.names import game_string, rules_of_game
@@ -81,7 +81,7 @@ class Table(ABC):
 
     def check_game(self, game: str | Rules) -> None:
         """Raise InputError, naming the difference, unless the table is for this game."""
-        ours, theirs = self._any_rules, rules_of(game)
+        ours, theirs = self.rules, rules_of(game)
         if ours is not None and theirs is not None and ours.name == theirs.name:
             for key, value in ours.essence.items():
                 if value != theirs.essence[key]:
@@ -93,15 +93,10 @@ class Table(ABC):
             raise InputError(f"the table was solved for {self.game}, not for {game}")
 
     def save(self, path: str | Path) -> None:
-        write_archive(Path(path), self._format, self._header(), self._to_arrays())
+        write_archive(Path(path), TABLE_FORMAT, self.header(), self.to_arrays())
 
-    @property
-    def _format(self) -> Format:
-        """The oldest version that can hold it, so that most readers can."""
-        return TABLE_FORMAT._replace(version=1)
-
-    def _header(self) -> dict[str, Any]:
-        rules = self._any_rules
+    def header(self) -> dict[str, Any]:
+        rules = self.rules
         return {
             "kind": self.kind,
             "game": self.game,
@@ -112,22 +107,22 @@ class Table(ABC):
             "value": self.value and vars(self.value),
         }
 
-    def _describe_as(self, header: Mapping[str, Any]) -> None:
-        """The reverse of `_header`."""
+    def describe_as(self, header: Mapping[str, Any]) -> None:
+        """The reverse of `header`."""
         self.abstraction, self.solved_with = str(header["abstraction"]), dict(header["solved_with"])
         self.exploitability, self.value = (
-            Bounds._from_json(header[name]) if header[name] else None
+            Bounds.from_json(header[name]) if header[name] else None
             for name in ("exploitability", "value")
         )
 
     @abstractmethod
-    def _to_arrays(self) -> Arrays: ...
+    def to_arrays(self) -> Arrays: ...
 
     @classmethod
     @abstractmethod
-    def _from_arrays(cls, game: Any, arrays: Arrays) -> Self:
+    def from_arrays(cls, game: Any, arrays: Arrays) -> Self:
         """Raises ValueError or KeyError on arrays that a kernel could not safely read."""
 
     @abstractmethod
-    def _action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
+    def action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
         """Actions that are never taken may be left out."""

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 LANES = 16
-Rows: TypeAlias = NDArray[np.float32]  # [row, column], a multiple of LANES wide
+LaneRows: TypeAlias = NDArray[np.float32]  # [row, column], a multiple of LANES wide
 
 
 def padded(width: int) -> int:
     return -(-width // LANES) * LANES
 
 
-def zero_rows(*shape: int) -> Rows:
+def zero_rows(*shape: int) -> LaneRows:
     """Zeros that start on a cache line, so that no load straddles two."""
     size = int(np.prod(shape))
     spare = np.zeros(size + LANES, np.float32)

@@ -14,7 +14,7 @@ from bluffkit.runtime.threads import Item, Placed, Result, Thing, Workers
 
 _PATIENCE = 5  # seconds, for a scheduler to answer or a first worker to join
 _DESERTED = 60  # seconds with no worker left, after which a job gives up
-_ALL_THAT_RUNS = "bluffkit.runs.solving"  # with what it imports
+_ALL_THAT_RUNS = "bluffkit.evaluation.runs.solving"  # with what it imports
 _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]{1,5}")
 
 

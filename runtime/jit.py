@@ -43,7 +43,7 @@ as_index = cast(Callable[[Any], int], np.int64)
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
-    compiled._cache = KernelCache(function)
+    compiled._cache = KernelCache(function)  # noqa: SLF001 (numba has no hook for it)
     return cast(Function, compiled)
 
 

@@ -24,7 +24,7 @@ chmod -R a-w "$place/env"
 # Not even root can make a folder under a file.
 bluffkit() { env -u BLUFFKIT_CACHE -u XDG_CACHE_HOME -u XDG_CONFIG_HOME HOME=/dev/null "$place/env/bin/bluffkit" "$@"; }
 bluffkit solve kuhn_poker --out "my run" | grep "Reached the target"
-"$place/env/bin/python" -c "from bluffkit.networks.layers import own_threads as limit; limit().__enter__()"
+"$place/env/bin/python" -c "from bluffkit.runtime.networks.layers import own_threads as limit; limit().__enter__()"
 printf '1 six\nliar\nquit\n' | bluffkit play perudo solved sailor | grep "You left the table"
 for file in web/static/index.html shipped/student.safetensors shipped/search-skull-3-3-flowers-2-wins.safetensors; do
   test -f "$place"/env/lib/*/site-packages/bluffkit/"$file"

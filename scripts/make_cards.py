@@ -6,15 +6,15 @@ import sys
 from pathlib import Path
 
 from pages.common import SEED
+from tuning.cards import measuring
+from tuning.cards.tuning import PLANS, SIZES, Tuner, table_of
 
 import bluffkit
-from bluffkit.bots.cards.file import shipped_card, shipped_path, write_card
-from bluffkit.bots.players import honest_bots
+from bluffkit.evaluation.runs.card_text import MEASURED_FILE
+from bluffkit.players.cards.file import shipped_card, shipped_path, write_card
+from bluffkit.players.resolving import honest_bots
 from bluffkit.policies.solved import SOLVED
 from bluffkit.rules.parameters import parse_rules
-from bluffkit.runs.card_text import MEASURED_FILE
-from bluffkit.training.cards import measuring
-from bluffkit.training.cards.tuning import PLANS, SIZES, Tuner, table_of
 
 PICTURES = Path(__file__).resolve().parent.parent / "web" / "static" / "cards"
 AFRESH = "afresh"

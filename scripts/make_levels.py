@@ -8,9 +8,9 @@ import re
 import sys
 
 from pages.levels import RULE_SETS, SIZES, games_for, tables_of
+from tuning.levels import calibrate
 
-from bluffkit.bots.levels.calibration import SHARES_FILE, rule_set
-from bluffkit.training.levels import calibrate
+from bluffkit.players.levels.calibration import SHARES_FILE, rule_set
 
 if __name__ == "__main__":
     shares = json.loads(SHARES_FILE.read_text()) if SHARES_FILE.exists() else {}

@@ -16,21 +16,23 @@ from typing import Any
 import numpy as np
 from pages.attacker import DICE_ATTACKS
 from pages.attacks import lower_bound
+from tuning.naive import UPDATES, train_naive
 
 import bluffkit
-from bluffkit.bots.players import sparring_partners
 from bluffkit.cli.display import showing_progress
-from bluffkit.networks.layers import own_threads
+from bluffkit.evaluation.runs.run_folder import CURVE_FILE
+from bluffkit.players.resolving import sparring_partners
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import BidTrie
 from bluffkit.policies.rows import FULL_WEIGHT, starts_of
 from bluffkit.policies.solved import BY_PLAYERS, shipped_path
+from bluffkit.policies.table import TABLE_FORMAT
 from bluffkit.rules import dice
 from bluffkit.rules.dice.hands import MAX_HANDS
 from bluffkit.rules.dice.parameters import PERUDO
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
-from bluffkit.runs.run_folder import CURVE_FILE
 from bluffkit.runtime.archive import write_archive
+from bluffkit.runtime.networks.layers import own_threads
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.dice_self_play.engine import DiceSelfPlayEngine
 from bluffkit.solvers.dice_self_play.learner import Learner, new_learner
@@ -40,7 +42,6 @@ from bluffkit.solvers.search.shipped import naive_path, networks_path, read_netw
 from bluffkit.solvers.self_play.distilling import Fit, distil
 from bluffkit.solvers.self_play.engine import USUAL_ITERATIONS, SelfPlayEngine
 from bluffkit.solvers.self_play.learner import entropy_at
-from bluffkit.training.naive import UPDATES, train_naive
 
 CURVES = Path(__file__).resolve().parent.parent / "results" / "curves"
 WILDS = ("none", "ones")
@@ -55,8 +56,8 @@ TARGETS: dict[Rules, float | None] = {
 PERUDO_TABLE = DiceRules(players=8, **PERUDO)
 QUANTITY_FIRST = DiceRules(players=8, bidding="quantity_first")
 # The updates of each network. One with a parent goes on from that, at the rate of its RESTART-th.
-# Those that ship, but for face_first's, had less sparring and no fine until their last 15,000 or
-# more, so this makes others.
+# Those that ship, but for face_first's, had less sparring and no penalty on jumps until their last
+# 15,000 or more, so this makes others.
 UPDATES_FROM: dict[DiceRules, tuple[int, DiceRules | None]] = {
     DiceRules(players=8): (100_000, None),
     DiceRules(players=8, wild="ones"): (80_000, None),
@@ -112,10 +113,8 @@ def learned(rules: DiceRules) -> Learner:
 
 
 def make_network(rules: DiceRules) -> None:
-    table = bluffkit.load_solved(rules.heads_up())._with_blueprint(
-        rules, learned(rules).blueprint()
-    )
-    table.abstraction, table._refers_to_shipped = DiceSelfPlayEngine.abstraction, True
+    table = bluffkit.load_solved(rules.heads_up()).with_blueprint(rules, learned(rules).blueprint())
+    table.abstraction, table.refers_to_shipped = DiceSelfPlayEngine.abstraction, True
     table.solved_with = solved_with(DiceSelfPlayEngine, UPDATES_FROM[rules][0])
     table.save(shipped_path(rules))
     found = {
@@ -144,11 +143,11 @@ def make_trees(rules: SkullRules) -> None:
     with showing_progress() as progress, own_threads():
         if not networks_path(rules).exists():
             engine = SelfPlayEngine(rules, 0, workers, progress)
-            engine._train(USUAL_ITERATIONS, never)
+            engine.train(USUAL_ITERATIONS, never)
             entropy = entropy_at(game, engine.learner.updates)
             write_layers(networks_path(rules), engine.learner.average.layers, entropy=entropy)
         trees = distil(game, read_networks(rules)[0].policy, 3, FITS[rules], workers, progress)
-    table = bluffkit.load_solved(rules.heads_up())._with_blueprint(rules, trees)
+    table = bluffkit.load_solved(rules.heads_up()).with_blueprint(rules, trees)
     table.abstraction = SelfPlayEngine.abstraction
     table.solved_with = solved_with(SelfPlayEngine, USUAL_ITERATIONS)
     table.exploitability = bluffkit.exploit(str(rules), table).exploitability
@@ -162,10 +161,10 @@ def make_naive() -> None:
 
 def ship(rules: Rules, table: bluffkit.Table) -> None:
     """A multiplayer table leaves out its heads-up part."""
-    path, arrays = shipped_path(rules), table._to_arrays()
+    path, arrays = shipped_path(rules), table.to_arrays()
     if rules.players > 2:
         arrays = {name: array for name, array in arrays.items() if name.startswith("book/")}
-    write_archive(path, table._format, table._header(), arrays)
+    write_archive(path, TABLE_FORMAT, table.header(), arrays)
     print(path.name, f"{path.stat().st_size / 1e6:.1f} MB")
 
 
@@ -188,13 +187,13 @@ def make(rules: Rules, target: float | None) -> None:
             CURVES.mkdir(exist_ok=True)
             shutil.copy(Path(folder, CURVE_FILE), CURVES / f"{path.name.partition('.')[0]}.csv")
     if isinstance(table, DiceTable) and rules.players == 2:
-        if not dice.resets_quantity(table._rules.start.ladder):
+        if not dice.resets_quantity(table.rules.start.ladder):
             packed = bluffkit.export(table, path, max_size=MOST_BYTES, overwrite=True)
             print(path.name, f"{run.solve_seconds:.0f} s", table.exploitability, packed)
             return
-        header, tries = table._header(), table._tries
-        table = DiceTable(table._rules, {seat: rounded(trie) for seat, trie in tries.items()})
-        table._describe_as(header)
+        header, tries = table.header(), table.tries
+        table = DiceTable(table.rules, {seat: rounded(trie) for seat, trie in tries.items()})
+        table.describe_as(header)
         measured = bluffkit.exploit(game, table)
         table.exploitability, table.value = measured.exploitability, measured.value
     ship(rules, table)

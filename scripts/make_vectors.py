@@ -1,4 +1,4 @@
-"""Write vectors/: for each kind of table, a small one and what it answers in some positions.
+"""Write web/js/vectors/: for each kind of table, a small one and what it answers in some positions.
 
 A table that is there is kept, so that a port's own tests go on passing. With no arguments this
 writes every kind's vectors; otherwise those that it is given the names of.
@@ -17,7 +17,7 @@ import bluffkit
 from bluffkit.abstractions import dice_features, dice_inputs, skull_features, skull_range_features
 from bluffkit.abstractions.layers import EVERY_FEATURE
 from bluffkit.abstractions.subgame_keys import index_of_standing, key_of
-from bluffkit.benchmark.peers import plain_position
+from bluffkit.evaluation.benchmark.peers import plain_position
 from bluffkit.games.loading import load_game
 from bluffkit.policies.dice.trie import default_move
 from bluffkit.policies.policy import new_mix
@@ -36,8 +36,8 @@ Features = dict[str, Any]
 
 
 def dice_state(table: Any, position: Features) -> tuple[dice.Position, Any, int, list[int]]:
-    opening, bids, at = table._position(**{"palifico": False} | position)
-    policy = table._quick_policy
+    opening, bids, at = table.position(**{"palifico": False} | position)
+    policy = table.quick_policy
     memory = policy.first_memory(opening)
     for bid in bids:
         before, opening = opening, dice.after_bid(opening, bid)
@@ -65,12 +65,13 @@ def of_dice_layers(table: Any, position: Features) -> Features:
 def of_network(table: Any, position: Features) -> Features:
     (at, memory, _, _), inputs = dice_state(table, position), dice_inputs.new_inputs()
     actions = np.zeros((dice_inputs.MOST_ACTIONS, 3), np.int64)
-    options, _ = dice_inputs.describe(at, memory.reads, inputs, actions)
+    options, _ = dice_inputs.describe(at, memory.summaries, inputs, actions)
     names = np.array(dice_inputs.INPUT_NAMES)
     return {
-        "reads": [dice_inputs.spell_read(read) for read in memory.reads[: tally.occupied(at.dice)]][
-            ::-1
-        ],
+        "reads": [
+            dice_inputs.spell_summary(summary)
+            for summary in memory.summaries[: tally.occupied(at.dice)]
+        ][::-1],
         "inputs": [
             dict(zip(names[inputs.number[row]].tolist(), inputs.value[row].tolist(), strict=True))
             for row in (-1, *range(options))
@@ -79,25 +80,25 @@ def of_network(table: Any, position: Features) -> Features:
 
 
 def of_pages(table: Any, position: Features) -> Features:
-    seat, at, secret, _, subgames = table._follower.follow(**position)
+    seat, at, secret, _, subgames = table.follower.follow(**position)
     standing = index_of_standing(at.standing, seat)
-    first = int(table._subgames.first_page[standing])
+    first = int(table.subgames.first_page[standing])
     pages = {page if page == NO_SUBGAME else page - first: p for page, p in subgames.items()}
     return {"standing": standing, "key": key_of(at, secret), "pages": pages}
 
 
 def of_skull_layers(table: Any, position: Features) -> Features:
-    (_, at, secret, reads, _), scratch = table._follower.follow(**position), new_mix().scratch
-    skull_features.summarise(at, reads, secret, scratch)
+    (_, at, secret, summaries, _), scratch = table.follower.follow(**position), new_mix().scratch
+    skull_features.summarise(at, summaries, secret, scratch)
     return dict(zip(skull_features.FEATURES, map(int, scratch.features), strict=False))
 
 
 def of_trees(table: Any, position: Features) -> Features:
-    (_, at, secret, beliefs, _), scratch = table._follower.follow(**position), new_mix().scratch
+    (_, at, secret, beliefs, _), scratch = table.follower.follow(**position), new_mix().scratch
     skull_range_features.summarise_ranges(at, beliefs.has_bid, ranges_in(beliefs), scratch)
     skull_range_features.add_secret(at, secret, scratch)
     named = dict(zip(skull_range_features.FEATURES, map(int, scratch.features), strict=False))
-    return named | {"ranges": ranges_in(beliefs)[: table._rules.players]}
+    return named | {"ranges": ranges_in(beliefs)[: table.rules.players]}
 
 
 def of_states(table: Any, position: Features) -> Features:
@@ -138,13 +139,16 @@ def position_at(table: Any, state: Any) -> Features | None:
         key, legal = state.information_state_string(), state.legal_actions()
         return {"player": state.current_player(), "information_state": key, "legal_actions": legal}
     seen, position = state.to_dict(), plain_position(state.match)
-    if table._blueprint and sum(map(bool, seen.get("dice") or seen["discs"])) < 3:
+    if table.blueprint and sum(map(bool, seen.get("dice") or seen["discs"])) < 3:
         return None
     return position
 
 
 def write(name: str) -> None:
-    (source, price, describe), path = KINDS[name], ROOT / "vectors" / f"{name}.safetensors.gz"
+    (source, price, describe), path = (
+        KINDS[name],
+        ROOT / "web/js/vectors" / f"{name}.safetensors.gz",
+    )
     if not path.exists():
         whole: Any = (bluffkit.load_table if price is None else bluffkit.load_solved)(source)
         small = whole if price is None else pruner(whole, Workers())(price)

@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 def main() -> int:
     settings = configparser.ConfigParser()
     settings.read(ROOT / "setup.cfg")
-    mirror = ROOT / settings["mypy"]["mypy_path"]
+    mirror = ROOT / settings["mypy"]["mypy_path"].partition(":")[0]
     shutil.rmtree(mirror, ignore_errors=True)
     for line in settings["options"]["package_dir"].strip().splitlines():
         package, folder = (part.strip() for part in line.split("="))

@@ -37,13 +37,13 @@ class AttackedEngine(Engine):
         self._measured = UNMEASURED
 
     @abstractmethod
-    def _train(self, goal: int, stop: Stop) -> None: ...
+    def train(self, goal: int, stop: Stop) -> None: ...
 
     def advance(self, most: int, stop: Stop) -> None:
         """Where it pauses changes nothing, so it goes by the clock, for the checkpoint's sake."""
         pause = time.monotonic() + _STEP
         goal = min(self.iterations + most, next_attack(self.first_attack, self.iterations))
-        self._train(goal, lambda: stop() or time.monotonic() > pause)
+        self.train(goal, lambda: stop() or time.monotonic() > pause)
 
     def wants_certifying(self) -> bool:
         return self.iterations == next_attack(self.first_attack, self.iterations - 1)
@@ -61,12 +61,12 @@ class AttackedEngine(Engine):
         assert isinstance(table, GameTable)
         rules, effort = self._rules, min(self.iterations / self._usual, 1.0)
         matches = math.ceil(max(effort, _FIRST_EFFORT) * usual_matches(rules))
-        attacker = new_attacker(rules, table._policy, matches, self._workers)
+        attacker = new_attacker(rules, table.policy, matches, self._workers)
         measured = attacker.measure(self._progress, stop, seconds)
         if measured.deviator is None:
             return
         if is_small(rules):
-            proved = proved_bounds(attacker, table._policy, self._progress, stop)
+            proved = proved_bounds(attacker, table.policy, self._progress, stop)
             measured = with_bounds(measured, proved or self._walk(table, stop))
         # An attacker with little training finds little in any table, which is no reason to stop.
         if measured.exploitability.upper is None and measured.effort >= _LEAST_EFFORT:

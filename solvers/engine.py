@@ -93,8 +93,8 @@ class Measurement(NamedTuple):
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
         names, found = ("exploitability", "value", "winnings"), saved["deviator"]
-        parts: dict[str, Any] = {n: saved[n] and Bounds._from_json(saved[n]) for n in names}
-        parts["gains"] = tuple(map(Bounds._from_json, saved["gains"]))
+        parts: dict[str, Any] = {n: saved[n] and Bounds.from_json(saved[n]) for n in names}
+        parts["gains"] = tuple(map(Bounds.from_json, saved["gains"]))
         parts["deviator"] = found and Deviation(**found | {"ci95": tuple(found["ci95"])})
         return cls(**saved | parts)
 

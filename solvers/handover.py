@@ -32,7 +32,7 @@ class HandoverEngine(AttackedEngine):
         super().__init__(rules, usual, workers, progress)
         self._fewest = fewest_players(rules)
         self._duel_engine: Engine | None = None
-        self._duel = TABLES[type(rules)]._blank(rules)
+        self._duel = TABLES[type(rules)].blank(rules)
         self._has_shipped_duel = self._fewest > 2 and is_shipped(rules.heads_up())
         if self._has_shipped_duel:
             self._duel = load_solved(rules.heads_up())
@@ -56,8 +56,8 @@ class HandoverEngine(AttackedEngine):
         self._duel = table
 
     def _table_with(self, blueprint: AnyBlueprint, abstraction: str) -> GameTable:
-        table = self._duel._with_blueprint(self._rules, blueprint)
-        table.abstraction, table._refers_to_shipped = abstraction, self._has_shipped_duel
+        table = self._duel.with_blueprint(self._rules, blueprint)
+        table.abstraction, table.refers_to_shipped = abstraction, self._has_shipped_duel
         return table
 
     def warm_up(self) -> None:
@@ -82,7 +82,7 @@ class HandoverEngine(AttackedEngine):
         if self._duel_engine is not None:
             return under("duel_engine", self._duel_engine.save())
         return (
-            under("duel", {} if self._has_shipped_duel else self._duel._to_arrays()) | self._save()
+            under("duel", {} if self._has_shipped_duel else self._duel.to_arrays()) | self._save()
         )
 
     def restore(self, arrays: Arrays) -> None:
@@ -92,7 +92,7 @@ class HandoverEngine(AttackedEngine):
                 self._take_duel(self._duel_engine.table())
             return
         if self._fewest > 2 and (within("duel", arrays) or not self._has_shipped_duel):
-            self._duel = self._duel._from_arrays(self._rules.heads_up(), within("duel", arrays))
+            self._duel = self._duel.from_arrays(self._rules.heads_up(), within("duel", arrays))
             self._has_shipped_duel = False
         self._duel_engine = None
         self._restore(arrays)

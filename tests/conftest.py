@@ -39,7 +39,7 @@ def solve(tmp_path_factory, monkeypatch):
     """`bluffkit.solve` into a fresh folder, with no plot. Drawing one outlasts most solves here."""
     import bluffkit
 
-    monkeypatch.setattr("bluffkit.runs.run.plot", lambda *_: None)
+    monkeypatch.setattr("bluffkit.evaluation.runs.run.plot", lambda *_: None)
 
     return lambda game, **options: bluffkit.solve(
         game, out=tmp_path_factory.mktemp("run"), **options
@@ -49,5 +49,5 @@ def solve(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def brief_measures(monkeypatch):
     """A solve of a few iterations would spend most of its time on its attacker and the bots."""
-    monkeypatch.setattr("bluffkit.runs.scoring._COMPILED_SAMPLE", 240)
+    monkeypatch.setattr("bluffkit.evaluation.runs.scoring._COMPILED_SAMPLE", 240)
     monkeypatch.setattr("bluffkit.solvers.attacked._FIRST_EFFORT", 0.001)

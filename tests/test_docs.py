@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from bluffkit.bots.skull.traits import PRESETS, Traits, read_traits
+from bluffkit.players.skull.traits import PRESETS, Traits, read_traits
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("results/*.md")]

@@ -21,7 +21,7 @@ from bluffkit.policies.blueprint_rows import NOBODY_LEFT
 from bluffkit.policies.dice.prospects import STRENGTHS
 from bluffkit.rules import dice
 from bluffkit.rules.dice.hands import MAX_HANDS
-from bluffkit.runtime.aligned import LANES, Rows, padded, zero_rows
+from bluffkit.runtime.aligned import LANES, LaneRows, padded, zero_rows
 from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.portable import Buffer
 
@@ -32,7 +32,7 @@ OUTPUTS = OPTIONS * WIDTH + LANES  # of all the options, with room to load the l
 HEAVIEST = 100  # of a weight or a strength, so that nothing overflows
 
 
-class Nodes(NamedTuple):
+class NodeCache(NamedTuple):
     """What a kernel last worked out for some public states, and its room to do so.
 
     A search meets the same states over and over. Only one thread may use this.
@@ -41,28 +41,28 @@ class Nodes(NamedTuple):
     key: NDArray[np.int64]  # [slot]
     size: NDArray[np.int64]  # [slot] its number of actions
     actions: NDArray[np.int64]  # [slot, action, field]
-    weight: Rows  # [slot, output] a hand's chances are in step with these
-    read: NDArray[np.int64]  # [slot, action] the mover's after it, or 0 until that is asked for
+    weight: LaneRows  # [slot, output] a hand's chances are in step with these
+    summary: NDArray[np.int64]  # [slot, action] the mover's after it, or 0 until that is asked for
     inputs: Inputs  # of the node that was filled last, as are the scores
-    score: Rows  # [1, output] in doublings
-    units: Rows  # [2 * OPTIONS, unit] of two layers in turn
-    by_face: Rows  # [face, dice of it]
+    score: LaneRows  # [1, output] in doublings
+    units: LaneRows  # [2 * OPTIONS, unit] of two layers in turn
+    by_face: LaneRows  # [face, dice of it]
     held: NDArray[np.float64]  # [face]
-    scale: Rows  # [1, hand] which turns its weights into chances
+    scale: LaneRows  # [1, hand] which turns its weights into chances
 
 
 class Networks(NamedTuple):
     """Those of one or more blueprints, as kernels read them."""
 
-    rows: Rows  # [network * ROWS + row, unit] each layer's inputs, and then its bias
+    rows: LaneRows  # [network * ROWS + row, unit] each layer's inputs, and then its bias
     first_row: NDArray[np.int64]  # [blueprint]
     checksum: NDArray[np.int64]  # [blueprint] which tells networks apart
     fewest: NDArray[np.int64]  # [blueprint] players; with fewer left, another part plays
-    nodes: Nodes
+    nodes: NodeCache
 
 
-def new_nodes(slots: int = 1) -> Nodes:
-    return Nodes(
+def new_node_cache(slots: int = 1) -> NodeCache:
+    return NodeCache(
         np.zeros(slots, np.int64),
         np.zeros(slots, np.int64),
         np.zeros((slots, MOST_ACTIONS, 3), np.int64),
@@ -81,7 +81,7 @@ def _alone(checksum: int, fewest: int) -> tuple[Buffer, Buffer, Buffer]:
     return np.zeros(1, np.int64), np.array([checksum]), np.array([fewest])
 
 
-def layers_in(rows: Rows) -> list[Rows]:
+def layers_in(rows: LaneRows) -> list[LaneRows]:
     """Views of one network's."""
     return np.split(rows, FIRST_ROWS[:-1])
 
@@ -99,7 +99,7 @@ class NetworkBlueprint:
     def arrays(self) -> Networks:
         rows, checksum = zero_rows(ROWS, WIDTH), zlib.crc32(self.weight.tobytes())
         rows[:] = self.weight
-        return Networks(rows, *_alone(checksum, self.fewest), new_nodes())
+        return Networks(rows, *_alone(checksum, self.fewest), new_node_cache())
 
     def to_arrays(self) -> Arrays:
         return {
@@ -116,7 +116,7 @@ class NetworkBlueprint:
         return cls(fewest, weight.reshape(ROWS, WIDTH), strength.reshape(STRENGTHS))
 
 
-NO_NETWORKS = Networks(zero_rows(0, WIDTH), *_alone(0, NOBODY_LEFT), new_nodes())
+NO_NETWORKS = Networks(zero_rows(0, WIDTH), *_alone(0, NOBODY_LEFT), new_node_cache())
 
 
 def join_networks(every: Sequence[Networks]) -> Networks:
@@ -130,10 +130,10 @@ def join_networks(every: Sequence[Networks]) -> Networks:
         starts[[list(distinct).index(id(own.rows)) for own in every]],
         np.concatenate([own.checksum for own in every]),
         np.concatenate([own.fewest for own in every]),
-        new_nodes(),
+        new_node_cache(),
     )
 
 
 def with_nodes(networks: Networks, slots: int) -> Networks:
     """For one thread. With no network there is nothing to keep."""
-    return networks._replace(nodes=new_nodes(slots)) if len(networks.rows) else networks
+    return networks._replace(nodes=new_node_cache(slots)) if len(networks.rows) else networks

@@ -17,19 +17,19 @@ from bluffkit.abstractions.dice_inputs import (
     TERMS,
     WIDTH,
     Inputs,
-    Reads,
+    Summaries,
     describe,
-    own_read,
-    read_of,
+    own_summary,
+    summary_of,
     weight_of_face,
 )
-from bluffkit.policies.dice.network import DEPTH, FIRST_ROWS, Networks, Nodes
+from bluffkit.policies.dice.network import DEPTH, FIRST_ROWS, Networks, NodeCache
 from bluffkit.policies.dice.network_play import TREMBLE, WIDEST, moves_of_hand, settle_calls
 from bluffkit.policies.policy import Mix
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.rules.dice.hands import MAX_HANDS, all_hands
-from bluffkit.runtime.aligned import LANES, Rows, padded, zero_rows
+from bluffkit.runtime.aligned import LANES, LaneRows, padded, zero_rows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, routine, step
 from bluffkit.runtime.lanes import (
@@ -49,7 +49,7 @@ NO_ACTION = -1
 _FACES, _TILE = dice.MAX_SIDES + 1, 4  # the last in options whose sums stay in registers
 
 
-def _deck() -> tuple[Rows, Rows]:
+def _deck() -> tuple[LaneRows, LaneRows]:
     """Hands with fewer sides come first, so this serves them too."""
     held, rolls = (
         zero_rows(COUNTS * _FACES, padded(MAX_HANDS)),
@@ -68,45 +68,50 @@ _HANDS = np.array([[math.comb(max(n + s - 1, 0), n) for n in range(COUNTS)] for 
 
 
 def network_moves(
-    networks: Networks, blueprint: int, position: Position, reads: Reads, hand: int, mix: Mix
+    networks: Networks,
+    blueprint: int,
+    position: Position,
+    summaries: Summaries,
+    hand: int,
+    mix: Mix,
 ) -> int:
-    nodes, slot = networks.nodes, _slot_of(networks, blueprint, position, reads)
+    nodes, slot = networks.nodes, _slot_of(networks, blueprint, position, summaries)
     actions = nodes.actions[slot, : nodes.size[slot]]
     return moves_of_hand(position.ladder, actions, nodes.weight[slot], hand, mix)
 
 
-def read_after(
-    networks: Networks, blueprint: int, position: Position, reads: Reads, bid: int
+def summary_after(
+    networks: Networks, blueprint: int, position: Position, summaries: Summaries, bid: int
 ) -> int:
-    nodes, slot = networks.nodes, _slot_of(networks, blueprint, position, reads)
+    nodes, slot = networks.nodes, _slot_of(networks, blueprint, position, summaries)
     action = action_of(nodes, slot, bid)
-    if action != NO_ACTION and nodes.read[slot, action]:
-        return int(nodes.read[slot, action])
+    if action != NO_ACTION and nodes.summary[slot, action]:
+        return int(nodes.summary[slot, action])
     fill_scale(borrow(nodes), slot, position)
-    read = read_at(borrow(nodes), slot, position, reads, bid)
+    summary = summary_at(borrow(nodes), slot, position, summaries, bid)
     if action != NO_ACTION:
-        nodes.read[slot, action] = read
-    return read
+        nodes.summary[slot, action] = summary
+    return summary
 
 
 @step
-def _slot_of(networks: Networks, blueprint: int, position: Position, reads: Reads) -> int:
+def _slot_of(networks: Networks, blueprint: int, position: Position, summaries: Summaries) -> int:
     ladder, nodes = position.ladder, networks.nodes
     small = ((position.bid * 8 + position.seat) * 2 + ladder.is_palifico) * 4 + ladder.calls
     key = hashed(hashed(networks.checksum[blueprint] + position.ledger.full, position.dice), small)
     for back in range(tally.occupied(position.dice)):
-        key = hashed(key, reads[back])
+        key = hashed(key, summaries[back])
     slot = key & len(nodes.key) - 1
     if nodes.key[slot] != key:
         nodes.key[slot], rows = key, networks.rows[networks.first_row[blueprint] :]
-        fill_node(borrow(nodes), slot, rows, position, reads)
+        fill_node(borrow(nodes), slot, rows, position, summaries)
         for action in range(nodes.size[slot]):
-            nodes.read[slot, action] = 0
+            nodes.summary[slot, action] = 0
     return int(slot)
 
 
 @step
-def action_of(nodes: Nodes, slot: int, move: int) -> int:
+def action_of(nodes: NodeCache, slot: int, move: int) -> int:
     for action in range(nodes.size[slot]):
         if nodes.actions[slot, action, MOVE] == move:
             return action
@@ -114,10 +119,12 @@ def action_of(nodes: Nodes, slot: int, move: int) -> int:
 
 
 @routine
-def fill_node(at: Borrowed[Nodes], slot: int, rows: Rows, position: Position, reads: Reads) -> int:
+def fill_node(
+    at: Borrowed[NodeCache], slot: int, rows: LaneRows, position: Position, summaries: Summaries
+) -> int:
     """Returns its number of options."""
     nodes = value_at(at)
-    options, nodes.size[slot] = describe(position, reads, nodes.inputs, nodes.actions[slot])
+    options, nodes.size[slot] = describe(position, summaries, nodes.inputs, nodes.actions[slot])
     inputs, units = nodes.inputs, nodes.units
     _add_terms(rows, inputs, OPTIONS, rows[INPUTS:], units[OPTIONS:], -np.inf)
     for option in range(options + -options % _TILE):
@@ -138,7 +145,9 @@ def fill_node(at: Borrowed[Nodes], slot: int, rows: Rows, position: Position, re
 
 
 @step
-def _add_terms(rows: Rows, inputs: Inputs, row: int, start: Rows, to: Rows, least: float) -> None:
+def _add_terms(
+    rows: LaneRows, inputs: Inputs, row: int, start: LaneRows, to: LaneRows, least: float
+) -> None:
     """Add the weights of this row of the inputs to the first row of `start`."""
     a, b = load(start, 0, 0), load(start, 0, LANES)
     c, d = load(start, 0, 2 * LANES), load(start, 0, 3 * LANES)
@@ -153,7 +162,7 @@ def _add_terms(rows: Rows, inputs: Inputs, row: int, start: Rows, to: Rows, leas
 
 
 @step
-def _multiply(layer: Rows, units: Rows, below: int, above: int, least: float) -> None:
+def _multiply(layer: LaneRows, units: LaneRows, below: int, above: int, least: float) -> None:
     """One tile. Its options have much in common, so over half the units are 0 in them all."""
     a, b, c, d = units[below], units[below + 1], units[below + 2], units[below + 3]
     awake = as_index(0)
@@ -194,7 +203,7 @@ def matches_of(position: Position, face: int, hand: int) -> int:
 
 
 @routine
-def fill_scale(at: Borrowed[Nodes], slot: int, position: Position) -> None:
+def fill_scale(at: Borrowed[NodeCache], slot: int, position: Position) -> None:
     nodes = value_at(at)
     for face in range(_FACES):
         store(nodes.by_face, face, 0, 0)
@@ -212,7 +221,7 @@ def fill_scale(at: Borrowed[Nodes], slot: int, position: Position) -> None:
 
 
 @step
-def chances_at(nodes: Nodes, slot: int, position: Position, action: int, column: int) -> Lanes:
+def chances_at(nodes: NodeCache, slot: int, position: Position, action: int, column: int) -> Lanes:
     """Of the action, from these of the mover's hands. It needs the node's scale."""
     held = matches_at(position, position.seat, nodes.actions[slot, action, FACE], column)
     weights = load(nodes.weight, slot, nodes.actions[slot, action, PLACE])
@@ -221,7 +230,7 @@ def chances_at(nodes: Nodes, slot: int, position: Position, action: int, column:
 
 @step
 def likelihood_at(
-    nodes: Nodes, slot: int, position: Position, action: int, face: int, column: int
+    nodes: NodeCache, slot: int, position: Position, action: int, face: int, column: int
 ) -> Lanes:
     """As `chances_at`, with a tremble, for any bid on the face."""
     tremble = TREMBLE * (1 + matches_at(position, position.seat, face, column))
@@ -231,19 +240,19 @@ def likelihood_at(
 
 
 @step
-def load_dice(nodes: Nodes, position: Position, read: int) -> None:
+def load_dice(nodes: NodeCache, position: Position, summary: int) -> None:
     """Set each face's chance to each power, for `rolled_at`."""
     sides, whole = position.ladder.sides, 0.0
     for face in range(1, sides + 1):
-        whole += weight_of_face(position, read, face)
+        whole += weight_of_face(position, summary, face)
     for face in range(1, _FACES):
-        chance, power = weight_of_face(position, read, face) / whole * (face <= sides), 1.0
+        chance, power = weight_of_face(position, summary, face) / whole * (face <= sides), 1.0
         for count in range(COUNTS):
             nodes.by_face[face, count], power = power, power * chance
 
 
 @step
-def rolled_at(nodes: Nodes, held: int, column: int) -> Lanes:
+def rolled_at(nodes: NodeCache, held: int, column: int) -> Lanes:
     """The chances of these hands of so many dice."""
     chances = load(_ROLLS, held, column)
     for face in range(1, _FACES):
@@ -252,9 +261,11 @@ def rolled_at(nodes: Nodes, held: int, column: int) -> Lanes:
 
 
 @routine
-def read_at(at: Borrowed[Nodes], slot: int, position: Position, reads: Reads, bid: int) -> int:
-    """`read_after`, at a node whose scale is filled in."""
-    nodes, before = value_at(at), own_read(position, reads)
+def summary_at(
+    at: Borrowed[NodeCache], slot: int, position: Position, summaries: Summaries, bid: int
+) -> int:
+    """`summary_after`, at a node whose scale is filled in."""
+    nodes, before = value_at(at), own_summary(position, summaries)
     action, face = action_of(nodes, slot, bid), dice.face_of(position.ladder, bid)
     held, sums = tally.count(position.dice, position.seat), nodes.units
     load_dice(nodes, position, before)
@@ -270,4 +281,4 @@ def read_at(at: Borrowed[Nodes], slot: int, position: Position, reads: Reads, bi
     chance = np.float64(total(load(sums, 0, 0)))
     for each in range(1, _FACES):
         nodes.held[each] = total(load(sums, each, 0)) / chance
-    return read_of(position, before, bid, float(chance), nodes.held)
+    return summary_of(position, before, bid, float(chance), nodes.held)

@@ -12,11 +12,11 @@ from bluffkit.abstractions.dice_inputs import (
     MOST_ACTIONS,
     MOVE,
     PLACE,
-    Reads,
+    Summaries,
     describe,
     new_inputs,
-    own_read,
-    read_of,
+    own_summary,
+    summary_of,
     weight_of_face,
 )
 from bluffkit.policies.dice.network import ROWS, Networks, layers_in
@@ -25,7 +25,7 @@ from bluffkit.policies.rows import normalised
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.rules.dice.hands import all_hands
-from bluffkit.runtime.aligned import Rows
+from bluffkit.runtime.aligned import LaneRows
 from bluffkit.runtime.portable import Buffer, portable, twinned
 
 WIDEST = 50.0  # of a score, in doublings, so that float32 holds any hand's weights
@@ -39,25 +39,30 @@ _REMEMBERED = 4096  # public states
 class _State:
     checksum: int
     position: Position
-    reads: Reads
-    rows: Rows = field(compare=False)
+    summaries: Summaries
+    rows: LaneRows = field(compare=False)
 
 
 @twinned("bluffkit.policies.dice.network_nodes")
 def network_moves(
-    networks: Networks, blueprint: int, position: Position, reads: Reads, hand: int, mix: Mix
+    networks: Networks,
+    blueprint: int,
+    position: Position,
+    summaries: Summaries,
+    hand: int,
+    mix: Mix,
 ) -> int:
     """Fill in the hand's moves. Returns how many there are."""
-    actions, weight = _node(_state(networks, blueprint, position, reads))
+    actions, weight = _node(_state(networks, blueprint, position, summaries))
     return moves_of_hand(position.ladder, actions, weight, hand, mix)
 
 
 @twinned("bluffkit.policies.dice.network_nodes")
-def read_after(
-    networks: Networks, blueprint: int, position: Position, reads: Reads, bid: int
+def summary_after(
+    networks: Networks, blueprint: int, position: Position, summaries: Summaries, bid: int
 ) -> int:
     """The mover's, by Bayes' rule, for any legal bid."""
-    return _read(_state(networks, blueprint, position, reads), int(bid))
+    return _summary(_state(networks, blueprint, position, summaries), int(bid))
 
 
 @portable
@@ -84,16 +89,16 @@ def settle_calls(position: Position, actions: Buffer, weight: Buffer) -> None:
                 weight[actions[action, PLACE] + held] = _SURE * may_be_right
 
 
-def _state(networks: Networks, blueprint: int, position: Position, reads: Reads) -> _State:
+def _state(networks: Networks, blueprint: int, position: Position, summaries: Summaries) -> _State:
     rows = networks.rows[networks.first_row[blueprint] :][:ROWS]
-    return _State(networks.checksum[blueprint], position, reads, rows)
+    return _State(networks.checksum[blueprint], position, summaries, rows)
 
 
 @functools.lru_cache(_REMEMBERED)
 def _node(state: _State) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     """[action, field], and the weight of each output."""
     inputs, actions = new_inputs(), np.zeros((MOST_ACTIONS, 3), np.int64)
-    options, count = describe(state.position, state.reads, inputs, actions)
+    options, count = describe(state.position, state.summaries, inputs, actions)
     first, *others = layers_in(state.rows)
     sums = np.einsum("ot,otu->ou", inputs.value, first[inputs.number])
     units = sums[:options] + sums[-1] + first[-1]
@@ -105,14 +110,16 @@ def _node(state: _State) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
 
 
 @functools.lru_cache(_REMEMBERED)
-def _read(state: _State, bid: int) -> int:
+def _summary(state: _State, bid: int) -> int:
     (actions, weight), position = _node(state), state.position
     ladder, held = position.ladder, tally.count(position.dice, position.seat)
-    hands, before = all_hands(ladder, held), own_read(position, state.reads)
+    hands, before = all_hands(ladder, held), own_summary(position, state.summaries)
     by_face = all_hands(ladder._replace(wild=dice.NO_WILD), held).matches
     loads = [weight_of_face(position, before, face) for face in range(1, ladder.sides + 1)]
     prior = hands.chances * np.exp(np.log(loads) @ by_face[1:])
     weights = weight[actions[:, PLACE, None] + hands.matches[actions[:, FACE]]]
     chances = (actions[:, MOVE] == bid) @ weights / weights.sum(axis=0)
     after = prior * (chances + TREMBLE * (1 + hands.matches[dice.face_of(ladder, bid)]))
-    return read_of(position, before, bid, after.sum() / prior.sum(), by_face @ after / after.sum())
+    return summary_of(
+        position, before, bid, after.sum() / prior.sum(), by_face @ after / after.sum()
+    )

@@ -10,19 +10,19 @@ from bluffkit.abstractions import dice_features
 from bluffkit.abstractions.rounds import RESPONDER, Seat, seats_of, start_of
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.dice.network import NO_NETWORKS, NetworkBlueprint, with_nodes
-from bluffkit.policies.dice.table_policy import DiceTablePolicy, Nodes, trie_policy
+from bluffkit.policies.dice.table_policy import DiceTablePolicy, TrieNodes, trie_policy
 from bluffkit.policies.dice.trie import NO_PASS, OFF_TREE, BidTrie, child_of, empty_trie
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.policy import NOTHING_PRIVATE, ask, new_mix
 from bluffkit.policies.rows import FULL_WEIGHT
-from bluffkit.policies.table import TABLE_FORMAT, Advice
+from bluffkit.policies.table import Advice
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.hands import MAX_HANDS, all_hands
 from bluffkit.rules.dice.match import DiceMatch, checked_raise
 from bluffkit.rules.dice.words import spell_move
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import match_at
-from bluffkit.runtime.archive import Arrays, Format, is_index, require, under, vector, within
+from bluffkit.runtime.archive import Arrays, is_index, require, under, vector, within
 from bluffkit.runtime.errors import InputError, check_whole
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ DiceBlueprint = Blueprint | NetworkBlueprint
 
 class DiceTable(GameTable):
     HEADS_UP_KIND, FEATURES, LEARNED = "bid_trie", dice_features.FEATURES, NetworkBlueprint
-    _rules: DiceRules
+    rules: DiceRules
 
     def __init__(
         self, rules: DiceRules, tries: dict[Seat, BidTrie], blueprint: DiceBlueprint | None = None
@@ -42,7 +42,7 @@ class DiceTable(GameTable):
         super().__init__(rules, "bid_tree", blueprint)
         if isinstance(blueprint, Blueprint) and blueprint.abstraction.every_move:
             require(dice.bid_count(rules.start.ladder) <= dice_features.MOST_BIDS)
-        self._first_match, self._tries = DiceMatch.begin(rules), tries
+        self.first_match, self.tries = DiceMatch.begin(rules), tries
         self._shares_with: DiceTable | None = None  # its heads-up part
 
     def lookup(
@@ -57,8 +57,8 @@ class DiceTable(GameTable):
         `opposing_dice` counts those of each player who is still in, from the next to move on.
         A move is a (quantity, face) pair, "challenge" or "calza".
         """
-        opening, made, position = self._position(hand, opposing_dice, bids, palifico)
-        moves, fallback = self._answer(opening, made, position, dice.hand_of(map(int, hand)))
+        opening, made, position = self.position(hand, opposing_dice, bids, palifico)
+        moves, fallback = self.answer(opening, made, position, dice.hand_of(map(int, hand)))
         ladder = opening.ladder
         spelled = {
             (dice.quantity_of(ladder, move), dice.face_of(ladder, move))
@@ -68,7 +68,7 @@ class DiceTable(GameTable):
         }
         return Advice(spelled, fallback)
 
-    def _position(
+    def position(
         self,
         hand: Sequence[int],
         opposing_dice: int | Sequence[int],
@@ -77,11 +77,11 @@ class DiceTable(GameTable):
     ) -> tuple[dice.Position, list[int], dice.Position]:
         """The round's opening, its bids, and where they lead. The asker sits at seat 0."""
         for face in hand:
-            check_whole("a die", face, 1, self._rules.sides)
+            check_whole("a die", face, 1, self.rules.sides)
         others = opposing_dice if isinstance(opposing_dice, Iterable) else [opposing_dice]
         counts = len(hand), *others
         position = opening = _checked_opening(
-            self._rules, counts, -len(bids) % len(counts), bool(palifico)
+            self.rules, counts, -len(bids) % len(counts), bool(palifico)
         )
         made = []
         for bid in bids:
@@ -91,10 +91,10 @@ class DiceTable(GameTable):
             position = dice.after_bid(position, made[-1])
         return opening, made, position
 
-    def _answer(
+    def answer(
         self, opening: dice.Position, bids: list[int], position: dice.Position, hand: int
     ) -> Advice:
-        policy, mix, at = cast(Any, self._quick_policy), new_mix(), opening
+        policy, mix, at = cast(Any, self.quick_policy), new_mix(), opening
         memory, is_own_line = policy.first_memory(opening), True
         for bid in bids:
             if at.seat == position.seat and policy.is_on_tree(memory):
@@ -103,58 +103,53 @@ class DiceTable(GameTable):
             before, at = at, dice.after_bid(at, bid)
             memory = policy.remember(memory, before, at)
         if not is_own_line:  # it has no row for what it would never do
-            memory = memory._replace(nodes=Nodes(OFF_TREE, OFF_TREE))
+            memory = memory._replace(nodes=TrieNodes(OFF_TREE, OFF_TREE))
         return Advice(*ask(policy, position, memory, NOTHING_PRIVATE, hand, mix))
 
     @functools.cached_property
-    def _heads_up_policy(self) -> Any:
+    def heads_up_policy(self) -> Any:
         return (
-            trie_policy(self._tries)
+            trie_policy(self.tries)
             if self._shares_with is None
-            else self._shares_with._heads_up_policy
+            else self._shares_with.heads_up_policy
         )
 
     @property
-    def _policy(self) -> Any:
+    def policy(self) -> Any:
         networks = NO_NETWORKS
-        if isinstance(self._blueprint, NetworkBlueprint):
-            networks = with_nodes(self._blueprint.arrays, 1)
-        return DiceTablePolicy(self._heads_up_policy, self._blueprints, networks)
+        if isinstance(self.blueprint, NetworkBlueprint):
+            networks = with_nodes(self.blueprint.arrays, 1)
+        return DiceTablePolicy(self.heads_up_policy, self._blueprints, networks)
 
     @functools.cached_property
-    def _quick_policy(self) -> DiceTablePolicy:
-        return cast(DiceTablePolicy, self._policy.for_python())
+    def quick_policy(self) -> DiceTablePolicy:
+        return cast(DiceTablePolicy, self.policy.for_python())
 
-    def _action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
-        match = match_at(state, self._first_match)
+    def action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
+        match = match_at(state, self.first_match)
         bids = [match.move_of_action(action) for action in match.bids]
-        moves, _ = self._answer(match.opening, bids, match.position, match.hands[player])
+        moves, _ = self.answer(match.opening, bids, match.position, match.hands[player])
         return {match.action_of_move(move): chance for move, chance in moves.items()}
 
-    def _with_blueprint(self, rules: DiceRules, blueprint: DiceBlueprint | None) -> "DiceTable":
+    def with_blueprint(self, rules: DiceRules, blueprint: DiceBlueprint | None) -> "DiceTable":
         seats = seats_of(rules) if blueprint is None or blueprint.fewest > 2 else []
-        table = DiceTable(rules, {seat: self._tries[seat] for seat in seats}, blueprint)
+        table = DiceTable(rules, {seat: self.tries[seat] for seat in seats}, blueprint)
         table._shares_with = self if seats else None
         return table
 
-    @property
-    def _format(self) -> Format:
-        has_pass = any(trie.node_bid[0] != NO_PASS for trie in self._tries.values())
-        return TABLE_FORMAT if has_pass else super()._format
-
-    def _to_arrays(self) -> Arrays:
+    def to_arrays(self) -> Arrays:
         arrays = self._blueprint_arrays()
-        for seat, trie in self._tries.items():
+        for seat, trie in self.tries.items():
             arrays |= under(_name(seat), trie._asdict())
         return arrays
 
     @classmethod
-    def _blank(cls, rules: DiceRules) -> Self:
+    def blank(cls, rules: DiceRules) -> Self:
         return cls(rules, {})
 
     @classmethod
-    def _from_arrays(cls, rules: DiceRules, arrays: Arrays) -> Self:
-        blueprint = cls._blueprint_in(rules, arrays)
+    def from_arrays(cls, rules: DiceRules, arrays: Arrays) -> Self:
+        blueprint = cls.blueprint_in(rules, arrays)
         seats = [] if blueprint is not None and blueprint.fewest == 2 else seats_of(rules)
         return cls(rules, {seat: _checked_trie(rules, seat, arrays) for seat in seats}, blueprint)
 

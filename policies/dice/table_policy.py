@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.dice_features import NO_TRAIL, Trail, summarise, trail_after
-from bluffkit.abstractions.dice_inputs import NO_READS, Reads, with_read
+from bluffkit.abstractions.dice_inputs import NO_SUMMARIES, Summaries, with_summary
 from bluffkit.abstractions.layers import EVERY_FEATURE
 from bluffkit.abstractions.rounds import OPENER, RESPONDER, Seat
 from bluffkit.policies.blueprint_rows import Blueprints, as_views, row_moves
 from bluffkit.policies.dice.network import NO_NETWORKS, Networks, with_nodes
-from bluffkit.policies.dice.network_play import network_moves, read_after
+from bluffkit.policies.dice.network_play import network_moves, summary_after
 from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.trie import (
     OFF_TREE,
@@ -30,7 +30,7 @@ from bluffkit.runtime.portable import implements
 _KEPT = 1 << 12  # public states of a network, in a search
 
 
-class Nodes(NamedTuple):
+class TrieNodes(NamedTuple):
     """In the two roles' tries."""
 
     mover: int
@@ -42,21 +42,23 @@ class TriePolicy(NamedTuple):
     trie: BidTrie  # all of a table's tries, one after another
     roots: NDArray[np.int64]  # [opener's dice, other's dice, role]
 
-    def first_memory(self, opening: Position) -> Nodes:
+    def first_memory(self, opening: Position) -> TrieNodes:
         if tally.occupied(opening.dice) != 2:
-            return Nodes(OFF_TREE, OFF_TREE)
+            return TrieNodes(OFF_TREE, OFF_TREE)
         openers = tally.count(opening.dice, opening.seat)
         others = opening.ladder.dice - openers
-        return Nodes(self.roots[openers, others, OPENER], self.roots[openers, others, RESPONDER])
+        return TrieNodes(
+            self.roots[openers, others, OPENER], self.roots[openers, others, RESPONDER]
+        )
 
-    def remember(self, memory: Nodes, before: Position, after: Position) -> Nodes:
-        return Nodes(
+    def remember(self, memory: TrieNodes, before: Position, after: Position) -> TrieNodes:
+        return TrieNodes(
             child_of(self.trie, memory.other, after.bid),
             child_of(self.trie, memory.mover, after.bid),
         )
 
     def list_moves(
-        self, state: Position, memory: Nodes, private: int, holding: int, mix: Mix
+        self, state: Position, memory: TrieNodes, private: int, holding: int, mix: Mix
     ) -> tuple[int, bool]:
         node, ladder = memory.mover, state.ladder
         count = list_moves(self.trie, node, ladder, state.bid, holding, mix.moves, mix.chances)
@@ -65,10 +67,10 @@ class TriePolicy(NamedTuple):
     def has_tree(self) -> bool:
         return True
 
-    def is_on_tree(self, memory: Nodes) -> bool:
+    def is_on_tree(self, memory: TrieNodes) -> bool:
         return memory.mover != OFF_TREE
 
-    def is_passed(self, memory: Nodes, bid: int) -> bool:
+    def is_passed(self, memory: TrieNodes, bid: int) -> bool:
         return memory.mover != OFF_TREE and bool(self.trie.node_bid[memory.mover] != bid)
 
     def for_python(self) -> "TriePolicy":
@@ -87,9 +89,9 @@ def trie_policy(tries: Mapping[Seat, BidTrie]) -> Any:
 
 
 class TableMemory(NamedTuple):
-    nodes: Nodes
+    nodes: TrieNodes
     trail: Trail
-    reads: Reads
+    summaries: Summaries
 
 
 @implements(DicePolicy)
@@ -108,25 +110,27 @@ class DiceTablePolicy(NamedTuple):
 
     def first_memory(self, opening: Position) -> TableMemory:
         if self.plays_blueprint(opening):
-            return TableMemory(Nodes(OFF_TREE, OFF_TREE), NO_TRAIL, NO_READS)
-        return TableMemory(self.heads_up.first_memory(opening), NO_TRAIL, NO_READS)
+            return TableMemory(TrieNodes(OFF_TREE, OFF_TREE), NO_TRAIL, NO_SUMMARIES)
+        return TableMemory(self.heads_up.first_memory(opening), NO_TRAIL, NO_SUMMARIES)
 
     def remember(self, memory: TableMemory, before: Position, after: Position) -> TableMemory:
-        nodes, trail, reads = memory
+        nodes, trail, summaries = memory
         if self.plays_network(before):
-            read = read_after(self.networks, self.blueprint, before, reads, after.bid)
-            reads = with_read(reads, read)
+            summary = summary_after(self.networks, self.blueprint, before, summaries, after.bid)
+            summaries = with_summary(summaries, summary)
         elif self.plays_blueprint(before):
             trail = trail_after(trail, before.ladder, before.bid, after.bid)
         else:
             nodes = self.heads_up.remember(nodes, before, after)
-        return TableMemory(nodes, trail, reads)
+        return TableMemory(nodes, trail, summaries)
 
     def list_moves(
         self, state: Position, memory: TableMemory, private: int, holding: int, mix: Mix
     ) -> tuple[int, bool]:
         if self.plays_network(state):
-            count = network_moves(self.networks, self.blueprint, state, memory.reads, holding, mix)
+            count = network_moves(
+                self.networks, self.blueprint, state, memory.summaries, holding, mix
+            )
             return count, False
         if not self.plays_blueprint(state):
             return self.heads_up.list_moves(state, memory.nodes, private, holding, mix)
@@ -142,9 +146,9 @@ class DiceTablePolicy(NamedTuple):
         return memory.nodes.mover != OFF_TREE
 
     def memory_key(self, memory: TableMemory, seat: int) -> tuple[int, int, int]:
-        # Only heads-up searches ask. A table has a trail or reads, and leaves the other as it is.
-        (rises, by_face, bids), reads = memory.trail, memory.reads
-        return rises + (memory.nodes.mover + 1 << 32), by_face + reads[0], bids + reads[1]
+        # Only heads-up searches ask. A table has a trail or summaries, and never both.
+        (rises, by_face, bids), summaries = memory.trail, memory.summaries
+        return rises + (memory.nodes.mover + 1 << 32), by_face + summaries[0], bids + summaries[1]
 
     def for_two_players(self) -> Any:
         fewest = min(self.blueprints.fewest[self.blueprint], self.networks.fewest[self.blueprint])

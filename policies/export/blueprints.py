@@ -7,7 +7,7 @@ import numpy as np
 
 from bluffkit.abstractions.layers import MAX_SLOTS, Abstraction
 from bluffkit.policies.blueprint import HEAVIEST, Blueprint
-from bluffkit.policies.blueprint_rows import Rows
+from bluffkit.policies.blueprint_rows import BlueprintRows
 from bluffkit.policies.export.games import WORDS
 from bluffkit.policies.export.records import Batch, Filter, Record, batch_of, shares, unreadable
 from bluffkit.policies.rows import starts_of
@@ -104,7 +104,7 @@ def read_blueprint(rules: Rules, about: Mapping[str, Any], records: Iterable[Rec
     ]
     owner, slot, weight = np.array(entries, np.int32).reshape(-1, 3).T
     parents = np.array([number[path[:-1]] for path in order[1:]], np.int32)
-    arrays = Rows(
+    arrays = BlueprintRows(
         np.array([0, *(path[-1] for path in order[1:])], np.uint32),
         1 + starts_of(parents, len(order)),
         starts_of(owner, len(order)),

@@ -20,12 +20,12 @@ class GameWords(NamedTuple):
 WORDS: dict[type, GameWords] = {
     DiceRules: GameWords(
         dice_features,
-        lambda table, wanted: tries.trie_batches(table._rules, table._tries, wanted),
+        lambda table, wanted: tries.trie_batches(table.rules, table.tries, wanted),
         tries.read_tries,
     ),
     SkullRules: GameWords(
         skull_features,
-        lambda table, wanted: subgames.subgame_batches(table._rules, table._subgames, wanted),
+        lambda table, wanted: subgames.subgame_batches(table.rules, table.subgames, wanted),
         subgames.read_subgames,
     ),
 }

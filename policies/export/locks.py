@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bluffkit.policies.export.files import FILE_KINDS, GROWTH, kind_by_content
-from bluffkit.policies.export.reading import BEFORE_TREES, EXPORT_FORMAT
+from bluffkit.policies.export.reading import EXPORT_FORMAT
 from bluffkit.policies.export.records import Record
 from bluffkit.runtime.archive import reading
 from bluffkit.runtime.errors import InputError
@@ -20,7 +20,7 @@ class Lock(NamedTuple):
     def save(self, path: Path) -> None:
         """With every digit, so that a run resumes under the very same chances."""
         rows = [record._asdict() for record in self.records]
-        write_text(path, json.dumps({"about": BEFORE_TREES.stamp({}), "rows": rows}))
+        write_text(path, json.dumps({"about": EXPORT_FORMAT.stamp({}), "rows": rows}))
 
 
 def read_lock(path: Path) -> Lock:

@@ -17,8 +17,6 @@ from bluffkit.runtime.archive import Format
 from bluffkit.runtime.errors import InputError
 
 EXPORT_FORMAT = Format("export", 3)
-# An export has the first version that can hold it, so that older readers go on working.
-BEFORE_TREES, BEFORE_NETWORKS = Format("export", 1), Format("export", 2)
 
 
 def table_of(about: Mapping[str, Any], rules: Rules | None, records: list[Record]) -> Table:

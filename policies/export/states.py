@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bluffkit.policies.export.records import Batch, Filter, Record, batch_of, shares, unreadable
-from bluffkit.policies.sequence_table import Rows, SequenceTable
+from bluffkit.policies.sequence_table import PlayerRows, SequenceTable
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError
 
@@ -21,12 +21,12 @@ _SAMPLED_MOVES = 200_000
 
 
 def state_batches(table: SequenceTable, wanted: Filter) -> Iterator[Batch]:
-    if any(rows.reach is None for rows in table._players):
+    if any(rows.reach is None for rows in table.players):
         from bluffkit.games.loading import load_game  # only this kind of export needs OpenSpiel
 
         players = with_reach(table, load_game(table.game))
     else:
-        players = table._players
+        players = table.players
     for player, rows in enumerate(players):
         assert rows.reach is not None
         for key, reach in zip(rows.keys, rows.reach.tolist(), strict=True):
@@ -38,7 +38,7 @@ def state_batches(table: SequenceTable, wanted: Filter) -> Iterator[Batch]:
                 yield batch_of([Record(f"player {player}", position, "", reach, moves)])
 
 
-def with_reach(table: SequenceTable, game: "pyspiel.Game") -> list[Rows]:
+def with_reach(table: SequenceTable, game: "pyspiel.Game") -> list[PlayerRows]:
     """Each row's chance in self-play. A table that was sampled has this sampled too."""
     from bluffkit.games.keys import key_function
     from bluffkit.games.line import Line
@@ -55,7 +55,7 @@ def with_reach(table: SequenceTable, game: "pyspiel.Game") -> list[Rows]:
                 outcomes = dict(state.chance_outcomes())
             elif player != TERMINAL:
                 reach[player, key_of(state, player)] += chance
-                outcomes = table._action_probabilities(state, player)
+                outcomes = table.action_probabilities(state, player)
             if draws and outcomes:
                 outcomes = {draws.choices(list(outcomes), list(outcomes.values()))[0]: 1.0}
             waiting += [(depth + 1, each, chance * p) for each, p in outcomes.items() if p]
@@ -65,7 +65,7 @@ def with_reach(table: SequenceTable, game: "pyspiel.Game") -> list[Rows]:
             state = line.go_to(depth, action)
     return [
         rows._replace(reach=np.array([reach[player, key] / games for key in rows.keys], float))
-        for player, rows in enumerate(table._players)
+        for player, rows in enumerate(table.players)
     ]
 
 
@@ -100,5 +100,6 @@ def read_states(
         found[player][key], reach[player][key] = moves, record.reach
     kept = (np.array(list(own.values()), float) if keeps_reach else None for own in reach)
     return SequenceTable(
-        game, [Rows.of(rows)._replace(reach=own) for rows, own in zip(found, kept, strict=True)]
+        game,
+        [PlayerRows.of(rows)._replace(reach=own) for rows, own in zip(found, kept, strict=True)],
     )

@@ -35,7 +35,7 @@ _ABOUT = (
     "after the other's skull",
 )
 _POSITION = re.compile(r"page (\d{1,4})(?:; ([0-8]) down; bids ([1-8](?: [1-8]){0,7}|none))?")
-Rows = dict[int, dict[int, float]]  # chances by key and choice
+SubgameRows = dict[int, dict[int, float]]  # chances by key and choice
 
 
 def _standings(rules: SkullRules) -> dict[str, skull.Standing]:
@@ -70,15 +70,15 @@ def subgame_batches(rules: SkullRules, subgames: Subgames, wanted: Filter) -> It
             yield batch_of(records)
 
 
-def rows_of(subgames: Subgames, subgame: int) -> Rows:
-    rows: Rows = defaultdict(dict)
+def rows_of(subgames: Subgames, subgame: int) -> SubgameRows:
+    rows: SubgameRows = defaultdict(dict)
     entries = slice(*subgames.first_entry[subgame : subgame + 2])
     for key, choice, weight in zip(*(part[entries].tolist() for part in subgames[4:]), strict=True):
         rows[key][choice] = weight
     return {key: {c: w / sum(row.values()) for c, w in row.items()} for key, row in rows.items()}
 
 
-def reach_of(graphs: RoundGraphs, rows: Rows, holds_skull: float) -> dict[int, float]:
+def reach_of(graphs: RoundGraphs, rows: SubgameRows, holds_skull: float) -> dict[int, float]:
     """By key, the chance that the owner's own discs and moves on this subgame allow it."""
     graph, by_key = graphs.own, defaultdict[int, float](float)
     reach = [holds_skull, 1 - holds_skull] + [0.0] * graph.slots

@@ -10,13 +10,12 @@ from bluffkit.policies.dice.network import NetworkBlueprint
 from bluffkit.policies.export import blueprints, network, states, trees
 from bluffkit.policies.export.files import About, FileKind
 from bluffkit.policies.export.games import WORDS
-from bluffkit.policies.export.reading import BEFORE_NETWORKS, BEFORE_TREES, EXPORT_FORMAT
+from bluffkit.policies.export.reading import EXPORT_FORMAT
 from bluffkit.policies.export.records import Batch, Filter, Record
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.sequence_table import SequenceTable
 from bluffkit.policies.skull.tree import TreeBlueprint
 from bluffkit.policies.table import Table
-from bluffkit.runtime.archive import Format
 from bluffkit.runtime.errors import InputError, listed
 from bluffkit.runtime.figures import in_bytes
 from bluffkit.runtime.files import replacing
@@ -31,7 +30,7 @@ def write_rows(
 ) -> int:
     """With `added` among what it says about itself. Returns the number of rows."""
     rows, sample = _survey(table, wanted, progress)
-    about = _format_of(table).stamp(_describe(table) | added | {"rows": rows})
+    about = EXPORT_FORMAT.stamp(_describe(table) | added | {"rows": rows})
     with tempfile.TemporaryDirectory() as folder:
         with replacing(Path(folder, "sample")) as draft:  # so that an error names the disk
             kind.write(draft, about, iter(sample))
@@ -56,15 +55,6 @@ def write_rows(
     with replacing(out) as draft:
         kind.write(draft, about, records())
     return rows
-
-
-def _format_of(table: Table) -> Format:
-    """A reader from before Perudo would take its bids for others, so it must refuse them."""
-    rules = table._any_rules.parameters if table._any_rules else {}
-    is_perudo = rules.get("bidding") == "perudo" or rules.get("palifico") or rules.get("calza")
-    if is_perudo or table.kind == NetworkBlueprint.KIND:
-        return EXPORT_FORMAT
-    return BEFORE_NETWORKS if table.kind == TreeBlueprint.KIND else BEFORE_TREES
 
 
 def _survey(table: Table, wanted: Filter, progress: Progress) -> tuple[int, list[Record]]:
@@ -93,25 +83,25 @@ def _batches(table: Table, wanted: Filter) -> Iterator[Batch]:
         yield from states.state_batches(table, wanted)
         return
     assert isinstance(table, GameTable)
-    if isinstance(table._blueprint, TreeBlueprint):
-        yield from trees.tree_batches(table._blueprint, wanted)
-    elif isinstance(table._blueprint, NetworkBlueprint):
-        yield from network.network_batches(table._blueprint, wanted)
-    elif table._blueprint is not None:
-        yield from blueprints.blueprint_batches(table._rules, table._blueprint, wanted)
-    yield from WORDS[type(table._rules)].write_heads_up(table, wanted)
+    if isinstance(table.blueprint, TreeBlueprint):
+        yield from trees.tree_batches(table.blueprint, wanted)
+    elif isinstance(table.blueprint, NetworkBlueprint):
+        yield from network.network_batches(table.blueprint, wanted)
+    elif table.blueprint is not None:
+        yield from blueprints.blueprint_batches(table.rules, table.blueprint, wanted)
+    yield from WORDS[type(table.rules)].write_heads_up(table, wanted)
 
 
 def _describe(table: Table) -> About:
-    about = table._header()
+    about = table.header()
     if isinstance(table, SequenceTable):
-        return about | {"players": len(table._players)}
+        return about | {"players": len(table.players)}
     assert isinstance(table, GameTable)
-    about |= {"rules": table._rules.parameters, "book": None}
-    if isinstance(table._blueprint, TreeBlueprint):
-        about["book"] = trees.describe_trees(table._blueprint)
-    elif isinstance(table._blueprint, NetworkBlueprint):
-        about["book"] = network.describe_network(table._blueprint)
-    elif table._blueprint is not None:
-        about["book"] = blueprints.describe_blueprint(table._rules, table._blueprint)
+    about |= {"rules": table.rules.parameters, "book": None}
+    if isinstance(table.blueprint, TreeBlueprint):
+        about["book"] = trees.describe_trees(table.blueprint)
+    elif isinstance(table.blueprint, NetworkBlueprint):
+        about["book"] = network.describe_network(table.blueprint)
+    elif table.blueprint is not None:
+        about["book"] = blueprints.describe_blueprint(table.rules, table.blueprint)
     return about

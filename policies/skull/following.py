@@ -39,7 +39,7 @@ class InformationState(NamedTuple):
 
 class Follower:
     def __init__(self, rules: SkullRules, policy: SkullPolicy) -> None:
-        self._rules, self._first_match = rules, SkullMatch.begin(rules)
+        self.rules, self._first_match = rules, SkullMatch.begin(rules)
         self._policy: Any = policy.for_python()
         self._states: dict[tuple[object, ...], InformationState] = {}
         self._row = functools.lru_cache(_REMEMBERED)(self._find_row)
@@ -64,8 +64,8 @@ class Follower:
             known -= 1
             state = self._states.get((start, *moves[:known]))
         if state is None:
-            standing = checked_standing(self._rules, discs, scores, starter)
-            known, state = 0, self._first_state(seat, standing, has_skull)
+            standing = checked_standing(self.rules, discs, scores, starter)
+            known, state = 0, self.first_state(seat, standing, has_skull)
         for number, move in enumerate(moves[known:], known + 1):
             try:
                 state = self.after(state, str(move))
@@ -76,9 +76,9 @@ class Follower:
         self._states[start, *moves] = state
         return state
 
-    def _first_state(self, seat: int, standing: Standing, has_skull: bool) -> InformationState:
-        check_whole("seat", seat, 0, self._rules.players - 1)
-        full_hand = self._rules.flowers + 1
+    def first_state(self, seat: int, standing: Standing, has_skull: bool) -> InformationState:
+        check_whole("seat", seat, 0, self.rules.players - 1)
+        full_hand = self.rules.flowers + 1
         if not has_skull and tally.count(standing.discs, seat) == full_hand:
             raise InputError("a player who has lost no disc still has the skull")
         memory = self._policy.for_thread().first_memory(skull.opening(standing))
@@ -89,7 +89,7 @@ class Follower:
     def after(self, state: InformationState, move: str) -> InformationState:
         seat, before, secret, memory, subgames = state
         seen = read_move(move)
-        position, secret = after_seen(self._rules, before, seat, secret, seen)
+        position, secret = after_seen(self.rules, before, seat, secret, seen)
         if len(subgames) > 1 and before.seat == seat and before.phase not in _NO_CHOICE:
             subgames = self._given_action(state, seen.action)
         memory = self._memory_after(memory, before, position)

@@ -6,7 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from bluffkit.abstractions.layers import Abstraction, new_scratch
-from bluffkit.abstractions.skull_features import FEATURES, SLOTS, Reads, reads_after, summarise
+from bluffkit.abstractions.skull_features import (
+    FEATURES,
+    SLOTS,
+    RangeSummary,
+    summarise,
+    summary_after,
+)
 from bluffkit.policies.fitting import Decision, fit_blueprint
 from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules.skull.match import Round, SkullMatch
@@ -27,23 +33,23 @@ _ABSTRACTION = Abstraction(
 
 def decision_in(match: SkullMatch, action: int) -> Decision:
     """A raise that is no abstract action counts as the nearest one."""
-    scratch, reads = (
+    scratch, summary = (
         new_scratch(),
-        functools.reduce(_after, (*match.past, match.now), Reads(0, 0, 0)),
+        functools.reduce(_after, (*match.past, match.now), RangeSummary(0, 0, 0)),
     )
-    offered = summarise(match.now.position, reads, match.secret(match.turn), scratch)
+    offered = summarise(match.now.position, summary, match.secret(match.turn), scratch)
     slots = (slot for slot in range(len(SLOTS)) if offered >> slot & 1)
     slot = min(slots, key=lambda slot: abs(scratch.abstract_actions[slot] - action))
     return Decision(tuple(scratch.features[: len(FEATURES)]), slot)
 
 
 @functools.lru_cache(1024)
-def _after(reads: Reads, round_: Round) -> Reads:
+def _after(summary: RangeSummary, round_: Round) -> RangeSummary:
     for before, after in itertools.pairwise(round_.positions):
-        reads = reads_after(reads, before, after)
-    return reads
+        summary = summary_after(summary, before, after)
+    return summary
 
 
 def fit(rules: SkullRules, decisions: Sequence[Decision]) -> Any:
     blueprint = fit_blueprint(_ABSTRACTION, FEATURES, decisions)
-    return SkullTable._blank(rules)._with_blueprint(rules, blueprint)._policy
+    return SkullTable.blank(rules).with_blueprint(rules, blueprint).policy

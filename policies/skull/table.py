@@ -27,24 +27,24 @@ if TYPE_CHECKING:
 
 class SkullTable(GameTable):
     HEADS_UP_KIND, FEATURES, LEARNED = "pages", skull_features.FEATURES, TreeBlueprint
-    _rules: SkullRules
+    rules: SkullRules
 
     def __init__(
         self, rules: SkullRules, subgames: Subgames, blueprint: AnyBlueprint | None = None
     ) -> None:
         super().__init__(rules, "belief_grid", blueprint)
-        self._subgames = subgames
-        self._follower = Follower(rules, self._policy)
+        self.subgames = subgames
+        self.follower = Follower(rules, self.policy)
 
     @property
-    def _heads_up_policy(self) -> Any:
-        return SkullTablePolicy(self._subgames, self._rules.flowers + 1)
+    def heads_up_policy(self) -> Any:
+        return SkullTablePolicy(self.subgames, self.rules.flowers + 1)
 
     @functools.cached_property
-    def _policy(self) -> Any:
-        if isinstance(self._blueprint, TreeBlueprint):
-            return tree_policy(self._rules, self._subgames, self._blueprint)
-        return self._heads_up_policy._replace(blueprints=self._blueprints)
+    def policy(self) -> Any:
+        if isinstance(self.blueprint, TreeBlueprint):
+            return tree_policy(self.rules, self.subgames, self.blueprint)
+        return self.heads_up_policy._replace(blueprints=self._blueprints)
 
     def lookup(
         self,
@@ -60,7 +60,7 @@ class SkullTable(GameTable):
 
         They are from the start of the match, unless the other arguments give a later round's start.
         """
-        state = self._follower.follow(seat, moves, discs, scores, starter, has_skull)
+        state = self.follower.follow(seat, moves, discs, scores, starter, has_skull)
         position = state.position
         if skull.is_won(position.standing):
             raise InputError(f"the match is over: seat {position.standing.starter} has won")
@@ -71,25 +71,25 @@ class SkullTable(GameTable):
             )
         if position.seat != seat:
             raise InputError(f"it is seat {position.seat}'s turn, not seat {seat}'s")
-        actions, fallback = self._follower.answer(state)
+        actions, fallback = self.follower.answer(state)
         return Advice({spell_action(a): chance for a, chance in actions.items()}, fallback)
 
-    def _action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
-        return self._follower.action_probabilities(state, player)
+    def action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
+        return self.follower.action_probabilities(state, player)
 
-    def _with_blueprint(self, rules: SkullRules, blueprint: AnyBlueprint | None) -> "SkullTable":
-        return SkullTable(rules, self._subgames, blueprint)
+    def with_blueprint(self, rules: SkullRules, blueprint: AnyBlueprint | None) -> "SkullTable":
+        return SkullTable(rules, self.subgames, blueprint)
 
-    def _to_arrays(self) -> Arrays:
-        return self._subgames._asdict() | self._blueprint_arrays()
+    def to_arrays(self) -> Arrays:
+        return self.subgames._asdict() | self._blueprint_arrays()
 
     @classmethod
-    def _blank(cls, rules: SkullRules) -> Self:
+    def blank(cls, rules: SkullRules) -> Self:
         return cls(rules, no_subgames())
 
     @classmethod
-    def _from_arrays(cls, rules: SkullRules, arrays: Arrays) -> Self:
-        return cls(rules, checked_subgames(arrays), cls._blueprint_in(rules, arrays))
+    def from_arrays(cls, rules: SkullRules, arrays: Arrays) -> Self:
+        return cls(rules, checked_subgames(arrays), cls.blueprint_in(rules, arrays))
 
 
 def checked_subgames(arrays: Arrays) -> Subgames:

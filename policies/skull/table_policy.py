@@ -1,6 +1,6 @@
 """How a Skull table plays: from its blueprint, and once two players are left, from its subgames.
 
-Its memory is its `Reads`, and a seat's private number is the subgame that it has drawn.
+Its memory is its `RangeSummary`, and a seat's private number is the subgame that it has drawn.
 """
 
 from typing import NamedTuple
@@ -10,11 +10,11 @@ import numpy as np
 from bluffkit.abstractions.skull_fallback import fallback_action
 from bluffkit.abstractions.skull_features import (
     CERTAIN,
-    Reads,
+    RangeSummary,
     doubt_level,
-    likely_reads,
-    reads_after,
+    likely_summary,
     summarise,
+    summary_after,
 )
 from bluffkit.abstractions.subgame_keys import index_of_standing
 from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints, as_views, row_moves
@@ -38,18 +38,18 @@ class SkullTablePolicy(NamedTuple):
     blueprints: Blueprints = NO_BLUEPRINT
     blueprint: int = 0
 
-    def first_memory(self, opening: Position) -> Reads:
-        return likely_reads(opening.standing, self.full_hand)
+    def first_memory(self, opening: Position) -> RangeSummary:
+        return likely_summary(opening.standing, self.full_hand)
 
-    def remember(self, memory: Reads, before: Position, after: Position) -> Reads:
-        return reads_after(memory, before, after)
+    def remember(self, memory: RangeSummary, before: Position, after: Position) -> RangeSummary:
+        return summary_after(memory, before, after)
 
-    def first_private(self, opening: Position, memory: Reads, seat: int) -> int:
+    def first_private(self, opening: Position, memory: RangeSummary, seat: int) -> int:
         own, opposing = _holding(memory, opening.standing, seat)
         return first_subgame(self.subgames, opening.standing, seat, own, opposing)
 
     def list_moves(
-        self, state: Position, memory: Reads, private: int, holding: int, mix: Mix
+        self, state: Position, memory: RangeSummary, private: int, holding: int, mix: Mix
     ) -> tuple[int, bool]:
         if tally.occupied(state.standing.discs) < self.blueprints.fewest[self.blueprint]:
             return subgame_actions(self.subgames, private, state, holding, mix.moves, mix.chances)
@@ -64,15 +64,22 @@ class SkullTablePolicy(NamedTuple):
         return 1, is_free
 
     def list_privates(
-        self, end: Position, memory: Reads, private: int, seat: int, laid: int, kept: int, mix: Mix
+        self,
+        end: Position,
+        memory: RangeSummary,
+        private: int,
+        seat: int,
+        laid: int,
+        kept: int,
+        mix: Mix,
     ) -> int:
         own, opposing = _holding(memory, skull.standing_after(end), seat)
         return list_subgames(self.subgames, end, private, seat, kept, own, opposing, mix)
 
-    def memory_from(self, fields: Buffer) -> Reads:
-        return Reads(fields[0], fields[1], fields[2])
+    def memory_from(self, fields: Buffer) -> RangeSummary:
+        return RangeSummary(fields[0], fields[1], fields[2])
 
-    def describe_memory(self, memory: Reads, seat: int, inputs: Buffer) -> None:
+    def describe_memory(self, memory: RangeSummary, seat: int, inputs: Buffer) -> None:
         inputs[doubt_level(memory, seat)] = 1
         inputs[5], inputs[6] = tally.count(memory.has_bid, seat), memory.surplus > 1
         inputs[7] = min(max(memory.surplus, -8), 8) / 4
@@ -80,10 +87,7 @@ class SkullTablePolicy(NamedTuple):
     def most_privates(self) -> int:
         return most_subgames(self.subgames)
 
-    def chance_of_skull(self, memory: Reads, seat: int) -> float:
-        return 1 - tally.count(memory.doubt, seat) / CERTAIN
-
-    def likely_memories(self, position: Position) -> list[tuple[Reads, int]]:
+    def likely_memories(self, position: Position) -> list[tuple[RangeSummary, int]]:
         standing, seat = position.standing, position.seat
         holds = [tally.count(standing.discs, who) / self.full_hand for who in (seat, 1 - seat)]
         subgame = entry_subgame(self.subgames, index_of_standing(standing, seat), *holds)
@@ -95,8 +99,8 @@ class SkullTablePolicy(NamedTuple):
 
 
 @portable
-def _holding(reads: Reads, standing: Standing, seat: int) -> tuple[float, float]:
+def _holding(summary: RangeSummary, standing: Standing, seat: int) -> tuple[float, float]:
     rival = tally.next_seat(standing.discs, seat)
-    return 1 - tally.count(reads.doubt, seat) / CERTAIN, 1 - tally.count(
-        reads.doubt, rival
+    return 1 - tally.count(summary.doubt, seat) / CERTAIN, 1 - tally.count(
+        summary.doubt, rival
     ) / CERTAIN

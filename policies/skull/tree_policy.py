@@ -13,7 +13,6 @@ from bluffkit.policies.skull.beliefs import (
     Workspace,
     beliefs_after,
     beliefs_in,
-    chance_of_holding,
     describe_beliefs,
     first_beliefs,
     holding_of_pair,
@@ -96,9 +95,6 @@ class SkullTreePolicy(NamedTuple):
 
     def describe_memory(self, memory: Beliefs, seat: int, inputs: Buffer) -> None:
         describe_beliefs(memory, seat, inputs)
-
-    def chance_of_skull(self, memory: Beliefs, seat: int) -> float:
-        return chance_of_holding(memory, seat)
 
     def likely_memories(self, position: Position) -> list[tuple[Beliefs, int]]:
         memory = self.first_memory(position)

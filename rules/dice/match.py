@@ -5,7 +5,7 @@ it means the same bid all match, and the same as in OpenSpiel's `liars_dice`.
 """
 
 import functools
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from bluffkit.rules import dice, tally
@@ -103,12 +103,6 @@ class DiceMatch(NamedTuple):
             bids=(),
             past=(*self.past, Showdown(self.hands, self.bids, ending, is_calza)),
         )
-
-    def supposing(self, states: Sequence[dice.Position], hand: int) -> Self:
-        """With this round's public states, and this hand for the seat to move."""
-        hands = tuple(hand * (seat == states[-1].seat) for seat in range(self.rules.players))
-        bids = tuple(self.action_of_move(state.bid) for state in states[1:])
-        return self._replace(position=states[-1], hands=hands, to_roll=0, bids=bids)
 
     def returns(self) -> list[float]:
         if self.turn != TERMINAL:

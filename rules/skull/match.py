@@ -1,7 +1,6 @@
 """A match of Skull, move by move. The challenger's own discs are turned with no action."""
 
-import itertools
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from bluffkit.rules import skull, tally
@@ -93,16 +92,6 @@ class SkullMatch(NamedTuple):
             now=following, past=(*self.past, Round(position, self.now.secrets, moves))
         )
 
-    def move_of_action(self, action: int) -> int:
-        return action
-
-    def supposing(self, states: Sequence[Position], secret: int) -> Self:
-        """With this round's public states, and this secret for the seat to move."""
-        secrets = secret * tally.one(states[-1].seat)
-        steps = (pair for pair in itertools.pairwise(states) if not skull.must_turn_own(pair[0]))
-        moves = tuple((before, _action_between(before, after, secrets)) for before, after in steps)
-        return self._replace(now=Round(states[-1], secrets, moves))
-
     def returns(self) -> list[float]:
         if self.turn != TERMINAL:
             return [0.0] * self.rules.players
@@ -165,14 +154,6 @@ class SkullMatch(NamedTuple):
     def name_action(self, player: int, action: int) -> str:
         words = " ".join(map(str, self.describe_action(player, action).values()))
         return words.replace("give_up", "lose" if player == CHANCE else "give up").capitalize()
-
-
-def _action_between(before: Position, after: Position, secrets: int) -> int:
-    if after.stacks != before.stacks:
-        return int(tally.count(secrets, before.seat) == tally.count(after.stacks, before.seat))
-    if after.turned != before.turned:
-        return skull.TURN + (after.turned - before.turned).bit_length() // 8
-    return skull.PASS if after.auction.bid == before.auction.bid else skull.BID + after.auction.bid
 
 
 def describe(action: int) -> dict[str, Any]:

@@ -6,12 +6,12 @@ from bluffkit.runtime.random import draw
 
 
 @step
-def low_action(legal: int, luck: int) -> int:
+def low_action(legal: int, stream: int) -> int:
     """One of these bits. It favours laying and low bids, as people do."""
     chosen = 0
     for action in range(skull.MAX_ACTIONS):
         if legal >> action & 1:
             chosen = action
-            if draw(luck, action) < 0.4:
+            if draw(stream, action) < 0.4:
                 break
     return chosen

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bluffkit.benchmark.report import markdown_table
+from bluffkit.evaluation.benchmark.report import markdown_table
 from bluffkit.solvers.regret import ALGORITHMS, RULES
 from pages.common import solve
 

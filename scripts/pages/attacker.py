@@ -7,7 +7,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 import bluffkit
-from bluffkit.benchmark.report import markdown_table
+from bluffkit.evaluation.benchmark.report import markdown_table
 from bluffkit.rules.parameters import DiceRules, SkullRules, parse_rules
 from bluffkit.solvers.best_response.dice.matches import DEPARTURES
 from pages.attacks import SAMPLED, WATCHED, attack_on, share_won, times_share

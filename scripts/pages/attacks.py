@@ -9,10 +9,10 @@ import time
 from pathlib import Path
 from typing import Any
 
-from bluffkit.bots.players import Player, resolve_player
 from bluffkit.evaluation.matches import play
 from bluffkit.evaluation.sampled_attack import as_player
 from bluffkit.games.loading import load_game
+from bluffkit.players.resolving import Player, resolve_player
 from bluffkit.policies.solved import SOLVED, shipped_path
 from bluffkit.policies.table import Bounds
 from bluffkit.rules.parameters import Rules
@@ -84,7 +84,7 @@ def trained(rules: Any, iterations: int) -> tuple[SelfPlayEngine, float]:
     engine = SelfPlayEngine(rules, 0, Workers(1), silent)
     engine.warm_up()
     started = time.process_time()
-    engine._train(iterations, never)
+    engine.train(iterations, never)
     return engine, time.process_time() - started
 
 

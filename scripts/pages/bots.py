@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 import bluffkit
-from bluffkit.benchmark.report import markdown_table
-from bluffkit.bots.dice.policy import HONEST_BOTS
-from bluffkit.bots.skull.traits import PRESETS
+from bluffkit.evaluation.benchmark.report import markdown_table
+from bluffkit.players.dice.policy import HONEST_BOTS
+from bluffkit.players.skull.traits import PRESETS
 from pages.common import SEED, WILDS, solve, span, win_rate
 
 SKULL, TRAINING = "skull(players=2)", 10_000

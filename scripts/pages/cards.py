@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from bluffkit.benchmark.report import markdown_table
-from bluffkit.bots.cards.file import shipped_card
-from bluffkit.runs import card_text
+from bluffkit.evaluation.benchmark.report import markdown_table
+from bluffkit.evaluation.runs import card_text
+from bluffkit.players.cards.file import shipped_card
 
 PICTURES = "../web/static/cards"
 

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 import bluffkit
-from bluffkit.bots.players import resolve_players
 from bluffkit.evaluation.arenas import batch_player
 from bluffkit.evaluation.matches import play_batches
 from bluffkit.evaluation.score import Score
 from bluffkit.games.loading import load_game
 from bluffkit.play.addresses import address_of
 from bluffkit.play.spots import Spot
+from bluffkit.players.resolving import resolve_players
 from bluffkit.rules.parameters import DiceRules, SkullRules
 from bluffkit.runtime.threads import Workers
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 import bluffkit
-from bluffkit.benchmark.report import markdown_table
-from bluffkit.bots.dice.policy import CHEATS, HONEST_BOTS
+from bluffkit.evaluation.benchmark.report import markdown_table
 from bluffkit.evaluation.dice_matches import WINS_AT
+from bluffkit.players.dice.policy import CHEATS, HONEST_BOTS
 from bluffkit.rules import dice
 from bluffkit.rules.dice.hands import all_hands
 from bluffkit.rules.parameters import parse_rules

@@ -10,11 +10,11 @@ from typing import Any
 from matplotlib.ticker import FormatStrFormatter
 
 import bluffkit
-from bluffkit.benchmark.report import markdown_table
+from bluffkit.evaluation.benchmark.report import markdown_table
+from bluffkit.evaluation.runs.plots import drawing
 from bluffkit.policies.solved import shipped_path
 from bluffkit.policies.table import TABLE_FORMAT
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
-from bluffkit.runs.plots import drawing
 from bluffkit.runtime.archive import read_archive
 from pages.attacks import attack_on, times_share
 from pages.common import RESULTS, SCRATCH, span

@@ -4,8 +4,8 @@ import dataclasses
 from collections.abc import Iterator
 
 import bluffkit
-from bluffkit.benchmark.report import markdown_table
-from bluffkit.bots.levels.calibration import LEVELS
+from bluffkit.evaluation.benchmark.report import markdown_table
+from bluffkit.players.levels.calibration import LEVELS
 from bluffkit.policies.solved import is_shipped
 from bluffkit.rules.parameters import Rules, SkullRules, parse_rules
 from pages.common import SEED

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 import bluffkit
-from bluffkit.benchmark.report import markdown_table
-from bluffkit.bots.players import honest_bots
+from bluffkit.evaluation.benchmark.report import markdown_table
 from bluffkit.evaluation.matches import PlayerResult
+from bluffkit.players.resolving import honest_bots
 from bluffkit.rules.dice.parameters import PERUDO
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from pages.attacks import times_share

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import bluffkit
 from bluffkit.abstractions.rounds import rounds_of
-from bluffkit.benchmark.report import markdown_table
+from bluffkit.evaluation.benchmark.report import markdown_table
 from bluffkit.policies.solved import shipped_path
 from bluffkit.rules.dice.parameters import PERUDO
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules

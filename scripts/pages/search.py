@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 import bluffkit
-from bluffkit.benchmark.peers import plain_position
-from bluffkit.benchmark.report import markdown_table
-from bluffkit.bots.players import honest_bots
+from bluffkit.evaluation.benchmark.peers import plain_position
+from bluffkit.evaluation.benchmark.report import markdown_table
 from bluffkit.games.loading import load_game
 from bluffkit.play.advice import warm_up
+from bluffkit.players.resolving import honest_bots
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.intervals import Z95
 from pages.common import SEED, solve

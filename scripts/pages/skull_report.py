@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from urllib.parse import urlencode
 
 import bluffkit
-from bluffkit.benchmark.report import markdown_table
-from bluffkit.bots.skull.traits import PRESETS
+from bluffkit.evaluation.benchmark.report import markdown_table
 from bluffkit.evaluation.skull_matches import WINS_AT
+from bluffkit.players.skull.traits import PRESETS
 from bluffkit.rules.parameters import SkullRules
 from pages import cards, tactics
 from pages.common import SEED, STUDY, chances_by_seat, self_play, win_rate

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from matplotlib.figure import Figure
 
 import bluffkit
-from bluffkit.benchmark.report import markdown_table
-from bluffkit.bots.skull.traits import PRESETS
+from bluffkit.evaluation.benchmark.report import markdown_table
 from bluffkit.evaluation.matches import PlayerResult, play
 from bluffkit.games.loading import load_game
+from bluffkit.players.skull.traits import PRESETS
 from bluffkit.policies.solved import SOLVED, shipped_path
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.runtime.threads import Workers

@@ -5,11 +5,11 @@ import random
 from collections.abc import Iterator
 
 import bluffkit
-from bluffkit.benchmark.report import markdown_table
-from bluffkit.bots.dice.policy import HONEST_BOTS
-from bluffkit.bots.student.network import shipped_network, shipped_path
+from bluffkit.evaluation.benchmark.report import markdown_table
+from bluffkit.evaluation.training.learning_curve import OPPONENTS, draw_learning_curve
+from bluffkit.players.dice.policy import HONEST_BOTS
+from bluffkit.players.student.network import shipped_network, shipped_path
 from bluffkit.rules.parameters import DiceRules
-from bluffkit.training.learning_curve import OPPONENTS, draw_learning_curve
 from pages.common import RESULTS, SEED, WILDS, rate, span
 
 CURVE = RESULTS / "curves" / "student.csv"

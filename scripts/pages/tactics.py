@@ -10,24 +10,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bluffkit.benchmark.report import markdown_table
-from bluffkit.bots.cards import skull as card
-from bluffkit.bots.cards.skull_words import SKULL_WORDS
-from bluffkit.bots.cards.vocabulary import ANY, Condition
-from bluffkit.bots.skull.bot import impressions_after
-from bluffkit.bots.skull.policy import FRESH
-from bluffkit.bots.skull.tactics import TACTICS, tactics_at
 from bluffkit.evaluation.arenas import play_policies
+from bluffkit.evaluation.benchmark.report import markdown_table
+from bluffkit.evaluation.runs.plots import drawing
 from bluffkit.evaluation.tape import new_tape, recorded
 from bluffkit.play.skull_spots import SkullSpot
 from bluffkit.play.spots import advice_at
+from bluffkit.players.cards import skull as card
+from bluffkit.players.cards.skull_words import SKULL_WORDS
+from bluffkit.players.cards.vocabulary import ANY, Condition
+from bluffkit.players.skull.bot import impressions_after
+from bluffkit.players.skull.policy import FRESH
+from bluffkit.players.skull.tactics import TACTICS, tactics_at
 from bluffkit.policies.policy import new_mix
 from bluffkit.policies.solved import SOLVED, load_solved
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull.match import SkullMatch
 from bluffkit.rules.skull.words import spell_action
-from bluffkit.runs.plots import drawing
 from bluffkit.runtime.intervals import Z95
 from pages.common import RESULTS, SEED, study_link
 
@@ -53,9 +53,7 @@ class Verdict(NamedTuple):
 
 def _occasions(rules: SkullRules) -> Iterator[Occasion]:
     tape, mix = new_tape(1_000 * GAMES), new_mix()
-    play_policies(
-        rules, [load_solved(rules)._policy] * rules.players, SEED, range(GAMES), tape=tape
-    )
+    play_policies(rules, [load_solved(rules).policy] * rules.players, SEED, range(GAMES), tape=tape)
     match, seen, firsts = SkullMatch.begin(rules), FRESH, {}
     for action in recorded(tape).tolist():
         position = match.now.position

@@ -18,7 +18,7 @@ from bluffkit.abstractions.skull_round import (
     edges_of,
 )
 from bluffkit.abstractions.subgame_keys import GIVING_UP
-from bluffkit.runtime.aligned import LANES, Rows, zero_rows
+from bluffkit.runtime.aligned import LANES, LaneRows, zero_rows
 from bluffkit.runtime.gather import gather, whole_part
 from bluffkit.runtime.jit import kernel, routine, step
 from bluffkit.runtime.lanes import Lanes, load, spread, store, where
@@ -44,22 +44,22 @@ class Side(NamedTuple):
     bidding: NDArray[np.int64]  # forks
     showing: Shares
     giving_up: NDArray[np.int64]  # forks
-    start: Rows  # [with a skull or without, subgame]
-    strategy: Rows  # [edge, subgame]
-    regret: Rows  # [edge, subgame]
-    reach: Rows  # [slot, subgame]
-    value: Rows  # [slot, subgame]
+    start: LaneRows  # [with a skull or without, subgame]
+    strategy: LaneRows  # [edge, subgame]
+    regret: LaneRows  # [edge, subgame]
+    reach: LaneRows  # [slot, subgame]
+    value: LaneRows  # [slot, subgame]
 
 
 class Batch(NamedTuple):
     own: Side
     opposing: Side
     leaf_standing: NDArray[np.int32]
-    known: Rows  # [slot, subgame] the reach of a known opponent, who is met as well as the free one
-    average: Rows  # [own edge, subgame] a weighted sum of reaches
-    arrived: Rows  # [leaf, subgame] the same
+    known: LaneRows  # [slot, subgame] the reach of a known opponent, met as well as the free one
+    average: LaneRows  # [own edge, subgame] a weighted sum of reaches
+    arrived: LaneRows  # [leaf, subgame] the same
     # [leaf, subgame] the same, times how much more the opponent was conceded with a skull
-    premium: Rows
+    premium: LaneRows
 
 
 def new_side(graph: Graph, start: NDArray[np.float64]) -> Side:
@@ -106,7 +106,7 @@ def iterate(batch: Batch, grid: Grid, rule: Rule, first: int, last: int, planned
 
 
 @step
-def _add(rows: Rows, row: int, amount: Lanes) -> None:
+def _add(rows: LaneRows, row: int, amount: Lanes) -> None:
     store(rows, row, 0, load(rows, row, 0) + amount)
 
 
@@ -123,7 +123,7 @@ def _push_down(side: Side) -> None:
 
 
 @step
-def _push_shares(shares: Shares, reach: Rows) -> None:
+def _push_shares(shares: Shares, reach: LaneRows) -> None:
     for edge in range(len(shares.share)):
         _add(reach, shares.target[edge], shares.share[edge] * load(reach, shares.source[edge], 0))
 
@@ -156,7 +156,7 @@ def _pull_up(side: Side, discount: Discount, predictive: bool) -> None:
 
 
 @step
-def _pull_shares(shares: Shares, value: Rows) -> None:
+def _pull_shares(shares: Shares, value: LaneRows) -> None:
     for edge in range(len(shares.share)):
         _add(value, shares.source[edge], shares.share[edge] * load(value, shares.target[edge], 0))
 
@@ -231,7 +231,7 @@ def _value_for_opponent(batch: Batch, grid: Grid, weight: float) -> None:
 
 
 @step
-def _clear(rows: Rows) -> None:
+def _clear(rows: LaneRows) -> None:
     for row in range(len(rows)):
         store(rows, row, 0, 0)
 

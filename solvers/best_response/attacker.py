@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bluffkit.networks.layers import own_threads
 from bluffkit.policies.table import Bounds
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.intervals import Z95
 from bluffkit.runtime.jit import working_seconds
+from bluffkit.runtime.networks.layers import own_threads
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import UNMEASURED, Deviation, Measurement, Stop

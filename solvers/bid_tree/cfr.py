@@ -144,7 +144,7 @@ def _visit(
         for child in children:
             if _is_tried(walk, update, node, child):
                 child_out = out + 1 + child - children.start
-                _update_regrets(walk, update, child, child_out, out)
+                update_regrets(walk, update, child, child_out, out)
     return visits
 
 
@@ -215,7 +215,7 @@ def _mix_values(walk: Walk, node: int, out: int) -> None:
 
 
 @step
-def _update_regrets(walk: Walk, update: Update, child: int, child_values: int, values: int) -> None:
+def update_regrets(walk: Walk, update: Update, child: int, child_values: int, values: int) -> None:
     tree, stack = walk.tree, walk.stack
     live = False
     for block in own_blocks(walk):

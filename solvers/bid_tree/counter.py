@@ -18,7 +18,7 @@ from bluffkit.policies.policy import Memory
 from bluffkit.policies.table import Bounds, Table
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
-from bluffkit.runtime.aligned import Rows
+from bluffkit.runtime.aligned import LaneRows
 from bluffkit.runtime.archive import Arrays
 from bluffkit.runtime.jit import as_index, kernel, step
 from bluffkit.runtime.threads import ALONE, Workers
@@ -102,7 +102,7 @@ class CounterRound(RoundSolver):
         self, whole: tuple[float, ...], inside: tuple[float, ...], cutoff: float
     ) -> tuple[float, float]:
         role, trust = self._role, self._trust
-        trie = extract_trie(self._walker(1 - role), cutoff)
+        trie = extract_trie(self.walker(1 - role), cutoff)
         # The free opponent's figures are already weighted by 1 - trust.
         base = trust * self.chance(trie, self._draws) + 1 - trust
         if 1 - base + whole[1 - role] < self.conceded[role]:
@@ -181,7 +181,7 @@ class _Script(NamedTuple):
     stack: RangeStack
     tree: Tree
     first_lane: int
-    unheard: Rows  # [node, bid] the mass of the known player's replies that the tree lacks
+    unheard: LaneRows  # [node, bid] the mass of the known player's replies that the tree lacks
 
 
 @kernel

@@ -88,10 +88,10 @@ class BidTreeEngine(Engine):
         self._rule = growing_rule(algorithm)
         self._small_rule = _tuned_rule(algorithm, _SMALL_AVERAGE_EXPONENT, _SMALL_DCFR_ALPHA)
         self._solver_of = self._make_solvers()
-        self._solvers = list(dict.fromkeys(self._solver_of.values()))
-        self._placed = {solver: Placed(solver) for solver in self._solvers}
-        self._loosening = np.zeros(len(self._solvers), np.bool_)  # [solver] as its wave begins
-        self._wave_start = np.full(len(self._solvers), -1)  # [solver] its iterations; -1 if idle
+        self.solvers = list(dict.fromkeys(self._solver_of.values()))
+        self._placed = {solver: Placed(solver) for solver in self.solvers}
+        self._loosening = np.zeros(len(self.solvers), np.bool_)  # [solver] as its wave begins
+        self._wave_start = np.full(len(self.solvers), -1)  # [solver] its iterations; -1 if idle
 
     def _make_solvers(self) -> Mapping[Seat, RoundSolver]:
         solvers: dict[Seat, RoundSolver] = {}
@@ -107,16 +107,16 @@ class BidTreeEngine(Engine):
 
     @property
     def work(self) -> int:
-        return sum(solver.work for solver in self._solvers)
+        return sum(solver.work for solver in self.solvers)
 
     def regret_rules(self) -> list[Rule]:
-        used = {solver._rule for solver in self._solvers}
+        used = {solver.rule for solver in self.solvers}
         return [rule for rule in dict.fromkeys((self._rule, self._small_rule)) if rule in used]
 
     def warm_up(self) -> None:
         tiny = DiceRules(dice=1, sides=3)
         RoundSolver(make_deal(tiny.start), self._rule).warm_up()
-        if any(isinstance(solver, SmallSolver) for solver in self._solvers):
+        if any(isinstance(solver, SmallSolver) for solver in self.solvers):
             SmallSolver(tiny.start, self._rule).iterate(1, never)
         exploit_dice(tiny, trie_policy({}), self._workers)
 
@@ -125,7 +125,7 @@ class BidTreeEngine(Engine):
             self._plan_wave()
         starts = {
             solver: start
-            for solver, start in zip(self._solvers, self._wave_start.tolist(), strict=True)
+            for solver, start in zip(self.solvers, self._wave_start.tolist(), strict=True)
             if start >= 0
         }
         length = min(solver.next_check(start) - start for solver, start in starts.items())
@@ -133,7 +133,7 @@ class BidTreeEngine(Engine):
         goal = min(done + most, length)
         orders = {
             solver: _Order(starts[solver] + goal, starts[solver] if loosens else None)
-            for solver, loosens in zip(self._solvers, self._loosening, strict=True)
+            for solver, loosens in zip(self.solvers, self._loosening, strict=True)
             if solver in starts
         }
         wave = sorted(starts, key=lambda solver: -solver.size)
@@ -163,16 +163,16 @@ class BidTreeEngine(Engine):
                 max(importance[solver], _LEAST_IMPORTANCE)
                 * max(solver.gap, cramp, 1e-12)
                 / (solver.work + 1e4)
-                for solver, cramp in zip(self._solvers, cramps, strict=True)
+                for solver, cramp in zip(self.solvers, cramps, strict=True)
             ]
         )
         self._loosening = np.array(cramps) > 0
-        starts = [solver.iterations for solver in self._solvers]
+        starts = [solver.iterations for solver in self.solvers]
         self._wave_start = np.where(urgency >= _WAVE * urgency.max(), starts, -1)
 
     def _cramps(self) -> list[float]:
         """[solver] its round's gap, if most of that comes from the bids that are barred."""
-        cramps = dict.fromkeys(self._solvers, 0.0)
+        cramps = dict.fromkeys(self.solvers, 0.0)
         for round_ in rounds_of(self._rules):
             first, second = (self._solver_of[round_, role] for role in _ROLES)
             gap = first.conceded[OPENER] + second.conceded[RESPONDER] - 1
@@ -221,7 +221,7 @@ class BidTreeEngine(Engine):
 
     def certify(self, table: Table, interrupted: Stop, seconds: float) -> Measurement:
         assert isinstance(table, DiceTable)
-        return exploit_dice(self._rules, trie_policy(table._tries), self._workers)
+        return exploit_dice(self._rules, trie_policy(table.tries), self._workers)
 
     def save(self) -> Arrays:
         arrays: Arrays = {
@@ -232,7 +232,7 @@ class BidTreeEngine(Engine):
         placed = list(self._placed.values())
         for index, saved in enumerate(self._workers.visit(_save, placed, self._loosening)):
             arrays |= under(f"tree{index}", saved)
-        return arrays | under("table", self.table()._to_arrays())
+        return arrays | under("table", self.table().to_arrays())
 
     def restore(self, arrays: Arrays) -> None:
         wave = arrays["wave"]
@@ -241,15 +241,15 @@ class BidTreeEngine(Engine):
         stored = self._places_among(len(wave))
         self.iterations = int(arrays["iterations"][0])
         self._wave_start, self._loosening = wave[stored], loosening[stored]
-        for index, solver in zip(stored, self._solvers, strict=True):
+        for index, solver in zip(stored, self.solvers, strict=True):
             solver.restore(within(f"tree{index}", arrays))
-        table = DiceTable._from_arrays(self._rules, within("table", arrays))
-        for seat, trie in table._tries.items():
+        table = DiceTable.from_arrays(self._rules, within("table", arrays))
+        for seat, trie in table.tries.items():
             self._solver_of[seat].tries[seat[1]] = trie
 
     def _places_among(self, trees: int) -> list[int]:
         """[solver] in a checkpoint. Before version 3, more of the rounds had a shared tree."""
-        if trees == len(self._solvers):
+        if trees == len(self.solvers):
             return list(range(trees))
         places, count = {}, 0
         for (round_, role), solver in self._solver_of.items():

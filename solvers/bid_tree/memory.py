@@ -5,14 +5,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from bluffkit.policies.dice.trie import NO_PASS, BidTrie
 from bluffkit.rules import dice
-from bluffkit.runtime.aligned import Rows, zero_rows
+from bluffkit.runtime.aligned import LaneRows, zero_rows
 from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.jit import kernel
 from bluffkit.runtime.threads import ALONE, Workers
 from bluffkit.solvers.bid_tree.rows import copy_row
 from bluffkit.solvers.bid_tree.tree import ROOT, Deal, Tree
 
-Nodes = NDArray[np.int32]
+NodeNumbers = NDArray[np.int32]
 _FOR_GOOD = 2**30  # as an iteration of birth, it is never old enough to be dropped
 
 
@@ -139,7 +139,9 @@ class GrowingTree:
         self.born = born
         self._index(parent, move, live)
 
-    def _walk_order(self, parent: Nodes, move: Nodes, kept: NDArray[np.bool_]) -> Nodes:
+    def _walk_order(
+        self, parent: NodeNumbers, move: NodeNumbers, kept: NDArray[np.bool_]
+    ) -> NodeNumbers:
         nodes = np.flatnonzero(kept)[1:]
         by_parent = nodes[
             np.argsort(parent[nodes] * np.int64(self._moves) - move[nodes], kind="stable")
@@ -149,7 +151,7 @@ class GrowingTree:
         order = np.zeros(len(parent), np.int32)
         return order[: _list_depth_first(by_parent, start, order, np.zeros_like(order))]
 
-    def _index(self, parent: Nodes, move: Nodes, live: NDArray[np.bool_]) -> None:
+    def _index(self, parent: NodeNumbers, move: NodeNumbers, live: NDArray[np.bool_]) -> None:
         child_count = np.bincount(parent[1:], minlength=len(parent)).astype(np.int32)
         firsts = np.flatnonzero(parent[1:] != parent[:-1]) + 1
         first_child = np.zeros(len(parent), np.int32)
@@ -167,7 +169,7 @@ class GrowingTree:
 
 @kernel
 def _list_depth_first(
-    by_parent: NDArray[np.int64], start: NDArray[np.int64], order: Nodes, waiting: Nodes
+    by_parent: NDArray[np.int64], start: NDArray[np.int64], order: NodeNumbers, waiting: NodeNumbers
 ) -> int:
     """List the root and then each family of siblings, depth first. Returns how many nodes."""
     order[0] = waiting[0] = ROOT
@@ -184,7 +186,7 @@ def _list_depth_first(
 
 
 @kernel
-def _move_rows(rows: Rows, target: Nodes, held: Rows) -> None:
+def _move_rows(rows: LaneRows, target: NodeNumbers, held: LaneRows) -> None:
     """Move each row to its target in place, so that a large tree is never in memory twice."""
     for start in range(len(target)):
         row, hand = start, 0
@@ -200,7 +202,7 @@ def _move_rows(rows: Rows, target: Nodes, held: Rows) -> None:
 
 
 @kernel
-def _measure_subtrees(parent: Nodes, size: Nodes, mover: Nodes) -> None:
+def _measure_subtrees(parent: NodeNumbers, size: NodeNumbers, mover: NodeNumbers) -> None:
     """A node is always numbered after its parent."""
     for node in range(len(parent) - 1, ROOT, -1):
         size[parent[node]] += size[node]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice
-from bluffkit.runtime.aligned import LANES, Rows
+from bluffkit.runtime.aligned import LANES, LaneRows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.lanes import load, spread, store, total, where
@@ -39,7 +39,7 @@ class Response(NamedTuple):
     cutoff: float
     is_best: NDArray[np.uint16]  # [node, block] a bit for each hand whose best move this is
     voting: bool  # a second walk, which reads `is_best`
-    votes: Rows  # [node, bid]
+    votes: LaneRows  # [node, bid]
     worth: NDArray[np.float32]  # [node] what its mover would gain if it were cut off
 
 
@@ -163,7 +163,7 @@ def _visit(
 
 
 @step
-def _copy_pair(source: Rows, row: int, target: Rows, slot: int) -> None:
+def _copy_pair(source: LaneRows, row: int, target: LaneRows, slot: int) -> None:
     copy_row(source, row, target, slot)
     copy_row(source, row + 1, target, slot + 1)
 

@@ -69,8 +69,8 @@ class RoundSolver:
         # Growing sets a strategy back for a while, so each role keeps its best so far.
         self.tries: list[BidTrie] = [empty_trie(), empty_trie()]
         self.conceded = [1.0, 1.0]  # the most that a best response wins against each
-        self._deal, self._rule, self._growth = deal, rule, growth
-        self._unit = CHECK_EVERY  # the iteration whose weight is 1
+        self._deal, self.rule, self._growth = deal, rule, growth
+        self.unit = CHECK_EVERY  # the iteration whose weight is 1
         self._growing = GrowingTree(deal, rule.predictive)
         self._stacks = [new_stack(deal)]
         self._locks: Locks | None = None
@@ -81,15 +81,15 @@ class RoundSolver:
         self._locks = Locks(rows, self._deal.ladder, max(self._deal.width))
         self._locks.plant(self._growing)
         self._recut()
-        self.tries = [extract_trie(self._walker(1 - role), 0.0) for role in _ROLES]
+        self.tries = [extract_trie(self.walker(1 - role), 0.0) for role in _ROLES]
 
     def __getstate__(self) -> dict[str, Any]:
         """Its arrays are views of each other, which pickling would not keep."""
-        return vars(self) | {"_growing": self._growing.save(), "_split": None, "_stacks": None}
+        return vars(self) | {"_growing": self._growing.save(), "split": None, "_stacks": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._growing = GrowingTree(self._deal, self._rule.predictive)
+        self._growing = GrowingTree(self._deal, self.rule.predictive)
         self._growing.restore(state["_growing"])
         self._stacks = [new_stack(self._deal)]
         self._recut()
@@ -97,7 +97,7 @@ class RoundSolver:
     def _recut(self) -> None:
         if self._locks is not None:
             self._locks.attach(self._growing)
-        self._split, self.size = split_tree(self._growing), self._growing.tree.regret.size
+        self.split, self.size = split_tree(self._growing), self._growing.tree.regret.size
 
     @property
     def gap(self) -> float:
@@ -105,7 +105,7 @@ class RoundSolver:
 
     @property
     def can_share(self) -> bool:
-        return len(self._split.trunk) > 0
+        return len(self.split.trunk) > 0
 
     def iterate(self, until: int, stop: Stop, workers: Workers = ALONE) -> None:
         """A large tree is shared with whichever workers are idle."""
@@ -114,7 +114,7 @@ class RoundSolver:
             first = last = self.iterations + 1
             due = self.next_check(self.iterations)
             if self.can_share or self._locks is not None or self._STEPS_SINGLY:
-                update, visits = cfr.update_at(self._rule, first, self._unit), 0
+                update, visits = cfr.update_at(self.rule, first, self.unit), 0
                 for role in _ROLES:
                     visits += sum(self._walk(UPDATE, role, update, workers))
                     if self._locks is not None:
@@ -128,8 +128,8 @@ class RoundSolver:
                 self._check(workers)
 
     def _update_alone(self, first: int, last: int) -> int:
-        walk = self._walker(OPENER)
-        return cfr.update_alone(walk, self._split, self._rule, self._unit, first, last)
+        walk = self.walker(OPENER)
+        return cfr.update_alone(walk, self.split, self.rule, self.unit, first, last)
 
     def next_check(self, iterations: int) -> int:
         """Waits double, so that every iteration of one wait gives the same answer."""
@@ -147,44 +147,44 @@ class RoundSolver:
     def warm_up(self) -> None:
         """Call every kernel once. A solver that has done this is spoiled for solving."""
         self.iterate(2 * CHECK_EVERY, never)
-        self._split = split_tree(self._growing, always=True)
+        self.split = split_tree(self._growing, always=True)
         self.iterate(3 * CHECK_EVERY, never)
 
     def _weight(self) -> float:
-        return float((self.iterations / self._unit) ** self._rule.average_exponent)
+        return float((self.iterations / self.unit) ** self.rule.average_exponent)
 
     def _rescale(self) -> None:
         if self.iterations % CHECK_EVERY == 0 and self._weight() > _HEAVIEST_WEIGHT:
             self._growing.tree.average[:] /= self._weight()
-            self._unit = self.iterations
+            self.unit = self.iterations
 
-    def _walker(self, role: int, stack: int = 0) -> Walk:
+    def walker(self, role: int, stack: int = 0) -> Walk:
         return Walk(self._deal, self._growing.tree, self._stacks[stack], role)
 
     def _walk(self, kernels: Kernels, role: int, task: Any, workers: Workers) -> tuple[int, Any]:
         """Returns the visits to branches, and the result at the root."""
         visits = 0
         if self.can_share:
-            kernels.descend_trunk(self._walker(role), self._split, task)
+            kernels.descend_trunk(self.walker(role), self.split, task)
             tickets = new_tickets()
 
             def work(stack: int) -> int:
-                return kernels.walk_branches(self._walker(role, stack), self._split, task, tickets)
+                return kernels.walk_branches(self.walker(role, stack), self.split, task, tickets)
 
             while len(self._stacks) < workers.count:
                 self._stacks.append(new_stack(self._deal))
             visits = sum(workers.map(work, range(workers.count)))
-        return visits, kernels.walk_from_root(self._walker(role), self._split, task)
+        return visits, kernels.walk_from_root(self.walker(role), self.split, task)
 
     def _check(self, workers: Workers) -> None:
         cutoff = min(_CUTOFF_PER_GAP * max(self.gap, 0.0), self._MOST_CUTOFF)
-        task = response.new_response(self._walker(OPENER), cutoff)
+        task = response.new_response(self.walker(OPENER), cutoff)
         whole, inside = zip(
             *(self._walk(_RESPOND, role, task, workers)[1] for role in _ROLES), strict=True
         )
         gap, inside_gap = self._judge(whole, inside, cutoff)
         if gap - inside_gap > self._growth.when * inside_gap:
-            task = response.with_ballot(self._walker(OPENER), task)
+            task = response.with_ballot(self.walker(OPENER), task)
             for role in _ROLES:
                 self._walk(_RESPOND, role, task, workers)
             self._reshape(task, workers if self.can_share else ALONE)
@@ -200,7 +200,7 @@ class RoundSolver:
         return sum(whole) - 1, sum(inside) - 1
 
     def _extract(self, role: int, cutoff: float) -> BidTrie:
-        return extract_trie(self._walker(1 - role), cutoff)
+        return extract_trie(self.walker(1 - role), cutoff)
 
     def _reshape(self, ballot: response.Response, workers: Workers) -> None:
         growing, votes = self._growing, ballot.votes.ravel()
@@ -215,9 +215,9 @@ class RoundSolver:
         unused = (ballot.worth < _DROP_WORTH * votes[added[-1]]) & (
             growing.born < self.iterations - _DROP_AGE
         )
-        all_weight = self._weight() * self.iterations / (self._rule.average_exponent + 1)
+        all_weight = self._weight() * self.iterations / (self.rule.average_exponent + 1)
         keep_used(
-            self._walker(OPENER), growing.mover, unused, _DROP_USE * ballot.cutoff * all_weight
+            self.walker(OPENER), growing.mover, unused, _DROP_USE * ballot.cutoff * all_weight
         )
         unused &= growing.tree.lock == 0
         parents, bids = np.divmod(added, dice.bid_count(self._deal.ladder))
@@ -229,17 +229,17 @@ class RoundSolver:
 
     def save(self) -> Arrays:
         """All but the tries, which the engine saves as a table's."""
-        counts = np.array([self.iterations, self.work, self._unit])
+        counts = np.array([self.iterations, self.work, self.unit])
         return self._growing.save() | {
             "counts": counts,
             "conceded": np.array(self.conceded),
         }
 
     def restore(self, arrays: Arrays) -> None:
-        self.iterations, self.work, self._unit = map(int, arrays["counts"])
+        self.iterations, self.work, self.unit = map(int, arrays["counts"])
         self.conceded = list(map(float, arrays["conceded"]))
         require(
-            self.iterations >= 0, self.work >= 0, self._unit > 0, len(self.conceded) == len(_ROLES)
+            self.iterations >= 0, self.work >= 0, self.unit > 0, len(self.conceded) == len(_ROLES)
         )
         self._growing.restore(arrays)
         self._recut()

@@ -6,7 +6,7 @@ stack. A value is the opponent's reach that a hand beats, so at the root it is a
 
 from typing import NamedTuple
 
-from bluffkit.runtime.aligned import LANES, Rows
+from bluffkit.runtime.aligned import LANES, LaneRows
 from bluffkit.runtime.jit import step
 from bluffkit.runtime.lanes import Lanes, load, spread, store, take, total, where
 from bluffkit.solvers.bid_tree.tree import FACE_ROWS, Deal, Tree
@@ -15,7 +15,7 @@ from bluffkit.solvers.bid_tree.tree import FACE_ROWS, Deal, Tree
 class Walk(NamedTuple):
     deal: Deal
     tree: Tree
-    stack: Rows  # [slot, hand]
+    stack: LaneRows  # [slot, hand]
     player: int
 
 
@@ -90,6 +90,6 @@ def clear_row(walk: Walk, slot: int) -> None:
 
 
 @step
-def copy_row(source: Rows, row: int, target: Rows, slot: int) -> None:
+def copy_row(source: LaneRows, row: int, target: LaneRows, slot: int) -> None:
     for block in range(0, source.shape[1], LANES):
         store(target, slot, block, load(source, row, block))

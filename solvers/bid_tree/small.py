@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice
-from bluffkit.runtime.aligned import LANES, Rows, zero_rows
+from bluffkit.runtime.aligned import LANES, LaneRows, zero_rows
 from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.lanes import load, spread, store, where
 from bluffkit.solvers.bid_tree.cfr import TINY, Update, learn, update_at
@@ -26,17 +26,17 @@ class _Sweeps(NamedTuple):
     """A player's *last move* at a node is the node itself, its parent, or else the root."""
 
     tree: Tree
-    prior: Rows  # [player, hand]
+    prior: LaneRows  # [player, hand]
     hands: int
-    wins: Rows  # [(showdown * 2 + player) * hands + opposing hand, hand] 1 if the hand wins
+    wins: LaneRows  # [(showdown * 2 + player) * hands + opposing hand, hand] 1 if the hand wins
     moves: NDArray[np.uint32]  # [place, (the node, its mover's last move before it)] by player
     turns: NDArray[np.uint32]  # [place, (the node, the last move there of the player to move)]
     ends: NDArray[np.uint32]  # [place, (each player's last move, the showdown)]
     first_move: tuple[int, int, int]  # [player] its places in `moves`
     first_turn: tuple[int, int, int]
-    strategy: Rows  # [node, hand]
-    reach: Rows
-    value: Rows
+    strategy: LaneRows  # [node, hand]
+    reach: LaneRows
+    value: LaneRows
 
 
 def is_small(ladder: dice.Ladder) -> bool:
@@ -83,7 +83,7 @@ class SmallSolver(RoundSolver):
         return super().__getstate__() | {"_sweeps": None}
 
     def _update_alone(self, first: int, last: int) -> int:
-        _update(self._sweeps, self._rule, self._unit, first, last)
+        _update(self._sweeps, self.rule, self.unit, first, last)
         return len(self._growing) * (last + 1 - first)
 
 

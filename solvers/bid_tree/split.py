@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.runtime.aligned import Rows, zero_rows
+from bluffkit.runtime.aligned import LaneRows, zero_rows
 from bluffkit.solvers.bid_tree.memory import GrowingTree
 
 NO_SLOT = -1
@@ -25,7 +25,7 @@ class Split(NamedTuple):
     is_branch: NDArray[np.bool_]  # [node]
     mover: NDArray[np.int32]  # [slot] the player to move
     active: NDArray[np.bool_]  # [slot] whether this walk gets there
-    rows: Rows  # [2 * slot + (0 or 1), hand] what goes down, and then what comes up
+    rows: LaneRows  # [2 * slot + (0 or 1), hand] what goes down, and then what comes up
 
 
 def split_tree(growing: GrowingTree, always: bool = False) -> Split:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.hands import all_hands
-from bluffkit.runtime.aligned import LANES, Rows, padded, zero_rows
+from bluffkit.runtime.aligned import LANES, LaneRows, padded, zero_rows
 
 ROOT = 0
 FACE_ROWS = dice.MAX_SIDES + 1
@@ -25,8 +25,8 @@ class Deal(NamedTuple):
     ladder: dice.Ladder
     width: tuple[int, int]  # [player] hands, padded with impossible ones
     free: tuple[int, int]  # [player] of those, the ones whose moves are to be found
-    prior: Rows  # [player, hand]
-    matches: Rows  # [player * FACE_ROWS + face, hand]
+    prior: LaneRows  # [player, hand]
+    matches: LaneRows  # [player * FACE_ROWS + face, hand]
     quantity: NDArray[np.int64]  # [bid] looked up, which is quicker than dividing
     face: NDArray[np.int64]  # [bid]
     hardness: NDArray[np.int32]  # the bids, hardest first
@@ -39,12 +39,14 @@ class Tree(NamedTuple):
     first_child: NDArray[np.int32]  # [node]
     child_count: NDArray[np.int32]  # [node]
     live: NDArray[np.bool_]  # [node] whether any hand now makes this move
-    regret: Rows  # [node, hand]
-    preference: Rows  # [node, hand] what play follows: `regret` itself, unless the rule predicts
-    average: Rows  # [node, hand] the weighted sum of past reaches
+    regret: LaneRows  # [node, hand]
+    preference: (
+        LaneRows  # [node, hand] what play follows: `regret` itself, unless the rule predicts
+    )
+    average: LaneRows  # [node, hand] the weighted sum of past reaches
     lock: NDArray[np.int32]  # [node] a number if it is on a line with fixed rows, or else 0
     # [2 * number + (0 or 1), hand] 1 if the hand's row there is fixed; its fixed chance to go there
-    locks: Rows
+    locks: LaneRows
 
 
 def make_deal(start: dice.Position) -> Deal:
@@ -105,7 +107,7 @@ def bids_likelier_than(ladder: dice.Ladder, limit: float) -> int:
     return sum(1 << bid for bid, chance in enumerate(chances_of_bids(ladder)) if chance > limit)
 
 
-def new_stack(deal: Deal) -> Rows:
+def new_stack(deal: Deal) -> LaneRows:
     """Working rows for one walk: at worst, two for every sibling of every move on a path."""
     moves = dice.move_count(deal.ladder) + 1
     return zero_rows(moves * (moves + 8), max(*deal.width, LANES))

@@ -49,7 +49,7 @@ class DiceSelfPlayEngine(HandoverEngine):
         self._blank(0, Workers(1)).train(1, never)
         super().warm_up()
 
-    def _train(self, goal: int, stop: Stop) -> None:
+    def train(self, goal: int, stop: Stop) -> None:
         self._learner.train(goal, stop)
         self.iterations = self._learner.iterations
 

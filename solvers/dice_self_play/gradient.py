@@ -18,18 +18,18 @@ from bluffkit.abstractions.dice_inputs import (
     PLACE,
     TERMS,
     WIDTH,
-    Reads,
+    Summaries,
     height_at,
-    with_read,
+    with_summary,
 )
-from bluffkit.policies.dice.network import Nodes, new_nodes
+from bluffkit.policies.dice.network import NodeCache, new_node_cache
 from bluffkit.policies.dice.network_nodes import (
     chances_at,
     columns_of,
     fill_node,
     fill_scale,
     matches_at,
-    read_at,
+    summary_at,
 )
 from bluffkit.policies.dice.network_play import WIDEST
 from bluffkit.policies.dice.policy import DicePolicy
@@ -37,7 +37,7 @@ from bluffkit.policies.dice.prospects import Prospects
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.rules.dice.hands import MAX_HANDS
-from bluffkit.runtime.aligned import Rows, padded, zero_rows
+from bluffkit.runtime.aligned import LaneRows, padded, zero_rows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import routine, step
 from bluffkit.runtime.lanes import exp2, load, spread, store, take_low, total, where
@@ -53,8 +53,8 @@ from bluffkit.solvers.dice_self_play.rollouts import (
     CALLING,
     PRIOR,
     VALUES,
-    Table,
-    new_table,
+    RolloutState,
+    new_rollout_state,
     value_bid,
     value_call,
 )
@@ -72,45 +72,49 @@ _CHANCES, _MEAN = range(MOST_ACTIONS, MOST_ACTIONS + 2)  # rows after the tried 
 
 class Settings(NamedTuple):
     entropy: float  # as a share of a die, for each doubling
-    toll: float  # on a raise, as a share of a die, for each die that it is below the expected count
-    fine: float  # likewise for each die above that count and one, and each player after the third
-    cunning: float  # doublings of a move's chance, for each die that it gains
-    ruthless: float  # the share of moves that are a soft best response instead
+    safe_raise_penalty: (
+        float  # on a raise, as a share of a die, for each die that it is below the expected count
+    )
+    jump_penalty: (
+        float  # likewise for each die above that count and one, and each player after the third
+    )
+    greed: float  # doublings of a move's chance, for each die that it gains
+    responding: float  # the share of moves that are a soft best response instead
     sparring: float  # the share of rounds against the bots
     prospect_rate: float
 
 
-class Lessons(NamedTuple):
+class TrainingBatch(NamedTuple):
     """A row for each option of each state."""
 
-    inputs: Rows
-    errors: Rows  # the slope of the loss by each output
+    inputs: LaneRows
+    errors: LaneRows  # the slope of the loss by each output
     filled: NDArray[np.int64]  # [ROWS_FILLED or STATES_FILLED]
 
 
 class Buffers(NamedTuple):
     """All that one job works with."""
 
-    node: Nodes
-    table: Table
+    node: NodeCache
+    rollout: RolloutState
     prospects: Prospects
-    lessons: Lessons
+    batch: TrainingBatch
     chances: NDArray[np.float64]  # [ending, seat], and last at the round's start
     tried: NDArray[np.int64]  # actions
     mass: NDArray[np.float64]  # [place in `tried`]
-    values: Rows  # [place in `tried`, hand]
+    values: LaneRows  # [place in `tried`, hand]
 
 
 def new_buffers(
-    network: Rows, prospects: Prospects, partner: DicePolicy, sides: int, states: int
+    network: LaneRows, prospects: Prospects, partner: DicePolicy, sides: int, states: int
 ) -> Buffers:
     """For this many states, and one more round."""
     rows = OPTIONS * (states + dice.MAX_MOVES)
     return Buffers(
-        new_nodes(),
-        new_table(network, new_sparring(partner), sides),
+        new_node_cache(),
+        new_rollout_state(network, new_sparring(partner), sides),
         prospects,
-        Lessons(zero_rows(rows, INPUTS), zero_rows(rows, WIDTH), np.zeros(2, np.int64)),
+        TrainingBatch(zero_rows(rows, INPUTS), zero_rows(rows, WIDTH), np.zeros(2, np.int64)),
         np.zeros((dice.ENDINGS + 1, tally.SLOTS)),
         np.zeros(MOST_ACTIONS, np.int64),
         np.zeros(MOST_ACTIONS),
@@ -119,10 +123,10 @@ def new_buffers(
 
 
 @step
-def expand(at: Borrowed[Buffers], position: Position, reads: Reads) -> int:
+def expand(at: Borrowed[Buffers], position: Position, summaries: Summaries) -> int:
     """Returns the node's number of options."""
     node = borrow(value_at(at).node)
-    options = fill_node(node, SLOT, value_at(at).table.network, position, reads)
+    options = fill_node(node, SLOT, value_at(at).rollout.network, position, summaries)
     fill_scale(node, SLOT, position)
     return options
 
@@ -132,25 +136,25 @@ def learn(
     at: Borrowed[Buffers],
     settings: Settings,
     position: Position,
-    reads: Reads,
-    ever: int,
+    summaries: Summaries,
+    in_round: int,
     weight: float,
-    luck: int,
+    stream: int,
 ) -> int:
-    """Add the state's lessons, and leave its node filled in. Returns how many actions it tried."""
-    own, options = value_at(at), expand(at, position, reads)
-    fill_prior(own.node, position, position.seat, own.table.by_hand, PRIOR)
-    stake = _fill_worth(own.table, position, own.chances) * tally.occupied(position.dice)
-    tried = _try_actions(at, settings, position, reads, ever, luck)
-    _add_inputs(own.lessons, own.node, options)
+    """Add the state to the batch, and leave its node filled in. Returns the actions tried."""
+    own, options = value_at(at), expand(at, position, summaries)
+    fill_prior(own.node, position, position.seat, own.rollout.by_hand, PRIOR)
+    stake = _fill_worth(own.rollout, position, own.chances) * tally.occupied(position.dice)
+    tried = _try_actions(at, settings, position, summaries, in_round, stream)
+    _add_inputs(own.batch, own.node, options)
     _add_errors(at, position, tried, weight * math.sqrt(stake / _USUAL_STAKE))
-    own.lessons.filled[ROWS_FILLED] += options
-    own.lessons.filled[STATES_FILLED] += 1
+    own.batch.filled[ROWS_FILLED] += options
+    own.batch.filled[STATES_FILLED] += 1
     return tried
 
 
 @step
-def _fill_worth(table: Table, position: Position, chances: NDArray[np.float64]) -> float:
+def _fill_worth(rollout: RolloutState, position: Position, chances: NDArray[np.float64]) -> float:
     """In dice of the mover's own. Returns what such a die is worth, as a chance to win."""
     seat, mean = position.seat, 0.0
     for other in range(tally.SLOTS):
@@ -158,16 +162,16 @@ def _fill_worth(table: Table, position: Position, chances: NDArray[np.float64]) 
             mean += chances[other, seat] / (tally.occupied(position.dice) - 1)
     stake = max(mean - chances[seat, seat], _LEAST_STAKE * mean, 1e-9)
     for ending in range(dice.ENDINGS):
-        table.worth[ending] = (chances[ending, seat] - chances[seat, seat]) / stake
+        rollout.worth[ending] = (chances[ending, seat] - chances[seat, seat]) / stake
     return float(stake)
 
 
 @step
-def chance_of(node: Nodes, table: Table, position: Position, action: int) -> float:
+def chance_of(node: NodeCache, rollout: RolloutState, position: Position, action: int) -> float:
     """Over the mover's range."""
     mass = spread(0)
     for column in columns_of(position, position.seat):
-        own = load(table.by_hand, position.seat, column)
+        own = load(rollout.by_hand, position.seat, column)
         mass += own * chances_at(node, SLOT, position, action, column)
     return float(total(mass))
 
@@ -177,31 +181,37 @@ def _try_actions(
     at: Borrowed[Buffers],
     settings: Settings,
     position: Position,
-    reads: Reads,
-    ever: int,
-    luck: int,
+    summaries: Summaries,
+    in_round: int,
+    stream: int,
 ) -> int:
     """Value the calls, the common raises and some others, and take the mean. Returns how many."""
-    node, table, _, _, _, tried, _, values = value_at(at)
-    own, count = borrow(table), 0
-    fine = settings.fine * max(tally.occupied(position.dice) - 3, 0)
+    node, rollout, _, _, _, tried, _, values = value_at(at)
+    own, count = borrow(rollout), 0
+    jump_penalty = settings.jump_penalty * max(tally.occupied(position.dice) - 3, 0)
     for column in columns_of(position, position.seat):
         store(values, _CHANCES, column, 1e-20)
         store(values, _MEAN, column, 0)
     for action in range(node.size[SLOT]):
         move, place = node.actions[SLOT, action, MOVE], node.actions[SLOT, action, PLACE]
         if not dice.is_bid(position.ladder, move):
-            value_call(own, position, move, ever)
+            value_call(own, position, move, in_round)
             cost = 0.0
-        elif draw(luck, action) < _RARE + chance_of(node, table, position, action) / _COMMON:
-            after = with_read(reads, read_at(borrow(node), SLOT, position, reads, move))
-            value_bid(own, position, after, ever, move, mix(luck, -1))
-            cost = max(-settings.toll * height_at(place), fine * (height_at(place) - 1), 0.0)
+        elif draw(stream, action) < _RARE + chance_of(node, rollout, position, action) / _COMMON:
+            after = with_summary(
+                summaries, summary_at(borrow(node), SLOT, position, summaries, move)
+            )
+            value_bid(own, position, after, in_round, move, mix(stream, -1))
+            cost = max(
+                -settings.safe_raise_penalty * height_at(place),
+                jump_penalty * (height_at(place) - 1),
+                0.0,
+            )
         else:
             continue
         for column in columns_of(position, position.seat):
             held = matches_at(position, position.seat, node.actions[SLOT, action, FACE], column)
-            value = load(table.by_hand, VALUES, column) - cost
+            value = load(rollout.by_hand, VALUES, column) - cost
             value -= settings.entropy * take_low(load(node.score, 0, place), held)
             chances = chances_at(node, SLOT, position, action, column)
             store(values, count, column, value)
@@ -214,11 +224,11 @@ def _try_actions(
 
 
 @step
-def _add_inputs(lessons: Lessons, node: Nodes, options: int) -> None:
+def _add_inputs(batch: TrainingBatch, node: NodeCache, options: int) -> None:
     number, value, _ = node.inputs
     for option in range(options):
-        row = lessons.filled[ROWS_FILLED] + option
-        inputs, errors = lessons.inputs[row], lessons.errors[row]
+        row = batch.filled[ROWS_FILLED] + option
+        inputs, errors = batch.inputs[row], batch.errors[row]
         for unit in range(INPUTS):
             inputs[unit] = 0
         for unit in range(WIDTH):
@@ -231,8 +241,8 @@ def _add_inputs(lessons: Lessons, node: Nodes, options: int) -> None:
 @step
 def _add_errors(at: Borrowed[Buffers], position: Position, count: int, weight: float) -> None:
     """Each tried action is compared with the other tried ones."""
-    node, table, _, lessons, _, tried, _, values = value_at(at)
-    rows, seat, errors = table.by_hand, position.seat, lessons.errors[lessons.filled[ROWS_FILLED] :]
+    node, rollout, _, batch, _, tried, _, values = value_at(at)
+    rows, seat, errors = rollout.by_hand, position.seat, batch.errors[batch.filled[ROWS_FILLED] :]
     for index in range(count):
         action = tried[index]
         for column in columns_of(position, seat):
@@ -243,33 +253,33 @@ def _add_errors(at: Borrowed[Buffers], position: Position, count: int, weight: f
             share *= load(values, _CHANCES, column) * (chances + where(is_alive, _REVIVAL, 0))
             store(rows, CALLING, column, share * advantage)
         face, place = node.actions[SLOT, action, FACE], node.actions[SLOT, action, PLACE]
-        sum_by_count(position, seat, face, rows, CALLING, table.by_count)
+        sum_by_count(position, seat, face, rows, CALLING, rollout.by_count)
         for held in range(tally.count(position.dice, seat) + 1):
-            slope, score = weight * table.by_count[held], node.score[0, place + held]
+            slope, score = weight * rollout.by_count[held], node.score[0, place + held]
             if slope * score < 0 or abs(score) < WIDEST:
                 errors[place // WIDTH, place % WIDTH + held] -= slope
 
 
 @routine
-def move_cunningly(
-    at: Borrowed[Buffers], position: Position, count: int, cunning: float, drawn: float
+def explore(
+    at: Borrowed[Buffers], position: Position, count: int, greed: float, drawn: float
 ) -> int:
     """After `learn`, draw a move of a player that leans to what it found best. Update its range.
 
     The network cannot tell every state apart, and that player can. So the others learn most where
     they are weakest, as they would against a best response (Johanson et al. 2012).
     """
-    node, table, _, _, _, tried, mass, values = value_at(at)
+    node, rollout, _, _, _, tried, mass, values = value_at(at)
     seat, whole = position.seat, 0.0
     for column in columns_of(position, seat):
         weights = spread(1e-30)
         for index in range(count):
             advantage = load(values, index, column) - load(values, _MEAN, column)
-            weight = exp2(min(max(cunning * advantage, -WIDEST), WIDEST))
+            weight = exp2(min(max(greed * advantage, -WIDEST), WIDEST))
             weight *= chances_at(node, SLOT, position, tried[index], column)
             store(values, index, column, weight)
             weights += weight
-        share = load(table.by_hand, seat, column) / weights
+        share = load(rollout.by_hand, seat, column) / weights
         for index in range(count):
             store(values, index, column, share * load(values, index, column))
     for index in range(count):
@@ -277,5 +287,5 @@ def move_cunningly(
         whole += mass[index]
     index = pick(mass, count, drawn * whole)
     if mass[index] > 1e-20:
-        copy_scaled(position, values, index, table.by_hand, seat, 1 / mass[index])
+        copy_scaled(position, values, index, rollout.by_hand, seat, 1 / mass[index])
     return int(node.actions[SLOT, tried[index], MOVE])

@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bluffkit.abstractions.dice_inputs import INPUTS, WIDTH, height_at
-from bluffkit.networks.layers import backward, forward, new_layers, own_threads
-from bluffkit.networks.soap import Moments, descend, new_moments
 from bluffkit.policies.dice.network import DEPTH, ROWS, NetworkBlueprint, layers_in
 from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.prospects import Prospects, blank_prospects
@@ -15,6 +13,8 @@ from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.aligned import zero_rows
 from bluffkit.runtime.archive import Arrays, require
+from bluffkit.runtime.networks.layers import backward, forward, new_layers, own_threads
+from bluffkit.runtime.networks.soap import Moments, descend, new_moments
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.best_response.heads_up_dice.duel import fill_duels
 from bluffkit.solvers.dice_self_play.gradient import ROWS_FILLED, Settings, new_buffers
@@ -26,19 +26,19 @@ _SHARDS, _STATES = 2, 32  # each shard is one job's rounds
 _RATE, _WARMING, _STEADY, _SLOWING = 4e-3, 30, 3_000, 0.6  # the middle two in updates
 _LAST_LAYER = 4.3  # times the rate, since scores span many doublings
 _HEAT, _COOLING, _COOLING_POWER = 35 / 9, 300, 0.3  # the first entropy over the last; in updates
-_CUNNING = 22.0
+_GREED = 22.0
 _CAUTION = 2.0  # doublings for each height above the expected count, before any training
 _AVERAGED = 12  # the running average looks back over about this fraction of the updates
 
 
 class _Plan(NamedTuple):
-    """As in `Settings`. With less entropy or toll, small errors grow in the replies to them."""
+    """As in `Settings`. With less entropy or penalty, small errors grow in the replies."""
 
     last_entropy: float
-    toll: float
-    fine: float
+    safe_raise_penalty: float
+    jump_penalty: float
     sparring: float
-    ruthless: float = 0.2
+    responding: float = 0.2
 
 
 def _plan_for(game: Game, can_spar: bool) -> _Plan:
@@ -47,12 +47,12 @@ def _plan_for(game: Game, can_spar: bool) -> _Plan:
     if tally.occupied(game.start.dice) == 2:
         return _Plan(0.006, 0.0, 0.0, 0.0)
     if game.single_round:
-        return _Plan(0.002, 0.0, 0.0, 0.0, ruthless=0.0)
+        return _Plan(0.002, 0.0, 0.0, 0.0, responding=0.0)
     if dice.resets_quantity(ladder):  # so rounds are short
         return _Plan(0.004, 0.0, 0.0, 0.2 * can_spar)
     if ladder.wild == dice.NO_WILD:
         return _Plan(0.009, 0.02, 0.0, 0.2 * can_spar)
-    # With no fine, a large table agrees to let wild overbids pass, which no stranger would.
+    # With no penalty on jumps, a large table lets wild overbids pass, which no stranger would.
     return _Plan(0.009, 0.02, 0.015, 0.12 * can_spar)
 
 
@@ -89,10 +89,15 @@ class Learner:
                 self.iterations += 1
 
     def _play(self) -> None:
-        done, (entropy, toll, fine, sparring, ruthless) = self.iterations, self._plan
+        done, (entropy, safe_raise_penalty, jump_penalty, sparring, responding) = (
+            self.iterations,
+            self._plan,
+        )
         entropy *= max(_HEAT * (1 + done / _COOLING) ** -_COOLING_POWER, 1)
         prospect_rate = 0.03 / (1 + done / _STEADY) ** 0.5
-        settings = Settings(entropy, toll, fine, _CUNNING, ruthless, sparring, prospect_rate)
+        settings = Settings(
+            entropy, safe_raise_penalty, jump_penalty, _GREED, responding, sparring, prospect_rate
+        )
         keys = np.random.default_rng([self._seed, done]).integers(2**62, size=_SHARDS).tolist()
         self._workers.map(
             lambda job: play_rounds(job[0], self._game, settings, _STATES, job[1]),
@@ -100,9 +105,9 @@ class Learner:
         )
 
     def _update(self) -> None:
-        done, lessons = self.iterations, [own.lessons for own in self._buffers]
-        inputs = np.concatenate([own.inputs[: own.filled[ROWS_FILLED]] for own in lessons])
-        errors = np.concatenate([own.errors[: own.filled[ROWS_FILLED]] for own in lessons])
+        done, batch = self.iterations, [own.batch for own in self._buffers]
+        inputs = np.concatenate([own.inputs[: own.filled[ROWS_FILLED]] for own in batch])
+        errors = np.concatenate([own.errors[: own.filled[ROWS_FILLED]] for own in batch])
         slopes = backward(self._layers, forward(self._layers, inputs), errors / (_SHARDS * _STATES))
         rate = _RATE * min((done + 1) / _WARMING, 1) * (1 + done / _STEADY) ** -_SLOWING
         for layer, slope, moments in zip(self._layers, slopes, self._moments, strict=True):
@@ -139,5 +144,5 @@ def new_learner(
     """One that hands over to this heads-up table, if the game needs one."""
     prospects, fewest = blank_prospects(), fewest_players(rules)
     if fewest > 2:
-        fill_duels(rules.heads_up(), duel._heads_up_policy, prospects.duel)
+        fill_duels(rules.heads_up(), duel.heads_up_policy, prospects.duel)
     return Learner(rules, fewest, prospects, partner, seed, workers)

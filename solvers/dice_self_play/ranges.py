@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bluffkit.abstractions.dice_inputs import UNREAD
-from bluffkit.policies.dice.network import Nodes
+from bluffkit.abstractions.dice_inputs import NO_SUMMARY
+from bluffkit.policies.dice.network import NodeCache
 from bluffkit.policies.dice.network_nodes import (
     action_of,
     columns_of,
@@ -14,7 +14,7 @@ from bluffkit.policies.dice.network_nodes import (
 )
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
-from bluffkit.runtime.aligned import Rows
+from bluffkit.runtime.aligned import LaneRows
 from bluffkit.runtime.jit import as_index, routine, step
 from bluffkit.runtime.lanes import load, spread, store, total, where
 from bluffkit.runtime.portable import Buffer
@@ -23,14 +23,14 @@ SLOT = 0  # a learner's node is good for one state, since its network is always 
 
 
 @step
-def fill_prior(nodes: Nodes, position: Position, seat: int, rows: Rows, row: int) -> None:
-    load_dice(nodes, position, as_index(UNREAD))
+def fill_prior(nodes: NodeCache, position: Position, seat: int, rows: LaneRows, row: int) -> None:
+    load_dice(nodes, position, as_index(NO_SUMMARY))
     for column in columns_of(position, seat):
         store(rows, row, column, rolled_at(nodes, tally.count(position.dice, seat), column))
 
 
 @step
-def mass_of(position: Position, seat: int, rows: Rows, row: int) -> float:
+def mass_of(position: Position, seat: int, rows: LaneRows, row: int) -> float:
     mass = spread(0)
     for column in columns_of(position, seat):
         mass += load(rows, row, column)
@@ -38,7 +38,9 @@ def mass_of(position: Position, seat: int, rows: Rows, row: int) -> float:
 
 
 @step
-def copy_scaled(position: Position, rows: Rows, row: int, to: Rows, place: int, by: float) -> None:
+def copy_scaled(
+    position: Position, rows: LaneRows, row: int, to: LaneRows, place: int, by: float
+) -> None:
     """A row of the mover's."""
     for column in columns_of(position, position.seat):
         store(to, place, column, by * load(rows, row, column))
@@ -46,7 +48,7 @@ def copy_scaled(position: Position, rows: Rows, row: int, to: Rows, place: int, 
 
 @routine
 def sum_by_count(
-    position: Position, seat: int, face: int, rows: Rows, row: int, sums: Buffer
+    position: Position, seat: int, face: int, rows: LaneRows, row: int, sums: Buffer
 ) -> None:
     """By the dice that count for the face."""
     for count in range(tally.count(position.dice, seat) + 1):
@@ -59,7 +61,7 @@ def sum_by_count(
 
 @step
 def observe(
-    nodes: Nodes, position: Position, bid: int, rows: Rows, before: int, after: int
+    nodes: NodeCache, position: Position, bid: int, rows: LaneRows, before: int, after: int
 ) -> None:
     """Bayes' rule for the mover's range, after any legal bid at the node."""
     action, face = action_of(nodes, SLOT, bid), dice.face_of(position.ladder, bid)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.dice_inputs import COUNTS, FACE, MOVE, PLACE, Reads, with_read
-from bluffkit.policies.dice.network import Nodes, new_nodes
+from bluffkit.abstractions.dice_inputs import COUNTS, FACE, MOVE, PLACE, Summaries, with_summary
+from bluffkit.policies.dice.network import NodeCache, new_node_cache
 from bluffkit.policies.dice.network_nodes import (
     chances_at,
     columns_of,
@@ -17,13 +17,13 @@ from bluffkit.policies.dice.network_nodes import (
     fill_scale,
     matches_at,
     matches_of,
-    read_at,
+    summary_at,
 )
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.rules.dice.hands import MAX_HANDS
 from bluffkit.rules.dice.public import convolve
-from bluffkit.runtime.aligned import LANES, Rows, padded, zero_rows
+from bluffkit.runtime.aligned import LANES, LaneRows, padded, zero_rows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, routine, step
 from bluffkit.runtime.lanes import load, spread, store, take_low, total
@@ -41,32 +41,32 @@ _RETURNING = 0.25  # about what the chance of another turn takes from a raise's 
 PRIOR, VALUES, _WEIGHT, _RAISING, CALLING = range(2 * tally.SLOTS, 2 * tally.SLOTS + 5)
 
 
-class Table(NamedTuple):
+class RolloutState(NamedTuple):
     """The round in hand, and room for a rollout in it."""
 
-    network: Rows
-    node: Nodes
+    network: LaneRows
+    node: NodeCache
     sparring: Sparring
     tails: NDArray[np.float64]  # [sides that count, dice, k] the chance that k or more do
-    by_hand: Rows
+    by_hand: LaneRows
     worth: NDArray[np.float64]  # [ending] to the hero: 0 if it loses a die, about 1 if another does
     right: NDArray[np.float64]  # [dice known to count] the chance that the call in hand is right
     spread: NDArray[np.float64]  # scratch, as are the rest
     by_count: NDArray[np.float64]
-    gains: Rows
+    gains: LaneRows
 
 
 class Bidders(NamedTuple):
     """A bit for each seat."""
 
-    ever: int  # the others' dice are as good as unrolled
+    in_round: int  # the others' dice are as good as unrolled
     in_rollout: int
 
 
-def new_table(network: Rows, sparring: Sparring, sides: int) -> Table:
-    return Table(
+def new_rollout_state(network: LaneRows, sparring: Sparring, sides: int) -> RolloutState:
+    return RolloutState(
         network,
-        new_nodes(),
+        new_node_cache(),
         sparring,
         np.array([dice.tail_chances(hits / sides) for hits in range(3)]),
         zero_rows(CALLING + 1, padded(MAX_HANDS)),
@@ -85,64 +85,74 @@ def _row_of(bidders: Bidders, seat: int) -> int:
 
 @routine
 def fill_right(
-    at: Borrowed[Table], position: Position, call: int, bidders: Bidders, hero: int
+    at: Borrowed[RolloutState], position: Position, call: int, bidders: Bidders, hero: int
 ) -> None:
     """By the dice that count among the hero's and the caller's."""
-    table, ladder = value_at(at), position.ladder
-    face, spread, counts = dice.face_of(ladder, position.bid), table.spread, table.by_count
+    rollout, ladder = value_at(at), position.ladder
+    face, spread, counts = dice.face_of(ladder, position.bid), rollout.spread, rollout.by_count
     spread[0], shown, known, unrolled = 1.0, as_index(0), 0, 0
     for seat in range(tally.SLOTS):
         dealt = tally.count(position.dice, seat)
         if seat in (hero, position.seat):
             known += dealt
-        elif bidders.ever >> seat & 1:
+        elif bidders.in_round >> seat & 1:
             for count in range(1, dealt + 1):
                 spread[shown + count] = 0.0
-            sum_by_count(position, seat, face, table.by_hand, _row_of(bidders, seat), counts)
+            sum_by_count(position, seat, face, rollout.by_hand, _row_of(bidders, seat), counts)
             convolve(spread, shown, counts, dealt)
             shown += dealt
         else:
             unrolled += dealt
-    tails = table.tails[dice.faces_that_count(ladder, face), unrolled]
+    tails = rollout.tails[dice.faces_that_count(ladder, face), unrolled]
     winning = dice.winning_counts(position, call)
     for count in range(known + 1):
         right = 0.0
         for seen in range(shown + 1):
             fewest, most = winning.start - count - seen, winning.stop - count - seen
             right += spread[seen] * (tails[max(fewest, 0)] - tails[max(most, 0)])
-        table.right[count] = right
+        rollout.right[count] = right
 
 
 @step
-def _worth_of_call(table: Table, position: Position, call: int, count: int) -> float:
+def _worth_of_call(rollout: RolloutState, position: Position, call: int, count: int) -> float:
     """After `fill_right`."""
-    if_right = table.worth[dice.ending_of(position, call, True)]
-    if_wrong = table.worth[dice.ending_of(position, call, False)]
-    return float(if_wrong + table.right[count] * (if_right - if_wrong))
+    if_right = rollout.worth[dice.ending_of(position, call, True)]
+    if_wrong = rollout.worth[dice.ending_of(position, call, False)]
+    return float(if_wrong + rollout.right[count] * (if_right - if_wrong))
 
 
 @step
-def value_call(at: Borrowed[Table], position: Position, call: int, ever: int) -> None:
+def value_call(at: Borrowed[RolloutState], position: Position, call: int, in_round: int) -> None:
     """Fill in the mover's values."""
-    table, hero, face = value_at(at), position.seat, dice.face_of(position.ladder, position.bid)
-    fill_right(at, position, call, Bidders(ever, as_index(0)), hero)
+    rollout, hero, face = value_at(at), position.seat, dice.face_of(position.ladder, position.bid)
+    fill_right(at, position, call, Bidders(in_round, as_index(0)), hero)
     for count in range(tally.count(position.dice, hero) + 1):
-        table.gains[0, count] = _worth_of_call(table, position, call, count)
+        rollout.gains[0, count] = _worth_of_call(rollout, position, call, count)
     for column in columns_of(position, hero):
-        worth = take_low(load(table.gains, 0, 0), matches_at(position, hero, face, column))
-        store(table.by_hand, VALUES, column, worth)
+        worth = take_low(load(rollout.gains, 0, 0), matches_at(position, hero, face, column))
+        store(rollout.by_hand, VALUES, column, worth)
 
 
 @routine
 def value_bid(
-    at: Borrowed[Table], position: Position, reads: Reads, ever: int, bid: int, luck: int
+    at: Borrowed[RolloutState],
+    position: Position,
+    summaries: Summaries,
+    in_round: int,
+    bid: int,
+    stream: int,
 ) -> None:
-    """Likewise, with no bias, and given the reads after the bid. The mover is the hero.
+    """Likewise, with no bias, and given the range summaries after the bid. The mover is the hero.
 
     Values are taken about a pivot, so that the noise in the weights hardly matters.
     """
-    table, hero, bidders = value_at(at), position.seat, Bidders(ever, as_index(0))
-    node, own, rows, sparring = table.node, borrow(table.node), table.by_hand, table.sparring
+    rollout, hero, bidders = value_at(at), position.seat, Bidders(in_round, as_index(0))
+    node, own, rows, sparring = (
+        rollout.node,
+        borrow(rollout.node),
+        rollout.by_hand,
+        rollout.sparring,
+    )
     pivot, weight = 1 - _RETURNING / (tally.occupied(position.dice) - 1), 1.0
     for column in columns_of(position, hero):
         store(rows, VALUES, column, pivot)
@@ -152,13 +162,13 @@ def value_bid(
         seat, sparring.bids[made] = position.seat, bid
         is_partner = seat != hero and sparring.round[IS_ON] > 0
         if is_partner:
-            bid = partners_move(borrow(sparring), position, made + 1, draw(luck, 3 * turn))
+            bid = partners_move(borrow(sparring), position, made + 1, draw(stream, 3 * turn))
             if not dice.is_bid(position.ladder, bid):
                 fill_right(at, position, bid, bidders, hero)
-                _count_partners(table, position)
+                _count_partners(rollout, position)
                 _add_call(at, position, bid, hero, weight, pivot)
                 return
-        fill_node(own, SLOT, table.network, position, reads)
+        fill_node(own, SLOT, rollout.network, position, summaries)
         fill_scale(own, SLOT, position)
         if seat == hero:
             for column in columns_of(position, hero):
@@ -166,33 +176,33 @@ def value_bid(
                 shifted = load(rows, VALUES, column) + weight * (_MIDDLING - pivot) * mine
                 store(rows, VALUES, column, shifted)
                 store(rows, tally.SLOTS + hero, column, load(rows, PRIOR, column) * mine)
-            pivot, bidders = _MIDDLING, Bidders(bidders.ever, bidders.in_rollout | 1 << hero)
+            pivot, bidders = _MIDDLING, Bidders(bidders.in_round, bidders.in_rollout | 1 << hero)
         if not is_partner:
             # At the hero's turn the range is weighted by its own moves, and need not add up to 1.
             raising = _add_calls(at, position, bidders, hero, weight, pivot)
             going_on = min(weight * raising / _ROULETTE, 1.0)
-            if draw(luck, 3 * turn) >= going_on:
+            if draw(stream, 3 * turn) >= going_on:
                 return
-            first, second = raising * draw(luck, 3 * turn + 1), draw(luck, 3 * turn + 2)
+            first, second = raising * draw(stream, 3 * turn + 1), draw(stream, 3 * turn + 2)
             action, weight = (
-                _draw_raise(table, position, first, second),
+                _draw_raise(rollout, position, first, second),
                 weight * raising / going_on,
             )
             if action < 0:
                 return
             bid = node.actions[SLOT, action, MOVE]
             if seat == hero:
-                _weigh_own(table, position, action)
+                _weigh_own(rollout, position, action)
             else:
                 observe(node, position, bid, rows, _row_of(bidders, seat), tally.SLOTS + seat)
-                bidders = Bidders(bidders.ever, bidders.in_rollout | 1 << seat)
-        bidders = Bidders(bidders.ever | 1 << seat, bidders.in_rollout)
-        reads = with_read(reads, read_at(own, SLOT, position, reads, bid))
+                bidders = Bidders(bidders.in_round, bidders.in_rollout | 1 << seat)
+        bidders = Bidders(bidders.in_round | 1 << seat, bidders.in_rollout)
+        summaries = with_summary(summaries, summary_at(own, SLOT, position, summaries, bid))
 
 
 @routine
 def _add_calls(
-    at: Borrowed[Table],
+    at: Borrowed[RolloutState],
     position: Position,
     bidders: Bidders,
     hero: int,
@@ -200,8 +210,8 @@ def _add_calls(
     pivot: float,
 ) -> float:
     """Those of the node's mover. Fills in the hands that raise instead, and returns their mass."""
-    table, seat, face = value_at(at), position.seat, dice.face_of(position.ladder, position.bid)
-    node, rows, own = table.node, table.by_hand, _row_of(bidders, position.seat)
+    rollout, seat, face = value_at(at), position.seat, dice.face_of(position.ladder, position.bid)
+    node, rows, own = rollout.node, rollout.by_hand, _row_of(bidders, position.seat)
     for column in columns_of(position, seat):
         store(rows, _RAISING, column, load(rows, own, column))
     for action in range(node.size[SLOT] - position.ladder.calls, node.size[SLOT]):
@@ -213,48 +223,53 @@ def _add_calls(
             store(rows, CALLING, column, chances if seat == hero else calling)
         fill_right(at, position, call, bidders, hero)
         if seat != hero:
-            sum_by_count(position, seat, face, rows, CALLING, table.by_count)
+            sum_by_count(position, seat, face, rows, CALLING, rollout.by_count)
         _add_call(at, position, call, hero, weight, pivot)
     return mass_of(position, seat, rows, _RAISING)
 
 
 @step
-def _count_partners(table: Table, position: Position) -> None:
+def _count_partners(rollout: RolloutState, position: Position) -> None:
     face = dice.face_of(position.ladder, position.bid)
-    held = dice.matches(position.ladder, table.sparring.hands[position.seat], face)
+    held = dice.matches(position.ladder, rollout.sparring.hands[position.seat], face)
     for count in range(COUNTS):
-        table.by_count[count] = count == held
+        rollout.by_count[count] = count == held
 
 
 @routine
 def _add_call(
-    at: Borrowed[Table], position: Position, call: int, hero: int, weight: float, pivot: float
+    at: Borrowed[RolloutState],
+    position: Position,
+    call: int,
+    hero: int,
+    weight: float,
+    pivot: float,
 ) -> None:
     """After `fill_right`. Its chances are by hand if it is the hero's, and otherwise by count."""
-    table, caller, face = value_at(at), position.seat, dice.face_of(position.ladder, position.bid)
+    rollout, caller, face = value_at(at), position.seat, dice.face_of(position.ladder, position.bid)
     for count in range(tally.count(position.dice, hero) + 1):
-        gain = _worth_of_call(table, position, call, count) - pivot if caller == hero else 0.0
+        gain = _worth_of_call(rollout, position, call, count) - pivot if caller == hero else 0.0
         for theirs in range(0 if caller == hero else tally.count(position.dice, caller) + 1):
-            worth = _worth_of_call(table, position, call, count + theirs)
-            gain += table.by_count[theirs] * (worth - pivot)
-        table.gains[0, count] = weight * gain
+            worth = _worth_of_call(rollout, position, call, count + theirs)
+            gain += rollout.by_count[theirs] * (worth - pivot)
+        rollout.gains[0, count] = weight * gain
     for column in columns_of(position, hero):
-        gains = take_low(load(table.gains, 0, 0), matches_at(position, hero, face, column))
-        gains *= load(table.by_hand, _WEIGHT, column)
+        gains = take_low(load(rollout.gains, 0, 0), matches_at(position, hero, face, column))
+        gains *= load(rollout.by_hand, _WEIGHT, column)
         if caller == hero:
-            gains *= load(table.by_hand, CALLING, column)
-        store(table.by_hand, VALUES, column, load(table.by_hand, VALUES, column) + gains)
+            gains *= load(rollout.by_hand, CALLING, column)
+        store(rollout.by_hand, VALUES, column, load(rollout.by_hand, VALUES, column) + gains)
 
 
 @step
-def _draw_raise(table: Table, position: Position, mass: float, drawn: float) -> int:
+def _draw_raise(rollout: RolloutState, position: Position, mass: float, drawn: float) -> int:
     """Of the hand on which this much of the raising mass falls. -1 if that was only rounding."""
-    node, hand, chosen, whole = table.node, 0, -1, 0.0
+    node, hand, chosen, whole = rollout.node, 0, -1, 0.0
     for place in range(columns_of(position, position.seat).stop):
         if mass < 0:
             break
-        if table.by_hand[_RAISING, place] > 0:
-            hand, mass = place, mass - table.by_hand[_RAISING, place]
+        if rollout.by_hand[_RAISING, place] > 0:
+            hand, mass = place, mass - rollout.by_hand[_RAISING, place]
     raises = range(node.size[SLOT] - position.ladder.calls)
     for action in raises:
         whole += _weight_of(node, position, action, hand)
@@ -266,17 +281,17 @@ def _draw_raise(table: Table, position: Position, mass: float, drawn: float) -> 
 
 
 @step
-def _weight_of(node: Nodes, position: Position, action: int, hand: int) -> float:
+def _weight_of(node: NodeCache, position: Position, action: int, hand: int) -> float:
     held = matches_of(position, node.actions[SLOT, action, FACE], hand)
     return float(node.weight[SLOT, node.actions[SLOT, action, PLACE] + held])
 
 
 @step
-def _weigh_own(table: Table, position: Position, action: int) -> None:
+def _weigh_own(rollout: RolloutState, position: Position, action: int) -> None:
     """Each of the hero's hands counts by its chance of the raise, over that of the draw."""
-    rows, mass = table.by_hand, spread(0)
+    rows, mass = rollout.by_hand, spread(0)
     for column in columns_of(position, position.seat):
-        chances = chances_at(table.node, SLOT, position, action, column)
+        chances = chances_at(rollout.node, SLOT, position, action, column)
         mass += chances * load(rows, tally.SLOTS + position.seat, column)
         store(rows, _WEIGHT, column, chances * load(rows, _WEIGHT, column))
     chance = max(total(mass), 1e-12)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from bluffkit.abstractions.dice_inputs import MOVE, NO_READS, oddness_of, with_read
-from bluffkit.policies.dice.network_nodes import columns_of, read_at
+from bluffkit.abstractions.dice_inputs import MOVE, NO_SUMMARIES, surprise_of, with_summary
+from bluffkit.policies.dice.network_nodes import columns_of, summary_at
 from bluffkit.policies.dice.prospects import fill_chances, fill_endings, strengthen
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
@@ -20,18 +20,18 @@ from bluffkit.solvers.dice_self_play.gradient import (
     Settings,
     chance_of,
     expand,
+    explore,
     learn,
-    move_cunningly,
 )
 from bluffkit.solvers.dice_self_play.ranges import SLOT, fill_prior, observe, sum_by_count
 from bluffkit.solvers.dice_self_play.rollouts import Bidders, fill_right
-from bluffkit.solvers.dice_self_play.sparring import BIDS, IS_ON, LUCK, OPENER, partners_move
+from bluffkit.solvers.dice_self_play.sparring import BIDS, IS_ON, OPENER, STREAM, partners_move
 
 _STRAY_ROUNDS, _STRAY_MOVES = 0.3, 0.35  # the last in such a round
 _STRAY_WEIGHT = 0.5
 # Until a bot makes a bid that self-play seldom does, what is learned against it would open holes in
 # ordinary play.
-_STRANGE = 6.5  # of its oddness
+_STRANGE = 6.5  # of its surprise
 _SHORT_STARTS = 0.15  # the share of matches in which all begin with fewer dice
 _CALZAS, _ESCAPES = 0.1, 0.1  # of a match's made-up endings; the last for each die held
 
@@ -43,31 +43,31 @@ class Game(NamedTuple):
 
 
 @kernel
-def play_rounds(buffers: Buffers, game: Game, settings: Settings, states: int, luck: int) -> None:
-    """Until there are lessons from this many states."""
-    at, filled = borrow(buffers), buffers.lessons.filled
+def play_rounds(buffers: Buffers, game: Game, settings: Settings, states: int, stream: int) -> None:
+    """Until the training batch has this many states."""
+    at, filled = borrow(buffers), buffers.batch.filled
     filled[ROWS_FILLED] = filled[STATES_FILLED] = 0
     while filled[STATES_FILLED] < states:
-        luck = mix(luck, 0)
-        opening = game.start if game.single_round else _draw_opening(game, mix(luck, 1))
+        stream = mix(stream, 0)
+        opening = game.start if game.single_round else _draw_opening(game, mix(stream, 1))
         fill_endings(buffers.prospects, opening, game.single_round, buffers.chances)
         for seat in range(tally.SLOTS):
-            fill_prior(buffers.node, opening, seat, buffers.table.by_hand, seat)
-        is_sparring = draw(luck, 2) < settings.sparring
-        buffers.table.sparring.round[IS_ON], buffers.table.sparring.round[BIDS] = is_sparring, 0
+            fill_prior(buffers.node, opening, seat, buffers.rollout.by_hand, seat)
+        is_sparring = draw(stream, 2) < settings.sparring
+        buffers.rollout.sparring.round[IS_ON], buffers.rollout.sparring.round[BIDS] = is_sparring, 0
         if is_sparring:
-            _spar(at, settings, opening, mix(luck, 3))
+            _spar(at, settings, opening, mix(stream, 3))
         else:
-            _play_round(at, settings, opening, mix(luck, 3))
+            _play_round(at, settings, opening, mix(stream, 3))
 
 
 @routine
-def _draw_opening(game: Game, luck: int) -> Position:
+def _draw_opening(game: Game, stream: int) -> Position:
     """Any round of a match with made-up endings. A table serves fewer players and dice too."""
     start, held = game.start, 0
-    seats = game.fewest + int(draw(luck, 1) * (tally.occupied(start.dice) + 1 - game.fewest))
-    is_short = draw(luck, 2) < _SHORT_STARTS
-    most = 1 + int(draw(luck, 3) * dice.MAX_DICE) if is_short else dice.MAX_DICE
+    seats = game.fewest + int(draw(stream, 1) * (tally.occupied(start.dice) + 1 - game.fewest))
+    is_short = draw(stream, 2) < _SHORT_STARTS
+    most = 1 + int(draw(stream, 3) * dice.MAX_DICE) if is_short else dice.MAX_DICE
     for seat in range(seats):
         held += min(tally.count(start.dice, seat), most) * tally.one(seat)
     palificos, calzas, full, wild = start.ledger
@@ -75,12 +75,12 @@ def _draw_opening(game: Game, luck: int) -> Position:
     opening = dice.opening_with(start.ladder, ledger, held, as_index(0), as_index(0))
     chosen, rounds = opening, 0
     while tally.occupied(opening.dice) >= game.fewest:
-        luck, rounds = mix(luck, 0), rounds + 1
-        chosen = opening if draw(luck, 1) * rounds < 1 else chosen
-        seat = _draw_seat(opening, draw(luck, 2))
-        if draw(luck, 3) < _ESCAPES * tally.count(opening.dice, seat):
-            seat = _draw_seat(opening, draw(luck, 4))
-        is_calza = opening.ladder.calls == dice.CALLS and draw(luck, 5) < _CALZAS
+        stream, rounds = mix(stream, 0), rounds + 1
+        chosen = opening if draw(stream, 1) * rounds < 1 else chosen
+        seat = _draw_seat(opening, draw(stream, 2))
+        if draw(stream, 3) < _ESCAPES * tally.count(opening.dice, seat):
+            seat = _draw_seat(opening, draw(stream, 4))
+        is_calza = opening.ladder.calls == dice.CALLS and draw(stream, 5) < _CALZAS
         opening = dice.after_round(opening, seat + dice.EXACT * is_calza)
     return chosen
 
@@ -94,79 +94,90 @@ def _draw_seat(opening: Position, drawn: float) -> int:
 
 
 @routine
-def _spar(at: Borrowed[Buffers], settings: Settings, opening: Position, luck: int) -> None:
-    node, table, hero = value_at(at).node, value_at(at).table, _draw_seat(opening, draw(luck, 1))
-    sparring, position, reads, ever = table.sparring, opening, NO_READS, as_index(0)
-    sparring.round[OPENER], sparring.round[LUCK], is_strange = opening.seat, mix(luck, 2), False
+def _spar(at: Borrowed[Buffers], settings: Settings, opening: Position, stream: int) -> None:
+    node, rollout, hero = (
+        value_at(at).node,
+        value_at(at).rollout,
+        _draw_seat(opening, draw(stream, 1)),
+    )
+    sparring, position, summaries, in_round = rollout.sparring, opening, NO_SUMMARIES, as_index(0)
+    sparring.round[OPENER], sparring.round[STREAM], is_strange = opening.seat, mix(stream, 2), False
     for seat in range(tally.SLOTS):
-        sparring.hands[seat] = roll_hand(opening, seat, mix(luck, 3))
+        sparring.hands[seat] = roll_hand(opening, seat, mix(stream, 3))
         for hand in range(0 if seat == hero else columns_of(opening, seat).stop):
-            table.by_hand[seat, hand] = hand == hand_index(sparring.hands[seat])
+            rollout.by_hand[seat, hand] = hand == hand_index(sparring.hands[seat])
     for made in range(dice.MAX_MOVES):
-        luck, sparring.round[BIDS], seat = mix(luck, 0), made, position.seat
+        stream, sparring.round[BIDS], seat = mix(stream, 0), made, position.seat
         if seat == hero and is_strange:
-            learn(at, settings, position, reads, ever, 1.0, mix(luck, 1))
+            learn(at, settings, position, summaries, in_round, 1.0, mix(stream, 1))
         else:
-            expand(at, position, reads)
+            expand(at, position, summaries)
         if seat == hero:
-            move = _draw_move(at, position, draw(luck, 2))
+            move = _draw_move(at, position, draw(stream, 2))
         else:
-            move = partners_move(borrow(sparring), position, made, draw(luck, 2))
+            move = partners_move(borrow(sparring), position, made, draw(stream, 2))
         if not dice.is_bid(position.ladder, move):
             return
         if seat == hero:
-            observe(node, position, move, table.by_hand, seat, seat)
-        read = read_at(borrow(node), SLOT, position, reads, move)
-        is_strange |= seat != hero and oddness_of(read) > _STRANGE
-        sparring.bids[made], ever = move, ever | 1 << seat
-        reads, position = with_read(reads, read), dice.after_bid(position, move)
+            observe(node, position, move, rollout.by_hand, seat, seat)
+        summary = summary_at(borrow(node), SLOT, position, summaries, move)
+        is_strange |= seat != hero and surprise_of(summary) > _STRANGE
+        sparring.bids[made], in_round = move, in_round | 1 << seat
+        summaries, position = with_summary(summaries, summary), dice.after_bid(position, move)
 
 
 @step
 def _draw_move(at: Borrowed[Buffers], position: Position, drawn: float) -> int:
     node, mass = value_at(at).node, value_at(at).mass
     for action in range(node.size[SLOT]):
-        mass[action] = chance_of(node, value_at(at).table, position, action)
+        mass[action] = chance_of(node, value_at(at).rollout, position, action)
     return int(node.actions[SLOT, pick(mass, node.size[SLOT], drawn), MOVE])
 
 
 @routine
-def _play_round(at: Borrowed[Buffers], settings: Settings, opening: Position, luck: int) -> None:
-    node, table = value_at(at).node, value_at(at).table
-    position, reads, ever, weight = opening, NO_READS, as_index(0), 1.0
-    strays = _STRAY_MOVES * (draw(luck, 1) < _STRAY_ROUNDS)
+def _play_round(at: Borrowed[Buffers], settings: Settings, opening: Position, stream: int) -> None:
+    node, rollout = value_at(at).node, value_at(at).rollout
+    position, summaries, in_round, weight = opening, NO_SUMMARIES, as_index(0), 1.0
+    strays = _STRAY_MOVES * (draw(stream, 1) < _STRAY_ROUNDS)
     while True:
-        luck, seat = mix(luck, 0), position.seat
-        tried = learn(at, settings, position, reads, ever, weight, mix(luck, 1))
-        move = stray_move(position, draw(luck, 2), draw(luck, 3) ** 2)
-        if tried == 0 or (draw(luck, 4) < strays and dice.is_bid(position.ladder, move)):
-            observe(node, position, move, table.by_hand, seat, seat)
+        stream, seat = mix(stream, 0), position.seat
+        tried = learn(at, settings, position, summaries, in_round, weight, mix(stream, 1))
+        move = stray_move(position, draw(stream, 2), draw(stream, 3) ** 2)
+        if tried == 0 or (draw(stream, 4) < strays and dice.is_bid(position.ladder, move)):
+            observe(node, position, move, rollout.by_hand, seat, seat)
             weight = _STRAY_WEIGHT
         else:
-            cunning = (
-                1 / settings.entropy if draw(luck, 6) < settings.ruthless else settings.cunning
+            greed = (
+                1 / settings.entropy if draw(stream, 6) < settings.responding else settings.greed
             )
-            move = move_cunningly(at, position, tried, cunning, draw(luck, 5))
+            move = explore(at, position, tried, greed, draw(stream, 5))
         if not dice.is_bid(position.ladder, move):
             if strays == 0 and tally.occupied(opening.dice) > 2:
-                _move_prospects(at, opening, position, ever, move, settings.prospect_rate)
+                _move_prospects(at, opening, position, in_round, move, settings.prospect_rate)
             return
-        reads = with_read(reads, read_at(borrow(node), SLOT, position, reads, move))
-        position, ever = dice.after_bid(position, move), ever | 1 << seat
+        summaries = with_summary(
+            summaries, summary_at(borrow(node), SLOT, position, summaries, move)
+        )
+        position, in_round = dice.after_bid(position, move), in_round | 1 << seat
 
 
 @step
 def _move_prospects(
-    at: Borrowed[Buffers], opening: Position, position: Position, ever: int, call: int, rate: float
+    at: Borrowed[Buffers],
+    opening: Position,
+    position: Position,
+    in_round: int,
+    call: int,
+    rate: float,
 ) -> None:
     """Toward their mean after the call, which the mover's range has already seen."""
-    table, prospects, chances = value_at(at).table, value_at(at).prospects, value_at(at).chances
+    rollout, prospects, chances = value_at(at).rollout, value_at(at).prospects, value_at(at).chances
     caller, right, steps = position.seat, 0.0, chances[dice.ENDINGS]
-    fill_right(borrow(table), position, call, Bidders(ever, as_index(0)), caller)
+    fill_right(borrow(rollout), position, call, Bidders(in_round, as_index(0)), caller)
     face = dice.face_of(position.ladder, position.bid)
-    sum_by_count(position, caller, face, table.by_hand, caller, table.by_count)
+    sum_by_count(position, caller, face, rollout.by_hand, caller, rollout.by_count)
     for count in range(tally.count(position.dice, caller) + 1):
-        right += table.right[count] * table.by_count[count]
+        right += rollout.right[count] * rollout.by_count[count]
     if_right, if_wrong = dice.ending_of(position, call, True), dice.ending_of(position, call, False)
     fill_chances(prospects, opening, steps)
     for seat in range(tally.SLOTS):

@@ -16,7 +16,7 @@ from bluffkit.runtime.borrow import Borrowed, value_at
 from bluffkit.runtime.jit import routine
 from bluffkit.runtime.random import draw, pick
 
-IS_ON, OPENER, BIDS, LUCK = range(4)
+IS_ON, OPENER, BIDS, STREAM = range(4)
 _ALIKE = 0.3  # the share of these rounds in which all the bots are of one kind
 
 
@@ -37,9 +37,9 @@ def new_sparring(partner: DicePolicy) -> Sparring:
 def partners_move(at: Borrowed[Sparring], position: Position, bids: int, drawn: float) -> int:
     """After this many of the round's bids."""
     own, seat = value_at(at), position.seat
-    luck, opening = own.round[LUCK], dice.rewound(position, own.round[OPENER])
-    which = 0 if draw(luck, 0) < _ALIKE else seat
-    partner = own.partner.settled(draw(luck, -1 - which), draw(luck, -1 - tally.SLOTS - seat))
+    stream, opening = own.round[STREAM], dice.rewound(position, own.round[OPENER])
+    which = 0 if draw(stream, 0) < _ALIKE else seat
+    partner = own.partner.settled(draw(stream, -1 - which), draw(stream, -1 - tally.SLOTS - seat))
     memory = recall(partner, opening, own.bids[:bids])
     count, _ = partner.list_moves(position, memory, NOTHING_PRIVATE, own.hands[seat], own.mix)
     return int(own.mix.moves[pick(own.mix.chances, count, drawn)])

@@ -48,21 +48,21 @@ class SampledDice(NamedTuple):
     draws: NDArray[np.float64]  # [seat, 2] that settle the partner for this match
     mix: Mix
 
-    def first_round(self, luck: int) -> DiceState:
+    def first_round(self, stream: int) -> DiceState:
         for seat in range(self.seats):
-            self.draws[seat, 0] = draw(luck, -1 - tally.SLOTS - seat)
-            self.draws[seat, 1] = draw(luck, -1 - seat)
+            self.draws[seat, 0] = draw(stream, -1 - tally.SLOTS - seat)
+            self.draws[seat, 1] = draw(stream, -1 - seat)
         self.fixed.partner.begin_match()
-        return self.roll(self.start, luck)
+        return self.roll(self.start, stream)
 
-    def next_round(self, end: DiceState, luck: int) -> DiceState:
+    def next_round(self, end: DiceState, stream: int) -> DiceState:
         self.fixed.partner.see_showdown(_opening(end), self.bids[: end.bids], self.hands)
-        return self.roll(_standing(end), luck)
+        return self.roll(_standing(end), stream)
 
-    def roll(self, opening: dice.Position, luck: int) -> DiceState:
+    def roll(self, opening: dice.Position, stream: int) -> DiceState:
         self.hands[self.seats] = 0
         for seat in range(self.seats):
-            self.hands[seat] = roll_hand(opening, seat, luck)
+            self.hands[seat] = roll_hand(opening, seat, stream)
             self.hands[self.seats] += self.hands[seat]
         return DiceState(
             opening, NO_TRAIL, opening.seat, as_index(0), as_index(_GOING_ON), as_index(0)
@@ -96,8 +96,8 @@ class SampledDice(NamedTuple):
             return _draw_move(partner, state, self.bids, self.hands[seat], self.mix, drawn)
         return _draw_move(self.fixed.table, state, self.bids, self.hands[seat], self.mix, drawn)
 
-    def stray_move(self, state: DiceState, luck: int) -> int:
-        return stray_move(state.position, draw(luck, 0) ** 2, draw(luck, 1) ** 2)
+    def stray_move(self, state: DiceState, stream: int) -> int:
+        return stray_move(state.position, draw(stream, 0) ** 2, draw(stream, 1) ** 2)
 
     def is_in(self, state: DiceState, seat: int) -> bool:
         return tally.count(state.position.dice, seat) > 0

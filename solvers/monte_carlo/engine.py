@@ -62,7 +62,7 @@ class MonteCarloEngine(HandoverEngine):
 
     def _new_learner(self) -> Learner:
         table, every_move = (
-            self._duel._policy,
+            self._duel.policy,
             self._abstraction.every_move,
         )
         is_plus = discount_at(self._rule, 1).negative == 0
@@ -102,7 +102,7 @@ class MonteCarloEngine(HandoverEngine):
         self._new_learner().warm_up()
         super().warm_up()
 
-    def _train(self, goal: int, stop: Stop) -> None:
+    def train(self, goal: int, stop: Stop) -> None:
         was_full = rows_in(self._learner.memory) == CAPACITY
         self._learner.train(goal, stop)
         self.iterations = self._learner.iterations

@@ -23,7 +23,7 @@ class SampledGame(Protocol):
     """A named tuple for kernels. It holds scratch arrays, so each thread has its own.
 
     Besides the learner, it has a fixed player: the heads-up table that takes over, or a
-    sparring partner. `luck` is the key of a random stream.
+    sparring partner. `stream` is the key of a random stream.
     """
 
     @property
@@ -36,9 +36,9 @@ class SampledGame(Protocol):
     @property
     def scratch(self) -> Scratch: ...
 
-    def first_round(self, luck: int) -> State: ...
+    def first_round(self, stream: int) -> State: ...
 
-    def next_round(self, end: State, luck: int) -> State: ...
+    def next_round(self, end: State, stream: int) -> State: ...
 
     def turn(self, state: State) -> int:
         """A seat, CHANCE, or TERMINAL at the end of the round."""
@@ -53,7 +53,7 @@ class SampledGame(Protocol):
     def fixed_move(self, state: State, drawn: float) -> int:
         """The move of chance or of the fixed player."""
 
-    def stray_move(self, state: State, luck: int) -> int:
+    def stray_move(self, state: State, stream: int) -> int:
         """A legal move that some opponent might make, whether or not it is an abstract action."""
 
     def is_in(self, state: State, seat: int) -> bool:

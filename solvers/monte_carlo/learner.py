@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bluffkit.abstractions.layers import Abstraction
 from bluffkit.policies.blueprint import HEAVIEST
-from bluffkit.policies.blueprint_rows import Rows
+from bluffkit.policies.blueprint_rows import BlueprintRows
 from bluffkit.policies.rows import starts_of
 from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.threads import Workers
@@ -104,7 +104,7 @@ class Learner:
         buffers = (sampling.Buffers(game, work, own, settings) for game, work in seats)
         self._workers.map(lambda each: sampling.play_matches(each, first, end, tickets), buffers)
 
-    def rows(self) -> tuple[Rows, NDArray[np.float32]]:
+    def rows(self) -> tuple[BlueprintRows, NDArray[np.float32]]:
         """The average strategy less its rarest moves, and each row's share of all decisions."""
         order, parents = self._breadth_first()
         average = self.memory.average[order, 1:].astype(np.float64)
@@ -115,7 +115,7 @@ class Learner:
         weights = np.rint(HEAVIEST * average / np.where(largest > 0, largest, 1))
         weights[weights < _RAREST_MOVE * weights.sum(axis=1, keepdims=True)] = 0
         owner, slot = np.nonzero(weights)
-        rows = Rows(
+        rows = BlueprintRows(
             (self.memory.origin[order] & CODE_MASK).astype(np.uint32),
             1 + starts_of(parents, len(order)),
             starts_of(owner, len(order)),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bluffkit.runtime.aligned import Rows
+from bluffkit.runtime.aligned import LaneRows
 from bluffkit.runtime.jit import as_index, step
 from bluffkit.runtime.lanes import load, lowest_bit, spread, store, total, where
 from bluffkit.solvers.monte_carlo.memory import ROOT, Memory, blocks_of, columns_above
@@ -12,7 +12,7 @@ _WANDER = 0.05  # the share of moves that are drawn evenly while averaging
 
 
 @step
-def fill_chances(memory: Memory, row: int, offered: int, chances: Rows, depth: int) -> None:
+def fill_chances(memory: Memory, row: int, offered: int, chances: LaneRows, depth: int) -> None:
     for block in blocks_of(memory.regret):
         regret = where(offered >> block, max(load(memory.regret, row, block), 0), 0)
         store(chances, depth, block, regret)
@@ -32,7 +32,7 @@ def hopeful(memory: Memory, row: int) -> int:
 
 @step
 def learn(
-    memory: Memory, row: int, tried: int, values: Rows, depth: int, value: float, weight: float
+    memory: Memory, row: int, tried: int, values: LaneRows, depth: int, value: float, weight: float
 ) -> None:
     memory.mass[row] += weight
     for block in blocks_of(memory.regret):
@@ -58,7 +58,7 @@ def inherit(memory: Memory, row: int, parent: int, mass: float) -> None:
 
 
 @step
-def add_to_average(memory: Memory, row: int, offered: int, chances: Rows, reach: float) -> None:
+def add_to_average(memory: Memory, row: int, offered: int, chances: LaneRows, reach: float) -> None:
     """Add the chances at depth 0 to the row's average, and leave at depth 1 those to draw from.
 
     Were moves drawn from the current strategies, a row would be averaged most when its strategy
@@ -78,7 +78,7 @@ def add_to_average(memory: Memory, row: int, offered: int, chances: Rows, reach:
 
 
 @step
-def _normalise(chances: Rows, depth: int) -> bool:
+def _normalise(chances: LaneRows, depth: int) -> bool:
     """Returns whether there was anything to scale."""
     sums = spread(0)
     for block in blocks_of(chances):

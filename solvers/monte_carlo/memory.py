@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.layers import NO_ROW
-from bluffkit.runtime.aligned import LANES, Rows, padded, zero_rows
+from bluffkit.runtime.aligned import LANES, LaneRows, padded, zero_rows
 from bluffkit.runtime.jit import as_index, kernel, step
 from bluffkit.runtime.lanes import load, store, where
 from bluffkit.runtime.random import mix
@@ -37,8 +37,8 @@ class Memory(NamedTuple):
     origin: NDArray[np.int64]  # [row] its parent, and in the low 32 bits its code
     key: NDArray[np.int64]  # [row] a hash of its code and its ancestors'
     mass: NDArray[np.float32]  # [row] the weight of its updates
-    regret: Rows  # [row, column]
-    average: Rows  # [row, column]
+    regret: LaneRows  # [row, column]
+    average: LaneRows  # [row, column]
     worth: NDArray[np.float32]  # [fineness, hash, 2] a standing's amounts add up to its worth
 
 
@@ -64,12 +64,12 @@ def rows_in(memory: Memory) -> int:
 
 
 @step
-def blocks_of(rows: Rows) -> range:
+def blocks_of(rows: LaneRows) -> range:
     return range(0, rows.shape[1], LANES)
 
 
 @step
-def columns_above(rows: Rows, row: int, least: float) -> int:
+def columns_above(rows: LaneRows, row: int, least: float) -> int:
     """A bit for each."""
     columns = 0
     for block in blocks_of(rows):

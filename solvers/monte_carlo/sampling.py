@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from bluffkit.abstractions.layers import NO_ROW
 from bluffkit.rules import tally
 from bluffkit.rules.referee import CHANCE, TERMINAL
-from bluffkit.runtime.aligned import Rows, zero_rows
+from bluffkit.runtime.aligned import LaneRows, zero_rows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.lanes import lowest_bit
@@ -61,8 +61,8 @@ class Settings(NamedTuple):
 class Work(NamedTuple):
     # [depth, column] for each of the hero's decisions on the way to the state in hand
     moves: NDArray[np.int64]
-    chances: Rows
-    values: Rows
+    chances: LaneRows
+    values: LaneRows
     reach: NDArray[np.float64]  # [seat] its own, over the chance that its moves were drawn
     traversals: NDArray[np.int64]  # [1] so far
     worth: NDArray[np.float64]  # [ending] to the hero
@@ -111,31 +111,33 @@ def play_matches(buffers: Buffers, first: int, end: int, tickets: NDArray[np.int
             block_end = match + _BLOCK
         if match >= end:
             return
-        luck, is_over = mix(settings.seed, match), False
+        stream, is_over = mix(settings.seed, match), False
         learner = match % game.seats if settings.spars else EVERYONE
-        opening = game.first_round(mix(luck, 0))
+        opening = game.first_round(mix(stream, 0))
         while not is_over:
-            luck = mix(luck, 1)
+            stream = mix(stream, 1)
             is_stray = (
-                draw(luck, 2) < settings.stray and game.players_left(opening) >= settings.fewest
+                draw(stream, 2) < settings.stray and game.players_left(opening) >= settings.fewest
             )
-            state = _stray(at, opening, mix(luck, 3)) if is_stray else opening
-            weight, prunes = settings.stray_weight if is_stray else 1.0, draw(luck, 4) > _UNPRUNED
+            state = _stray(at, opening, mix(stream, 3)) if is_stray else opening
+            weight, prunes = settings.stray_weight if is_stray else 1.0, draw(stream, 4) > _UNPRUNED
             for hero in range(game.seats):
                 if learner in (hero, EVERYONE) and game.is_in(opening, hero):
                     work.traversals[0] += 1
                     traversal = _Traversal(learner, hero, True, False, prunes, weight)
-                    value = _walk(at, traversal, state, 1.0, as_index(0), mix(luck, 8 + hero))
+                    value = _walk(at, traversal, state, 1.0, as_index(0), mix(stream, 8 + hero))
                     if not is_stray:
                         learn_worth(memory, game.standing_keys(opening, hero), value)
             work.reach[:] = weight
             traversal = _Traversal(learner, as_index(NOBODY), False, True, False, 0.0)
-            state, _ = _play(at, traversal, state, as_index(0), as_index(_TO_THE_END), mix(luck, 5))
+            state, _ = _play(
+                at, traversal, state, as_index(0), as_index(_TO_THE_END), mix(stream, 5)
+            )
             is_over = True
             for hero in range(game.seats):
                 is_over &= learner not in (hero, EVERYONE) or game.outcome(state, hero) != UNDECIDED
             if not is_over:
-                opening = game.next_round(state, mix(luck, 6))
+                opening = game.next_round(state, mix(stream, 6))
         match += 1
 
 
@@ -146,18 +148,18 @@ def _walk(
     state: State,
     interest: float,
     depth: int,
-    luck: int,
+    stream: int,
 ) -> float:
     """The hero's chance to win from here. It goes on exploring with the chance `interest`."""
     game, work, memory, settings = value_at(at)
-    if depth == _MAX_DEPTH or draw(luck, 2) >= interest:
+    if depth == _MAX_DEPTH or draw(stream, 2) >= interest:
         traversal = _Traversal(traversal.learner, traversal.hero, False, False, False, 0.0)
     elif settings.is_counterfactual:
         weight = traversal.weight / max(interest, settings.least_interest)
         traversal = _Traversal(
             traversal.learner, traversal.hero, True, False, traversal.prunes, weight
         )
-    state, offered = _play(at, traversal, state, depth, as_index(_TO_THE_END), luck)
+    state, offered = _play(at, traversal, state, depth, as_index(_TO_THE_END), stream)
     if game.turn(state) == TERMINAL:
         chance, other = game.other_ending(state)
         value = _worth_after(at, state, traversal.hero)
@@ -171,15 +173,15 @@ def _walk(
     for column in range(1, work.moves.shape[1]):
         work.moves[depth, column] = game.scratch.abstract_actions[column - 1]
     floor = settings.least_interest if depth < settings.curious_depth else 0.0
-    value, waiting, luck = 0.0, tried, mix(luck, 4)
+    value, waiting, stream = 0.0, tried, mix(stream, 4)
     while waiting:
         column, waiting = lowest_bit(waiting), waiting & waiting - 1
         child, chance = (
-            _after(at, state, work.moves[depth, column], luck),
+            _after(at, state, work.moves[depth, column], stream),
             work.chances[depth, column],
         )
         # The same luck for every move makes their differences less noisy.
-        found = _walk(at, traversal, child, max(chance, floor), depth + 1, luck)
+        found = _walk(at, traversal, child, max(chance, floor), depth + 1, stream)
         work.values[depth, column], value = found, value + chance * found
 
     if row != ROOT:
@@ -212,7 +214,7 @@ def _worth_after(at: Borrowed[Buffers], end: State, hero: int) -> float:
 
 @routine
 def _play(
-    at: Borrowed[Buffers], traversal: _Traversal, state: State, depth: int, most: int, luck: int
+    at: Borrowed[Buffers], traversal: _Traversal, state: State, depth: int, most: int, stream: int
 ) -> tuple[State, int]:
     """Draw at most this many moves, up to the end of the round or the hero's turn to explore.
 
@@ -220,7 +222,7 @@ def _play(
     """
     game, _, _, settings = value_at(at)
     for _turn in range(most):
-        luck, seat, move = mix(luck, 0), game.turn(state), as_index(NO_MOVE)
+        stream, seat, move = mix(stream, 0), game.turn(state), as_index(NO_MOVE)
         if seat == TERMINAL:
             break
         is_learner = seat != CHANCE and traversal.learner in (seat, EVERYONE)
@@ -231,8 +233,8 @@ def _play(
             elif seat == traversal.hero and traversal.explores:
                 return state, slots
             else:
-                move = _draw_move(at, traversal, seat, slots, depth, draw(luck, 1))
-        state = _after(at, state, move, luck)
+                move = _draw_move(at, traversal, seat, slots, depth, draw(stream, 1))
+        state = _after(at, state, move, stream)
     return state, 0
 
 
@@ -261,16 +263,16 @@ def _draw_column(work: Work, depth: int, drawn: float) -> int:
 
 
 @step
-def _after(at: Borrowed[Buffers], state: State, move: int, luck: int) -> State:
+def _after(at: Borrowed[Buffers], state: State, move: int, stream: int) -> State:
     """With NO_MOVE, chance or the fixed player moves."""
     return value_at(at).game.following(
-        state, _fixed_move(at, state, luck) if move == NO_MOVE else move
+        state, _fixed_move(at, state, stream) if move == NO_MOVE else move
     )
 
 
 @routine
-def _fixed_move(at: Borrowed[Buffers], state: State, luck: int) -> int:
-    return value_at(at).game.fixed_move(state, draw(luck, 3))
+def _fixed_move(at: Borrowed[Buffers], state: State, stream: int) -> int:
+    return value_at(at).game.fixed_move(state, draw(stream, 3))
 
 
 @routine
@@ -292,16 +294,16 @@ def _consider(at: Borrowed[Buffers], slots: int, depth: int) -> tuple[int, int, 
 
 
 @routine
-def _stray(at: Borrowed[Buffers], state: State, luck: int) -> State:
+def _stray(at: Borrowed[Buffers], state: State, stream: int) -> State:
     """Play part of the round, partly at random, so that rows are learned for any opponent."""
-    game, wildness = value_at(at).game, draw(luck, 2)
+    game, wildness = value_at(at).game, draw(stream, 2)
     traversal = _Traversal(as_index(EVERYONE), as_index(NOBODY), False, False, False, 0.0)
-    for _ in range(1 + int(draw(luck, 3) * 3 * game.players_left(state))):
-        luck = mix(luck, 4)
-        if game.turn(state) != CHANCE and draw(luck, 2) < wildness:
-            following = _after(at, state, game.stray_move(state, mix(luck, 3)), luck)
+    for _ in range(1 + int(draw(stream, 3) * 3 * game.players_left(state))):
+        stream = mix(stream, 4)
+        if game.turn(state) != CHANCE and draw(stream, 2) < wildness:
+            following = _after(at, state, game.stray_move(state, mix(stream, 3)), stream)
         else:
-            following, _ = _play(at, traversal, state, as_index(0), as_index(1), luck)
+            following, _ = _play(at, traversal, state, as_index(0), as_index(1), stream)
         if game.turn(following) != TERMINAL:
             state = following
     return state

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bluffkit.abstractions import skull_features
 from bluffkit.abstractions.layers import Abstraction, Scratch, new_scratch
-from bluffkit.abstractions.skull_features import Reads
+from bluffkit.abstractions.skull_features import RangeSummary
 from bluffkit.policies.policy import Memory, Mix, new_mix
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
@@ -22,7 +22,7 @@ from bluffkit.solvers.monte_carlo.game import UNDECIDED, Fixed, Keys, SampledGam
 class SkullState(NamedTuple):
     position: skull.Position
     secrets: int
-    reads: Reads
+    summary: RangeSummary
     memory: Memory  # the sparring partner's
     laid: int  # the secrets before the last move, which at a round's end are as they were laid
 
@@ -37,16 +37,16 @@ class SampledSkull(NamedTuple):
     private: NDArray[np.int64]  # [seat] the fixed player's
     mix: Mix
 
-    def first_round(self, luck: int) -> SkullState:
+    def first_round(self, stream: int) -> SkullState:
         (table, partner, spars), opening = self.fixed, skull.opening(self.start)
-        reads, memory = table.first_memory(opening), partner.first_memory(opening)
+        summary, memory = table.first_memory(opening), partner.first_memory(opening)
         for seat in range(self.seats):
-            own = table.first_private(opening, reads, seat)
+            own = table.first_private(opening, summary, seat)
             self.private[seat] = partner.first_private(opening, memory, seat) if spars else own
-        return SkullState(opening, as_index(0), reads, memory, as_index(0))
+        return SkullState(opening, as_index(0), summary, memory, as_index(0))
 
-    def next_round(self, end: SkullState, luck: int) -> SkullState:
-        (table, partner, spars), (position, secrets, reads, memory, laid), own = (
+    def next_round(self, end: SkullState, stream: int) -> SkullState:
+        (table, partner, spars), (position, secrets, summary, memory, laid), own = (
             self.fixed,
             end,
             self.mix,
@@ -60,10 +60,10 @@ class SampledSkull(NamedTuple):
             if spars:
                 count = partner.list_privates(position, memory, private, seat, was, now, own)
             else:
-                count = table.list_privates(position, reads, private, seat, was, now, own)
-            self.private[seat] = own.moves[pick(own.chances, count, draw(luck, seat))]
+                count = table.list_privates(position, summary, private, seat, was, now, own)
+            self.private[seat] = own.moves[pick(own.chances, count, draw(stream, seat))]
         opening = skull.opening(skull.standing_after(position))
-        return SkullState(opening, skull.picked_up(secrets), reads, memory, as_index(0))
+        return SkullState(opening, skull.picked_up(secrets), summary, memory, as_index(0))
 
     def turn(self, state: SkullState) -> int:
         if state.position.phase >= skull.LOSING:
@@ -71,12 +71,12 @@ class SampledSkull(NamedTuple):
         return state.position.seat
 
     def following(self, state: SkullState, move: int) -> SkullState:
-        before, laid, reads, memory, _ = state
+        before, laid, summary, memory, _ = state
         position, secrets = skull.after(before, laid, move)
         if self.fixed.spars:
             memory = self.fixed.partner.remember(memory, before, position)
-        reads = skull_features.reads_after(reads, before, position)
-        return SkullState(position, secrets, reads, memory, laid)
+        summary = skull_features.summary_after(summary, before, position)
+        return SkullState(position, secrets, summary, memory, laid)
 
     def players_left(self, state: SkullState) -> int:
         return tally.occupied(state.position.standing.discs)
@@ -92,12 +92,12 @@ class SampledSkull(NamedTuple):
         if spars:
             count, _ = partner.list_moves(position, state.memory, private, secret, own)
         else:
-            count, _ = table.list_moves(position, state.reads, private, secret, own)
+            count, _ = table.list_moves(position, state.summary, private, secret, own)
         return int(own.moves[pick(own.chances, count, drawn)])
 
-    def stray_move(self, state: SkullState, luck: int) -> int:
+    def stray_move(self, state: SkullState, stream: int) -> int:
         secret = tally.count(state.secrets, state.position.seat)
-        return low_action(skull.legal_actions(state.position, secret), luck)
+        return low_action(skull.legal_actions(state.position, secret), stream)
 
     def is_in(self, state: SkullState, seat: int) -> bool:
         return tally.count(state.position.standing.discs, seat) > 0
@@ -125,7 +125,7 @@ class SampledSkull(NamedTuple):
 @step
 def _summarise(state: SkullState, scratch: Scratch) -> int:
     secret = tally.count(state.secrets, state.position.seat)
-    return skull_features.summarise(state.position, state.reads, secret, scratch)
+    return skull_features.summarise(state.position, state.summary, secret, scratch)
 
 
 @step
@@ -143,7 +143,7 @@ def _standing_keys(state: SkullState, seat: int, seats: int) -> Keys:
             kind = ((discs * 2 + score) * 2 + lacks) * 2 + (other == standing.starter)
             seating = seating << 6 | kind
             if other == seat:
-                own = kind * 8 + skull_features.doubt_level(state.reads, seat)
+                own = kind * 8 + skull_features.doubt_level(state.summary, seat)
             else:
                 counts += 1 + (score << 4) + (lacks << 8)
                 kinds += mix(0, kind)

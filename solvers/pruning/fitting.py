@@ -29,20 +29,20 @@ _DICE_ENDING, _SKULL_ENDING = 0.5, 0.01  # how much a larger table's heads-up pa
 def pruner(table: GameTable, workers: Workers) -> Callable[[float], GameTable]:
     heads_up: Callable[[float], Any]
     if isinstance(table, DiceTable):
-        heads_up = trie_pruner(table._rules, table._tries, workers)
+        heads_up = trie_pruner(table.rules, table.tries, workers)
         ending = _DICE_ENDING
     else:
         assert isinstance(table, SkullTable)
-        heads_up, ending = subgame_pruner(table._rules, table._subgames), _SKULL_ENDING
-    weight = 1.0 if table._blueprint is None else ending
-    blueprint = table._blueprint and blueprint_pruner(table._blueprint)
+        heads_up, ending = subgame_pruner(table.rules, table.subgames), _SKULL_ENDING
+    weight = 1.0 if table.blueprint is None else ending
+    blueprint = table.blueprint and blueprint_pruner(table.blueprint)
     kind: Any = type(table)
 
     def prune(price: float) -> GameTable:
         pruned: GameTable = kind(
-            table._rules, heads_up(price / weight), blueprint and blueprint(price)
+            table.rules, heads_up(price / weight), blueprint and blueprint(price)
         )
-        pruned._describe_as(table._header())
+        pruned.describe_as(table.header())
         return pruned
 
     return prune

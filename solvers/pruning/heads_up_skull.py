@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from bluffkit.abstractions.skull_round import OPPONENT, OWNER, round_graphs, standings_of
 from bluffkit.abstractions.subgame_keys import STANDINGS, index_of_standing
-from bluffkit.policies.export.subgames import Rows, reach_of, rows_of
+from bluffkit.policies.export.subgames import SubgameRows, reach_of, rows_of
 from bluffkit.policies.skull.subgames import Subgames, entry_subgame
 from bluffkit.rules.parameters import SkullRules
 
@@ -25,7 +25,7 @@ _Shares = list[tuple[int, float]]  # subgames that are kept, counted from their 
 
 
 class _Subgame(NamedTuple):
-    rows: Rows
+    rows: SubgameRows
     leads_to: dict[int, tuple[int, float]]  # by a lottery's key, the next standing and the reach
 
 

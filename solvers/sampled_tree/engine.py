@@ -11,7 +11,7 @@ from bluffkit.games.checks import playing
 from bluffkit.games.content import survey
 from bluffkit.games.keys import keyings_of
 from bluffkit.games.names import game_string, short_name
-from bluffkit.policies.sequence_table import Rows, SequenceTable
+from bluffkit.policies.sequence_table import PlayerRows, SequenceTable
 from bluffkit.policies.table import Table
 from bluffkit.runtime.archive import (
     Arrays,
@@ -115,7 +115,9 @@ class SampledTreeEngine(Engine):
                 move for move in zip(row.actions, row.average_strategy(), strict=True) if move[1]
             ]
 
-        players = [Rows.of({key: played(own[key]) for key in own}) for own in self._sampler.rows]
+        players = [
+            PlayerRows.of({key: played(own[key]) for key in own}) for own in self._sampler.rows
+        ]
         return SequenceTable(game_string(self._game), players, self._keying)
 
     def certify(self, table: Table, interrupted: Stop, seconds: float) -> Measurement:
@@ -125,7 +127,7 @@ class SampledTreeEngine(Engine):
                 self._measured = attack(
                     self._game,
                     self._keying,
-                    table._action_probabilities,
+                    table.action_probabilities,
                     training,
                     self._seed + 1,
                     self._progress,

@@ -11,18 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.skull_inputs import POLICY_OUTPUTS, policy_output
-from bluffkit.networks.single import Activations, Panels, evaluate, new_activations
 from bluffkit.rules import skull
 from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.fields import position_in, put_position
 from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.jit import as_index, kernel, routine, step
+from bluffkit.runtime.networks.single import Activations, Panels, evaluate, new_activations
 from bluffkit.runtime.random import mix
 from bluffkit.solvers.self_play.nodes import (
     MOST_CHILDREN,
     NODE,
     Node,
-    Nodes,
+    NodeRecords,
     back_up,
     describe_node,
     expand,
@@ -41,7 +41,7 @@ class Effort(NamedTuple):
 
 
 class Buffers(NamedTuple):
-    nodes: Nodes  # the root, and its children
+    nodes: NodeRecords  # the root, and its children
     logits: NDArray[np.float32]  # [output] the root's
     activations: Activations
     keys: NDArray[np.int64]  # [answer]

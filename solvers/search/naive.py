@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from bluffkit.abstractions.skull_inputs import POLICY_OUTPUTS, input_count
-from bluffkit.networks.layers import Matrix, new_layers
-from bluffkit.networks.single import Panels, evaluate
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.fields import put_position
 from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.jit import kernel, step
+from bluffkit.runtime.networks.layers import Matrix, new_layers
+from bluffkit.runtime.networks.single import Panels, evaluate
 from bluffkit.runtime.portable import Buffer, portable
 from bluffkit.solvers.search.habits import QUESTIONS, Habits, habits_after, leaning
 from bluffkit.solvers.search.lookahead import Buffers

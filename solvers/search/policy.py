@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from bluffkit.networks.single import Panels
 from bluffkit.policies.policy import Mix
 from bluffkit.policies.rows import normalised
 from bluffkit.policies.skull.beliefs import (
@@ -24,12 +23,13 @@ from bluffkit.policies.skull.subgames import Subgames, subgame_actions
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.public import PublicSkull
+from bluffkit.runtime.networks.single import Panels
 from bluffkit.runtime.portable import Buffer, implements, portable, shared
 from bluffkit.solvers.search.adapting import (
-    NOTHING_ODD,
-    oddness_after,
-    oddness_of,
-    oddness_of_rivals,
+    NO_SURPRISE,
+    surprise_after,
+    surprise_of,
+    surprise_of_rivals,
 )
 from bluffkit.solvers.search.lookahead import Lookahead, new_buffers, solve_from
 from bluffkit.solvers.search.naive import (
@@ -41,16 +41,16 @@ from bluffkit.solvers.search.naive import (
 )
 from bluffkit.solvers.self_play.nodes import TREMBLE
 
-Memory = tuple[int, ...]  # its beliefs, the seats' oddness, and the evidence of how they play
-_ODDNESS = len(Beliefs._fields)
-_EVIDENCE = _ODDNESS + 1
+Memory = tuple[int, ...]  # its beliefs, the seats' surprise, and the evidence of how they play
+_SURPRISE = len(Beliefs._fields)
+_EVIDENCE = _SURPRISE + 1
 
 
 @implements(SkullPolicy)
 class SearchPolicy(NamedTuple):
     lookahead: Lookahead
     naive: Panels
-    patience: float  # the rivals' oddness at which it takes them to be naive
+    patience: float  # the rivals' surprise at which it takes them to be naive
     least_chance: float  # a rarer move is there for the entropy bonus, and is not played
     subgames: Subgames
     space: Workspace
@@ -58,13 +58,13 @@ class SearchPolicy(NamedTuple):
     def first_memory(self, opening: Position) -> Memory:
         game = self.lookahead.game
         return _joined(
-            first_beliefs(game, opening, self.space), NOTHING_ODD, no_evidence(game, opening)
+            first_beliefs(game, opening, self.space), NO_SURPRISE, no_evidence(game, opening)
         )
 
     def remember(self, memory: Memory, before: Position, after: Position) -> Memory:
         if tally.occupied(before.standing.discs) == 2:
             evidence = evidence_after(evidence_in(memory, _EVIDENCE), before, after)
-            return _joined(beliefs_in(memory), memory[_ODDNESS], evidence)
+            return _joined(beliefs_in(memory), memory[_SURPRISE], evidence)
         if is_telling(before):
             answer = _solve(self.lookahead, self.space, before, memory)
             _fill_likelihood(self.lookahead, answer, before, after, self.space.likelihood)
@@ -78,7 +78,7 @@ class SearchPolicy(NamedTuple):
         self, state: Position, memory: Memory, private: int, holding: int, mix: Mix
     ) -> tuple[int, bool]:
         game, buffers, count = self.lookahead.game, self.lookahead.buffers, 0
-        if oddness_of_rivals(memory[_ODDNESS], state.seat, game.seats) >= self.patience:
+        if surprise_of_rivals(memory[_SURPRISE], state.seat, game.seats) >= self.patience:
             answer_naive(game, self.naive, buffers, state, evidence_in(memory, _EVIDENCE), holding)
             chances = buffers.naive_answer
         elif tally.occupied(state.standing.discs) == 2:
@@ -101,11 +101,11 @@ class SearchPolicy(NamedTuple):
         return most_subgames(self.subgames)
 
     def memory_from(self, fields: Buffer) -> Memory:
-        return _joined(beliefs_in(fields), fields[_ODDNESS], evidence_in(fields, _EVIDENCE))
+        return _joined(beliefs_in(fields), fields[_SURPRISE], evidence_in(fields, _EVIDENCE))
 
     def describe_memory(self, memory: Memory, seat: int, inputs: Buffer) -> None:
         describe_beliefs(beliefs_in(memory), seat, inputs)
-        inputs[skull.SECRETS + 1] = oddness_of(memory[_ODDNESS], seat) / 4
+        inputs[skull.SECRETS + 1] = surprise_of(memory[_SURPRISE], seat) / 4
 
     def likely_memories(self, position: Position) -> list[tuple[Memory, int]]:
         memory = self.first_memory(position)
@@ -118,9 +118,9 @@ class SearchPolicy(NamedTuple):
 
 
 @portable
-def _joined(beliefs: Beliefs, oddness: int, evidence: Evidence) -> Memory:
+def _joined(beliefs: Beliefs, surprise: int, evidence: Evidence) -> Memory:
     # Numba joins only plain tuples.
-    return (*beliefs[:], oddness, *evidence.shown[:], *evidence.habits[:])
+    return (*beliefs[:], surprise, *evidence.shown[:], *evidence.habits[:])
 
 
 @shared
@@ -146,6 +146,6 @@ def _memory_after(
     game: PublicSkull, space: Workspace, memory: Memory, before: Position, after: Position
 ) -> Memory:
     evidence = evidence_in(memory, _EVIDENCE)
-    oddness = oddness_after(game, memory[_ODDNESS], evidence.habits, space, before, after)
+    surprise = surprise_after(game, memory[_SURPRISE], evidence.habits, space, before, after)
     beliefs = beliefs_after(game, beliefs_in(memory), before, after, space)
-    return _joined(beliefs, oddness, evidence_after(evidence, before, after))
+    return _joined(beliefs, surprise, evidence_after(evidence, before, after))

@@ -54,16 +54,16 @@ def _price(
     nodes, hero = lookahead.buffers.nodes, state.seat
     for path in range(len(paths)):
         set_root(lookahead, state, has_bid, ranges)
-        held, chosen, luck, paths[path] = secret, action, mix(0, path), 0.0
+        held, chosen, stream, paths[path] = secret, action, mix(0, path), 0.0
         while held >= 0:
             estimate = nodes[0].estimate[hero, held] * (chosen < 0)
             _look(lookahead, chosen)
             value = nodes[0].values[hero, held] if chosen < 0 else nodes[0].worth[held, chosen]
             paths[path] += value - estimate
-            held, chosen, luck = (
-                _go_on(lookahead, hero, held, chosen, draw(luck, 0)),
+            held, chosen, stream = (
+                _go_on(lookahead, hero, held, chosen, draw(stream, 0)),
                 as_index(-1),
-                mix(luck, 1),
+                mix(stream, 1),
             )
 
 

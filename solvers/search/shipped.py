@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from bluffkit.networks.layers import Layers
-from bluffkit.networks.single import to_panels
 from bluffkit.policies.skull.beliefs import new_workspace
 from bluffkit.policies.solved import shipped_path
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.archive import Format, read_archive, reading, write_archive
+from bluffkit.runtime.networks.layers import Layers
+from bluffkit.runtime.networks.single import to_panels
 from bluffkit.solvers.search.adapting import PATIENCE
 from bluffkit.solvers.search.lookahead import Effort, Lookahead, new_buffers
 from bluffkit.solvers.search.naive import new_naive_network
@@ -60,7 +60,7 @@ def load_search(rules: SkullRules, adapts: bool = True) -> Any:
     (networks, entropy), naive_layers = read_networks(rules), new_naive_network(0)
     _read_into(naive_layers, naive_path())
     values, policy, naive = map(to_panels, (*networks, naive_layers))
-    buffers, endings = new_buffers(values, policy, naive), table_for(rules.heads_up())._subgames
+    buffers, endings = new_buffers(values, policy, naive), table_for(rules.heads_up()).subgames
     lookahead = Lookahead(rules.public_game(), values, policy, entropy, Effort(), buffers)
     patience = PATIENCE if adapts else math.inf
     return SearchPolicy(lookahead, naive, patience, _LEAST_CHANCE, endings, new_workspace())

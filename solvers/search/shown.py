@@ -2,7 +2,12 @@
 
 from typing import NamedTuple
 
-from bluffkit.abstractions.skull_features import CERTAIN, Reads, likely_reads, reads_after
+from bluffkit.abstractions.skull_features import (
+    CERTAIN,
+    RangeSummary,
+    likely_summary,
+    summary_after,
+)
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position, Standing
 from bluffkit.runtime.portable import Buffer, portable
@@ -13,7 +18,7 @@ _LEAST = 1e-3  # so that only the rules make a secret impossible
 
 
 class Shown(NamedTuple):
-    """Tallies by seat. The first two are as in `Reads`."""
+    """Tallies by seat. The first two are as in `RangeSummary`."""
 
     doubt: int
     has_bid: int
@@ -25,18 +30,18 @@ class Shown(NamedTuple):
 
 @portable
 def nothing_shown(standing: Standing, full_hand: int) -> Shown:
-    return Shown(likely_reads(standing, full_hand).doubt, 0, 0, 0, 0, 0)
+    return Shown(likely_summary(standing, full_hand).doubt, 0, 0, 0, 0, 0)
 
 
 @portable
 def shown_after(shown: Shown, before: Position, after: Position) -> Shown:
-    reads = reads_after(Reads(shown.doubt, shown.has_bid, 0), before, after)
+    summary = summary_after(RangeSummary(shown.doubt, shown.has_bid, 0), before, after)
     turned, bidders = after.turned - before.turned, shown.has_bid | tally.one(after.auction.bidder)
     is_skull = turned != 0 and after.phase in (skull.GIVING_UP, skull.LOSING)
     skulls, of_bidders = is_skull * tally.one(after.seat), 0xFF * bidders
     return Shown(
-        reads.doubt,
-        reads.has_bid,
+        summary.doubt,
+        summary.has_bid,
         shown.turned + (turned & ~of_bidders),
         shown.skulls + (skulls & ~of_bidders),
         shown.turned_of_bidder + (turned & of_bidders),

@@ -54,9 +54,9 @@ class _Seen(NamedTuple):
 
 def skull_answer(table: SkullTable, first: InformationState, moves: Sequence[str]) -> Answer:
     """For the seat whose first state this is. It must have a choice to make."""
-    is_blank = table._blueprint is None and table._rules.players > 2
-    follower = _searcher(table._rules) if is_blank else table._follower
-    policy = load_search(table._rules, adapts=False) if is_blank else table._policy
+    is_blank = table.blueprint is None and table.rules.players > 2
+    follower = _searcher(table.rules) if is_blank else table.follower
+    policy = load_search(table.rules, adapts=False) if is_blank else table.policy
     seen = _follow(follower, policy, first, moves)
     state, is_own_line, _, ranges, strategy, *_ = seen
     _, position, secret, _, _ = state
@@ -66,7 +66,7 @@ def skull_answer(table: SkullTable, first: InformationState, moves: Sequence[str
         found, values = _solve_on(table, seen, usual)
         margins = _CLEARLY_HEADS_UP, _CLEARLY_SOLVED
     else:
-        found, values, error = _look_ahead(table._rules, first, moves)
+        found, values, error = _look_ahead(table.rules, first, moves)
         margins = _CLEARLY + error, _CLEARLY + error
     kept = sifted(usual, values, margins[0])
     if has_row and sum(usual.get(move, 0) for move in kept) > 1 - _RARE:
@@ -90,7 +90,7 @@ def _solve_on(table: SkullTable, seen: _Seen, usual: Chances) -> tuple[Vector, d
     }
     rival = tally.next_seat(position.standing.discs, seat)
     if seen.by_table.weights[rival].any() and not is_rough(table):
-        replies = best_replies(table._subgames, conceded_of(table), position, secret, seen.by_table)
+        replies = best_replies(table.subgames, conceded_of(table), position, secret, seen.by_table)
         for move, value in replies.items():
             is_usual = min(usual.get(move, 0), seen.rarest) >= _RARE
             values[move] = value if is_usual else min(value, values[move])
@@ -104,9 +104,7 @@ def _searcher(rules: SkullRules) -> Follower:
 
 def _again(follower: Follower, first: InformationState) -> InformationState:
     """The same start, as another player remembers it."""
-    return follower._first_state(
-        first.seat, first.position.standing, first.secret != skull.NO_SKULL
-    )
+    return follower.first_state(first.seat, first.position.standing, first.secret != skull.NO_SKULL)
 
 
 def _look_ahead(
@@ -130,7 +128,7 @@ def _look_ahead(
 def _follow(
     follower: Follower, policy: Any, first: InformationState, moves: Sequence[str]
 ) -> _Seen:
-    game: Any = follower._rules.public_game()
+    game: Any = follower.rules.public_game()
     state, is_own_line, last_bidding, rarest = _again(follower, first), True, None, 1.0
     inference = new_inference(game, policy, _TREMBLE)
     exact = inference._replace(tremble=0.0)
@@ -180,11 +178,11 @@ class HeadsUpSearch:
     """
 
     def __init__(self, table: SkullTable) -> None:
-        self._table, self._first_match = table, table._rules.first_match()
+        self._table, self._first_match = table, table.rules.first_match()
 
     def action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
         follower, moves = (
-            self._table._follower,
+            self._table.follower,
             match_seen(match_at(state, self._first_match), player),
         )
         usual, is_fallback = follower.answer(follower.follow(player, moves))

@@ -99,13 +99,13 @@ def _between(position: Position, pair: tuple[int, int]) -> Position:
 
 @kept_with_first()
 def conceded_of(table: SkullTable) -> Vector:
-    return conceded_by(table._rules.heads_up(), table._subgames, Workers(1))
+    return conceded_by(table.rules.heads_up(), table.subgames, Workers(1))
 
 
 @functools.lru_cache(8)
 def _grid(table: SkullTable) -> Grid:
     """A table keeps only the subgames that it uses. Each point of the grid mixes the best two."""
-    rules, subgames = table._rules.heads_up(), table._subgames
+    rules, subgames = table.rules.heads_up(), table.subgames
     grid, conceded = new_grid(rules, _STEPS[rules.flowers]), conceded_of(table)
     for index in np.flatnonzero(np.diff(grid.first_page)).tolist():
         points = slice(*grid.first_page[index : index + 2])

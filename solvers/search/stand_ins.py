@@ -42,14 +42,14 @@ def _stand_in(rules: Rules) -> GameTable:
         table, gap = _dice_duel(rules) if isinstance(rules, DiceRules) else _skull_duel(rules)
     else:
         duel = (
-            TABLES[type(rules)]._blank(rules) if rules.is_one_round else table_for(rules.heads_up())
+            TABLES[type(rules)].blank(rules) if rules.is_one_round else table_for(rules.heads_up())
         )
         blueprint, gap = None, _gaps.get(duel, 0.0)
         if isinstance(rules, DiceRules):
             learner = new_learner(rules, duel, 0, Workers(1))
             learner.train(_UPDATES, never)
             blueprint = learner.blueprint()
-        table = duel._with_blueprint(rules, blueprint)
+        table = duel.with_blueprint(rules, blueprint)
     _gaps[table] = gap
     return table
 

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from bluffkit.abstractions.layers import new_scratch
 from bluffkit.abstractions.skull_inputs import input_count
 from bluffkit.abstractions.skull_range_features import add_secret, summarise_ranges
-from bluffkit.networks.layers import Layers, Matrix, forward
 from bluffkit.policies.skull.beliefs import Beliefs, beliefs_in, new_workspace, unpack
 from bluffkit.policies.skull.subgames import no_subgames
 from bluffkit.policies.skull.tree import WIDTH, Tree, TreeBlueprint, even_tree
@@ -19,6 +18,7 @@ from bluffkit.rules import skull, tally
 from bluffkit.rules.skull.fields import position_in
 from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.jit import kernel, step
+from bluffkit.runtime.networks.layers import Layers, Matrix, forward
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.random import draw, mix
 from bluffkit.runtime.threads import Workers
@@ -28,7 +28,7 @@ from bluffkit.solvers.self_play.nodes import (
     MOST_CHILDREN,
     NODE,
     Node,
-    Nodes,
+    NodeRecords,
     begin,
     draw_child,
     expand,
@@ -56,7 +56,7 @@ class Fit(NamedTuple):
 
 class _Matches(NamedTuple):
     policy: SkullTreePolicy  # for its reading
-    nodes: Nodes  # one for each match, and then room for children
+    nodes: NodeRecords  # one for each match, and then room for children
     memories: NDArray[np.int64]  # [match, field]
     strayer: NDArray[np.int64]  # [match] a seat, or none at the first
 
@@ -126,7 +126,7 @@ def _step_all(matches: _Matches, logits: Matrix, key: int, examples: Examples, f
     policy, nodes, memories, strayer = matches
     game = policy.game
     for row in range(len(memories)):
-        node, luck, memory = nodes[row], mix(key, row), beliefs_in(memories[row])
+        node, stream, memory = nodes[row], mix(key, row), beliefs_in(memories[row])
         state, is_playing = position_in(node.position), strayer[row] >= 0
         if is_playing:
             set_strategy(game, node, logits[row])
@@ -135,7 +135,7 @@ def _step_all(matches: _Matches, logits: Matrix, key: int, examples: Examples, f
             expand(game, nodes, row, len(memories))
             is_stray = state.seat == strayer[row] or state.phase == skull.TURNING
             evenly = _STRAYING if is_stray else _SLIPPING
-            nodes[row] = nodes[draw_child(nodes, row, evenly, draw(luck, 0))]
+            nodes[row] = nodes[draw_child(nodes, row, evenly, draw(stream, 0))]
             outcome = node.outcome
             while True:  # a random loss has no node of its own
                 before, state = state, game.after(state, outcome)
@@ -148,7 +148,7 @@ def _step_all(matches: _Matches, logits: Matrix, key: int, examples: Examples, f
             begin(game, node)
             memory, strayer[row] = (
                 policy.first_memory(game.opening()),
-                int(draw(luck, 1) * game.seats),
+                int(draw(stream, 1) * game.seats),
             )
         for field in range(len(memory)):
             memories[row, field] = memory[field]

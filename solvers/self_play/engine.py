@@ -4,11 +4,11 @@ from typing import cast
 
 import numpy as np
 
-from bluffkit.networks.layers import own_threads
 from bluffkit.policies.skull.table import SkullTable, checked_subgames
 from bluffkit.policies.solved import is_shipped, load_solved
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.archive import Arrays, require, under, within
+from bluffkit.runtime.networks.layers import own_threads
 from bluffkit.runtime.progress import Progress, silent
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.attacked import AttackedEngine
@@ -36,9 +36,9 @@ class SelfPlayEngine(AttackedEngine):
         super().__init__(rules, USUAL_ITERATIONS, workers, progress)
         self._game = rules.public_game()
         self.learner = Learner(self._game, seed, workers)
-        self._endings = SkullTable._blank(rules)._subgames
+        self._endings = SkullTable.blank(rules).subgames
         if rules.players > 2 and is_shipped(rules.heads_up()):
-            self._endings = cast(SkullTable, load_solved(rules.heads_up()))._subgames
+            self._endings = cast(SkullTable, load_solved(rules.heads_up())).subgames
         self._fitted: dict[int, SkullTable] = {}
 
     def warm_up(self) -> None:
@@ -47,7 +47,7 @@ class SelfPlayEngine(AttackedEngine):
         learner.iterate()
         distil(self._game, learner.average.policy, 2, Fit(1), here, silent)
 
-    def _train(self, goal: int, stop: Stop) -> None:
+    def train(self, goal: int, stop: Stop) -> None:
         while self.iterations < goal and not stop():
             if self.iterations == PER_UPDATE * self.learner.updates:
                 self.learner.iterate()

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bluffkit.abstractions.skull_range_features import FEATURES, LEVELS
 from bluffkit.policies.skull.tree import LEAF, WIDTH, Tree, tree_of
-from bluffkit.runtime.aligned import LANES, Rows, zero_rows
+from bluffkit.runtime.aligned import LANES, LaneRows, zero_rows
 from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.lanes import load, spread, store, total
 from bluffkit.runtime.threads import Workers
@@ -61,8 +61,8 @@ def _split_all(
     bounds: NDArray[np.int64],
     least_gain: float,
     splits: NDArray[np.int64],
-    sums: Rows,
-    histograms: Rows,
+    sums: LaneRows,
+    histograms: LaneRows,
 ) -> None:
     """For each node, the feature, the threshold and where the second child's examples begin."""
     for node in range(len(bounds)):
@@ -83,7 +83,7 @@ def _split_all(
 
 
 @step
-def _count(examples: Examples, histograms: Rows) -> None:
+def _count(examples: Examples, histograms: LaneRows) -> None:
     """For each value of each feature, the weighted chances, and in the last lane the weight."""
     whole = spread(0.0)
     for index in range(len(examples)):
@@ -100,7 +100,7 @@ def _count(examples: Examples, histograms: Rows) -> None:
 
 
 @step
-def _best_split(histograms: Rows, least_gain: float) -> tuple[int, int]:
+def _best_split(histograms: LaneRows, least_gain: float) -> tuple[int, int]:
     """It leaves the histograms clear."""
     whole, weight = load(histograms, _SUM, 0), histograms[_SUM, WIDTH]
     best, found = least_gain, (LEAF, 0)

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.skull_inputs import POLICY_OUTPUTS, input_count
-from bluffkit.networks.layers import Matrix, backward, forward, new_layers, own_threads
-from bluffkit.networks.soap import Moments, descend, new_moments
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull.fields import POSITION_FIELDS, position_in, put_position
 from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.archive import Arrays, require
+from bluffkit.runtime.networks.layers import Matrix, backward, forward, new_layers, own_threads
+from bluffkit.runtime.networks.soap import Moments, descend, new_moments
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.self_play.matches import (
     WINDOW,

@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.skull_inputs import policy_output, value_output
-from bluffkit.networks.layers import Matrix
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull.fields import position_in
 from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.jit import kernel, step
+from bluffkit.runtime.networks.layers import Matrix
 from bluffkit.runtime.random import draw, mix
 from bluffkit.solvers.self_play.nodes import (
     TREMBLE,
     Node,
-    Nodes,
+    NodeRecords,
     actions_to,
     back_up,
     begin,
@@ -40,13 +40,13 @@ _CUT = math.inf  # as the chance of a draw, it keeps what follows from correctin
 
 
 @kernel
-def describe_all(nodes: Nodes, inputs: Matrix) -> None:
+def describe_all(nodes: NodeRecords, inputs: Matrix) -> None:
     for index in range(len(nodes)):
         describe_node(nodes[index], inputs[index])
 
 
 @kernel
-def expand_all(game: PublicSkull, nodes: Nodes, time: int, logits: Matrix) -> int:
+def expand_all(game: PublicSkull, nodes: NodeRecords, time: int, logits: Matrix) -> int:
     """Given the policy network's outputs for this step. Returns where the children end."""
     rows = len(logits)
     end = (WINDOW + 1) * rows
@@ -58,7 +58,7 @@ def expand_all(game: PublicSkull, nodes: Nodes, time: int, logits: Matrix) -> in
 
 @kernel
 def move_all(
-    game: PublicSkull, nodes: Nodes, time: int, rows: int, logits: Matrix, key: int
+    game: PublicSkull, nodes: NodeRecords, time: int, rows: int, logits: Matrix, key: int
 ) -> None:
     """Given the value network's outputs for the children, back them up and go on to one.
 
@@ -68,23 +68,23 @@ def move_all(
         set_estimate(game, nodes[(WINDOW + 1) * rows + index], logits[index])
     for parent in range(time * rows, (time + 1) * rows):
         back_up(game, nodes, parent)
-        luck, evenly = mix(key, parent), 0.15 + 0.6 / game.seats
-        nodes[parent + rows] = nodes[draw_child(nodes, parent, evenly, draw(luck, 0))]
+        stream, evenly = mix(key, parent), 0.15 + 0.6 / game.seats
+        nodes[parent + rows] = nodes[draw_child(nodes, parent, evenly, draw(stream, 0))]
         reached = nodes[parent + rows]
         if is_over(reached) or nodes[parent].end_child == nodes[parent].first_child:
             begin(game, reached)
             reached.weight = _CUT
-        elif draw(luck, 1) < _SHAKEN:
-            _shake(reached.ranges[position_in(nodes[parent].position).seat], mix(luck, 2))
+        elif draw(stream, 1) < _SHAKEN:
+            _shake(reached.ranges[position_in(nodes[parent].position).seat], mix(stream, 2))
             reached.weight = _CUT
 
 
 @step
-def _shake(weights: NDArray[np.float64], luck: int) -> None:
+def _shake(weights: NDArray[np.float64], stream: int) -> None:
     """So that the networks learn what a belief is worth, and not only the beliefs of self-play."""
     whole = 0.0
     for secret in range(skull.SECRETS):
-        weights[secret] *= math.exp(_MOST_SHAKE * (2 * draw(luck, secret) - 1))
+        weights[secret] *= math.exp(_MOST_SHAKE * (2 * draw(stream, secret) - 1))
         whole += weights[secret]
     for secret in range(skull.SECRETS):
         weights[secret] /= whole
@@ -92,7 +92,7 @@ def _shake(weights: NDArray[np.float64], luck: int) -> None:
 
 @kernel
 def fill_value_errors(
-    game: PublicSkull, nodes: Nodes, logits: Matrix, trace: float, errors: Matrix
+    game: PublicSkull, nodes: NodeRecords, logits: Matrix, trace: float, errors: Matrix
 ) -> None:
     """The slope of the cross-entropy, for each node of the window.
 
@@ -132,7 +132,7 @@ def _correct(game: PublicSkull, node: Node, child: Node, trace: float) -> None:
 
 
 @kernel
-def fill_policy_errors(nodes: Nodes, logits: Matrix, entropy: float, errors: Matrix) -> None:
+def fill_policy_errors(nodes: NodeRecords, logits: Matrix, entropy: float, errors: Matrix) -> None:
     """Minus the slope of each secret's value, with a bonus of `entropy` for each nat."""
     for index in range(len(errors)):
         node = nodes[index]

@@ -26,7 +26,7 @@ _MOST_ACTIONS = MOST_RAISE + 3
 _BY_SEAT, _BY_ACTION = (skull.MAX_PLAYERS, skull.SECRETS), (skull.SECRETS, skull.MAX_ACTIONS)
 
 Node: TypeAlias = Any
-Nodes: TypeAlias = NDArray[Any]
+NodeRecords: TypeAlias = NDArray[Any]
 NODE = np.dtype(
     [
         ("position", np.int64, POSITION_FIELDS),
@@ -124,7 +124,7 @@ def set_estimate(game: PublicSkull, node: Node, logits: NDArray[np.float32]) -> 
 
 
 @routine
-def expand(game: PublicSkull, nodes: Nodes, parent: int, first: int) -> int:
+def expand(game: PublicSkull, nodes: NodeRecords, parent: int, first: int) -> int:
     """Put the children of a node that has its strategy from `first` on. Returns where they end."""
     node, end = nodes[parent], first
     state = position_in(node.position)
@@ -201,7 +201,7 @@ def actions_to(game: PublicSkull, state: Position, child: Node, seat: int) -> ra
 
 
 @routine
-def back_up(game: PublicSkull, nodes: Nodes, parent: int) -> None:
+def back_up(game: PublicSkull, nodes: NodeRecords, parent: int) -> None:
     node = nodes[parent]
     state = position_in(node.position)
     for seat in range(game.seats):
@@ -222,7 +222,7 @@ def back_up(game: PublicSkull, nodes: Nodes, parent: int) -> None:
 
 
 @routine
-def draw_child(nodes: Nodes, parent: int, evenly: float, drawn: float) -> int:
+def draw_child(nodes: NodeRecords, parent: int, evenly: float, drawn: float) -> int:
     """By the ranges, or with this chance evenly. Each child's weight becomes its chance."""
     children, found = range(nodes[parent].first_child, nodes[parent].end_child), 0
     for index in children:

@@ -46,7 +46,7 @@ class CounterEngine(SequenceFormEngine):
         (_, first), (_, second) = self._runs
         return np.where(self._is_first_seats, first.average, second.average)
 
-    def _measure(self) -> Measurement:
+    def measure_afresh(self) -> Measurement:
         plans = self._assessor.strategy_and_plans(self._weights())[1]
         winnings, shortfall = float((plans * self._against_known).sum()) / 2, 0.0
         for counter, (game, solution) in enumerate(self._runs):
@@ -54,6 +54,6 @@ class CounterEngine(SequenceFormEngine):
                 shortfall += (best - payoff) * (1 if seat == counter else 1 - self._trust) / 2
         return (
             super()
-            ._measure()
+            .measure_afresh()
             ._replace(winnings=Bounds(winnings, winnings), shortfall=max(shortfall, 0.0))
         )

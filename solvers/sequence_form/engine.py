@@ -84,10 +84,10 @@ class SequenceFormEngine(Engine):
 
     def measure(self) -> Measurement:
         if self._measured is None or self._measured[0] != self.iterations:
-            self._measured = self.iterations, self._measure()
+            self._measured = self.iterations, self.measure_afresh()
         return self._measured[1]
 
-    def _measure(self) -> Measurement:
+    def measure_afresh(self) -> Measurement:
         return self._assessor.measure(self._game, self._weights())
 
     def table(self) -> SequenceTable:

@@ -74,7 +74,7 @@ class LockedEngine(SequenceFormEngine):
     def _weights(self) -> Vector:
         return np.where(self._game.locked == FREE, super()._weights(), self._game.locked)
 
-    def _measure(self) -> Measurement:
-        bound = super()._measure()
+    def measure_afresh(self) -> Measurement:
+        bound = super().measure_afresh()
         free = self._assessor.measure(profile.game_of(self._form), self._weights())
         return free._replace(value=bound.value, shortfall=bound.exploitability.upper)

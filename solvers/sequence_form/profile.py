@@ -6,7 +6,7 @@ import numpy as np
 import pyspiel
 from open_spiel.python.policy import Policy
 
-from bluffkit.policies.sequence_table import Rows, SequenceTable
+from bluffkit.policies.sequence_table import PlayerRows, SequenceTable
 from bluffkit.policies.table import Bounds
 from bluffkit.runtime.doubles import Vector, aligned
 from bluffkit.runtime.errors import InputError
@@ -103,7 +103,7 @@ def to_table(form: SequenceForm, game: Game, strategy: Vector, plans: Vector) ->
         reached = np.flatnonzero(counts)
         first = np.concatenate([[0], np.cumsum(counts[reached])]).astype(np.int64)
         names = [keys[infoset] for infoset in reached.tolist()]
-        players.append(Rows(names, first, actions[played], strategy[slots[played]]))
+        players.append(PlayerRows(names, first, actions[played], strategy[slots[played]]))
     return SequenceTable(form.game, players, form.keying)
 
 

@@ -13,7 +13,7 @@ from bluffkit.games import gambit
 from bluffkit.games.gambit import parse_gambit, read_gambit
 from bluffkit.games.loading import load_game
 from bluffkit.games.tree import TreeGame
-from bluffkit.policies.sequence_table import Rows, SequenceTable
+from bluffkit.policies.sequence_table import PlayerRows, SequenceTable
 
 SAMPLES = Path(__file__).parent / "gambit"
 VALUES = {
@@ -41,7 +41,7 @@ def test_a_game_that_openspiel_has_already_misread_is_refused(name):
 
 def test_a_table_from_openspiels_misreading_is_refused():
     name = f"efg_game(filename={SAMPLES / 'blank-chances.efg'})"
-    table = SequenceTable(name, [Rows.of({"0-0-1-": [(0, 1.0)]}), Rows.of({})])
+    table = SequenceTable(name, [PlayerRows.of({"0-0-1-": [(0, 1.0)]}), PlayerRows.of({})])
     with pytest.raises(InputError, match="as OpenSpiel misread it"):
         bluffkit.exploit(name, table)
 

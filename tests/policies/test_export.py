@@ -16,7 +16,7 @@ from positions import played_states, rare_rows_dropped
 import bluffkit
 from bluffkit import InputError
 from bluffkit.games.loading import load_game
-from bluffkit.policies.sequence_table import Rows, SequenceTable
+from bluffkit.policies.sequence_table import PlayerRows, SequenceTable
 from bluffkit.policies.table import TABLE_FORMAT
 from bluffkit.runtime.archive import read_archive
 
@@ -99,7 +99,7 @@ def test_some_rounds_alone_claim_no_figure(tmp_path):
     out = bluffkit.export(STORED / "v1-bid-trie", tmp_path / "some.gz", round="2v1").path
     table = bluffkit.load_table(out)
     assert table.exploitability is None
-    assert {round_ for (round_, _), trie in table._tries.items() if len(trie.entry_bid)} == {(2, 1)}
+    assert {round_ for (round_, _), trie in table.tries.items() if len(trie.entry_bid)} == {(2, 1)}
 
 
 def test_a_table_file_has_its_own_heads_up_endings(tmp_path):
@@ -118,9 +118,9 @@ def test_a_table_file_is_written_without_numba_or_openspiel(tmp_path):
 
 def test_an_export_of_a_network_keeps_what_advice_prices_moves_by(tmp_path):
     table = bluffkit.load_table(NETWORK)
-    table._blueprint.strength[1, 70:72] = -0.3, 1.7
+    table.blueprint.strength[1, 70:72] = -0.3, 1.7
     loaded = bluffkit.load_table(bluffkit.export(table, tmp_path / "network.csv").path)
-    assert np.array_equal(loaded._blueprint.strength, table._blueprint.strength)
+    assert np.array_equal(loaded.blueprint.strength, table.blueprint.strength)
 
 
 def test_a_stored_export_of_a_network_gives_back_the_very_weights():
@@ -144,11 +144,6 @@ def test_a_mistyped_weight_is_named(row, words, tmp_path):
     (tmp_path / "t.json").write_text(json.dumps(document))
     with pytest.raises(InputError, match=words):
         bluffkit.load_table(tmp_path / "t.json")
-
-
-def test_a_table_of_scores_is_not_taken_for_a_newer_one():
-    with pytest.raises(InputError, match="solve it again"):
-        bluffkit.load_table(NETWORK.with_name("unreleased-scores.safetensors.gz"))
 
 
 def resaved(text, delimiter=",", decimal=".", change=lambda cells: cells, order=list):
@@ -186,7 +181,7 @@ def test_a_csv_that_a_spreadsheet_saved_again_still_loads(tmp_path, run, encodin
 @pytest.mark.slow
 def test_any_information_state_stays_text(tmp_path_factory, keys):
     count = len(keys)
-    rows = Rows(keys, np.arange(count + 1), np.arange(count), np.ones(count))
+    rows = PlayerRows(keys, np.arange(count + 1), np.arange(count), np.ones(count))
     table, folder = (
         SequenceTable("kuhn_poker(players=2)", [rows, rows]),
         tmp_path_factory.mktemp("x"),

@@ -81,7 +81,7 @@ def test_it_never_makes_a_move_that_is_seen_to_lose_when_another_need_not(game):
     ],
 )
 def test_a_table_with_no_rows_plays_by_it(scores, discs, moves, expected):
-    table = SkullTable._blank(parse_rules("skull(players=2)"))
+    table = SkullTable.blank(parse_rules("skull(players=2)"))
     assert table.lookup(0, moves.split(","), scores=scores, discs=discs) == ({expected: 1}, True)
 
 

@@ -10,7 +10,7 @@ import bluffkit
 
 def test_the_tables_of_one_game_share_their_heads_up_part():
     games = ["perudo", "perudo(dice=3)", "perudo(players=5)", "perudo(players=3,calza=true)"]
-    assert len({id(bluffkit.load_solved(game)._heads_up_policy) for game in games}) == 1
+    assert len({id(bluffkit.load_solved(game).heads_up_policy) for game in games}) == 1
 
 
 @pytest.mark.slow

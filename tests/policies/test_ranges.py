@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 
 import bluffkit
-from bluffkit.bots.players import resolve_player
 from bluffkit.games.loading import load_game
-from bluffkit.policies.openspiel import OpenSpielPolicy
-from bluffkit.policies.ranges import deal, new_inference, new_ranges, observe, strategies
+from bluffkit.players.resolving import resolve_player
+from bluffkit.policies.ranges import deal, fill_strategy, new_inference, new_ranges, observe
 from bluffkit.policies.skull.policy import observe_end
 from bluffkit.rules import skull
 from bluffkit.rules.dice.hands import hand_index
@@ -53,14 +52,12 @@ def marginals(worlds, shape, secret_of):
         ("dice(dice_by_seat=2v1)", "solved"),
     ],
 )
-@pytest.mark.parametrize("through_openspiel", [False, True])
-def test_dice_ranges_and_showdowns_are_those_of_all_the_deals(name, player, through_openspiel):
+def test_dice_ranges_and_showdowns_are_those_of_all_the_deals(name, player):
     loaded, draws = load_game(name), random.Random(1)
     subject, game = resolve_player(player, loaded), loaded.rules.public_game()
     start = [(loaded.new_initial_state(), 1.0)]
     dealt = list(expand(start, None, lambda _, state: not state.is_chance_node()))
-    policy = OpenSpielPolicy(subject.policy, dealt[0][0]) if through_openspiel else subject.compiled
-    inference, ranges = new_inference(game, policy), new_ranges(game)
+    inference, ranges = new_inference(game, subject.compiled), new_ranges(game)
     for _ in range(3):
         worlds, state = dealt, game.opening()
         memory = inference.policy.first_memory(state)
@@ -120,17 +117,17 @@ def test_skull_ranges_are_those_of_every_history_that_looks_the_same(name, playe
                 state = skull.opening(skull.standing_after(state))
 
 
-def test_a_batch_gives_every_hands_mix_as_a_lookup_would():
+def test_a_strategy_gives_every_hands_mix_as_a_lookup_would():
     table = bluffkit.load_solved("dice(players=3,dice=1)")
-    game = table._rules.public_game()
-    inference, ranges = new_inference(game, table._policy), new_ranges(game, batch=(2,))
+    game = table.rules.public_game()
+    inference, ranges = new_inference(game, table.policy), new_ranges(game)
     ranges.weights[:] = ranges.parts[:] = 1 / 6
     first, policy = game.opening(), inference.policy
     second = game.after(first, 4)  # two twos, with three dice on the table
     memory = policy.first_memory(first)
-    batch = strategies(
-        inference, [(first, memory), (second, policy.remember(memory, first, second))], ranges
-    )
+    batch = np.zeros((2, game.secrets, game.actions))
+    fill_strategy(inference, first, memory, ranges, batch[0])
+    fill_strategy(inference, second, policy.remember(memory, first, second), ranges, batch[1])
     for answers, bids in zip(batch, ([], [(2, 2)]), strict=True):
         for face, row in enumerate(answers, 1):
             moves = {

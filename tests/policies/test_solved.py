@@ -9,8 +9,8 @@ from positions import in_words, plain, played_states
 
 import bluffkit
 from bluffkit import InputError
-from bluffkit.bots.players import honest_bots
 from bluffkit.games.loading import load_game
+from bluffkit.players.resolving import honest_bots
 from bluffkit.policies.solved import is_shipped, shipped_path
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.rules.parameters import parse_rules

@@ -38,7 +38,7 @@ def test_a_stored_table_opens_and_is_as_good_as_it_says(run):
     measured = bluffkit.exploit(table.game, table, games=100).exploitability
     if table.kind == "pages":  # it states a bound, where so small a deck has an exact figure
         assert measured.upper <= table.exploitability.upper
-        measured = bound_table(table._rules, table._subgames, Workers(1)).exploitability
+        measured = bound_table(table.rules, table.subgames, Workers(1)).exploitability
     assert measured.upper == pytest.approx(table.exploitability.upper, abs=1e-9)
 
 
@@ -50,7 +50,7 @@ def test_a_stored_run_resumes(run, tmp_path):
     result = bluffkit.resume(tmp_path / "run", iterations=400)
     assert result.iterations == before.solved_with["iterations"] + 400
     if before.kind == "layers":
-        rows = [len(bluffkit.load_table(each)._blueprint.reach) for each in (run, result.table)]
+        rows = [len(bluffkit.load_table(each).blueprint.reach) for each in (run, result.table)]
         assert rows[0] <= rows[1] < 2 * rows[0]
     elif before.kind == "trees":
         assert result.deviator.ci95[1] < 0.739  # where its attacker's interval began

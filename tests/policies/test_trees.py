@@ -8,6 +8,8 @@ from positions import plain, played_states, rare_rows_dropped
 import bluffkit
 from bluffkit import InputError
 from bluffkit.policies.skull.tree import TreeBlueprint
+from bluffkit.policies.table import TABLE_FORMAT
+from bluffkit.runtime.archive import read_archive
 
 # Written by the first version that had trees. Never change them.
 STORED = Path(__file__).parent / "trees"
@@ -31,14 +33,14 @@ def test_a_stored_table_and_its_stored_export_answer_as_they_did(table):
 @pytest.mark.parametrize("ending", ["json", "csv", "sqlite"])
 def test_an_export_gives_back_the_very_trees(table, tmp_path, ending):
     back = bluffkit.load_table(bluffkit.export(table, tmp_path / f"table.{ending}").path)
-    for name, array in table._to_arrays().items():
-        assert np.array_equal(array, back._to_arrays()[name]), name
+    for name, array in table.to_arrays().items():
+        assert np.array_equal(array, back.to_arrays()[name]), name
 
 
 def test_a_pruned_export_has_fewer_rows_and_still_answers_everywhere(table, tmp_path):
     pruned = rare_rows_dropped(table, tmp_path / "a.json", 0.2)
-    assert len(pruned._blueprint.playing.rarity) < len(table._blueprint.playing.rarity) / 2
-    assert np.array_equal(pruned._blueprint.reading.weight, table._blueprint.reading.weight)
+    assert len(pruned.blueprint.playing.rarity) < len(table.blueprint.playing.rarity) / 2
+    assert np.array_equal(pruned.blueprint.reading.weight, table.blueprint.reading.weight)
     assert not any(answer.fallback for answer in answers(pruned))
 
 
@@ -56,13 +58,15 @@ def test_an_edited_row_that_fits_no_tree_is_named(tmp_path, position, words):
 
 @pytest.mark.parametrize(("place", "value"), [(0, 255), (0, 99), (-1, 0)])
 def test_a_tree_that_would_send_a_kernel_astray_is_refused(table, place, value):
-    arrays = {name: array.copy() for name, array in table._blueprint.to_arrays().items()}
+    arrays = {name: array.copy() for name, array in table.blueprint.to_arrays().items()}
     arrays["playing/fact"][place] = value
     with pytest.raises(ValueError, match="inconsistent"):
         TreeBlueprint.from_arrays(arrays)
 
 
-def test_other_kinds_are_still_exported_as_version_one(table, tmp_path):
-    for version, each in ((1, bluffkit.load_solved("dice(dice=1)")), (2, table)):
-        path = bluffkit.export(each, tmp_path / f"{version}.json").path
-        assert json.loads(path.read_text())["about"]["version"] == version
+def test_every_kind_is_written_in_todays_version(table, tmp_path):
+    for name, each in (("dice", bluffkit.load_solved("dice(dice=1)")), ("trees", table)):
+        path = bluffkit.export(each, tmp_path / f"{name}.json").path
+        assert json.loads(path.read_text())["about"]["version"] == 3
+        each.save(tmp_path / name)
+        assert read_archive(tmp_path / name, TABLE_FORMAT)[0]["version"] == 2

@@ -13,8 +13,8 @@ from quick import solved
 
 import bluffkit
 from bluffkit import Bounds, InputError
-from bluffkit.bots.skull.traits import read_traits
 from bluffkit.evaluation import references
+from bluffkit.players.skull.traits import read_traits
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime import archive, cache, jit, memory, threads
 from bluffkit.runtime.files import described

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import bluffkit
-from bluffkit.bots.players import sparring_partners
+from bluffkit.players.resolving import sparring_partners
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime import cache, jit
 from bluffkit.runtime.aligned import LANES, zero_rows
@@ -24,14 +24,10 @@ LAYERS = [
     "games",
     "abstractions",
     "policies",
-    "networks",
-    "solvers",  # before the bots, so that no solver can import one
-    "bots",
+    "solvers",  # before the players, so that no solver can import a bot
+    "players",
     "evaluation",
-    "runs",
-    "training",
     "play",
-    "benchmark",
     "web",
     "cli",
 ]
@@ -83,7 +79,7 @@ def test_the_cache_key_covers_the_games_and_policies_that_a_kernel_is_handed():
     handed = numba.typeof((rules.public_game(), sparring_partners(rules)[0]))
     assert set(modules_behind(handed)) == {
         "bluffkit.rules.skull.public",
-        "bluffkit.bots.skull.policy",
+        "bluffkit.players.skull.policy",
     }
 
 

@@ -8,9 +8,9 @@ from quick import solved
 
 import bluffkit
 from bluffkit import Bounds, InputError
+from bluffkit.evaluation.runs.curve import read_curve
 from bluffkit.games.loading import load_game
 from bluffkit.rules.parameters import parse_rules
-from bluffkit.runs.curve import read_curve
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers import run_loop
@@ -59,7 +59,7 @@ def plainly(alpha, beta, gamma, predicts, iterations, horizon=INF):
 )
 def test_an_algorithm_follows_its_formulas(algorithm, parameters):
     table = solved(pyspiel.create_matrix_game(PAYOFFS, -PAYOFFS), algorithm, 30).table()
-    assert table._players[0].chance == pytest.approx(plainly(*parameters, 30), abs=1e-12)
+    assert table.players[0].chance == pytest.approx(plainly(*parameters, 30), abs=1e-12)
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_an_algorithm_follows_its_formulas(algorithm, parameters):
 )
 def test_a_schedule_follows_its_formulas(algorithm, parameters, horizon):
     table = solved(pyspiel.create_matrix_game(PAYOFFS, -PAYOFFS), algorithm, 30).table()
-    assert table._players[0].chance == pytest.approx(plainly(*parameters, 30, horizon), abs=1e-12)
+    assert table.players[0].chance == pytest.approx(plainly(*parameters, 30, horizon), abs=1e-12)
     assert RULES[spelled_out(algorithm)] == RULES[algorithm]
 
 

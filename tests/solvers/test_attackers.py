@@ -3,14 +3,14 @@ import pyspiel
 import pytest
 
 import bluffkit
-from bluffkit.bots.players import resolve_player
 from bluffkit.cli.words import describe_exploit
 from bluffkit.evaluation import sampled_attack
 from bluffkit.evaluation.matches import play
 from bluffkit.evaluation.sampled_attack import as_player
 from bluffkit.games.loading import load_game
-from bluffkit.networks.mlp import Mlp
+from bluffkit.players.resolving import resolve_player
 from bluffkit.rules.parameters import parse_rules
+from bluffkit.runtime.networks.mlp import Mlp
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.best_response.dice import bounds

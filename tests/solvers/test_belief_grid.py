@@ -6,9 +6,9 @@ from oracles import exact_win_rate, openspiel_exploitability
 from scipy.optimize import linprog
 
 import bluffkit
-from bluffkit.bots.skull.traits import PRESETS
 from bluffkit.evaluation import exploitability, skull_duel
 from bluffkit.games.loading import load_game
+from bluffkit.players.skull.traits import PRESETS
 from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.threads import Workers
@@ -41,7 +41,7 @@ def swept(name, sweeps, threads=2):
 def test_the_exact_exploitability_of_the_written_table_is_within_the_bounds(name, sweeps, tmp_path):
     swept(name, sweeps).table().save(tmp_path / "table")
     written = bluffkit.load_table(tmp_path / "table")
-    bounds = bound_table(parse_rules(name), written._subgames, Workers(1)).exploitability
+    bounds = bound_table(parse_rules(name), written.subgames, Workers(1)).exploitability
     exact = bluffkit.exploit(name, tmp_path / "table", engine="sequence_form").exploitability
     assert bounds.lower <= exact.upper <= bounds.upper + 1e-12
     assert sweeps < 3 or bounds.upper < 0.1
@@ -59,7 +59,7 @@ def test_openspiel_agrees_and_the_bracket_holds_the_linear_programs_value(solve)
 @pytest.mark.slow
 def test_the_bound_holds_for_a_table_whose_lotteries_are_unfair(seed):
     rules, draws = parse_rules(SMALLEST), np.random.default_rng(seed)
-    subgames = swept(SMALLEST, 4).table()._subgames
+    subgames = swept(SMALLEST, 4).table().subgames
     weights = subgames.entry_weight * draws.uniform(0.5, 1, len(subgames.entry_weight))
     spoiled = subgames._replace(entry_weight=np.ceil(weights).astype(np.uint16))
     bound = bound_table(rules, spoiled, Workers(1)).exploitability.upper
@@ -85,7 +85,7 @@ def test_a_sweep_that_leaves_subgames_out_is_better_and_resumes_to_the_same_tabl
     resumed.restore(broken.save())
     while resumed.sweeps_done < 7:
         resumed.advance(10**9, lambda: False)
-    assert all(map(np.array_equal, straight.table()._subgames, resumed.table()._subgames))
+    assert all(map(np.array_equal, straight.table().subgames, resumed.table().subgames))
 
 
 def test_the_menu_concedes_the_least_of_any_split_between_two_solved_subgames():
@@ -108,7 +108,7 @@ def test_the_menu_concedes_the_least_of_any_split_between_two_solved_subgames():
 
 def test_threads_change_nothing():
     alone, shared = (swept("skull(players=2,flowers=2)", 3, threads) for threads in (1, 3))
-    assert all(map(np.array_equal, alone.table()._subgames, shared.table()._subgames))
+    assert all(map(np.array_equal, alone.table().subgames, shared.table().subgames))
 
 
 @pytest.mark.slow

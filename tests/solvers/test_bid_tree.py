@@ -88,7 +88,7 @@ def test_every_algorithm_converges(algorithm):
 def test_threads_change_nothing():
     name = "dice(dice=5,wild=ones,bidding=quantity_first,single_round=true)"
     alone, shared = advanced(name, 195, threads=1), advanced(name, 195, threads=3)
-    assert shared._solvers[0].can_share
+    assert shared.solvers[0].can_share
     for (name, one), other in zip(alone.save().items(), shared.save().values(), strict=True):
         assert np.array_equal(one, other), name
 
@@ -123,14 +123,14 @@ def test_flat_sweeps_give_the_iterates_of_the_recursive_walk():
 @pytest.fixture(scope="module")
 def passing():
     engine = advanced(PASSING, 45)
-    assert engine.table()._tries[(2, 1), RESPONDER].node_bid[0] != NO_PASS
+    assert engine.table().tries[(2, 1), RESPONDER].node_bid[0] != NO_PASS
     return engine
 
 
 def test_a_pass_is_as_exploitable_as_its_openings_written_out(passing, tmp_path):
     table = passing.table()
     written_out = bluffkit.load_table(bluffkit.export(table, tmp_path / "t.json").path)
-    assert all(trie.node_bid[0] == NO_PASS for trie in written_out._tries.values())
+    assert all(trie.node_bid[0] == NO_PASS for trie in written_out.tries.values())
     ours, theirs = (bluffkit.exploit(PASSING, each).exploitability for each in (table, written_out))
     assert ours.upper == pytest.approx(theirs.upper, abs=1e-5)  # an export is rounded
     assert ours.upper <= passing.measure().gap + 2e-5
@@ -154,9 +154,9 @@ def test_a_pass_answers_the_openings_below_it_alike_in_every_format(passing, tmp
 
 def test_a_table_that_would_challenge_at_its_pass_is_refused(passing, tmp_path):
     table = passing.table()
-    arrays = table._to_arrays()
+    arrays = table.to_arrays()
     arrays["2v1/responder/entry_weight"] = arrays["2v1/responder/entry_weight"] // 2
-    write_archive(tmp_path / "table", TABLE_FORMAT, table._header(), arrays)
+    write_archive(tmp_path / "table", TABLE_FORMAT, table.header(), arrays)
     with pytest.raises(bluffkit.InputError):
         bluffkit.load_table(tmp_path / "table")
 

@@ -25,7 +25,7 @@ def test_a_bots_exploitability_is_openspiels_figure_for_its_policy(name, bot):
 
 @pytest.mark.parametrize("bot", ["sailor", "teacher"])
 def test_a_short_search_gives_bounds_that_hold_the_full_ones(bot):
-    from bluffkit.bots.dice.policy import KINDS, DiceBotPolicy
+    from bluffkit.players.dice.policy import KINDS, DiceBotPolicy
     from bluffkit.rules.parameters import parse_rules
     from bluffkit.runtime.threads import Workers
     from bluffkit.solvers.best_response.heads_up_dice.exploit import exploit_dice

@@ -7,10 +7,10 @@ import pytest
 from oracles import openspiel_exploitability
 
 import bluffkit
-from bluffkit.abstractions.dice_inputs import UNIT, spell_read
-from bluffkit.bots.dice import batches
-from bluffkit.bots.players import sparring_partners
+from bluffkit.abstractions.dice_inputs import UNIT, spell_summary
 from bluffkit.games.loading import load_game
+from bluffkit.players.dice import batches
+from bluffkit.players.resolving import sparring_partners
 from bluffkit.policies.blueprint_rows import join_blueprints
 from bluffkit.policies.dice.network import join_networks
 from bluffkit.policies.dice.policy import recall
@@ -44,7 +44,7 @@ def test_it_nears_an_equilibrium_of_a_small_round_by_openspiels_measure(players)
     game = f"perudo(players={players},dice=1,sides=3,single_round=true)"
     table, found = bluffkit.load_solved("perudo"), []
     for updates in (1, 3_000):
-        own = table._with_blueprint(parse_rules(game), trained(game, updates).blueprint())
+        own = table.with_blueprint(parse_rules(game), trained(game, updates).blueprint())
         found.append(openspiel_exploitability(load_game(game), own.to_openspiel(load_game(game))))
     assert found[1] < 0.02 < 0.1 < found[0]
 
@@ -57,7 +57,7 @@ def test_training_in_pieces_through_checkpoints_gives_the_same_network():
 
 @numba.njit(_nrt=False)
 def remembered(policy, opening, bids):
-    return recall(policy, opening, bids).reads
+    return recall(policy, opening, bids).summaries
 
 
 @pytest.mark.parametrize(
@@ -68,14 +68,14 @@ def remembered(policy, opening, bids):
     ],
 )
 def test_python_and_a_kernel_read_alike_from_among_other_networks(game):
-    rules, own = parse_rules(game), bluffkit.load_solved("perudo(players=8,calza=true)")._policy
-    joined = join_networks([bluffkit.load_solved("dice(players=4)")._policy.networks, own.networks])
+    rules, own = parse_rules(game), bluffkit.load_solved("perudo(players=8,calza=true)").policy
+    joined = join_networks([bluffkit.load_solved("dice(players=4)").policy.networks, own.networks])
     rows = join_blueprints([own.blueprints] * 2)
     policy = own._replace(blueprints=rows, networks=joined, blueprint=1).for_thread()
     for bids in itertools.combinations(range(1, dice.bid_count(rules.start.ladder), 7)[:7], 4):
         position = functools.reduce(dice.after_bid, bids, rules.start)
         memory = recall(own, rules.start, bids)
-        assert remembered(policy, rules.start, np.array(bids)) == memory.reads
+        assert remembered(policy, rules.start, np.array(bids)) == memory.summaries
         hands = hands_at(position, position.seat).tallies.tolist()
         for row, hand in zip(strategy_at(policy, position, memory), hands, strict=True):
             moves, _ = ask(own, position, memory, NOTHING_PRIVATE, hand, new_mix())
@@ -85,18 +85,20 @@ def test_python_and_a_kernel_read_alike_from_among_other_networks(game):
 
 def test_a_read_is_bayes_rule_over_every_roll():
     table = bluffkit.load_solved("dice(players=4,dice=3)")
-    rolls, start = np.array(list(itertools.product(range(1, 7), repeat=3))), table._rules.start
+    rolls, start = np.array(list(itertools.product(range(1, 7), repeat=3))), table.rules.start
     mixes = [table.lookup(roll.tolist(), [3, 3, 3]).moves for roll in rolls]
     sixes = (rolls == 6).sum(axis=1) - 0.5
     bid = max(mixes[-1], key=lambda bid: sixes @ [mix.get(bid, 0) for mix in mixes])
     trembles = 3e-4 * (1 + (rolls == bid[1]).sum(axis=1))
     chances = np.array([mix.get(bid, 0) for mix in mixes]) + trembles
     held = [np.average((rolls == face).sum(axis=1), weights=chances) for face in range(1, 7)]
-    read = spell_read(recall(table._policy, start, [dice.bid_of(start.ladder, *bid)]).reads[0])
-    assert np.array(read["surplus"]) / UNIT + 0.5 == pytest.approx(held, abs=0.04)
-    assert max(read["surplus"]) > 2
-    assert (read["face"], read["rise"]) == (bid[1], 0)
-    assert read["oddness"] / 4 == pytest.approx(-np.log2(chances.mean()), abs=0.3)
+    summary = spell_summary(
+        recall(table.policy, start, [dice.bid_of(start.ladder, *bid)]).summaries[0]
+    )
+    assert np.array(summary["surplus"]) / UNIT + 0.5 == pytest.approx(held, abs=0.04)
+    assert max(summary["surplus"]) > 2
+    assert (summary["face"], summary["rise"]) == (bid[1], 0)
+    assert summary["oddness"] / 4 == pytest.approx(-np.log2(chances.mean()), abs=0.3)
 
 
 @numba.njit(_nrt=False)
@@ -110,14 +112,14 @@ def bid_in(batch, opening, bids):
 def test_two_networks_at_one_table_keep_their_own_reads():
     games, bids = ("dice(players=4)", "dice(players=4,wild=ones)"), np.array([3, 23, 25, 64, 66])
     policies, start = (
-        [bluffkit.load_solved(game)._policy for game in games],
+        [bluffkit.load_solved(game).policy for game in games],
         parse_rules(games[0]).start,
     )
     batch = batches.new_batch(batches.lineup_of(policies), 4)
     batch.seated[:] = 0, 1, 0, 1
     bid_in(batch, start, bids)
-    first, second = (list(recall(policy, start, bids.tolist()).reads) for policy in policies)
-    assert batch.reads.tolist() == [first, second] * 2
+    first, second = (list(recall(policy, start, bids.tolist()).summaries) for policy in policies)
+    assert batch.summaries.tolist() == [first, second] * 2
     assert first != second
 
 

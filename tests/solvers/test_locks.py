@@ -42,7 +42,7 @@ def test_an_export_locks_and_a_run_resumes_without_the_file(solve, lock, tmp_pat
     (tmp_path / "rows.db").unlink()
     resumed = bluffkit.load_table(bluffkit.resume(run.table.parent, iterations=10).table)
     before = bluffkit.load_table(first.table)
-    for key in before._players[1].keys:
+    for key in before.players[1].keys:
         assert resumed.lookup(1, key, []).moves == pytest.approx(before.lookup(1, key, []).moves)
 
 

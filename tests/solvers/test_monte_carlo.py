@@ -120,7 +120,7 @@ def test_an_abstraction_of_ones_own_is_solved_stored_and_played(solve, monkeypat
     run = solve("dice(players=3)", abstraction="mine", iterations=3000)
     monkeypatch.undo()
     table = bluffkit.load_table(run.table)
-    assert (table.abstraction, table._blueprint.abstraction) == ("mine", mine)
+    assert (table.abstraction, table.blueprint.abstraction) == ("mine", mine)
     assert bluffkit.match(run.game, [table, "fool", "fool"], games=999).players[0].win_rate > 0.5
 
 

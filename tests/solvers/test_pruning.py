@@ -23,9 +23,9 @@ STORED = Path(__file__).parent.parent / "policies"
 
 def test_the_pruners_best_response_is_the_exact_one():
     table = bluffkit.load_solved("dice(dice=2,bidding=quantity_first,wild=ones)")
-    for (round_, role), trie in table._tries.items():
-        walk = appraised(table._rules, (round_, role), trie)
-        best = Responder(table._rules, (round_, 1 - role), table._heads_up_policy, ANY_DRAW)
+    for (round_, role), trie in table.tries.items():
+        walk = appraised(table.rules, (round_, role), trie)
+        best = Responder(table.rules, (round_, 1 - role), table.heads_up_policy, ANY_DRAW)
         assert walk.chance[0] @ walk.opposing.chances == pytest.approx(best.lower, abs=1e-5)
 
 
@@ -64,8 +64,8 @@ def test_a_table_that_fits_is_written_whole(tmp_path):
 def test_heads_up_skull_keeps_a_proved_bound_with_half_its_subgames():
     whole, workers = bluffkit.load_solved("skull(players=2)"), Workers(1)
     pruned = pruner(whole, workers)(5e-5)
-    assert len(pruned._subgames.entry_key) < len(whole._subgames.entry_key) / 2
-    assert bound_table(whole._rules, pruned._subgames, workers).exploitability.upper < 0.04
+    assert len(pruned.subgames.entry_key) < len(whole.subgames.entry_key) / 2
+    assert bound_table(whole.rules, pruned.subgames, workers).exploitability.upper < 0.04
 
 
 @pytest.mark.parametrize(

@@ -48,5 +48,5 @@ def test_the_lower_bound_finds_most_of_the_exact_figure():
 @pytest.mark.parametrize("name", ["connect_four", "liars_dice_ir", "negotiation", "dou_dizhu"])
 def test_a_large_or_forgetful_game_is_sampled_into_a_table_that_plays(name):
     table = iterated(new_engine(name), 1).table()
-    assert all(rows.keys for rows in table._players)
-    assert bluffkit.match(name, [table] * len(table._players), games=2).games == 2
+    assert all(rows.keys for rows in table.players)
+    assert bluffkit.match(name, [table] * len(table.players), games=2).games == 2

@@ -6,14 +6,14 @@ import pytest
 from positions import played_states
 
 import bluffkit
-from bluffkit.bots.skull.traits import PRESETS
 from bluffkit.games.loading import load_game
-from bluffkit.policies.policy import ask, memory_after, new_mix
+from bluffkit.players.skull.traits import PRESETS
+from bluffkit.policies.policy import ask, new_mix
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull.public import SHOWS_SKULL
 from bluffkit.rules.skull.words import match_seen, read_move
-from bluffkit.solvers.search.adapting import NOTHING_ODD, PATIENCE, oddness_of_rivals
+from bluffkit.solvers.search.adapting import NO_SURPRISE, PATIENCE, surprise_of_rivals
 from bluffkit.solvers.search.habits import chance_by_habit
 from bluffkit.solvers.search.lookahead import Effort
 from bluffkit.solvers.search.naive import evidence_after, no_evidence
@@ -27,7 +27,7 @@ RULES = SkullRules(players=3)
 @pytest.mark.parametrize("name", ["solved", "search"])
 def test_a_memory_is_the_same_whether_own_discs_are_turned_singly_or_at_once(name):
     table, game = bluffkit.load_solved(RULES), RULES.public_game()
-    policy = (load_search(RULES) if name == "search" else table._policy).for_thread()
+    policy = (load_search(RULES) if name == "search" else table.policy).for_thread()
     matches = [state.match for state in played_states(table, 200, 0.3)[19::20]]
     assert any(len(match.past) > 3 for match in matches)
     for match in matches:
@@ -79,8 +79,8 @@ def evidence_of(states):
 
 
 def test_it_takes_two_odd_rivals_to_make_it_adapt():
-    def rivals(*oddness):
-        return oddness_of_rivals(NOTHING_ODD + tally.pack(10 * each for each in oddness), 0, 4)
+    def rivals(*surprise):
+        return surprise_of_rivals(NO_SURPRISE + tally.pack(10 * each for each in surprise), 0, 4)
 
     assert rivals(0, 12, 0, 0) == rivals(12, 12, 0, 0) == 0
     assert rivals(0, 12, 3, 2) == 5 > PATIENCE
@@ -154,3 +154,9 @@ def test_it_plays_any_rules(game):
     players = ["search", *["uniform"] * (load_game(game).num_players() - 1)]
     played = bluffkit.match(game, players, games=120, seed=1).players[0]
     assert played.ci95[0] > 1 / len(players)
+
+
+def memory_after(policy, memory, states):
+    for before, after in itertools.pairwise(states):
+        memory = policy.remember(memory, before, after)
+    return memory

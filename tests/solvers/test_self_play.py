@@ -24,7 +24,7 @@ SMALLEST = "skull(players=2,flowers=1,wins=1)"
 @functools.cache
 def trained(game, iterations, threads=1, seed=0):
     engine = SelfPlayEngine(parse_rules(game), seed, Workers(threads), silent)
-    engine._train(iterations, never)
+    engine.train(iterations, never)
     return engine
 
 
@@ -63,10 +63,7 @@ def test_on_the_smallest_deck_it_soon_passes_where_sampling_stalls():
 @pytest.mark.slow
 def test_threads_change_nothing_and_a_seed_does():
     alone, shared, other = (
-        trained("skull(players=4)", 200, *each)
-        .table()
-        ._to_arrays()["book/playing/weight"]
-        .tobytes()
+        trained("skull(players=4)", 200, *each).table().to_arrays()["book/playing/weight"].tobytes()
         for each in ((1, 0), (3, 0), (1, 1))
     )
     assert alone == shared != other

@@ -3,7 +3,7 @@
 import random
 
 import bluffkit
-from bluffkit.benchmark.peers import plain_position
+from bluffkit.evaluation.benchmark.peers import plain_position
 from bluffkit.games.loading import load_game
 from bluffkit.policies.export.files import FILE_KINDS
 from bluffkit.policies.export.records import Filter

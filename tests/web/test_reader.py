@@ -12,8 +12,8 @@ from positions import in_words, plain, played_states, rare_rows_dropped
 from tools import needed
 
 import bluffkit
-from bluffkit.bots.players import sparring_partners
 from bluffkit.games.loading import load_game
+from bluffkit.players.resolving import sparring_partners
 from bluffkit.policies.loading import shipped_path
 from bluffkit.rules import skull
 from bluffkit.rules.dice.words import spell_move
@@ -30,7 +30,7 @@ pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parent.parent.parent
 READER, STORED = ROOT / "web/static/bluffkit.js", ROOT / "tests/policies"
 SHIPPED = sorted(ROOT.glob("results/tables/*.gz"))
-VECTORS = sorted(ROOT.glob("vectors/*.json"))
+VECTORS = sorted(ROOT.glob("web/js/vectors/*.json"))
 
 
 def ask_node(*jobs):
@@ -58,7 +58,7 @@ def both_formats(table, folder):
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.name.partition(".")[0])
 def test_it_reads_a_shipped_file_as_python_does(path):
     table = bluffkit.load_table(path)
-    endings = shipped_path(table._rules.heads_up())
+    endings = shipped_path(table.rules.heads_up())
     check_against_python(table, [path], 240, headsUp=endings if endings.name != path.name else None)
 
 
@@ -66,7 +66,7 @@ def test_a_table_for_more_players_and_dice_plays_a_smaller_start():
     """Whether a calza can regain a die depends on the start."""
     path, game = STORED / "network/v1-table.safetensors.gz", "perudo(players=3,dice=1,calza=true)"
     whole = bluffkit.load_table(path)
-    table = whole._with_blueprint(parse_rules(game), whole._blueprint)
+    table = whole.with_blueprint(parse_rules(game), whole.blueprint)
     check_against_python(table, [path], 100, players=3, dice=1)
 
 
@@ -204,11 +204,11 @@ def test_a_browser_that_cannot_unpack_is_told_so_and_not_that_its_file_is_damage
 
 
 def test_the_one_file_is_built_from_the_packages_source():
-    subprocess.run([needed("node"), ROOT / "js/build.js", "--check"], check=True)
+    subprocess.run([needed("node"), ROOT / "web/js/build.js", "--check"], check=True)
 
 
 def test_the_package_packs_and_its_readme_runs(tmp_path):
-    pack = [needed("npm"), "pack", "--silent", "--offline", ROOT / "js"]
+    pack = [needed("npm"), "pack", "--silent", "--offline", ROOT / "web/js"]
     packed = subprocess.check_output(pack, cwd=tmp_path, text=True).strip()
     with tarfile.open(tmp_path / packed) as archive:
         archive.extractall(tmp_path / "node_modules", filter="data")

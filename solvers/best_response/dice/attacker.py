@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.networks.layers import Matrix
-from bluffkit.networks.mlp import Mlp
 from bluffkit.policies.dice.policy import DicePolicy, see_past
 from bluffkit.rules import dice, tally
 from bluffkit.rules.base import Rules
 from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.dice.parameters import DiceRules
+from bluffkit.runtime.networks.layers import Matrix
+from bluffkit.runtime.networks.mlp import Mlp
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.best_response.attacker import FRESH, Attacker, Scores
 from bluffkit.solvers.best_response.dice.matches import (
@@ -44,7 +44,7 @@ _NETWORK_COST = 20  # of asking a student, against asking a table
 
 class _Played(NamedTuple):
     won: NDArray[np.float64]  # [match]
-    luck: NDArray[
+    noise: NDArray[
         np.float64
     ]  # [match, 2] with a mean of 0: all of it, and weighted by the dice left
     gains: NDArray[np.float64]  # [departure]
@@ -85,7 +85,7 @@ class DiceAttacker(Attacker):
     def play_fresh(self, batch: int) -> tuple[Scores, float]:
         before = self._work()
         played = self._play((FRESH, batch), self.rules.players, self._searching)
-        scores = played.won - played.luck @ self._slopes()
+        scores = played.won - played.noise @ self._slopes()
         self._scored.append(played._replace(inputs=played.inputs[:0]))
         found = Scores(len(scores), float(scores.sum()), float(scores @ scores))
         return found, (self._work() - before) / self._scoring_work
@@ -100,8 +100,8 @@ class DiceAttacker(Attacker):
             return np.zeros(2)
         if len(self._scored) < _PILOT:
             return np.array([1.0, 0.0])
-        won, luck = (np.concatenate([each[field] for each in self._scored]) for field in (0, 1))
-        return np.asarray(np.linalg.lstsq(luck - luck.mean(axis=0), won - won.mean())[0])
+        won, noise = (np.concatenate([each[field] for each in self._scored]) for field in (0, 1))
+        return np.asarray(np.linalg.lstsq(noise - noise.mean(axis=0), won - won.mean())[0])
 
     @property
     def gains(self) -> dict[str, float]:
@@ -113,29 +113,29 @@ class DiceAttacker(Attacker):
     def _work(self) -> int:
         return sum(int(search.walk.rivals.work[0]) for search in self._shards)
 
-    def _play(self, stream: tuple[int, int], matches: int, effort: Effort) -> _Played:
+    def _play(self, seed: tuple[int, int], matches: int, effort: Effort) -> _Played:
         """This many in each shard. One that adapts has room for only one match at a time."""
 
         def play(index: int) -> list[_Played]:
-            luck = np.random.default_rng([*stream, index]).integers(2**62, size=matches)
+            noise = np.random.default_rng([*seed, index]).integers(2**62, size=matches)
             seats = np.arange(matches) % self.rules.players
             together = np.array_split(np.arange(matches), matches if self._policy.adapts() else 1)
             search = self._shards[index]
-            return [self._play_out(search, seats[rows], luck[rows], effort) for rows in together]
+            return [self._play_out(search, seats[rows], noise[rows], effort) for rows in together]
 
         parts = [each for shard in self.workers.map(play, range(_SHARDS)) for each in shard]
         played = _Played._make(map(np.concatenate, zip(*parts, strict=True)))
         # Which seat it has is luck too.
         _, worth, _ = self._appraise(self._openings(np.arange(self.rules.players)))
-        by_seat = np.resize(worth[:, PRESENT] - worth[:, PRESENT].mean(), len(played.luck))
+        by_seat = np.resize(worth[:, PRESENT] - worth[:, PRESENT].mean(), len(played.noise))
         gains = played.gains.reshape(-1, len(DEPARTURES)).sum(axis=0)
-        return played._replace(luck=played.luck + by_seat[:, None], gains=gains)
+        return played._replace(noise=played.noise + by_seat[:, None], gains=gains)
 
     def _play_out(
         self, search: Search, seats: NDArray[np.int64], keys: NDArray[np.int64], effort: Effort
     ) -> _Played:
         opening_of, rows = self._openings(seats), np.arange(len(seats))
-        won, luck, gains = (
+        won, noise, gains = (
             np.zeros(len(seats)),
             np.zeros((len(seats), 2)),
             np.zeros(len(DEPARTURES)),
@@ -150,7 +150,7 @@ class DiceAttacker(Attacker):
             drawn = np.arange(len(rows)), ending
             won[rows] = worth[drawn]
             left = max(1 - len(met) / self.rules.start.ladder.dice, 0)
-            luck[rows] += np.outer(worth[drawn] - expected, (1, left))
+            noise[rows] += np.outer(worth[drawn] - expected, (1, left))
             met.append((rows, inputs[:, PRESENT], expected, worth[drawn]))
             rows, opening_of = rows[goes_on[drawn]], opening_of[goes_on[drawn]]
         later, targets = won.copy(), []
@@ -158,7 +158,7 @@ class DiceAttacker(Attacker):
             later[rows] = expected + _LAMBDA * (later[rows] - drawn_worth)
             targets.append(later[rows, None].astype(np.float32))
         inputs = np.concatenate([each[1] for each in reversed(met)])
-        return _Played(won, luck, gains, inputs, np.concatenate(targets))
+        return _Played(won, noise, gains, inputs, np.concatenate(targets))
 
     def _openings(self, seats: NDArray[np.int64]) -> NDArray[np.int64]:
         start = self.rules.start

@@ -42,7 +42,7 @@ class Rounds(NamedTuple):
     """One for each of some matches."""
 
     opening_of: NDArray[np.int64]  # [row] as from `row_of`; it moves on to the next
-    luck: NDArray[np.int64]  # [row] the match's
+    stream: NDArray[np.int64]  # [row] the match's
     worth: NDArray[np.float64]  # [row, ending]
     ending: NDArray[np.int64]  # [row]
     expected: NDArray[np.float64]  # [row] an unbiased estimate of that ending's worth
@@ -62,11 +62,11 @@ class Effort(NamedTuple):
 def play_rounds(search: Search, rounds: Rounds, start: Position, usual: Effort) -> None:
     at, own, rivals = borrow(search), borrow(search.rollouts), search.walk.rivals
     policy, hands, bids = rivals.stack.policy, rounds.hands, rounds.bids
-    for row in range(len(rounds.luck)):
+    for row in range(len(rounds.stream)):
         standing = rounds.opening_of[row]
         position = opening = opening_in(standing, start)
         # With calza the same dice can come up twice.
-        luck = mix(rounds.luck[row] + opening.ledger.calzas, opening.dice)
+        stream = mix(rounds.stream[row] + opening.ledger.calzas, opening.dice)
         memory = policy.first_memory(opening)
         if opening.dice == start.dice and opening.ledger.calzas == start.ledger.calzas:
             policy.begin_match()
@@ -75,21 +75,21 @@ def play_rounds(search: Search, rounds: Rounds, start: Position, usual: Effort) 
         effort = _for_stakes(usual, aim_of(rivals, opening, standing[2], False, 0), start)
         rounds.expected[row], all_dice = 0.0, 0
         for index in range(effort.estimate):
-            key = mix(mix(luck, 0), index)
+            key = mix(mix(stream, 0), index)
             member = draw_member(search.rollouts, opening.seat, key)
             value = roll_out(own, opening, memory, member, as_index(FOLLOW), key)
             rounds.expected[row] += value / effort.estimate
         for seat in range(tally.SLOTS):
-            hands[seat] = roll_hand(opening, seat, mix(luck, 1))
+            hands[seat] = roll_hand(opening, seat, mix(stream, 1))
             all_dice += hands[seat]
         for turn in range(dice.MAX_MOVES):
-            seat, key = position.seat, mix(luck, 2 + turn)
+            seat, key = position.seat, mix(stream, 2 + turn)
             if seat == standing[2] and effort.search:
                 move, advantage = _attack(at, position, memory, hands[seat], effort, key)
                 rounds.expected[row] += advantage
                 rounds.gains[_departure(search, position, move)] += advantage
             else:
-                settled = policy.settled(0.0, draw(rounds.luck[row], -1 - seat))
+                settled = policy.settled(0.0, draw(rounds.stream[row], -1 - seat))
                 answer = search.rollouts.mix
                 count, _ = settled.list_moves(
                     position, memory, NOTHING_PRIVATE, hands[seat], answer
@@ -128,8 +128,8 @@ def move_after(
             dice.after_bid(position, bid),
         )
     prepare(borrow(search.rollouts), position)
-    luck = mix(mix(hand, opening.dice), position.bid)
-    return best_move(borrow(search), position, memory, member_with(rivals, hand), effort, luck)
+    stream = mix(mix(hand, opening.dice), position.bid)
+    return best_move(borrow(search), position, memory, member_with(rivals, hand), effort, stream)
 
 
 @step
@@ -149,15 +149,15 @@ def _set_up(rivals: Rivals, opening: Position, worth: NDArray[np.float64]) -> No
 
 @routine
 def _attack(
-    at: Borrowed[Search], position: Position, memory: Memory, hand: int, effort: Effort, luck: int
+    at: Borrowed[Search], position: Position, memory: Memory, hand: int, effort: Effort, stream: int
 ) -> tuple[int, float]:
     """Its move, and an estimate of the advantage from rollouts that had no part in the choice."""
     search = value_at(at)
     own, member, advantage = borrow(search.rollouts), member_with(search.walk.rivals, hand), 0.0
     prepare(own, position)
-    move = best_move(at, position, memory, member, effort.search, mix(luck, 1))
+    move = best_move(at, position, memory, member, effort.search, mix(stream, 1))
     for index in range(effort.estimate if search.usual[move] < 1 else 0):
-        key = mix(mix(luck, 2), index)
+        key = mix(mix(stream, 2), index)
         advantage += roll_out(own, position, memory, member, move, key)
         advantage -= roll_out(own, position, memory, member, as_index(FOLLOW), key)
     return move, advantage / effort.estimate

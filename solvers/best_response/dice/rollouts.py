@@ -70,8 +70,8 @@ def prepare(at: Borrowed[Rollouts], position: Position) -> None:
 
 
 @step
-def draw_member(rollouts: Rollouts, seat: int, luck: int) -> int:
-    (low, end), drawn = group_of(rollouts.rivals, seat), draw(luck, -1 - seat)
+def draw_member(rollouts: Rollouts, seat: int, stream: int) -> int:
+    (low, end), drawn = group_of(rollouts.rivals, seat), draw(stream, -1 - seat)
     high = end - 1
     while low < high:
         middle = (low + high) // 2
@@ -89,7 +89,7 @@ def list_moves(at: Borrowed[Rollouts], position: Position, memory: Memory, membe
 
 @routine
 def roll_out(
-    at: Borrowed[Rollouts], position: Position, memory: Memory, member: int, move: int, luck: int
+    at: Borrowed[Rollouts], position: Position, memory: Memory, member: int, move: int, stream: int
 ) -> float:
     """An unbiased estimate, once the seat to move is this member and makes this move.
 
@@ -105,7 +105,7 @@ def roll_out(
         if turn == 0 or seat == unseen != first:
             unseen = tally.next_seat(position.dice, seat)
             if turn:
-                members[seat] = draw_member(rollouts, seat, luck)
+                members[seat] = draw_member(rollouts, seat, stream)
                 shown += rivals.stack.hand[members[seat]]
         if turn or move == FOLLOW:
             count = list_moves(at, position, memory, members[seat])
@@ -122,10 +122,10 @@ def roll_out(
                 value += weight * mix.chances[index] * (worth - pivot[0])
         weight *= raising
         if weight < _ROULETTE:
-            if draw(luck, 2 * turn) * _ROULETTE >= weight:
+            if draw(stream, 2 * turn) * _ROULETTE >= weight:
                 break
             weight = _ROULETTE
-        bid = _draw_bid(ladder, mix, count, raising * draw(luck, 2 * turn + 1))
+        bid = _draw_bid(ladder, mix, count, raising * draw(stream, 2 * turn + 1))
         memory, position = (
             remember(rivals.stack, memory, position, bid),
             dice.after_bid(position, bid),

@@ -44,7 +44,7 @@ def new_search(rules: DiceRules, policy: DicePolicy) -> Search:
 
 @routine
 def best_move(
-    at: Borrowed[Search], position: Position, memory: Memory, member: int, effort: int, luck: int
+    at: Borrowed[Search], position: Position, memory: Memory, member: int, effort: int, stream: int
 ) -> int:
     """For the seat to move as this member, with about `effort` rollouts, which must be prepared."""
     search = value_at(at)
@@ -63,7 +63,7 @@ def best_move(
         if not is_cut or proved > aim.best - 1e-9:
             return int(best)
         least /= _FINER
-    estimate = _race(at, aim, position, memory, member, effort, luck)
+    estimate = _race(at, aim, position, memory, member, effort, stream)
     return int(best if proved > estimate else search.moves[0])
 
 
@@ -75,7 +75,7 @@ def _race(
     memory: Memory,
     member: int,
     effort: int,
-    luck: int,
+    stream: int,
 ) -> float:
     """Successive halving (Karnin et al. 2013), with the same deals for every move.
 
@@ -89,7 +89,7 @@ def _race(
         more = 1 + effort // (stages * running)
         for place in range(running):
             for deal in range(deals, deals + more):
-                value = roll_out(own, position, memory, member, moves[place], mix(luck, deal))
+                value = roll_out(own, position, memory, member, moves[place], mix(stream, deal))
                 search.sums[moves[place]] += value
         deals += more
         _rank(search, running, _LOYALTY * (aim.best - aim.worst) * math.sqrt(deals))

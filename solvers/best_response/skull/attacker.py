@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.networks.layers import Matrix
-from bluffkit.networks.mlp import Mlp
 from bluffkit.rules import skull
 from bluffkit.rules.base import Rules
 from bluffkit.rules.skull.match import SkullMatch
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.rules.skull.words import match_seen, read_move
+from bluffkit.runtime.networks.layers import Matrix
+from bluffkit.runtime.networks.mlp import Mlp
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.best_response.attacker import FRESH, Attacker, Scores
 from bluffkit.solvers.best_response.skull.backup import (
@@ -60,10 +60,10 @@ class SkullAttacker(Attacker):
         attack = new_attack(new_matches(self.rules, self._policy, rows, tremble))
         return attack, new_records(attack, _WINDOW)
 
-    def _deal(self, stream: int, matches: int) -> None:
+    def _deal(self, seed: int, matches: int) -> None:
         for index, (attack, _) in enumerate(self._shards):
-            attack.luck[:] = np.random.default_rng([stream, index]).integers(
-                _FOREVER, size=len(attack.luck)
+            attack.stream[:] = np.random.default_rng([seed, index]).integers(
+                _FOREVER, size=len(attack.stream)
             )
             attack.to_play[:], attack.possible[:], attack.correction[:], attack.scores[:] = (
                 matches,

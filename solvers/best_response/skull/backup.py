@@ -45,7 +45,7 @@ class Attack(NamedTuple):
     children: Children
     secret: NDArray[np.int64]  # [row] the attacker's own
     possible: NDArray[np.int64]  # [row] a bit for each that it could have had
-    luck: NDArray[np.int64]  # [row]
+    stream: NDArray[np.int64]  # [row]
     to_play: NDArray[np.int64]  # [row] matches, the present one included
     correction: NDArray[np.float64]  # [row] less the luck that the network saw in this match
     scores: NDArray[np.float64]  # [row, 3] its finished matches, their scores, and the squares
@@ -77,13 +77,13 @@ def new_attack(matches: Matches) -> Attack:
         np.zeros((most, width), np.float32),
         np.zeros((most, skull.SECRETS), np.float32),
     )
-    secret, possible, luck, to_play = np.zeros((4, rows), np.int64)
+    secret, possible, stream, to_play = np.zeros((4, rows), np.int64)
     return Attack(
         matches,
         children,
         secret,
         possible,
-        luck,
+        stream,
         to_play,
         np.zeros(rows),
         np.zeros((rows, 3)),
@@ -173,7 +173,7 @@ def back_up(attack: Attack, record: Record, exploring: float) -> None:
             record.is_possible[row, secret] = attack.possible[row] >> secret & 1
             if record.is_possible[row, secret]:
                 record.target[row, secret] = _value(own, row, secret)
-        attack.luck[row] = mix(attack.luck[row], 0)
+        attack.stream[row] = mix(attack.stream[row], 0)
         held = attack.secret[row]
         child, chance, attack.secret[row] = _draw_child(own, row, exploring)
         attack.correction[row] += (
@@ -243,10 +243,10 @@ def _value(own: Borrowed[Attack], row: int, secret: int) -> float:
 def _draw_child(own: Borrowed[Attack], row: int, exploring: float) -> tuple[int, float, int]:
     """The child, the chance that it had, and the attacker's secret there."""
     attack = value_at(own)
-    state, secret, luck = position_of(attack.matches, row), attack.secret[row], attack.luck[row]
-    chosen, left, found = attack.best[secret], draw(luck, 1), (0, 0.0, 0)
-    if chosen != NO_CHOICE and draw(luck, 2) < exploring:
-        chosen = low_action(skull.legal_actions(state, secret), mix(luck, 3))
+    state, secret, stream = position_of(attack.matches, row), attack.secret[row], attack.stream[row]
+    chosen, left, found = attack.best[secret], draw(stream, 1), (0, 0.0, 0)
+    if chosen != NO_CHOICE and draw(stream, 2) < exploring:
+        chosen = low_action(skull.legal_actions(state, secret), mix(stream, 3))
     for child in range(attack.children.first[row], attack.children.first[row + 1]):
         for action in _actions(attack, row, state, child):
             chance, after = _edge(attack, row, state, child, action, secret)

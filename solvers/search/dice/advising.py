@@ -31,16 +31,16 @@ CLEARLY, _CLEARLY_HEADS_UP, _CLEARLY_SOLVED = 0.08, 0.05, 0.02
 
 
 def dice_answer(table: DiceTable, opening: Position, bids: Sequence[int], hand: int) -> Answer:
-    policy = table._policy.for_thread()
+    policy = table.policy.for_thread()
     reading, index = read_round(policy, opening, bids), hand_index(hand)
     position, memory, ranges, by_table = reading
     worth, error = worth_of_endings(table, position, position.seat)
     strategy = strategy_at(policy, position, memory)
-    usual, is_fallback = table._answer(opening, list(bids), position, hand)
+    usual, is_fallback = table.answer(opening, list(bids), position, hand)
     has_row = not is_fallback and by_table[position.seat][index] > 0
     if policy.plays_blueprint(position):
         moves = legal_moves(position)
-        found, own = Roller(table._rules, policy).values(
+        found, own = Roller(table.rules, policy).values(
             position, memory, ranges, worth, hand, moves, _DEALS
         )
         values, error = dict(zip(moves, found.tolist(), strict=True)), float(np.hypot(own, error))

@@ -20,13 +20,13 @@ _DEALS = 4_000
 def worth_of_endings(table: DiceTable, position: Position, seat: int) -> tuple[Vector, float]:
     """[ending] the seat's chance of winning the match, and the sampling error in that."""
     chances, error = np.zeros((dice.ENDINGS, tally.SLOTS)), 0.0
-    fill_endings(_prospects(table), position, table._rules.single_round, chances)
+    fill_endings(_prospects(table), position, table.rules.single_round, chances)
     is_small = position.ladder.dice <= _FEW_DICE and not position.ledger.calzas
-    for ending in range(dice.EXACT if is_small and not table._rules.single_round else 0):
+    for ending in range(dice.EXACT if is_small and not table.rules.single_round else 0):
         if dice.can_end_so(position, ending):
             after = dice.after_round(position, ending)
             is_open = tally.count(after.dice, seat) and not dice.is_won(after)
-            if is_open and table._policy.plays_blueprint(after):
+            if is_open and table.policy.plays_blueprint(after):
                 chances[ending, seat], own = _rolled_out(table, after, seat)
                 error = max(error, own)
     return chances[:, seat], error
@@ -35,16 +35,16 @@ def worth_of_endings(table: DiceTable, position: Position, seat: int) -> tuple[V
 @kept_with_first(4096)
 def _rolled_out(table: DiceTable, opening: Position, seat: int) -> tuple[float, float]:
     worth, earlier = worth_of_endings(table, opening, seat)
-    roller = Roller(table._rules, table._policy)
+    roller = Roller(table.rules, table.policy)
     value, error = roller.worth_of_round(opening, priors(opening), worth, _DEALS)
     return value, float(np.hypot(error, earlier))
 
 
 @kept_with_first()
 def _prospects(table: DiceTable) -> Prospects:
-    prospects, policy = blank_prospects(), table._heads_up_policy
-    if isinstance(table._blueprint, NetworkBlueprint):
-        prospects.strength[:] = table._blueprint.strength
-    if table._tries and not table._rules.single_round:
-        fill_duels(table._rules.heads_up(), policy, prospects.duel)
+    prospects, policy = blank_prospects(), table.heads_up_policy
+    if isinstance(table.blueprint, NetworkBlueprint):
+        prospects.strength[:] = table.blueprint.strength
+    if table.tries and not table.rules.single_round:
+        fill_duels(table.rules.heads_up(), policy, prospects.duel)
     return prospects

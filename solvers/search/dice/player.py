@@ -53,7 +53,7 @@ class DiceSearch:
         self._ways_out = functools.lru_cache(_REMEMBERED)(self._find_ways_out)
 
     def action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
-        match = match_at(state, self._table._first_match)
+        match = match_at(state, self._table.first_match)
         bids = tuple(map(match.move_of_action, match.bids))
         moves = self.moves(match.opening, bids, match.position, match.hands[player])
         return {match.action_of_move(move): chance for move, chance in moves.items()}
@@ -61,7 +61,7 @@ class DiceSearch:
     def moves(
         self, opening: Position, bids: tuple[int, ...], position: Position, hand: int
     ) -> Chances:
-        if self._table._policy.plays_blueprint(position):
+        if self._table.policy.plays_blueprint(position):
             return self._sifted(opening, bids, position, hand)
         start = at_seat_0(position)._replace(bid=dice.NO_BID)
         turn = self._turn(dice.rewound(start, len(bids) % 2), bids)
@@ -71,13 +71,13 @@ class DiceSearch:
     def _sifted(
         self, opening: Position, bids: tuple[int, ...], position: Position, hand: int
     ) -> Chances:
-        usual = self._table._answer(opening, list(bids), position, hand).moves
+        usual = self._table.answer(opening, list(bids), position, hand).moves
         if len(usual) == 1:
             return usual
-        policy = self._table._policy.for_thread()
+        policy = self._table.policy.for_thread()
         _, memory, ranges, _ = read_round(policy, opening, bids)
         worth, _ = worth_of_endings(self._table, position, position.seat)
-        values, error = Roller(self._table._rules, policy).values(
+        values, error = Roller(self._table.rules, policy).values(
             position, memory, ranges, worth, hand, list(usual), _DEALS
         )
         margin = CLEARLY * stake(position, worth) + error
@@ -85,7 +85,7 @@ class DiceSearch:
 
     def _find_turn(self, opening: Position, bids: tuple[int, ...]) -> _Turn:
         if not bids:
-            policy = self._table._heads_up_policy
+            policy = self._table.heads_up_policy
             return _Turn(opening, Line(policy, policy.first_memory(opening)), priors(opening))
         before, line, ranges = self._turn(opening, bids[:-1])
         bid, ranges = bids[-1], list(ranges)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bluffkit.abstractions.rounds import OPENER, RESPONDER
-from bluffkit.policies.dice.table_policy import Nodes, trie_policy
+from bluffkit.policies.dice.table_policy import TrieNodes, trie_policy
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.runtime.threads import Workers
@@ -41,7 +41,7 @@ class Line(NamedTuple):
     """Both players' strategies from a position on."""
 
     policy: Any  # a `TriePolicy`
-    nodes: Nodes
+    nodes: TrieNodes
 
     def after(self, position: Position, bid: int) -> "Line":
         following = dice.after_bid(position, bid)
@@ -86,7 +86,7 @@ class Resolver(RoundSolver):
             if self.gap < _CLOSE_ENOUGH:
                 break
         policy = trie_policy({((1, 1), role): self.tries[role] for role in (OPENER, RESPONDER)})
-        return Line(policy, Nodes(*policy.roots[1, 1].tolist()))
+        return Line(policy, TrieNodes(*policy.roots[1, 1].tolist()))
 
 
 class SafeResolver(Resolver):

@@ -81,9 +81,9 @@ def _roll(
     prepare(at, position)
     for place, move in enumerate(moves):
         for deal in range(deals):
-            luck = mix(position.dice, deal)
-            own = draw_member(rollouts, position.seat, luck) if member == _ANY_HAND else member
-            value = roll_out(at, position, memory, own, move, luck)
+            stream = mix(position.dice, deal)
+            own = draw_member(rollouts, position.seat, stream) if member == _ANY_HAND else member
+            value = roll_out(at, position, memory, own, move, stream)
             sums[0, place] += value
             sums[1, place] += value * value
 

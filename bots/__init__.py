@@ -1,1 +1,0 @@
-"""Everything that can take a seat: hand-written bots and tables."""

@@ -1,1 +1,0 @@
-"""The players `novice`, `casual` and `sharp`: the table's mix, blended with a person's hunch."""

@@ -1,0 +1,1 @@
+"""`train`: the student's practice matches, and its learning in JAX."""

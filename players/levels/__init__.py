@@ -1,0 +1,1 @@
+"""The players `novice`, `casual` and `sharp`: the table's mix, blended with a simple heuristic."""

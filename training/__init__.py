@@ -1,1 +1,0 @@
-"""Teach the student. Only `model.py` needs JAX."""
