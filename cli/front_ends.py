@@ -12,7 +12,6 @@ from typer import Argument, Option
 import bluffkit
 from bluffkit.cli import options, words
 from bluffkit.cli.display import showing_progress
-from bluffkit.cli.start import USUAL_COLLECTION
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.figures import in_bytes
 
@@ -115,7 +114,7 @@ def serve(
     def say(line: str) -> None:
         print(line, file=sys.stderr, flush=True)
 
-    gc.set_threshold(*USUAL_COLLECTION)  # a server lives long enough for its garbage to count
+    gc.set_threshold(700)  # Python's own, since a server lives long enough for garbage to count
     bluffkit.serve(
         port,
         host,

@@ -13,9 +13,9 @@ import bluffkit
 from bluffkit.cli import cards, front_ends, options, people, reviewing, words
 from bluffkit.cli.display import showing_progress
 from bluffkit.cli.options import with_game_flags
-from bluffkit.cli.start import INTERRUPTED
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import described, refusing_bad_paths
+from bluffkit.runtime.interrupts import INTERRUPTED
 
 FAILED, BAD_INPUT = 1, 2
 

@@ -13,7 +13,7 @@ import bluffkit
 from bluffkit.cli import options, words
 from bluffkit.cli.display import showing_progress
 from bluffkit.cli.options import with_game_flags
-from bluffkit.rules.parameters import DiceRules, parse_rules
+from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.errors import InputError
 
 commands = typer.Typer()
@@ -56,8 +56,9 @@ def advise(
     as_json: options.Json = False,
 ) -> None:
     """Give the mix of moves for your position, what each is worth, and the odds on the bid."""
-    said, is_dice = moves or [], isinstance(parse_rules(game), DiceRules)
-    if is_dice and hand is None and said:
+    said, rules = moves or [], parse_rules(game)
+    has_hand = rules and rules.spec.spot and "hand" in rules.spec.spot.FIELDS
+    if has_hand and hand is None and said:
         # Lone digits are the dice of one hand, never the two halves of a bid.
         faces = (
             len(list(itertools.takewhile(lambda word: re.fullmatch("[0-9],?", word), said))) or 1
@@ -65,8 +66,8 @@ def advise(
         hand, said = " ".join(said[:faces]), said[faces:]
     with showing_progress() as progress:
         result = bluffkit.advise(
-            game,
-            " ".join(said) if is_dice else said,
+            rules or game,
+            " ".join(said) if has_hand else said,
             table=table,
             hand=hand,
             others=_numbers("--others", others),

@@ -6,10 +6,8 @@ import os
 import sys
 from typing import Any
 
-from bluffkit.runtime.interrupts import interrupt_between_imports
+from bluffkit.runtime.interrupts import INTERRUPTED, interrupt_between_imports
 
-INTERRUPTED = 130
-USUAL_COLLECTION = gc.get_threshold()
 _YOUNG_OBJECTS = 100_000  # imports and the compiler make many, and collecting often slows them
 
 

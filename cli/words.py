@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from bluffkit.evaluation.exploitability import ExploitResult
     from bluffkit.evaluation.runs.run import SolveResult
     from bluffkit.evaluation.training.runs import TrainResult
-    from bluffkit.play.advice import AdviceResult
+    from bluffkit.play.answers import AdviceResult
     from bluffkit.policies.table import Bounds
 
 _UNPLAYED = 3  # bids that are listed for their value alone

@@ -1,64 +1,81 @@
-"""How each of our games is played in compiled code, and what is counted in it."""
+"""Compiled matches of any of our games."""
 
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-import pyspiel
+import numpy as np
+from numpy.typing import NDArray
 
-from bluffkit.evaluation import dice_matches, skull_matches
-from bluffkit.evaluation.score import Score
-from bluffkit.players.dice import batches as dice_batches
-from bluffkit.players.resolving import Player
-from bluffkit.players.skull import batches as skull_batches
+from bluffkit.evaluation.score import Score, close_deal, seat_players
+from bluffkit.evaluation.tape import Tape, new_tape
+from bluffkit.players.playing import Seating, play_match
 from bluffkit.rules.base import Rules
-from bluffkit.rules.dice.parameters import DiceRules
-from bluffkit.rules.skull.parameters import SkullRules
+from bluffkit.runtime.jit import kernel
+from bluffkit.runtime.random import mix
 
 
 class Arena(NamedTuple):
-    counts: int
-    lineup_of: Callable[[Sequence[Any]], Any]  # the players' policies
-    play_deals: Callable[..., None]
-    watch: Callable[[Score, pyspiel.State, Any, int], None]  # a match through OpenSpiel
-    describe: Callable[..., dict[str, float | None]]
+    """How one game seats its players, and what it counts about how each of them plays."""
 
-
-_PLAIN = Arena(0, list, lambda *_: None, lambda *_: None, lambda *_: {})
-_ARENAS: dict[type, Arena] = {
-    rules: Arena(
-        own.COUNTS, seating.lineup_of, own.play_deals, own.count_action, own.describe_conduct
-    )
-    for rules, seating, own in (
-        (DiceRules, dice_batches, dice_matches),
-        (SkullRules, skull_batches, skull_matches),
-    )
-}
+    lineup_of: Callable[[Sequence[Any]], Any] = list  # from their policies; threads share it
+    new_seating: Any = None  # from the rules and a lineup
+    new_watcher: Any = None  # from a score and a tape
+    counts: int = 0
+    watch: Callable[..., None] = lambda *_: None  # each action of a match through OpenSpiel
+    describe: Callable[..., dict[str, float | None]] = lambda *_: {}
 
 
 def arena_of(rules: Rules | None) -> Arena:
-    return _ARENAS.get(type(rules), _PLAIN)
+    return Arena() if rules is None else rules.spec.arena
 
 
 def batch_player(
-    rules: Rules, players: Sequence[Player], seed: int, **options: Any
-) -> Callable[[range], Score]:
+    rules: Rules, policies: Sequence[Any], seed: int, shuffles: bool = False
+) -> Callable[..., Score]:
     """A function that plays the matches of some numbers, of which the first begins a deal."""
-    lineup = arena_of(rules).lineup_of([player.compiled for player in players])
-    return functools.partial(_play_batch, rules, lineup, seed, options)
+    return functools.partial(
+        _play_batch, rules, arena_of(rules).lineup_of(policies), seed, shuffles
+    )
+
+
+def play_policies(
+    rules: Rules, policies: Sequence[Any], seed: int, numbers: range, tape: Tape | None = None
+) -> Score:
+    """One batch, on this thread."""
+    return batch_player(rules, policies, seed)(numbers, tape)
 
 
 def _play_batch(
-    rules: Rules, lineup: Any, seed: int, options: dict[str, Any], numbers: range
+    rules: Rules, lineup: Any, seed: int, shuffles: bool, numbers: range, tape: Tape | None = None
 ) -> Score:
-    score = Score.zero(rules.players, arena_of(rules).counts)
-    arena_of(rules).play_deals(rules, lineup, score, seed, numbers, **options)
+    arena, wins = arena_of(rules), np.zeros(rules.players, np.int64)
+    score, seating = Score.zero(rules.players, arena.counts), arena.new_seating(rules, lineup)
+    watcher = arena.new_watcher(score, new_tape() if tape is None else tape)
+    _play_deals(seating, watcher, wins, seed, numbers.start, numbers.stop, shuffles)
     score.pay(rules.payoffs, len(numbers))
     return score
 
 
-def play_policies(
-    rules: Rules, policies: Sequence[Any], seed: int, numbers: range, **options: Any
-) -> Score:
-    """One batch, on this thread, between policies that have no name."""
-    return _play_batch(rules, arena_of(rules).lineup_of(policies), seed, options, numbers)
+@kernel
+def _play_deals(
+    seating: Seating,
+    watcher: Any,
+    wins: NDArray[np.int64],
+    seed: int,
+    first: int,
+    stop: int,
+    shuffles: bool,
+) -> None:
+    seats = len(seating.seated)
+    for number in range(first, stop):
+        rotation = number % seats
+        deal = mix(mix(0, seed), number - rotation)
+        seat_players(seating.seated, deal, rotation, shuffles)
+        end = play_match(seating, watcher, deal, rotation)
+        for seat in range(seats):
+            has_won = seating.has_won(end, seat)
+            wins[seating.seated[seat]] += has_won
+            watcher.score.wins_at[seat] += has_won
+        if rotation == seats - 1 or number == stop - 1:
+            close_deal(watcher.score, wins)

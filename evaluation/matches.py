@@ -12,7 +12,8 @@ from bluffkit.evaluation.score import Score
 from bluffkit.games.checks import playing
 from bluffkit.games.loading import GameLike, load_game
 from bluffkit.games.names import game_string, rules_of_game
-from bluffkit.players.resolving import Player, PlayerSpec, all_bots, resolve_players
+from bluffkit.players.player import Player
+from bluffkit.players.resolving import PlayerSpec, all_bots, resolve_players
 from bluffkit.rules.parameters import Rules, rules_for_table
 from bluffkit.runtime.cluster import open_workers
 from bluffkit.runtime.errors import InputError, check_whole
@@ -174,7 +175,8 @@ def play(
 
     play_batch: Callable[[range], Score] = play_in_python
     if compiled and rules is not None:
-        play_batch = batch_player(rules, players, seed, shuffles=bool(shuffles))
+        policies = [player.compiled for player in players]
+        play_batch = batch_player(rules, policies, seed, bool(shuffles))
     with playing(name):
         total = play_batches(play_batch, len(players), games, workers, progress, compiled)
     results = [

@@ -7,7 +7,7 @@ import numpy as np
 import pyspiel
 
 from bluffkit.evaluation.score import Score, close_deal
-from bluffkit.players.resolving import Player
+from bluffkit.players.player import Player
 from bluffkit.runtime.errors import InputError
 
 # Shown the player at each seat, and each action before it is made.

@@ -10,7 +10,7 @@ from pathlib import Path
 from bluffkit.players.resolving import honest_bots
 from bluffkit.policies.table import Bounds
 from bluffkit.rules.parameters import Rules
-from bluffkit.runtime.cache import cache_folder
+from bluffkit.runtime.cache import cache_folder, source_digest
 from bluffkit.runtime.files import write_text
 
 
@@ -29,6 +29,7 @@ def recall(rules: Rules | None, bot: str) -> Bounds | None:
 
 
 def _path(rules: Rules | None, bot: str) -> Path | None:
-    # The folder changes whenever any of the code that takes the measurement does.
-    folder = cache_folder("bluffkit.evaluation.exploitability")
-    return None if folder is None else folder / f"{rules} {bot}.json"
+    # The name changes whenever any of the code that takes the measurement does.
+    code = source_digest("bluffkit.evaluation.exploitability", with_parts=True)
+    folder = cache_folder(__name__)
+    return None if folder is None else folder / f"{rules} {bot} {code}.json"

@@ -8,21 +8,24 @@ import pyspiel
 from bluffkit.evaluation.matches import play
 from bluffkit.evaluation.openspiel_matches import play_through_openspiel
 from bluffkit.evaluation.score import Score
-from bluffkit.players.resolving import Player, honest_bots, resolve_players
+from bluffkit.players.player import Player
+from bluffkit.players.resolving import honest_bots, resolve_players
 from bluffkit.players.sampling import SamplingBot
-from bluffkit.policies.dice import model as dice_model
 from bluffkit.policies.fitting import Decision
-from bluffkit.policies.skull import model as skull_model
-from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
+from bluffkit.rules.parameters import Rules
 from bluffkit.rules.referee import match_at
 from bluffkit.runtime.networks.layers import own_threads
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.best_response.attacker import SCORING, Attacker, measurement_of_attack
-from bluffkit.solvers.best_response.measuring import new_attacker, usual_matches
+from bluffkit.solvers.best_response.attacker import (
+    SCORING,
+    Attacker,
+    measurement_of_attack,
+    new_attacker,
+    usual_matches,
+)
 from bluffkit.solvers.engine import Deviation, Measurement, never
 
-_MODELS: dict[type[Rules], Any] = {DiceRules: dice_model, SkullRules: skull_model}
 _DECISIONS, _MATCHES = 60_000, 1_000  # to watch and to score on, at the usual effort
 _LEAST_EFFORT = 0.1
 _MODEL_EFFORT = 0.25  # of the attacker's; more would only learn the model's errors
@@ -33,7 +36,7 @@ def model_of(
     game: pyspiel.Game, rules: Rules, subject: Player, effort: float, progress: Progress
 ) -> Any:
     """A `Policy`, fitted to how it plays against bots that stray."""
-    model, first_match, seats = _MODELS[type(rules)], rules.first_match(), rules.players
+    model, first_match, seats = rules.spec.model, rules.first_match(), rules.players
     decisions, wanted = list[Decision](), math.ceil(_DECISIONS * max(effort, _LEAST_EFFORT))
     guides = resolve_players(honest_bots(rules), game)
     strayer = Player("", lambda seat, seed: _Strayer(guides, seat, seed))

@@ -20,6 +20,7 @@ class Score(NamedTuple):
     payoff_squares: NDArray[np.float64]  # [player] of each deal's sum, where payoffs vary
     conduct: NDArray[np.int64]  # [player, what the game counts]
     rounds: NDArray[np.int64]  # [1]
+    wins_at: NDArray[np.int64]  # [seat], in compiled matches
 
     @classmethod
     def zero(cls, players: int, counts: int) -> "Score":
@@ -29,6 +30,7 @@ class Score(NamedTuple):
             np.zeros(players),
             np.zeros((players, counts), np.int64),
             np.zeros(1, np.int64),
+            np.zeros(players, np.int64),
         )
 
     def plus(self, other: "Score") -> "Score":

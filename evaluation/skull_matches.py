@@ -1,43 +1,34 @@
-"""Compiled matches of Skull, and what is counted about how each player plays."""
+"""What is counted in a match of Skull about how each player plays."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
-from bluffkit.evaluation.score import Score, close_deal, ratio, seat_players
-from bluffkit.evaluation.tape import Tape, new_tape, record
-from bluffkit.players.skull import batches
-from bluffkit.players.skull.batches import Batch, Lineup
+from bluffkit.evaluation.arenas import Arena
+from bluffkit.evaluation.score import Score, ratio
+from bluffkit.evaluation.tape import Tape, record
+from bluffkit.players.playing import Choice, Watcher
+from bluffkit.players.skull.batches import Batch, Round, lineup_of, new_batch
 from bluffkit.rules import skull, tally
-from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.match import SkullMatch
-from bluffkit.runtime.jit import kernel
-from bluffkit.runtime.portable import portable
-from bluffkit.runtime.random import draw, mix, pick
+from bluffkit.runtime.portable import implements, portable
 
 ROUNDS, DISCS, SKULLS, BIDS, BLUFFS, CHALLENGES, FINAL_BIDS, SUCCESSES = range(8)
 BY_SCORE, BY_SURVIVAL, MOVES, FALLBACKS = range(8, 12)
-WINS_AT = FALLBACKS + 1  # plus the seat
-COUNTS = WINS_AT + skull.MAX_PLAYERS
-_LOSSES, _MOVES = range(2)  # the streams of a deal
 
 
-def play_deals(
-    rules: SkullRules,
-    players: tuple[Lineup, list[Any]],
-    score: Score,
-    seed: int,
-    numbers: range,
-    shuffles: bool = False,
-    tape: Tape | None = None,
-) -> None:
-    """The tape gets every action, chance's included."""
-    tape = new_tape() if tape is None else tape
-    batch, wins = batches.new_batch(*players), np.zeros(rules.players, np.int64)
-    _play_deals(batch, rules.start, tape, score, wins, seed, numbers.start, numbers.stop, shuffles)
+@implements(Watcher)
+class SkullCounter(NamedTuple):
+    score: Score
+    tape: Tape  # every action, chance's included
+
+    def see_choice(self, seating: Batch, state: Round, choice: Choice) -> None:
+        self.score.conduct[seating.seated[state.position.seat], FALLBACKS] += choice.is_fallback
+        record(self.tape, choice.move)
+        _count_move(self.score, seating.seated, state.position, state.secrets, choice.move)
 
 
 def count_action(
@@ -45,8 +36,7 @@ def count_action(
 ) -> None:
     """For a match that is played through OpenSpiel."""
     match: SkullMatch = state.match
-    before, secrets, _ = match.now
-    _count_move(score, seated, before, secrets, action, skull.after(before, secrets, action)[0])
+    _count_move(score, seated, match.now.position, match.now.secrets, action)
 
 
 def describe_conduct(conduct: NDArray[np.int64], is_table: bool) -> dict[str, float | None]:
@@ -67,14 +57,9 @@ def describe_conduct(conduct: NDArray[np.int64], is_table: bool) -> dict[str, fl
 
 @portable
 def _count_move(
-    score: Score,
-    seated: NDArray[np.int64],
-    before: Position,
-    secrets: int,
-    action: int,
-    after: Position,
+    score: Score, seated: NDArray[np.int64], before: Position, secrets: int, action: int
 ) -> None:
-    conduct = score.conduct[seated[before.seat]]
+    conduct, after = score.conduct[seated[before.seat]], skull.after(before, secrets, action)[0]
     conduct[MOVES] += before.phase != skull.LOSING
     conduct[ROUNDS] += before.phase == skull.LAYING
     conduct[DISCS] += action in (skull.LAY_FLOWER, skull.LAY_SKULL)
@@ -96,51 +81,6 @@ def _count_move(
         if skull.is_won(standing):
             way = BY_SCORE if skull.is_won_by_score(standing) else BY_SURVIVAL
             score.conduct[seated[standing.starter], way] += 1
-            score.conduct[seated[standing.starter], WINS_AT + standing.starter] += 1
 
 
-@kernel
-def _play_deals(
-    batch: Batch,
-    start: skull.Standing,
-    tape: Tape,
-    score: Score,
-    wins: NDArray[np.int64],
-    seed: int,
-    first: int,
-    end: int,
-    shuffles: bool,
-) -> None:
-    seats = len(batch.seated)
-    for number in range(first, end):
-        rotation = number % seats
-        deal = mix(mix(0, seed), number - rotation)
-        seat_players(batch.seated, deal, rotation, shuffles)
-        stream, position, secrets = mix(deal, _MOVES + rotation), skull.opening(start), 0
-        memories = batches.begin_match(batch, position)
-        while not skull.is_won(position.standing):
-            stream = mix(stream, 0)
-            if position.phase == skull.LOSING:
-                # The n-th disc that a seat loses is drawn alike in every rotation.
-                loser = position.auction.bidder
-                nth = tally.count(position.standing.discs, loser)
-                drawn = draw(mix(mix(deal, _LOSSES), loser), nth)
-                action = skull.disc_lost(position, secrets, drawn)
-            else:
-                player, secret = batch.seated[position.seat], tally.count(secrets, position.seat)
-                count, is_fallback = batches.list_moves(batch, position, memories, secret)
-                score.conduct[player, FALLBACKS] += is_fallback
-                action = batch.mix.moves[pick(batch.mix.chances, count, draw(stream, 1))]
-            record(tape, action)
-            after, kept = skull.after(position, secrets, action)
-            _count_move(score, batch.seated, position, secrets, action, after)
-            memories = batches.remember(batch, memories, position, after)
-            if after.phase >= skull.SUCCEEDED:
-                standing = skull.standing_after(after)
-                if not skull.is_won(standing):
-                    batches.end_round(batch, after, memories, secrets, kept, stream)
-                after, kept = skull.opening(standing), skull.picked_up(kept)
-            position, secrets = after, kept
-        wins[batch.seated[position.standing.starter]] += 1
-        if rotation == seats - 1 or number == end - 1:
-            close_deal(score, wins)
+ARENA = Arena(lineup_of, new_batch, SkullCounter, FALLBACKS + 1, count_action, describe_conduct)

@@ -1,14 +1,14 @@
 """Importing this package registers our games with OpenSpiel."""
 
-import sys
+from bluffkit.rules.base import Rules
+from bluffkit.rules.parameters import GAMES, add_game
 
-from bluffkit.games import liars_dice, skull
-from bluffkit.rules.dice import match as dice_match
-from bluffkit.rules.skull import match as skull_match
 
-liars_dice.LiarsDiceGame.register()
-skull.SkullGame.register()
+def register(kind: type[Rules]) -> None:
+    """Make a game known by its names, to bluffkit and to OpenSpiel."""
+    add_game(kind)
+    kind.spec.openspiel.register(kind)
 
-# Pickled states of version 1 look for their classes under these names.
-sys.modules["bluffkit.rules.dice_match"] = dice_match
-sys.modules["bluffkit.rules.skull_match"] = skull_match
+
+for _kind in dict.fromkeys(GAMES.values()):
+    register(_kind)

@@ -3,14 +3,15 @@
 import json
 import math
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pyspiel
 from numpy.typing import NDArray
 
+from bluffkit.games.pickles import restore
 from bluffkit.rules.parameters import Rules
-from bluffkit.rules.referee import TERMINAL, Match
+from bluffkit.rules.referee import TERMINAL, Match, replay
 from bluffkit.runtime.errors import InputError
 
 Sampler = Callable[[], float]  # evenly from 0 to 1
@@ -21,7 +22,6 @@ Observation = dict[str, Any]  # what `Match.seen` returns
 class RefereedGame(pyspiel.Game):  # type: ignore[misc]
     rules_type: ClassVar[type[Rules]]
     long_name: ClassVar[str]
-    max_players: ClassVar[int]
 
     def __init__(self, params: Mapping[str, Any] | None = None) -> None:
         self.rules = self.rules_type.from_parameters(params or {})
@@ -36,23 +36,24 @@ class RefereedGame(pyspiel.Game):  # type: ignore[misc]
         super().__init__(self._game_type(), info, self.rules.parameters)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.rules.parameters,)
+        return restore, (str(self.rules),)
 
     @classmethod
-    def register(cls) -> None:
+    def register(cls, kind: type[Rules]) -> None:
+        cls.rules_type = kind
         pyspiel.register_game(cls._game_type(), cls)
 
     @classmethod
     def _game_type(cls) -> pyspiel.GameType:
         return pyspiel.GameType(
             short_name=cls.rules_type.name,
-            long_name=cls.long_name,
+            long_name=f"{cls.long_name} (bluffkit)",
             dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
             chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
             information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
             utility=pyspiel.GameType.Utility.ZERO_SUM,
             reward_model=pyspiel.GameType.RewardModel.TERMINAL,
-            max_num_players=cls.max_players,
+            max_num_players=cls.rules_type.most_players,
             min_num_players=2,
             provides_information_state_string=True,
             provides_information_state_tensor=True,
@@ -106,10 +107,34 @@ def _saved_history(saved: Any) -> list[int]:
     raise InputError("a saved state is a JSON object whose history is a list of actions")
 
 
+class _Held(tuple[Match]):
+    """OpenSpiel clones a state's attributes by deep copy, and serialises them by pickle."""
+
+    def __deepcopy__(self, _: Any) -> Self:
+        return self  # a match cannot change
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, ()  # the history says it all
+
+
 class RefereedState(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: RefereedGame, match: Match) -> None:
         super().__init__(game)
-        self.match = match
+        self._held: tuple[Match, ...] = _Held([match])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return restore, (str(self.get_game().rules), self.history())
+
+    @property
+    def match(self) -> Match:
+        if not self._held:
+            self._held = _Held([replay(self.get_game().first_match, self.history())])
+        return self._held[0]
+
+    @match.setter
+    def match(self, _: object) -> None:
+        """Only an older pickle sets it."""
+        self._held = ()
 
     def current_player(self) -> int:
         return self.match.turn
@@ -131,7 +156,7 @@ class RefereedState(pyspiel.State):  # type: ignore[misc]
         return self.match.legal_actions()
 
     def _apply_action(self, action: int) -> None:
-        self.match = self.match.after(action)
+        self._held = _Held([self.match.after(action)])
 
     def _action_to_string(self, player: int, action: int) -> str:
         return self.match.name_action(player, action)

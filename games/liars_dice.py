@@ -10,9 +10,7 @@ _LEDGER = ("palifico", "palificos_due", "calza_rounds")
 
 
 class LiarsDiceGame(RefereedGame):
-    rules_type = DiceRules
-    long_name = "Liar's Dice (bluffkit)"
-    max_players = dice.MAX_PLAYERS
+    long_name = "Liar's Dice"
 
     rules: DiceRules
     first_match: DiceMatch

@@ -12,9 +12,7 @@ _Story = tuple[float, tuple[int, ...]]  # the weight of a way to a secret, and i
 
 
 class SkullGame(RefereedGame):
-    rules_type = SkullRules
-    long_name = "Skull (bluffkit)"
-    max_players = skull.MAX_PLAYERS
+    long_name = "Skull"
 
     rules: SkullRules
     first_match: SkullMatch

@@ -122,9 +122,6 @@ class TreeGame(pyspiel.Game):  # type: ignore[misc]
         )
         super().__init__(kind, info, {})
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.tree, self.name, self.fingerprint, self.keying)
-
     def new_initial_state(self) -> "TreeState":
         return TreeState(self)
 

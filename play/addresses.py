@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from bluffkit.play.saved_match import checked_rules, spot_type
+from bluffkit.play.saved_match import checked_rules
 from bluffkit.play.spots import Spot, read_number
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.errors import InputError, check_choice, check_whole
@@ -19,7 +19,7 @@ def read_address(query: str) -> tuple[Spot, int]:
         raise InputError(f"an address has at most {MAX_ADDRESS:,} characters")
     fields = dict(parse_qsl(query))
     rules = checked_rules(fields.get("game", "perudo(players=4)"))
-    kind = spot_type(rules)
+    kind = rules.spec.spot
     for name in fields:
         check_choice("a part of this game's address", name, ("game", *kind.FIELDS, "moves", "at"))
     line = kind.read(rules, fields)

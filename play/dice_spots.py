@@ -1,15 +1,32 @@
 """A spot in Liar's Dice. The player is at seat 0, and those who are out have no seat."""
 
+import functools
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 from bluffkit.play.dice_view import round_view
 from bluffkit.play.narration import SECOND_PERSON, YOU, Narrator, View
-from bluffkit.play.spots import Fields, IllegalMove, Spot, read_number, read_numbers, read_switch
+from bluffkit.play.spots import (
+    Fields,
+    IllegalMove,
+    Round,
+    Spot,
+    read_number,
+    read_numbers,
+    read_switch,
+)
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.match import DiceMatch, check_call, checked_raise
-from bluffkit.rules.dice.words import read_bids, read_call, read_hand, say_bid, spell_move
+from bluffkit.rules.dice.words import (
+    CALL_NAMES,
+    read_bids,
+    read_call,
+    read_hand,
+    say_bid,
+    spell_move,
+)
 from bluffkit.rules.parameters import DiceRules
+from bluffkit.rules.referee import replay
 from bluffkit.runtime.errors import InputError, check_whole
 
 _ANY_HAND = (4, 4, 2, 6, 1)
@@ -60,6 +77,36 @@ class DiceSpot(Spot):
                 "with one die"
             )
         return spot
+
+    @staticmethod
+    def rounds_of(match: DiceMatch) -> list[Round]:
+        spell = functools.partial(spell_move, match.first_ladder)
+        return [
+            {
+                "hands": list(map(dice.faces_of, past.hands)),
+                "moves": [*map(spell, past.bids), CALL_NAMES[past.is_calza]],
+            }
+            for past in match.past
+        ]
+
+    @staticmethod
+    def deal(match: DiceMatch, round_: Round) -> DiceMatch:
+        hands, counts = round_["hands"], tally.unpack(match.to_roll, match.rules.players)
+        if list(map(len, hands)) != list(counts):
+            raise InputError(f"the hands must have {', '.join(map(str, counts))} dice")
+        faces = [face for hand in hands for face in hand]
+        for face in faces:
+            check_whole("a die", face, 1, match.rules.sides)
+        return replay(match, [face - 1 for face in faces])
+
+    @staticmethod
+    def read_action(match: DiceMatch, text: str) -> int:
+        """A legal action, or an InputError that says why not."""
+        return match.action_of_move(_read_move(match.position, text))
+
+    @staticmethod
+    def spell_action(match: DiceMatch, action: int) -> str:
+        return spell_move(match.first_ladder, action)
 
     @property
     def setup(self) -> dict[str, Any]:
@@ -144,11 +191,6 @@ class DiceSpot(Spot):
 
 def _any_hand(rules: DiceRules, count: int) -> list[int]:
     return sorted(min(face, rules.sides) for face in _ANY_HAND[:count])
-
-
-def read_dice_action(match: DiceMatch, text: str) -> int:
-    """A legal action, or an InputError that says why not."""
-    return match.action_of_move(_read_move(match.position, text))
 
 
 def _read_move(position: dice.Position, text: str) -> int:

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from bluffkit.play.dice_spots import read_dice_action
+from bluffkit.play.dice_spots import DiceSpot
 from bluffkit.play.dice_view import round_view, showdown_view
 from bluffkit.play.live_match import LiveMatch
 from bluffkit.play.narration import YOU, View
@@ -75,4 +75,4 @@ class LiveDice(LiveMatch):
         return view | {"turn": None, "calls": [], "showdown": showdown}
 
     def _read(self, text: str) -> int:
-        return read_dice_action(self._match, text)
+        return DiceSpot.read_action(self._match, text)

@@ -4,13 +4,14 @@ import os
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import cast
 
 from bluffkit.games.loading import load_game
-from bluffkit.play.advice import AdviceResult
+from bluffkit.play.answers import AdviceResult
 from bluffkit.play.narration import YOU, Narrator, View
 from bluffkit.play.opponents import STYLES, seat_names
 from bluffkit.play.review import ReviewResult, Row, review
-from bluffkit.play.saved_match import SavedMatch, spot_type
+from bluffkit.play.saved_match import SavedMatch
 from bluffkit.play.spots import Adviser, Spot, advice_at
 from bluffkit.players.resolving import resolve_players
 from bluffkit.rules.parameters import Rules
@@ -103,7 +104,7 @@ class LiveMatch(ABC):
     def spot(self) -> Spot:
         if not self.is_your_turn:
             raise InputError("it is not your turn")
-        return spot_type(self._rules).in_match(self._state.match)
+        return cast(Spot, self._rules.spec.spot.in_match(self._state.match))
 
     def _next_action(self) -> int:
         """Chance's or a bot's."""

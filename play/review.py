@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from bluffkit.play.addresses import address_of
-from bluffkit.play.advice import AdviceResult, TableSpec
+from bluffkit.play.advice import TableSpec
+from bluffkit.play.answers import AdviceResult
 from bluffkit.play.narration import YOU
 from bluffkit.play.saved_match import Choice, SavedMatch, read_match
 from bluffkit.play.spots import advice_at, opened

@@ -2,21 +2,14 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from bluffkit.play.dice_spots import DiceSpot, read_dice_action
 from bluffkit.play.narration import YOU, printable
-from bluffkit.play.skull_spots import SkullSpot, read_skull_action
-from bluffkit.play.spots import Spot
-from bluffkit.rules import dice, tally
-from bluffkit.rules.dice.match import DiceMatch
-from bluffkit.rules.dice.words import CALL_NAMES, spell_move
-from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
-from bluffkit.rules.referee import TERMINAL, replay
-from bluffkit.rules.skull.match import SkullMatch
-from bluffkit.rules.skull.words import spell_action
+from bluffkit.play.spots import Round, Spot
+from bluffkit.rules.parameters import Rules, parse_rules
+from bluffkit.rules.referee import TERMINAL
 from bluffkit.runtime.archive import Format, reading, require
 from bluffkit.runtime.errors import InputError, check_whole, shown
 from bluffkit.runtime.files import read_users_text, refusing_bad_paths, write_text
@@ -25,7 +18,6 @@ MATCH = Format("match", 1)
 MAX_BYTES = 200_000
 MAX_CHOICES = 1000
 _LONGEST_NAME = 200  # an opponent's may be a path
-Round = dict[str, Any]
 
 
 class Choice(NamedTuple):
@@ -39,19 +31,17 @@ class Choice(NamedTuple):
 class SavedMatch(NamedTuple):
     names: list[str]  # the person's first
     opponents: list[str]  # as they were asked for; reading never resolves them
-    match: DiceMatch | SkullMatch  # after its last finished round
+    match: Any  # after its last finished round
     choices: list[Choice]
 
     @classmethod
-    def of(
-        cls, match: DiceMatch | SkullMatch, names: Sequence[str], opponents: Sequence[str]
-    ) -> Self:
-        rounds = _game_of(match.rules).rounds(match)
+    def of(cls, match: Any, names: Sequence[str], opponents: Sequence[str]) -> Self:
+        rounds = match.rules.spec.spot.rounds_of(match)
         return cls(list(names), list(opponents), *_replayed(match.rules, rounds))
 
     @property
     def winner(self) -> int | None:
-        payoffs = self.match.returns()
+        payoffs: list[float] = self.match.returns()
         return payoffs.index(max(payoffs)) if self.match.turn == TERMINAL else None
 
     @property
@@ -60,7 +50,8 @@ class SavedMatch(NamedTuple):
         rules = self.match.rules
         header = MATCH.stamp({"game": str(rules), "names": self.names, "opponents": self.opponents})
         lines = "".join(f' "{key}": {json.dumps(value)},\n' for key, value in header.items())
-        rounds = ",\n".join(f"  {json.dumps(each)}" for each in _game_of(rules).rounds(self.match))
+        finished = rules.spec.spot.rounds_of(self.match)
+        rounds = ",\n".join(f"  {json.dumps(each)}" for each in finished)
         return f'{{\n{lines} "rounds": [\n{rounds}\n ]\n}}\n'
 
     @refusing_bad_paths()
@@ -93,23 +84,21 @@ def parse_match(text: str, path: Path) -> SavedMatch:
 def checked_rules(game: str) -> Rules:
     """Those of a whole match of one of our games, so never a file."""
     rules = parse_rules(game)
-    if rules is None:
+    if rules is None or not rules.spec.has("spot"):
         raise InputError(f"you can play perudo, dice or skull, not {game:.60}")
     if rules.is_one_round:
         raise InputError("you play whole matches, so leave single_round out")
     return rules
 
 
-def spot_type(rules: Rules) -> type[Spot]:
-    return _game_of(rules).spot
-
-
 def choices_in(match: Any, actions: Sequence[int]) -> Iterator[Choice]:
     """The person's, among these actions from this point of a match."""
-    game = _game_of(match.rules)
+    spot = match.rules.spec.spot
     for action in actions:
         if match.turn == YOU and len(match.legal_actions()) > 1:
-            yield Choice(len(match.past) + 1, game.spot.in_match(match), game.spell(match, action))
+            yield Choice(
+                len(match.past) + 1, spot.in_match(match), spot.spell_action(match, action)
+            )
         match = match.after(action)
 
 
@@ -134,18 +123,18 @@ def _names(data: Mapping[str, Any], key: str, count: int) -> list[str]:
 
 
 def _replayed(rules: Rules, rounds: Sequence[Round]) -> tuple[Any, list[Choice]]:
-    game, choices = _game_of(rules), list[Choice]()
-    match: Any = rules.first_match()
+    spot, choices = rules.spec.spot, list[Choice]()
+    match = rules.first_match()
     for number, round_ in enumerate(rounds, 1):
         try:
             if match.turn == TERMINAL:
                 raise InputError("the match was already over")
-            match = dealt = game.deal(match, round_)
+            match = dealt = spot.deal(match, round_)
             actions = []
             for move in round_["moves"]:
                 if len(match.past) == number:
                     raise InputError(f"it was over before {shown(move)}")
-                actions.append(game.read(match, move))
+                actions.append(spot.read_action(match, move))
                 match = match.after(actions[-1])
             if len(match.past) < number:
                 raise InputError("its moves stop before its end")
@@ -157,55 +146,3 @@ def _replayed(rules: Rules, rounds: Sequence[Round]) -> tuple[Any, list[Choice]]
         if len(choices) > MAX_CHOICES:
             raise InputError(f"a review takes at most {MAX_CHOICES:,} choices")
     return match, choices
-
-
-def _dice_rounds(match: DiceMatch) -> list[Round]:
-    return [
-        {
-            "hands": list(map(dice.faces_of, past.hands)),
-            "moves": [*(_spell_dice(match, bid) for bid in past.bids), CALL_NAMES[past.is_calza]],
-        }
-        for past in match.past
-    ]
-
-
-def _deal_dice(match: DiceMatch, round_: Round) -> DiceMatch:
-    hands, counts = round_["hands"], tally.unpack(match.to_roll, match.rules.players)
-    if list(map(len, hands)) != list(counts):
-        raise InputError(f"the hands must have {', '.join(map(str, counts))} dice")
-    faces = [face for hand in hands for face in hand]
-    for face in faces:
-        check_whole("a die", face, 1, match.rules.sides)
-    return replay(match, [face - 1 for face in faces])
-
-
-def _spell_dice(match: DiceMatch, action: int) -> str:
-    return spell_move(match.first_ladder, action)
-
-
-def _skull_rounds(match: SkullMatch) -> list[Round]:
-    return [{"moves": [spell_action(action) for _, action in past.moves]} for past in match.past]
-
-
-class _Game(NamedTuple):
-    spot: type[Spot]
-    rounds: Callable[[Any], list[Round]]
-    deal: Callable[[Any, Round], Any]
-    read: Callable[[Any, str], int]
-    spell: Callable[[Any, int], str]
-
-
-_GAMES: dict[type, _Game] = {
-    DiceRules: _Game(DiceSpot, _dice_rounds, _deal_dice, read_dice_action, _spell_dice),
-    SkullRules: _Game(
-        SkullSpot,
-        _skull_rounds,
-        lambda match, _: match,
-        lambda _, move: read_skull_action(move),
-        lambda _, a: spell_action(a),
-    ),
-}
-
-
-def _game_of(rules: Rules) -> _Game:
-    return _GAMES[type(rules)]

@@ -3,15 +3,11 @@
 from collections.abc import Sequence
 
 from bluffkit.play.advice import TableSpec
-from bluffkit.play.live_dice import LiveDice
 from bluffkit.play.live_match import LiveMatch
-from bluffkit.play.live_skull import LiveSkull
 from bluffkit.play.saved_match import checked_rules
 from bluffkit.play.spots import opened
 from bluffkit.policies.solved import SOLVED
-from bluffkit.rules.parameters import DiceRules, SkullRules, rules_for_table
-
-_LIVE: dict[type, type[LiveMatch]] = {DiceRules: LiveDice, SkullRules: LiveSkull}
+from bluffkit.rules.parameters import rules_for_table
 
 
 def sit_down(
@@ -27,4 +23,5 @@ def sit_down(
     rules = checked_rules(str(sized or game))
     if len(opponents) < 2:
         opponents = list(opponents or [SOLVED]) * (rules.players - 1)
-    return _LIVE[type(rules)](rules, opponents, opened(rules, hints), name, seed)
+    match: LiveMatch = rules.spec.live_match(rules, opponents, opened(rules, hints), name, seed)
+    return match

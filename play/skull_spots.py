@@ -7,7 +7,15 @@ from typing import Any, ClassVar, Self
 
 from bluffkit.play.narration import SECOND_PERSON, Narrator, View
 from bluffkit.play.skull_view import SkullWatcher
-from bluffkit.play.spots import Fields, IllegalMove, Spot, read_number, read_numbers, read_switch
+from bluffkit.play.spots import (
+    Fields,
+    IllegalMove,
+    Round,
+    Spot,
+    read_number,
+    read_numbers,
+    read_switch,
+)
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull.match import SkullMatch, objection
@@ -65,6 +73,20 @@ class SkullSpot(Spot):
         if not spot.has_skull:
             check_whole("your number of discs, without the skull,", own, 1, rules.flowers)
         return spot
+
+    @staticmethod
+    def rounds_of(match: SkullMatch) -> list[Round]:
+        return [
+            {"moves": [spell_action(action) for _, action in past.moves]} for past in match.past
+        ]
+
+    @staticmethod
+    def read_action(match: SkullMatch, text: str) -> int:
+        return read_skull_action(text)
+
+    @staticmethod
+    def spell_action(match: SkullMatch, action: int) -> str:
+        return spell_action(action)
 
     @property
     def setup(self) -> dict[str, Any]:

@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-from bluffkit.play.advice import AdviceResult, TableSpec, advise, load_adviser
+from bluffkit.play.advice import TableSpec, advise, load_adviser
+from bluffkit.play.answers import AdviceResult
 from bluffkit.play.narration import View
 from bluffkit.policies.solved import SOLVED
 from bluffkit.policies.table import Table
@@ -17,6 +18,7 @@ from bluffkit.runtime.errors import InputError, check_choice, shown
 
 Adviser = Table | str  # the text is SOLVED
 Fields = Mapping[str, str]  # of a study's address
+Round = dict[str, Any]  # of a saved match
 _REMEMBERED = 4096  # answers
 one_search_at_a_time = threading.Lock()
 
@@ -37,6 +39,24 @@ class Spot(ABC):
     @abstractmethod
     def read(cls, rules: Any, fields: Fields) -> Self:
         """The moves are spelled as usual, but only `view` checks that they are legal."""
+
+    @staticmethod
+    @abstractmethod
+    def rounds_of(match: Any) -> list[Round]:
+        """The finished ones, as a saved match has them."""
+
+    @staticmethod
+    def deal(match: Any, round_: Round) -> Any:
+        """The match once a saved round's secrets are dealt, if its moves do not say them."""
+        return match
+
+    @staticmethod
+    @abstractmethod
+    def read_action(match: Any, text: str) -> int: ...
+
+    @staticmethod
+    @abstractmethod
+    def spell_action(match: Any, action: int) -> str: ...
 
     @property
     @abstractmethod
@@ -85,7 +105,7 @@ def opened(rules: Rules, table: TableSpec) -> Adviser:
 def advice_at(spot: Spot, table: Adviser) -> AdviceResult:
     """Kept, since a search is slow, and so that a hint and the review agree."""
     with one_search_at_a_time:
-        return advise(str(spot.rules), spot.moves, table=table, **spot.keywords)
+        return advise(spot.rules, spot.moves, table=table, **spot.keywords)
 
 
 def read_numbers(fields: Fields, name: str, usual: Sequence[int]) -> tuple[int, ...]:

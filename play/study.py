@@ -70,7 +70,7 @@ def mixes(address: str) -> View:
 @functools.lru_cache(_REMEMBERED)
 def _mixes_at(spot: Spot) -> dict[str, dict[str, float]]:
     with one_search_at_a_time:
-        return mixes_by_hand(str(spot.rules), spot.moves, **spot.keywords)
+        return mixes_by_hand(spot.rules, spot.moves, **spot.keywords)
 
 
 def _own_turn(address: str) -> Spot:

@@ -1,7 +1,6 @@
 """What the tables of our own games have in common: a heads-up part, and perhaps a blueprint."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -20,7 +19,6 @@ AnyBlueprint = Blueprint | NetworkBlueprint | TreeBlueprint
 class GameTable(Table):
     rules: Rules
     HEADS_UP_KIND: ClassVar[str]
-    FEATURES: ClassVar[Mapping[str, int]]
     LEARNED: ClassVar[type[NetworkBlueprint | TreeBlueprint]]  # the blueprint that self-play makes
 
     def __init__(self, rules: Rules, abstraction: str, blueprint: AnyBlueprint | None) -> None:
@@ -49,6 +47,11 @@ class GameTable(Table):
     def heads_up_policy(self) -> Policy:
         """Without the blueprint."""
 
+    @staticmethod
+    @abstractmethod
+    def position_in(match: Any) -> dict[str, Any]:
+        """What `lookup` takes, for the seat to move."""
+
     @classmethod
     @abstractmethod
     def blank(cls, rules: Any) -> Self:
@@ -66,4 +69,4 @@ class GameTable(Table):
         require(bool(own) or rules.players == 2)
         if own and "fact" not in own:
             return cls.LEARNED.from_arrays(own)
-        return Blueprint.from_arrays(own, cls.FEATURES) if own else None
+        return Blueprint.from_arrays(own, rules.spec.features.FEATURES) if own else None

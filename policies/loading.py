@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from bluffkit.policies.game_table import GameTable
-from bluffkit.policies.kinds import TABLES
 from bluffkit.policies.sequence_table import KEYINGS, SequenceTable
 from bluffkit.policies.table import TABLE_FILE, TABLE_FORMAT, Table
 from bluffkit.rules.parameters import Rules, parse_rules
@@ -41,7 +40,7 @@ def load_table(path: str | os.PathLike[str]) -> Table:
                 if beside.is_file() and beside != shipped
                 else read_shipped(shipped)
             )
-            require(isinstance(duel, TABLES[type(rules)]))
+            require(isinstance(duel, rules.spec.table))
             assert isinstance(duel, GameTable)
             table = duel.with_blueprint(rules, duel.blueprint_in(rules, arrays))
             table.describe_as(header)
@@ -58,7 +57,7 @@ def read_shipped(path: Path) -> Table:
 def _lacks_heads_up_part(rules: Rules, arrays: Arrays) -> bool:
     """It then uses the shipped one, or a file of that name beside it."""
     is_blueprint_alone = all(name.startswith("book/") for name in arrays)
-    return is_blueprint_alone and rules.players > 2 and not rules.is_one_round
+    return is_blueprint_alone and rules.hands_over
 
 
 def shipped_name(rules: Rules) -> str:
@@ -73,16 +72,17 @@ def shipped_path(rules: Rules) -> Path:
 
 
 def _table_from(header: Mapping[str, Any], rules: Rules | None, arrays: Arrays) -> Table:
-    if header["kind"] in KEYINGS:
+    if header["kind"] in KEYINGS or rules is None:
         table: Table = SequenceTable.from_arrays(rules or header["game"], arrays)
     else:
-        table = TABLES[type(rules)].from_arrays(rules, arrays)
+        table = rules.spec.table.from_arrays(rules, arrays)
     table.describe_as(header)
     return table
 
 
 def _known_rules(header: Mapping[str, Any], path: Path) -> Rules | None:
     rules = parse_rules(header["game"])
+    require(rules is not None or header["kind"] in KEYINGS or header["kind"] not in _KINDS)
     if header["kind"] not in _KINDS or (rules and header["rules_version"] > rules.version):
         raise InputError(f"{path} was written by a newer bluffkit; upgrade to read it")
     return rules

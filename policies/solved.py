@@ -2,11 +2,9 @@
 
 import dataclasses
 import functools
-from typing import Any, cast
+from typing import Any
 
-from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.loading import read_shipped, shipped_path
-from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules.parameters import Rules, rules_of
 from bluffkit.runtime.errors import InputError
 
@@ -16,7 +14,7 @@ SOLVED = "solved"
 BY_PLAYERS = "exploitability_by_players"  # in `solved_with`, of a table that serves several sizes
 
 
-def load_solved(game: object) -> DiceTable | SkullTable:
+def load_solved(game: object) -> Any:
     """The shipped table for a game string, such as "dice(players=4,wild=ones)"."""
     rules = rules_of(game)
     if rules is None or not is_shipped(rules):
@@ -38,12 +36,11 @@ def is_shipped(rules: Rules) -> bool:
 
 
 @functools.lru_cache(8)
-def _load(rules: Rules) -> DiceTable | SkullTable:
-    table = read_shipped(shipped_path(rules))
-    assert isinstance(table, DiceTable | SkullTable)
+def _load(rules: Rules) -> Any:
+    table: Any = read_shipped(shipped_path(rules))
     if table.rules.essence == rules.essence:
         return table
-    smaller = table.with_blueprint(cast(Any, rules), cast(Any, table.blueprint))
+    smaller = table.with_blueprint(rules, table.blueprint)
     is_full = dataclasses.replace(table.rules, players=rules.players).essence == rules.essence
     found = table.solved_with.get(BY_PLAYERS, {}).get(str(rules.players)) if is_full else None
     smaller.describe_as(table.header() | {"exploitability": found, "value": None})

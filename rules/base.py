@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from bluffkit.rules.public import PublicGame
-from bluffkit.rules.referee import Match
+from bluffkit.rules.spec import GameSpec
 from bluffkit.runtime.errors import InputError, listed
 
 
@@ -18,9 +18,9 @@ class Rules(ABC):
     name: ClassVar[str]  # in OpenSpiel
     nickname: ClassVar[str]  # on the command line
     version: ClassVar[int]  # raised if the same parameters ever mean another game
-    presets: ClassVar[
-        Mapping[str, Mapping[str, Any]]
-    ] = {}  # further nicknames, with their defaults
+    spec: ClassVar[GameSpec]
+    most_players: ClassVar[int]
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}  # more nicknames, with their defaults
     # Game strings name these only when they are set, since they are newer than stored strings.
     optional: ClassVar[tuple[str, ...]] = ()
 
@@ -31,10 +31,16 @@ class Rules(ABC):
     def title(self) -> str: ...
 
     @abstractmethod
-    def first_match(self) -> Match: ...
-
-    @abstractmethod
     def public_game(self) -> PublicGame: ...
+
+    def first_match(self) -> Any:
+        """A `Match`, of the game's own referee."""
+        return self.spec.referee.begin(self)
+
+    @property
+    def hands_over(self) -> bool:
+        """Whether a table has a heads-up part, to which it leaves the last two players."""
+        return self.players > 2 and not self.is_one_round and self.spec.has("heads_up")
 
     @property
     def is_one_round(self) -> bool:

@@ -13,17 +13,23 @@ __all__ = [
     "DiceRules",
     "Rules",
     "SkullRules",
+    "add_game",
     "parse_rules",
     "rules_for_table",
     "rules_of",
 ]
 
-GAMES: dict[str, type[Rules]] = {
-    nickname: rules
-    for rules in (DiceRules, SkullRules)
-    for nickname in (rules.nickname, *rules.presets)
-}
-_BY_ANY_NAME = GAMES | {rules.name: rules for rules in GAMES.values()}
+GAMES: dict[str, type[Rules]] = {}  # by nickname
+_BY_ANY_NAME: dict[str, type[Rules]] = {}
+
+
+def add_game(kind: type[Rules]) -> None:
+    GAMES.update(dict.fromkeys((kind.nickname, *kind.presets), kind))
+    _BY_ANY_NAME.update(GAMES | {kind.name: kind})
+
+
+add_game(DiceRules)
+add_game(SkullRules)
 
 
 def parse_rules(game: str, /, **overrides: Any) -> Rules | None:

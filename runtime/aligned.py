@@ -1,12 +1,13 @@
-"""Rows of float32 that kernels can load as lanes. Making them needs no numba."""
+"""Arrays that kernels can load as lanes. Making them needs no numba."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-LANES = 16
+LANES, DOUBLE_LANES = 16, 8  # float32 and float64 in a cache line
 LaneRows: TypeAlias = NDArray[np.float32]  # [row, column], a multiple of LANES wide
+Vector: TypeAlias = NDArray[np.float64]
 
 
 def padded(width: int) -> int:
@@ -14,8 +15,16 @@ def padded(width: int) -> int:
 
 
 def zero_rows(*shape: int) -> LaneRows:
-    """Zeros that start on a cache line, so that no load straddles two."""
     size = int(np.prod(shape))
-    spare = np.zeros(size + LANES, np.float32)
-    start = -spare.ctypes.data // spare.itemsize % LANES
-    return spare[start : start + size].reshape(shape)
+    return _on_a_line(np.zeros(size + LANES, np.float32), size).reshape(shape)
+
+
+def aligned(size: int) -> Vector:
+    """It is not cleared."""
+    return _on_a_line(np.empty(size + DOUBLE_LANES), size)
+
+
+def _on_a_line(spare: NDArray[Any], size: int) -> NDArray[Any]:
+    """A part that starts on a cache line, so that no load straddles two."""
+    start = -spare.ctypes.data // spare.itemsize % (len(spare) - size)
+    return spare[start : start + size]

@@ -20,6 +20,7 @@ from bluffkit.runtime.methods import modules_behind
 
 _PATIENCE = 60  # seconds; the other process may have been suspended
 _IMPORT = re.compile(r"^from (bluffkit[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_PARTS = re.compile(r'="(bluffkit\.[\w.]+)')
 _TWINS = re.compile(r'^@twinned\("([\w.]+)"\)', re.MULTILINE)
 
 
@@ -92,22 +93,25 @@ def cache_folder(*modules: str) -> Path | None:
     return folder
 
 
-def source_digest(*modules: str) -> str:
-    """Of numba's version, these modules' source, and all of ours that they import."""
+def source_digest(*modules: str, with_parts: bool = False) -> str:
+    """Of numba's version, these modules' source, and all of ours that they import.
+
+    With parts, that includes what a `GameSpec` would import.
+    """
     digest, sources = hashlib.sha256(f"{numba.__version__} {modules}".encode()), dict[str, str]()
     for module in modules:
-        _gather_sources(module, sources)
+        _gather_sources(module, sources, with_parts)
     for name in sorted(sources):
         digest.update(sources[name].encode())
     return digest.hexdigest()[:16]
 
 
-def _gather_sources(module: str, sources: dict[str, str]) -> None:
+def _gather_sources(module: str, sources: dict[str, str], with_parts: bool) -> None:
     source, imported = _read_module(module)
     sources[module] = source
-    for name in imported:
+    for name in imported + (_PARTS.findall(source) if with_parts else []):
         if name not in sources:
-            _gather_sources(name, sources)
+            _gather_sources(name, sources, with_parts)
 
 
 @functools.cache

@@ -56,9 +56,9 @@ class ClusterWorkers(Workers):
 
     def _check_versions(self) -> None:
         """By the source, since a version's number stays the same between releases."""
-        theirs = self._client.run(source_digest, _ALL_THAT_RUNS, on_error="return")
+        theirs = self._client.run(source_digest, _ALL_THAT_RUNS, with_parts=True, on_error="return")
         for worker, found in theirs.items():
-            if found != source_digest(_ALL_THAT_RUNS):
+            if found != source_digest(_ALL_THAT_RUNS, with_parts=True):
                 self.close()
                 raise InputError(
                     f"the worker {worker} has another bluffkit or numba, or none: install the very "

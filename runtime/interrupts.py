@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+INTERRUPTED = 130  # an exit status
+
 _IMPORT_PATIENCE, _RETRY = 5.0, 0.05  # seconds
 
 

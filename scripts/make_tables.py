@@ -34,14 +34,13 @@ from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
 from bluffkit.runtime.archive import write_archive
 from bluffkit.runtime.networks.layers import own_threads
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.dice_self_play.engine import DiceSelfPlayEngine
-from bluffkit.solvers.dice_self_play.learner import Learner, new_learner
 from bluffkit.solvers.engine import Engine, never
-from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
 from bluffkit.solvers.search.shipped import naive_path, networks_path, read_networks, write_layers
-from bluffkit.solvers.self_play.distilling import Fit, distil
-from bluffkit.solvers.self_play.engine import USUAL_ITERATIONS, SelfPlayEngine
-from bluffkit.solvers.self_play.learner import entropy_at
+from bluffkit.solvers.self_play.dice.engine import DiceSelfPlayEngine
+from bluffkit.solvers.self_play.dice.learner import DiceLearner, new_learner
+from bluffkit.solvers.self_play.skull.distilling import Fit, distil
+from bluffkit.solvers.self_play.skull.engine import USUAL_ITERATIONS, SkullSelfPlayEngine
+from bluffkit.solvers.self_play.skull.learner import entropy_at
 
 CURVES = Path(__file__).resolve().parent.parent / "results" / "curves"
 WILDS = ("none", "ones")
@@ -99,16 +98,16 @@ def rounded(trie: BidTrie) -> BidTrie:
 
 
 @functools.cache
-def learned(rules: DiceRules) -> Learner:
+def learned(rules: DiceRules) -> DiceLearner:
     duel, (updates, parent) = bluffkit.load_solved(rules.heads_up()), UPDATES_FROM[rules]
     learner = new_learner(rules, duel, 0, Workers(1), sparring_partners(rules)[0])
     if parent:
-        own = {"duel": learner.save()["duel"], "iterations": np.array([RESTART])}
+        own = {"duel": learner.save()["duel"], "updates": np.array([RESTART])}
         learner.restore(learned(parent).save() | own)
     with showing_progress() as progress:
-        while learner.iterations < updates:
-            progress("Training", rules.command, learner.iterations / updates)
-            learner.train(learner.iterations + 500, never)
+        while learner.updates < updates:
+            progress("Training", rules.command, learner.updates / updates)
+            learner.train(learner.updates + 500, never)
     return learner
 
 
@@ -142,14 +141,14 @@ def make_trees(rules: SkullRules) -> None:
     game, workers = rules.public_game(), Workers()
     with showing_progress() as progress, own_threads():
         if not networks_path(rules).exists():
-            engine = SelfPlayEngine(rules, 0, workers, progress)
+            engine = SkullSelfPlayEngine(rules, 0, workers, progress)
             engine.train(USUAL_ITERATIONS, never)
             entropy = entropy_at(game, engine.learner.updates)
-            write_layers(networks_path(rules), engine.learner.average.layers, entropy=entropy)
+            write_layers(networks_path(rules), engine.learner.average, entropy=entropy)
         trees = distil(game, read_networks(rules)[0].policy, 3, FITS[rules], workers, progress)
     table = bluffkit.load_solved(rules.heads_up()).with_blueprint(rules, trees)
-    table.abstraction = SelfPlayEngine.abstraction
-    table.solved_with = solved_with(SelfPlayEngine, USUAL_ITERATIONS)
+    table.abstraction = SkullSelfPlayEngine.abstraction
+    table.solved_with = solved_with(SkullSelfPlayEngine, USUAL_ITERATIONS)
     table.exploitability = bluffkit.exploit(str(rules), table).exploitability
     ship(rules, table)
 
@@ -177,7 +176,7 @@ def make(rules: Rules, target: float | None) -> None:
             target=target,
             engine="monte_carlo" if is_sampled else None,
             time=target and PATIENCE,
-            iterations=DEFAULTS[type(rules)].usual_matches(rules) if is_sampled else None,
+            iterations=rules.spec.sampling.usual_matches(rules) if is_sampled else None,
             threads=1 if is_sampled else None,
             out=folder,
             progress=progress,

@@ -7,14 +7,12 @@ from typing import ClassVar
 
 from bluffkit.games.loading import load_game
 from bluffkit.policies.game_table import GameTable
-from bluffkit.policies.table import Bounds, Table
+from bluffkit.policies.table import Table
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.best_response.measuring import (
-    is_small,
+from bluffkit.solvers.best_response.attacker import (
     new_attacker,
-    proved_bounds,
     usual_matches,
     with_bounds,
 )
@@ -22,6 +20,7 @@ from bluffkit.solvers.engine import UNMEASURED, Engine, Measurement, Stop, next_
 from bluffkit.solvers.sequence_form import profile
 
 _FIRST_EFFORT, _LEAST_EFFORT = 0.01, 0.25  # of the attacker's usual: at all, and to end a solve
+LONGEST = 4  # times the usual, for a solve with only a target
 _STEP = 2.0  # seconds between reports
 
 
@@ -45,6 +44,9 @@ class AttackedEngine(Engine):
         goal = min(self.iterations + most, next_attack(self.first_attack, self.iterations))
         self.train(goal, lambda: stop() or time.monotonic() > pause)
 
+    def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
+        return self.iterations >= LONGEST * self._usual
+
     def wants_certifying(self) -> bool:
         return self.iterations == next_attack(self.first_attack, self.iterations - 1)
 
@@ -60,14 +62,20 @@ class AttackedEngine(Engine):
         """The attacker's training keeps in step with the table's, up to its usual."""
         assert isinstance(table, GameTable)
         rules, effort = self._rules, min(self.iterations / self._usual, 1.0)
+        if rules.spec.attacker is None:
+            if not stop():
+                self._measured, self._measured_at = self._walk(table), self.iterations
+            return
         matches = math.ceil(max(effort, _FIRST_EFFORT) * usual_matches(rules))
         attacker = new_attacker(rules, table.policy, matches, self._workers)
         measured = attacker.measure(self._progress, stop, seconds)
         if measured.deviator is None:
             return
-        if is_small(rules):
-            proved = proved_bounds(attacker, table.policy, self._progress, stop)
-            measured = with_bounds(measured, proved or self._walk(table, stop))
+        if attacker.is_small(rules):
+            proved = attacker.prove(self._progress, stop)
+            if proved is None and not stop():
+                proved = self._walk(table).exploitability
+            measured = with_bounds(measured, proved)
         # An attacker with little training finds little in any table, which is no reason to stop.
         if measured.exploitability.upper is None and measured.effort >= _LEAST_EFFORT:
             assert measured.deviator is not None
@@ -75,9 +83,6 @@ class AttackedEngine(Engine):
             measured = measured._replace(shortfall=most, is_estimate=True)
         self._measured, self._measured_at = measured, self.iterations
 
-    def _walk(self, table: Table, stop: Stop) -> Bounds | None:
-        if stop():
-            return None
-        game = load_game(str(self._rules))
-        form, weights = profile.compile_with_policy(game, table.to_openspiel(game), self._progress)
-        return profile.measure(form, weights).exploitability
+    def _walk(self, table: Table) -> Measurement:
+        game = load_game(self._rules)
+        return profile.walk(game, table.to_openspiel(game), self._progress)

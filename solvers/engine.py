@@ -120,6 +120,7 @@ class Engine(ABC):
     name: ClassVar[str]
     abstraction: ClassVar[str]
     default_algorithm: ClassVar[str]
+    enough_for_endings: ClassVar[int]  # iterations, for the last two players of a larger table
     precision: float  # below this, rounding outweighs more iterations
     closing_share = 0.0  # of a time limit, to be left for `certify`; with any, that is slow
     measures_exactly = False  # so that `certify` has nothing to add to `measure`

@@ -4,10 +4,9 @@ from abc import abstractmethod
 from collections.abc import Callable
 
 from bluffkit.policies.game_table import AnyBlueprint, GameTable
-from bluffkit.policies.kinds import TABLES
 from bluffkit.policies.solved import is_shipped, load_solved
 from bluffkit.policies.table import Table
-from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
+from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.archive import Arrays, under, within
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
@@ -15,12 +14,11 @@ from bluffkit.solvers.attacked import AttackedEngine
 from bluffkit.solvers.engine import MAX_ITERATIONS, Engine, Stop
 
 NewDuel = Callable[[Rules], Engine]
-_MOST_DUEL_ITERATIONS = {DiceRules: 6_000, SkullRules: 40_000}
 
 
 def fewest_players(rules: Rules) -> int:
     """For whom the multiplayer part plays."""
-    return 2 if rules.players == 2 or rules.is_one_round else 3
+    return 3 if rules.hands_over else 2
 
 
 class HandoverEngine(AttackedEngine):
@@ -32,7 +30,7 @@ class HandoverEngine(AttackedEngine):
         super().__init__(rules, usual, workers, progress)
         self._fewest = fewest_players(rules)
         self._duel_engine: Engine | None = None
-        self._duel = TABLES[type(rules)].blank(rules)
+        self._duel: GameTable = rules.spec.table.blank(rules)
         self._has_shipped_duel = self._fewest > 2 and is_shipped(rules.heads_up())
         if self._has_shipped_duel:
             self._duel = load_solved(rules.heads_up())
@@ -73,7 +71,7 @@ class HandoverEngine(AttackedEngine):
         gap = engine.measure().gap
         self._progress("Solving the heads-up game", f"exploitability {gap:.3g}", None)
         self._take_duel(engine.table())
-        is_long = engine.iterations >= _MOST_DUEL_ITERATIONS[type(self._rules)]
+        is_long = engine.iterations >= engine.enough_for_endings
         if gap <= (engine.default_target or 0) or is_long:
             self._duel_engine = None
             self._begin()

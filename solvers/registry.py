@@ -3,12 +3,12 @@
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, cast
 
 import pyspiel
 
 from bluffkit.policies.export.locks import Lock
-from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
+from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.errors import InputError, check_chance, check_choice
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
@@ -16,13 +16,11 @@ from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
 from bluffkit.solvers.bid_tree import counter as dice_counter
 from bluffkit.solvers.bid_tree import locked as dice_locked
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
-from bluffkit.solvers.dice_self_play.engine import DiceSelfPlayEngine
 from bluffkit.solvers.engine import Engine
-from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
+from bluffkit.solvers.handover import HandoverEngine
 from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
 from bluffkit.solvers.regret import ALGORITHMS, RULES, Rule, is_tuned, spelled_out
 from bluffkit.solvers.sampled_tree.engine import SampledTreeEngine
-from bluffkit.solvers.self_play.engine import SelfPlayEngine
 from bluffkit.solvers.sequence_form import counter as sequence_counter
 from bluffkit.solvers.sequence_form import locked as sequence_locked
 from bluffkit.solvers.sequence_form.compile import compile_game
@@ -207,13 +205,12 @@ def _check_no_opponent(job: Job) -> None:
 
 def _self_play(job: Job) -> Engine:
     _check_no_opponent(job)
-    if isinstance(job.rules, SkullRules):
-        return SelfPlayEngine(job.rules, job.seed, job.workers, job.progress)
+    engine, arguments = job.rules.spec.self_play, (job.rules, job.seed, job.workers, job.progress)
+    if not issubclass(engine, HandoverEngine):
+        return cast(Engine, engine(*arguments))
     _check_local(job)
-    new_duel = functools.partial(_heads_up_engine, job)
-    return DiceSelfPlayEngine(
-        job.rules, job.partners[0], job.seed, new_duel, job.workers, job.progress
-    )
+    partner, new_duel = job.partners[0], functools.partial(_heads_up_engine, job)
+    return cast(Engine, job.rules.spec.self_play(*arguments, partner, new_duel))
 
 
 def _heads_up_engine(job: Job, rules: Rules) -> Engine:
@@ -262,35 +259,29 @@ def _offer_of(engine: type[Engine]) -> Offer:
     return Offer([engine.abstraction], engine.default_algorithm)
 
 
-def _heads_up(engine: type[Engine], game: type[Rules]) -> Callable[[Rules | None], Offer | None]:
+def _heads_up(engine: type[Engine]) -> Callable[[Rules | None], Offer | None]:
     return lambda rules: (
-        _offer_of(engine) if isinstance(rules, game) and rules.players == 2 else None
+        _offer_of(engine)
+        if rules and rules.players == 2 and rules.spec.heads_up is engine
+        else None
     )
 
 
 def _sampled(rules: Rules | None) -> Offer | None:
     if rules is None:
         return _offer_of(SampledTreeEngine)._replace(tunes=False, is_offered_first=False)
-    defaults = DEFAULTS.get(type(rules))
-    return defaults and Offer(list(defaults.abstractions), defaults.algorithm)
+    return Offer(list(rules.spec.features.ABSTRACTIONS), rules.spec.sampling.algorithm)
 
 
 def _self_played(rules: Rules | None) -> Offer | None:
-    if isinstance(rules, DiceRules):
-        return _offer_of(DiceSelfPlayEngine)
-    return None if rules is None else _offer_of(SelfPlayEngine)
+    return _offer_of(rules.spec.self_play) if rules and rules.spec.self_play else None
 
 
 # A game's default is the first that can solve it.
 ENGINES: dict[str, Entry] = {
-    BidTreeEngine.name: Entry(_heads_up(BidTreeEngine, DiceRules), _bid_tree, True, True),
-    BeliefGridEngine.name: Entry(_heads_up(BeliefGridEngine, SkullRules), _belief_grid, True),
-    SelfPlayEngine.name: Entry(
-        _self_played,
-        _self_play,
-        True,
-        has_regrets=False,
-    ),
+    BidTreeEngine.name: Entry(_heads_up(BidTreeEngine), _bid_tree, True, True),
+    BeliefGridEngine.name: Entry(_heads_up(BeliefGridEngine), _belief_grid, True),
+    "self_play": Entry(_self_played, _self_play, True, has_regrets=False),
     MonteCarloEngine.name: Entry(_sampled, _monte_carlo, False),
     SequenceFormEngine.name: Entry(
         lambda _: _offer_of(SequenceFormEngine)._replace(tunes=False), _sequence_form, False, True

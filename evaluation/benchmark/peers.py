@@ -17,10 +17,7 @@ from bluffkit.games.loading import load_game
 from bluffkit.players.resolving import resolve_player, sparring_partners
 from bluffkit.policies.loading import load_table
 from bluffkit.policies.solved import SOLVED, shipped_path
-from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.parameters import DiceRules
-from bluffkit.rules.skull.match import SkullMatch
-from bluffkit.rules.skull.words import match_seen
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import never
@@ -101,12 +98,5 @@ def _timed_moves(game: pyspiel.Game, player: str) -> list[tuple[Any, float]]:
     return moves
 
 
-def plain_position(match: DiceMatch | SkullMatch) -> dict[str, Any]:
-    """What a table's `lookup` takes, for the seat to move."""
-    seat = match.turn
-    if isinstance(match, SkullMatch):
-        return {"seat": seat, "moves": match_seen(match, seat)}
-    seen = match.seen([seat], True, False)
-    others = [count for count in seen["dice"][seat + 1 :] + seen["dice"][:seat] if count]
-    position = {"hand": seen["hands"][seat], "opposing_dice": others, "bids": seen["bids"]}
-    return position | {"palifico": True} if seen.get("palifico") else position
+def plain_position(match: Any) -> Any:
+    return match.rules.spec.table.position_in(match)

@@ -18,7 +18,6 @@ from bluffkit.evaluation.runs.curve import ITERATIONS, SECONDS, SHORTFALL, Row, 
 from bluffkit.evaluation.runs.plots import plot
 from bluffkit.evaluation.runs.run_folder import (
     CHECKPOINT_FILE,
-    CHECKPOINT_FORMAT,
     CURVE_FILE,
     PLOT_FILE,
     SETTINGS_FILE,
@@ -27,9 +26,11 @@ from bluffkit.evaluation.runs.scoring import Scorer
 from bluffkit.evaluation.runs.stored_game import to_be_stored
 from bluffkit.evaluation.sampled_attack import model_of
 from bluffkit.games.names import game_string, rules_of_game
-from bluffkit.players.resolving import Player, sparring_partners
+from bluffkit.players.player import Player
+from bluffkit.players.resolving import sparring_partners
 from bluffkit.policies.export.locks import Lock
 from bluffkit.policies.loading import load_table
+from bluffkit.policies.stored.checkpoints import CHECKPOINT_FORMAT
 from bluffkit.policies.table import TABLE_FILE, Bounds
 from bluffkit.runtime.archive import Arrays, require, write_archive
 from bluffkit.runtime.errors import InputError, check_whole

@@ -16,8 +16,8 @@ import pyspiel
 from bluffkit.games.names import rules_of_game
 from bluffkit.players.cards.card import CARD
 from bluffkit.players.levels.calibration import LEVELS
-from bluffkit.players.resolving import Player, all_bots, resolve_player
-from bluffkit.players.skull.policy import SkullBotPolicy
+from bluffkit.players.player import Player
+from bluffkit.players.resolving import all_bots, resolve_player
 from bluffkit.players.skull.traits import write_traits
 from bluffkit.players.student.network import STUDENT_FILE
 from bluffkit.policies.table import TABLE_FILE, Bounds
@@ -28,7 +28,7 @@ from bluffkit.runtime.game_text import is_game_file
 
 CURVE_FILE, PLOT_FILE = "curve.csv", "curve.png"
 SETTINGS_FILE, SETTINGS_FORMAT = "settings.json", Format("settings", 1)
-CHECKPOINT_FILE, CHECKPOINT_FORMAT = "checkpoint.safetensors", Format("checkpoint", 3)
+CHECKPOINT_FILE = "checkpoint.safetensors"
 RUN_FILES = (TABLE_FILE, CURVE_FILE, PLOT_FILE, SETTINGS_FILE, CHECKPOINT_FILE)
 # Copies of what a counter-strategy is against, so that it resumes against the same.
 _OPPONENT_FILES = _OPPONENT_TABLE, _OPPONENT_TRAITS = "opponent.safetensors", "opponent.toml"
@@ -76,8 +76,8 @@ def locked(folder: Path) -> Iterator[None]:
 def save_opponent(folder: Path, opponent: Player) -> None:
     if opponent.table is not None:
         opponent.table.save(folder / _OPPONENT_TABLE)
-    elif isinstance(opponent.compiled, SkullBotPolicy) and not opponent.compiled.is_uniform:
-        write_traits(folder / _OPPONENT_TRAITS, opponent.compiled.traits)
+    elif opponent.traits is not None:
+        write_traits(folder / _OPPONENT_TRAITS, opponent.traits)
 
 
 def load_opponent(folder: Path, name: str, game: pyspiel.Game) -> Player:

@@ -13,9 +13,10 @@ from bluffkit.evaluation.matches import play
 from bluffkit.evaluation.runs.curve import WIN_HIGH, WIN_LOW, WIN_RATE, Row
 from bluffkit.games.loading import load_game
 from bluffkit.games.names import game_string, rules_of_game
-from bluffkit.players.resolving import Player, honest_bots, resolve_player
+from bluffkit.players.player import Player
+from bluffkit.players.resolving import honest_bots, resolve_player
 from bluffkit.policies.table import Bounds, Table
-from bluffkit.rules.parameters import DiceRules, Rules
+from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.cache import cache_folder
 from bluffkit.runtime.progress import Progress, silent
 from bluffkit.runtime.second_process import meanwhile
@@ -62,10 +63,11 @@ class Scorer:
 
     def bot_exploitability(self, progress: Progress) -> dict[str, Bounds]:
         """A heads-up dice bot's takes a moment. A Skull bot's is known once `exploit` has run."""
-        known = {}
+        known, rules = {}, self._rules
+        is_quick = rules and rules.players == 2 and rules.spec.roster.are_quickly_measured
         for bot in self._bots:
             bounds = references.recall(self._rules, bot.name)
-            if bounds is None and isinstance(self._rules, DiceRules) and self._rules.players == 2:
+            if bounds is None and is_quick:
                 bounds = exploit(
                     self._game, bot.name, threads=self._workers.count, progress=progress
                 ).exploitability

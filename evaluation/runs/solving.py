@@ -6,14 +6,15 @@ from pathlib import Path
 
 from bluffkit.evaluation.runs import run_folder
 from bluffkit.evaluation.runs.run import Run, SolveResult
-from bluffkit.evaluation.runs.run_folder import CHECKPOINT_FILE, CHECKPOINT_FORMAT
+from bluffkit.evaluation.runs.run_folder import CHECKPOINT_FILE
 from bluffkit.evaluation.runs.stored_game import game_of_run
 from bluffkit.games.loading import GameLike, load_game
 from bluffkit.games.names import rules_of_game
 from bluffkit.players.resolving import PlayerSpec, resolve_player
 from bluffkit.players.student.network import STUDENT_FILE
 from bluffkit.policies.export.locks import read_lock
-from bluffkit.runtime.archive import read_archive, reading
+from bluffkit.policies.stored.checkpoints import CHECKPOINT_FORMAT, read_checkpoint
+from bluffkit.runtime.archive import reading
 from bluffkit.runtime.cluster import open_workers
 from bluffkit.runtime.errors import InputError, check_positive, check_whole
 from bluffkit.runtime.files import refusing_bad_paths
@@ -96,7 +97,7 @@ def resume(
     if (folder / STUDENT_FILE).is_file():
         raise InputError(f"{folder} holds a student: go on with bluffkit train --resume")
     with run_folder.locked(folder), open_workers(threads, cluster) as workers:
-        header, arrays = read_archive(path, CHECKPOINT_FORMAT)
+        header, arrays = read_checkpoint(path)
         with reading(path, CHECKPOINT_FORMAT):
             game = game_of_run(folder, header, game)
             method = Method(*(header[field.name] for field in dataclasses.fields(Method)))

@@ -13,105 +13,77 @@ from bluffkit.evaluation.training.curriculum import PUPIL, Fixtures
 from bluffkit.evaluation.training.tape import BLANK, Tape
 from bluffkit.players.dice import batches
 from bluffkit.players.dice.batches import Batch, Lineup, Round
+from bluffkit.players.playing import Choice, Watcher, play_out, play_round
 from bluffkit.players.student import forward
 from bluffkit.players.student.features import MOVE_INPUTS, NO_MOVE, SLOTS, TURN_INPUTS
 from bluffkit.players.student.forward import ABSTRACT_ACTIONS, INPUTS, STRETCH
 from bluffkit.players.student.network import MEMORY
 from bluffkit.rules import dice, tally
-from bluffkit.runtime.borrow import Borrowed, borrow, value_at
-from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.random import draw, mix, pick
+from bluffkit.rules.parameters import DiceRules
+from bluffkit.runtime.jit import as_index, kernel, step
+from bluffkit.runtime.portable import implements
+from bluffkit.runtime.random import draw, mix
 
 _LIKELY = 0.06  # a rarer move is tried in proportion, and then counts for this much
 _TURNS, _MOVES, _MATCHES = range(3)  # what is counted
+_PUPILS, _COPIES, _STREAM = range(3, 6)  # and beside those, the fixture and round in hand
 
 
-class Buffers(NamedTuple):
-    batch: Batch
+@implements(Watcher)
+class Recorder(NamedTuple):
     tape: Tape
     counts: NDArray[np.int64]
     last_seen: NDArray[np.int64]  # [seat] its latest move on the tape
     abstract_actions: NDArray[np.int64]  # [slot] of the turn being tried, as are the next two
     chances: NDArray[np.float64]
     survived: NDArray[np.float64]
-    nodes: NDArray[np.int64]  # the batch's, at that turn
+
+    def see_choice(self, seating: Batch, state: Round, choice: Choice) -> None:
+        is_guess = choice.is_off_tree or choice.is_fallback  # which is not worth copying
+        has_room = self.counts[_TURNS] < len(self.tape.credit)
+        if self.counts[_PUPILS] >> state.position.seat & 1 and has_room and not is_guess:
+            _record_turn(seating, self, state, choice.options)
+            if not self.counts[_COPIES]:
+                _try_moves(seating, self, state)
+            self.counts[_TURNS] += 1
 
 
 def practise(lineup: Lineup, fixtures: Fixtures, tape: Tape, key: int) -> int:
     """Play until the tape is full. Returns how many matches that took."""
-    batch = batches.new_batch(lineup, tally.SLOTS)
-    counts, seen, abstract_actions = (np.zeros(size, np.int64) for size in (3, tally.SLOTS, SLOTS))
-    buffers = Buffers(
-        batch,
-        tape,
-        counts,
-        seen,
-        abstract_actions,
-        np.zeros(SLOTS),
-        np.zeros(SLOTS),
-        batch.nodes.copy(),
-    )
-    _play_fixtures(buffers, fixtures, key)
+    batch = batches.new_batch(DiceRules(players=tally.SLOTS), lineup)
+    counts, seen, actions = (np.zeros(size, np.int64) for size in (6, tally.SLOTS, SLOTS))
+    recorder = Recorder(tape, counts, seen, actions, np.zeros(SLOTS), np.zeros(SLOTS))
+    _play_fixtures(batch, recorder, fixtures, key)
     return int(counts[_MATCHES])
 
 
 @kernel
-def _play_fixtures(buffers: Buffers, fixtures: Fixtures, key: int) -> None:
-    at, batch = borrow(buffers), buffers.batch
+def _play_fixtures(batch: Batch, recorder: Recorder, fixtures: Fixtures, key: int) -> None:
+    counts = recorder.counts
     for match in range(len(fixtures.dice)):
-        buffers.counts[_MATCHES], stream = match + 1, mix(key, match)
-        pupils, copies = fixtures.pupils[match], fixtures.copies[match]
+        counts[_MATCHES], stream = match + 1, mix(key, match)
+        counts[_PUPILS], counts[_COPIES] = fixtures.pupils[match], fixtures.copies[match]
         for seat in range(tally.SLOTS):
-            batch.seated[seat], buffers.last_seen[seat] = fixtures.seated[match, seat], BLANK
+            batch.seated[seat], recorder.last_seen[seat] = fixtures.seated[match, seat], BLANK
         batches.begin_match(batch, mix(stream, 0))
         forward.forget(batch.impressions[PUPIL])
         rules = fixtures.ladders[match]
         ladder = dice.Ladder(as_index(0), rules[0], rules[1], rules[2], as_index(0), as_index(1))
         position = dice.opening(ladder, fixtures.dice[match], fixtures.openers[match])
-        while pupils and not dice.is_won(position):
-            stream = mix(stream, 1)
-            end = _play_round(
-                at, batches.begin_round(batch, position, mix(stream, 2)), pupils, copies, stream
-            )
-            if buffers.counts[_TURNS] == len(buffers.tape.credit) or not _show_dice(
-                at, end, pupils
-            ):
+        while counts[_PUPILS] and not dice.is_won(position):
+            counts[_STREAM] = stream = mix(stream, 1)
+            opening = batches.begin_round(batch, position, mix(stream, 2), mix(stream, 3))
+            end = play_round(batch, recorder, opening)
+            if counts[_TURNS] == len(recorder.tape.credit) or not _show_dice(batch, recorder, end):
                 return
-            ending = dice.showdown(end.position, dice.challenge(position.ladder), batch.hands[-1])
-            position, loser = dice.after_round(position, ending), dice.loser_of(ending)
-            pupils &= ~((tally.count(position.dice, loser) == 0) << loser)
+            position, loser = batches.standing_after(end), dice.loser_of(end.ending)
+            counts[_PUPILS] &= ~((tally.count(position.dice, loser) == 0) << loser)
 
 
 @step
-def _play_round(
-    at: Borrowed[Buffers], round_: Round, pupils: int, copies: bool, stream: int
-) -> Round:
-    """Returns it as it stands at the challenge."""
-    buffers = value_at(at)
-    batch = buffers.batch
-    while True:
-        stream = mix(stream, 3)
-        count, is_guess = _list_moves(at, round_)
-        move = batch.mix.moves[pick(batch.mix.chances, count, draw(stream, 4))]
-        has_room = buffers.counts[_TURNS] < len(buffers.tape.credit)
-        if pupils >> round_.position.seat & 1 and has_room and not is_guess:
-            _record_turn(buffers, round_, count, copies)
-            if not copies:
-                _try_moves(at, round_, mix(stream, 5))
-            buffers.counts[_TURNS] += 1
-        if not dice.is_bid(round_.position.ladder, move):
-            return round_
-        round_ = _after_bid(at, round_, move)
-
-
-@step
-def _record_turn(buffers: Buffers, round_: Round, count: int, copies: bool) -> None:
-    batch, tape, turn, position = (
-        buffers.batch,
-        buffers.tape,
-        buffers.counts[_TURNS],
-        round_.position,
-    )
+def _record_turn(batch: Batch, recorder: Recorder, round_: Round, count: int) -> None:
+    tape, turn, position = recorder.tape, recorder.counts[_TURNS], round_.position
+    copies = recorder.counts[_COPIES] > 0
     if copies:  # or else the student has just looked
         forward.look(
             batch.network_state,
@@ -121,61 +93,48 @@ def _record_turn(buffers: Buffers, round_: Round, count: int, copies: bool) -> N
         )
     for unit in range(TURN_INPUTS):
         tape.turn_inputs[turn, unit] = batch.network_state.activations[INPUTS, unit]
-    tape.recalled[turn, 0] = buffers.last_seen[position.bidder] if round_.bids else BLANK
-    tape.recalled[turn, 1] = buffers.last_seen[tally.next_seat(position.dice, position.seat)]
+    tape.recalled[turn, 0] = recorder.last_seen[position.bidder] if round_.bids else BLANK
+    tape.recalled[turn, 1] = recorder.last_seen[tally.next_seat(position.dice, position.seat)]
     tape.is_copied[turn] = copies
     for slot in range(SLOTS):
-        buffers.abstract_actions[slot], buffers.chances[slot] = (
+        recorder.abstract_actions[slot], recorder.chances[slot] = (
             batch.network_state.indices[ABSTRACT_ACTIONS, slot],
             0.0,
         )
-        if buffers.abstract_actions[slot] != NO_MOVE:
+        if recorder.abstract_actions[slot] != NO_MOVE:
             tape.stretches[turn, slot] = batch.network_state.indices[STRETCH, slot]
             for index in range(count):
-                buffers.chances[slot] += batch.mix.chances[index] * (
-                    batch.mix.moves[index] == buffers.abstract_actions[slot]
+                recorder.chances[slot] += batch.mix.chances[index] * (
+                    batch.mix.moves[index] == recorder.abstract_actions[slot]
                 )
-        tape.credit[turn, slot] = buffers.chances[slot]
+        tape.credit[turn, slot] = recorder.chances[slot]
 
 
 @step
-def _try_moves(at: Borrowed[Buffers], round_: Round, stream: int) -> None:
+def _try_moves(batch: Batch, recorder: Recorder, round_: Round) -> None:
     """Credit each move with how much more often than the others it saves the mover's die."""
-    buffers = value_at(at)
-    _copy(buffers.batch.nodes, buffers.nodes)
+    stream = mix(mix(recorder.counts[_STREAM], 4), round_.bids)
     weight = saved = 0.0
     for slot in range(SLOTS):
-        is_tried = buffers.chances[slot] > _LIKELY * draw(stream, 8 + slot)
-        buffers.chances[slot] = max(buffers.chances[slot], _LIKELY) * is_tried
+        is_tried = recorder.chances[slot] > _LIKELY * draw(stream, 8 + slot)
+        recorder.chances[slot] = max(recorder.chances[slot], _LIKELY) * is_tried
         if is_tried:
-            loser = _loser_after(at, round_, buffers.abstract_actions[slot], stream)
-            _copy(buffers.nodes, buffers.batch.nodes)
-            buffers.survived[slot] = loser != round_.position.seat
-            weight += buffers.chances[slot]
-            saved += buffers.chances[slot] * buffers.survived[slot]
+            end = play_out(batch, round_, recorder.abstract_actions[slot], mix(stream, 0))
+            recorder.survived[slot] = dice.loser_of(end.ending) != round_.position.seat
+            weight += recorder.chances[slot]
+            saved += recorder.chances[slot] * recorder.survived[slot]
     for slot in range(SLOTS):
-        gain = buffers.survived[slot] - saved / weight
-        buffers.tape.credit[buffers.counts[_TURNS], slot] = buffers.chances[slot] * gain
+        gain = recorder.survived[slot] - saved / weight
+        recorder.tape.credit[recorder.counts[_TURNS], slot] = recorder.chances[slot] * gain
 
 
 @step
-def _loser_after(at: Borrowed[Buffers], round_: Round, move: int, stream: int) -> int:
-    batch = value_at(at).batch
-    while dice.is_bid(round_.position.ladder, move):
-        round_ = _after_bid(at, round_, move)
-        count, _ = _list_moves(at, round_)
-        move = batch.mix.moves[pick(batch.mix.chances, count, draw(mix(stream, 0), round_.bids))]
-    return dice.loser_of(dice.showdown(round_.position, move, batch.hands[-1]))
-
-
-@step
-def _show_dice(at: Borrowed[Buffers], end: Round, pupils: int) -> bool:
-    """As `batches.show_dice`, onto the tape. Returns whether there was room."""
-    buffers = value_at(at)
-    batch, tape, position = buffers.batch, buffers.tape, end.opening
+def _show_dice(batch: Batch, recorder: Recorder, end: Round) -> bool:
+    """Let the student learn from a round, onto the tape. Returns whether there was room."""
+    tape, position, pupils = recorder.tape, end.opening, recorder.counts[_PUPILS]
     network, memories = batches.student_at(batch, as_index(PUPIL)).network, batch.impressions[PUPIL]
     for index in range(end.bids + 1):
-        seat, row = position.seat, buffers.counts[_MOVES]
+        seat, row = position.seat, recorder.counts[_MOVES]
         move = batch.bids[index] if index < end.bids else dice.challenge(position.ladder)
         if row == len(tape.mover):
             return False
@@ -187,27 +146,8 @@ def _show_dice(at: Borrowed[Buffers], end: Round, pupils: int) -> bool:
             )
             for unit in range(MOVE_INPUTS):
                 tape.move_inputs[row, unit] = batch.network_state.activations[INPUTS, unit]
-            tape.mover[row] = buffers.counts[_MATCHES] * tally.SLOTS + seat
-            tape.kind[row], buffers.last_seen[seat] = batches.kind_at(batch, seat), row
-            buffers.counts[_MOVES] += 1
+            tape.mover[row] = recorder.counts[_MATCHES] * tally.SLOTS + seat
+            tape.kind[row], recorder.last_seen[seat] = batches.kind_at(batch, seat), row
+            recorder.counts[_MOVES] += 1
         position = dice.after_bid(position, move)
     return True
-
-
-@routine
-def _list_moves(at: Borrowed[Buffers], round_: Round) -> tuple[int, bool]:
-    """Returns how many, and whether they are only a table's default, which is not worth copying."""
-    count, is_off_tree, is_fallback = batches.list_moves(value_at(at).batch, round_)
-    return count, is_off_tree or is_fallback
-
-
-@routine
-def _after_bid(at: Borrowed[Buffers], round_: Round, bid: int) -> Round:
-    return batches.after_bid(value_at(at).batch, round_, bid)
-
-
-@step
-def _copy(source: NDArray[np.int64], target: NDArray[np.int64]) -> None:
-    for row in range(source.shape[0]):
-        for column in range(source.shape[1]):
-            target[row, column] = source[row, column]

@@ -4,13 +4,11 @@ import hashlib
 from typing import Any, NamedTuple
 
 from bluffkit.players.cards import following
-from bluffkit.players.cards.dice import DiceCardPolicy
 from bluffkit.players.cards.dice_words import DICE_WORDS
 from bluffkit.players.cards.following import DIE, HIGH, LOW, MAX_FACTS, ROLL, RuleRows
-from bluffkit.players.cards.skull import SkullCardPolicy
 from bluffkit.players.cards.skull_words import SKULL_WORDS
 from bluffkit.players.cards.vocabulary import ANY, Condition, Vocabulary
-from bluffkit.rules.parameters import Rules, SkullRules
+from bluffkit.rules.parameters import Rules
 
 CARD = "card"
 VOCABULARIES = {words.game: words for words in (SKULL_WORDS, DICE_WORDS)}
@@ -77,14 +75,7 @@ class Card(NamedTuple):
         return hashlib.sha256(repr((self.game, self.rows().tolist())).encode()).hexdigest()[:16]
 
     def policy(self, rules: Rules) -> Any:
-        if isinstance(rules, SkullRules):
-            return SkullCardPolicy(self.rows(), rules.flowers + 1)
-        return DiceCardPolicy(self.rows())
-
-
-def card_game(rules: Rules) -> str:
-    """Perudo's card can play any Liar's Dice."""
-    return (SKULL_WORDS if isinstance(rules, SkullRules) else DICE_WORDS).game
+        return self.words.new_policy(self.rows(), rules)
 
 
 def merged(conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:

@@ -1,6 +1,7 @@
 """The words of a Perudo card. Users' files depend on what each means: add some, change none."""
 
 from bluffkit.players.cards import dice as card
+from bluffkit.players.cards.dice import DiceCardPolicy
 from bluffkit.players.cards.vocabulary import Fact, Moment, Option, Vocabulary
 from bluffkit.rules import dice
 
@@ -110,4 +111,5 @@ DICE_WORDS = Vocabulary(
         "Leap": "go above your best raise, on its face, as far as keeps a margin of 0.",
     },
     footnote="Wild ones count as held for every face. Of equal faces, take the highest.",
+    new_policy=lambda rows, _: DiceCardPolicy(rows),
 )

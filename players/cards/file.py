@@ -8,10 +8,11 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from bluffkit.players.cards.card import VOCABULARIES, Card, Rule, merged
+from bluffkit.players.cards.card import CARD, VOCABULARIES, Card, Rule, merged
 from bluffkit.players.cards.following import DIE, MAX_RULES
 from bluffkit.players.cards.vocabulary import ANY, Condition, Vocabulary
-from bluffkit.players.settings_file import plain_keys, read_toml
+from bluffkit.players.settings_file import ENDINGS, plain_keys, read_toml
+from bluffkit.rules.base import Rules
 from bluffkit.runtime.errors import InputError, check_whole, listed, shown, suggestion
 from bluffkit.runtime.files import read_users_text, write_text
 
@@ -160,3 +161,13 @@ def _spelled(words: Vocabulary, rule: Rule) -> str:
     fields = {"if": " and ".join(parts), "do": rule.option, "roll": list(rule.rolls)}
     pairs = (f"{key} = {json.dumps(value)}" for key, value in fields.items() if value)
     return f"{{ {', '.join(pairs)} }}"
+
+
+def card_policy(name: str, rules: Rules) -> Any:
+    """None if this names no card. Perudo's card can play any Liar's Dice."""
+    if name != CARD and not (name.lower().endswith(ENDINGS) and is_card(Path(name))):
+        return None
+    card = shipped_card(rules.spec.card.game) if name == CARD else read_card(Path(name))
+    if card.words is not rules.spec.card:
+        raise InputError(f"{name} is a card for {card.words.title}, so it cannot play this game")
+    return card.policy(rules)

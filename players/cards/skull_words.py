@@ -1,6 +1,7 @@
 """The words of a Skull card. Users' files depend on what each means: add some, change none."""
 
 from bluffkit.players.cards import skull as card
+from bluffkit.players.cards.skull import SkullCardPolicy
 from bluffkit.players.cards.vocabulary import Fact, Moment, Option, Vocabulary
 from bluffkit.rules import skull
 
@@ -170,4 +171,5 @@ SKULL_WORDS = Vocabulary(
     footnote="Your stack is the discs that you have down. "
     "Of equal rivals, take the nearest on "
     "your right (play goes left).",
+    new_policy=lambda rows, rules: SkullCardPolicy(rows, rules.flowers + 1),
 )

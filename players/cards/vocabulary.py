@@ -1,7 +1,7 @@
 """The words of a card: what its file calls each fact and option, and how its page says them."""
 
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from bluffkit.runtime.errors import listed
 
@@ -61,6 +61,7 @@ class Vocabulary(NamedTuple):
     moments: Mapping[str, Moment]
     glossary: Mapping[str, str]
     footnote: str
+    new_policy: Callable[[Any, Any], Any]  # from its rows and the rules
 
     def sentence(self, conditions: Iterable[Condition]) -> str:
         parts = [self.facts[fact].words(low, high) for fact, low, high in conditions]

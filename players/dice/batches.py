@@ -21,9 +21,10 @@ from bluffkit.players.dice.policy import (
     DiceBotPolicy,
 )
 from bluffkit.players.levels.dice import DiceLevel, Heuristic, with_heuristic
+from bluffkit.players.playing import Choice, Seating, copy_between
 from bluffkit.players.student import forward
 from bluffkit.players.student.forward import Memories, NetworkState
-from bluffkit.players.student.network import NO_NETWORK, PANEL, ROWS, Panels, shipped_network
+from bluffkit.players.student.network import NO_NETWORK, ROWS, shipped_network
 from bluffkit.players.student.policy import Bidding, StudentPolicy
 from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints, join_blueprints
 from bluffkit.policies.dice.network import Networks, join_networks, with_nodes
@@ -39,11 +40,18 @@ from bluffkit.policies.dice.trie import BidTrie, join_tries
 from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.rolling import roll_hand
-from bluffkit.runtime.aligned import zero_rows
+from bluffkit.rules.parameters import DiceRules
+from bluffkit.rules.referee import TERMINAL
+from bluffkit.runtime.aligned import LaneRows, zero_rows
 from bluffkit.runtime.jit import as_index, step
-from bluffkit.runtime.random import draw
+from bluffkit.runtime.networks.panels import PANEL
+from bluffkit.runtime.portable import implements
+from bluffkit.runtime.random import draw, mix, pick
 
 _KEPT = 1 << 8  # public states of the networks
+_NODES, _GOING_ON = len(TrieNodes._fields), -1
+_DICE, _PERSONAS, _MOVES = range(3)  # the streams of a deal
+_DEAL, _ROTATION, _COUNTDOWN, _STREAM = range(4)  # the countdown numbers the rounds
 
 
 class Lineup(NamedTuple):
@@ -54,7 +62,7 @@ class Lineup(NamedTuple):
     roots: NDArray[np.int64]  # [player], then as in TriePolicy
     blueprints: Blueprints  # a blueprint for each player
     networks: Networks  # likewise
-    students: Panels
+    students: LaneRows
     student_row: NDArray[np.int64]  # [player]
     cards: NDArray[np.int16]  # [player, rule, field]
     shares: NDArray[np.float64]  # [player] the share of a level's heuristic
@@ -64,26 +72,74 @@ class Lineup(NamedTuple):
     is_varied: bool | None
 
 
-class Batch(NamedTuple):
-    lineup: Lineup
-    seated: NDArray[np.int64]  # [seat] a player
-    settled: NDArray[np.float64]  # [seat, field] of its bot, for this match
-    impressions: Memories  # [player], as kept by a student
-    hands: NDArray[np.int64]  # [seat], and last all of them together
-    bids: NDArray[np.int64]
-    nodes: NDArray[np.int64]  # [seat, field] where a table is in its tries
-    summaries: NDArray[np.int64]  # [seat, bids ago] those of its network
-    network_state: NetworkState
-    mix: Mix
-
-
 class Round(NamedTuple):
     opening: dice.Position
-    position: dice.Position
+    position: dice.Position  # which a call leaves as it is
     trail: Trail
     guesses: Guesses
     said: Said
     bids: int  # how many
+    ending: int
+
+
+@implements(Seating)
+class Batch(NamedTuple):
+    lineup: Lineup
+    start: dice.Position
+    single_round: bool
+    seated: NDArray[np.int64]  # [seat] a player
+    luck: NDArray[np.int64]  # [_DEAL to _STREAM]
+    settled: NDArray[np.float64]  # [seat, field] of its bot, for this match
+    impressions: Memories  # [player], as kept by a student
+    hands: NDArray[np.int64]  # [seat], and last all of them together
+    bids: NDArray[np.int64]
+    memories: NDArray[np.int64]  # [seat, field] a table's nodes, and its network's summaries
+    spare: NDArray[np.int64]
+    network_state: NetworkState
+    mix: Mix
+
+    def begin(self, deal: int, rotation: int) -> Round:
+        self.luck[_DEAL], self.luck[_ROTATION] = deal, rotation
+        self.luck[_COUNTDOWN] = self.start.ladder.dice
+        begin_match(self, mix(deal, _PERSONAS))
+        return _next_round(self, self.start)
+
+    def turn(self, state: Round) -> int:
+        return state.position.seat if state.ending == _GOING_ON else TERMINAL
+
+    def next_draw(self, state: Round) -> float:
+        return draw(self.luck[_STREAM], state.position.bid + 1)
+
+    def turn_number(self, state: Round) -> int:
+        return state.bids
+
+    def choose(self, state: Round, drawn: float) -> Choice:
+        count, is_off_tree, is_fallback = _list_moves(self, state, self.lineup.is_varied)
+        move = self.mix.moves[pick(self.mix.chances, count, drawn)]
+        return Choice(move, count, is_off_tree, is_fallback)
+
+    def following(self, state: Round, move: int) -> Round:
+        opening, position, trail, guesses, said, bids, _ = state
+        if dice.is_bid(position.ladder, move):
+            return _after_bid(self, state, move)
+        ending = dice.showdown(position, move, self.hands[-1])
+        return Round(opening, position, trail, guesses, said, bids, ending)
+
+    def is_over(self, end: Round) -> bool:
+        return self.single_round or dice.is_won(standing_after(end))
+
+    def has_won(self, end: Round, seat: int) -> bool:
+        if self.single_round:
+            return seat != dice.loser_of(end.ending)
+        return seat == standing_after(end).seat
+
+    def next_opening(self, end: Round) -> Round:
+        _show_dice(self, end, self.lineup.is_varied)
+        return _next_round(self, standing_after(end))
+
+    def copy_memories(self, is_restoring: bool) -> None:
+        for seat in range(len(self.seated)):
+            copy_between(self.memories[seat], self.spare[seat], is_restoring)
 
 
 def lineup_of(policies: Sequence[Any]) -> Lineup:
@@ -119,7 +175,7 @@ def lineup_of(policies: Sequence[Any]) -> Lineup:
     )
 
 
-def _parts_of(policy: Any) -> tuple[int, DiceTablePolicy, Panels]:
+def _parts_of(policy: Any) -> tuple[int, DiceTablePolicy, LaneRows]:
     if isinstance(policy, DiceLevel):
         return _parts_of(policy.table)
     if isinstance(policy, DiceTablePolicy):
@@ -136,16 +192,21 @@ def _parts_of(policy: Any) -> tuple[int, DiceTablePolicy, Panels]:
     )
 
 
-def new_batch(lineup: Lineup, seats: int) -> Batch:
+def new_batch(rules: DiceRules, lineup: Lineup) -> Batch:
+    seats = rules.players
+    memories, spare = np.zeros((2, seats, _NODES + len(NO_SUMMARIES)), np.int64)
     return Batch(
         lineup._replace(networks=with_nodes(lineup.networks, _KEPT)),
+        rules.start,
+        rules.single_round,
         np.zeros(seats, np.int64),
+        np.zeros(_STREAM + 1, np.int64),
         np.zeros((seats, 2)),
         forward.blank_memories(len(lineup.kinds)),
         np.zeros(seats + 1, np.int64),
         np.zeros(dice.MAX_MOVES, np.int64),
-        np.zeros((seats, 2), np.int64),
-        np.zeros((seats, len(NO_SUMMARIES)), np.int64),
+        memories,
+        spare,
         forward.new_network_state(),
         new_mix(compiled=True),
     )
@@ -164,18 +225,32 @@ def begin_match(batch: Batch, key: int) -> None:
 
 
 @step
-def begin_round(batch: Batch, opening: dice.Position, key: int) -> Round:
-    """A seat's n-th die depends on the key alone, whoever sits there."""
-    batch.hands[-1] = 0
+def standing_after(end: Round) -> dice.Position:
+    return dice.after_round(end.position, end.ending)
+
+
+@step
+def _next_round(batch: Batch, opening: dice.Position) -> Round:
+    deal, number = batch.luck[_DEAL], batch.luck[_COUNTDOWN]
+    batch.luck[_COUNTDOWN] -= 1
+    stream = mix(mix(deal, _MOVES + batch.luck[_ROTATION]), number)
+    return begin_round(batch, opening, mix(mix(deal, _DICE), number), stream)
+
+
+@step
+def begin_round(batch: Batch, opening: dice.Position, key: int, stream: int) -> Round:
+    """A seat's n-th die depends on the key alone, whoever sits there. The stream is for moves."""
+    batch.hands[-1], batch.luck[_STREAM] = 0, stream
     for seat in range(len(batch.seated)):
         batch.hands[seat] = roll_hand(opening, seat, key)
         batch.hands[-1] += batch.hands[seat]
         if kind_at(batch, seat) == TABLE:
             _keep_summaries(batch, seat, NO_SUMMARIES)
-            batch.nodes[seat, 0], batch.nodes[seat, 1] = _tries_at(batch, seat).first_memory(
-                opening
-            )
-    return Round(opening, opening, NO_TRAIL, NO_GUESSES, NOTHING_SAID, as_index(0))
+            nodes = _tries_at(batch, seat).first_memory(opening)
+            batch.memories[seat, 0], batch.memories[seat, 1] = nodes
+    return Round(
+        opening, opening, NO_TRAIL, NO_GUESSES, NOTHING_SAID, as_index(0), as_index(_GOING_ON)
+    )
 
 
 @step
@@ -191,16 +266,8 @@ def kind_at(batch: Batch, seat: int) -> int:
 
 
 @step
-def list_moves(batch: Batch, round_: Round) -> tuple[int, bool, bool]:
-    """Fill in the mover's mix.
-
-    Returns its length, whether a table is off its tree, and whether it has no row to play from.
-    """
-    return _list_moves(batch, round_, batch.lineup.is_varied)
-
-
-@step
 def _list_moves(batch: Batch, round_: Round, is_varied: bool | None) -> tuple[int, bool, bool]:
+    """Fill in the mover's mix. Returns the fields of a `Choice` but its move."""
     position, mix, private = round_.position, batch.mix, as_index(NOTHING_PRIVATE)
     seat, kind = position.seat, kind_at(batch, position.seat)
     player, hand = batch.seated[seat], batch.hands[-1 if kind == CAPTAIN else seat]
@@ -235,19 +302,19 @@ def _list_moves(batch: Batch, round_: Round, is_varied: bool | None) -> tuple[in
 
 
 @step
-def after_bid(batch: Batch, round_: Round, bid: int) -> Round:
-    opening, before, trail, guesses, said, bids = round_
+def _after_bid(batch: Batch, round_: Round, bid: int) -> Round:
+    opening, before, trail, guesses, said, bids, ending = round_
     batch.bids[bids], after, has_gambler = bid, dice.after_bid(before, bid), False
     for seat in range(len(batch.seated)):
         has_gambler |= kind_at(batch, seat) == GAMBLER
         if kind_at(batch, seat) == TABLE:
             nodes = _tries_at(batch, seat).remember(_nodes_at(batch, seat), before, after)
-            batch.nodes[seat, 0], batch.nodes[seat, 1] = nodes
+            batch.memories[seat, 0], batch.memories[seat, 1] = nodes
     if has_gambler:
         guesses = guesses_after(guesses, before, bid)
     trail = trail_after(trail, before.ladder, before.bid, bid)
     _summarise_bid(batch, before, bid, batch.lineup.is_varied)
-    return Round(opening, after, trail, guesses, said_after(said, before, bid), bids + 1)
+    return Round(opening, after, trail, guesses, said_after(said, before, bid), bids + 1, ending)
 
 
 @step
@@ -264,13 +331,8 @@ def _summarise_bid(batch: Batch, position: dice.Position, bid: int, is_varied: b
 
 
 @step
-def show_dice(batch: Batch, round_: Round) -> None:
-    """Let the students learn from a round that has ended. Each must be a player with one seat."""
-    _show_dice(batch, round_, batch.lineup.is_varied)
-
-
-@step
 def _show_dice(batch: Batch, round_: Round, is_varied: bool | None) -> None:
+    """Let the students learn from a round that has ended. Each must be a player with one seat."""
     if is_varied is None:
         return
     for seat in range(len(batch.seated)):
@@ -289,16 +351,16 @@ def _tries_at(batch: Batch, seat: int) -> TriePolicy:
 
 @step
 def _nodes_at(batch: Batch, seat: int) -> TrieNodes:
-    return TrieNodes(batch.nodes[seat, 0], batch.nodes[seat, 1])
+    return TrieNodes(batch.memories[seat, 0], batch.memories[seat, 1])
 
 
 @step
 def _summaries_at(batch: Batch, seat: int) -> Summaries:
-    own = batch.summaries[seat]
+    own = batch.memories[seat, _NODES:]
     return own[0], own[1], own[2], own[3], own[4], own[5], own[6], own[7]
 
 
 @step
 def _keep_summaries(batch: Batch, seat: int, summaries: Summaries) -> None:
     for back, summary in enumerate(summaries):
-        batch.summaries[seat, back] = summary
+        batch.memories[seat, _NODES + back] = summary

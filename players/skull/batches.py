@@ -10,6 +10,7 @@ from bluffkit.abstractions.skull_features import RangeSummary, likely_summary, s
 from bluffkit.players.cards.following import blank_rows
 from bluffkit.players.cards.skull import SkullCardPolicy
 from bluffkit.players.levels.skull import SkullLevel, with_heuristic
+from bluffkit.players.playing import Choice, Seating
 from bluffkit.players.skull.bot import Impressions, impressions_after
 from bluffkit.players.skull.guests import chain_of
 from bluffkit.players.skull.policy import FRESH, SkullBotPolicy
@@ -19,11 +20,15 @@ from bluffkit.policies.policy import Mix, new_mix
 from bluffkit.policies.skull.subgames import Subgames, join_subgames, no_subgames
 from bluffkit.policies.skull.table_policy import SkullTablePolicy
 from bluffkit.rules import skull, tally
+from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Position
-from bluffkit.runtime.jit import step
-from bluffkit.runtime.random import draw, pick
+from bluffkit.runtime.jit import as_index, step
+from bluffkit.runtime.portable import implements
+from bluffkit.runtime.random import draw, mix, pick
 
 BOT, UNIFORM, TABLE, GUEST, CARD = range(5)
+_LOSSES, _MOVES = range(2)  # the streams of a deal
+_DEAL, _STREAM = range(2)
 
 
 class Lineup(NamedTuple):
@@ -40,19 +45,84 @@ class Lineup(NamedTuple):
     has_table: bool
 
 
+class Round(NamedTuple):
+    position: Position
+    secrets: int
+    laid: int  # the secrets before the last move, which at a round's end are as they were laid
+    impressions: Impressions  # what the bots make of the moves so far
+    summary: RangeSummary  # and what the tables do
+
+
+@implements(Seating)
 class Batch(NamedTuple):
     lineup: Lineup
+    start: skull.Standing
     seated: NDArray[np.int64]  # [seat] a player
     private: NDArray[np.int64]  # [seat]
+    luck: NDArray[np.int64]  # [_DEAL or _STREAM]
     mix: Mix
     guests: Any
 
+    def begin(self, deal: int, rotation: int) -> Round:
+        self.luck[_DEAL], self.luck[_STREAM] = deal, mix(deal, _MOVES + rotation)
+        opening = skull.opening(self.start)
+        summary = likely_summary(self.start, self.lineup.full_hand)
+        for seat in range(len(self.seated)):
+            self.private[seat] = self.guests.take_seat(opening, self.seated[seat], seat)
+            if _is_table(self, seat):
+                self.private[seat] = _table_at(self, seat).first_private(opening, summary, seat)
+        return Round(opening, as_index(0), as_index(0), FRESH, summary)
 
-class Memories(NamedTuple):
-    """What the bots and the tables each make of the moves so far."""
+    def turn(self, state: Round) -> int:
+        return skull.turn(state.position)
 
-    impressions: Impressions
-    summary: RangeSummary
+    def next_draw(self, state: Round) -> float:
+        self.luck[_STREAM] = mix(self.luck[_STREAM], 0)
+        if state.position.phase != skull.LOSING:
+            return draw(self.luck[_STREAM], 1)
+        loser = state.position.auction.bidder
+        nth = tally.count(state.position.standing.discs, loser)
+        return draw(mix(mix(self.luck[_DEAL], _LOSSES), loser), nth)
+
+    def turn_number(self, state: Round) -> int:
+        position, seat = state.position, state.position.seat
+        has_bid = tally.count(state.impressions.bid, seat)
+        kind = (position.phase * tally.SLOTS + tally.count(position.stacks, seat)) * 2 + has_bid
+        repeats = has_bid * position.auction.bid
+        if position.phase == skull.TURNING:
+            repeats = tally.total(position.turned)
+        return (kind * tally.SLOTS + seat) * skull.MAX_ACTIONS + repeats
+
+    def choose(self, state: Round, drawn: float) -> Choice:
+        if state.position.phase == skull.LOSING:
+            return Choice(skull.disc_lost(state.position, state.secrets, drawn), 0, False, False)
+        count, is_fallback = _list_moves(self, state)
+        move = self.mix.moves[pick(self.mix.chances, count, drawn)]
+        return Choice(move, count, False, is_fallback)
+
+    def following(self, state: Round, move: int) -> Round:
+        before, laid, _, impressions, summary = state
+        after, secrets = skull.after(before, laid, move)
+        self.guests.watch(before, after)
+        if self.lineup.has_table:
+            summary = summary_after(summary, before, after)
+        return Round(after, secrets, laid, impressions_after(impressions, before, after), summary)
+
+    def is_over(self, end: Round) -> bool:
+        return skull.is_won(skull.standing_after(end.position))
+
+    def has_won(self, end: Round, seat: int) -> bool:
+        return skull.standing_after(end.position).starter == seat
+
+    def next_opening(self, end: Round) -> Round:
+        for seat in range(len(self.seated)):
+            count, drawn = _list_privates(self, end, seat), draw(self.luck[_STREAM], 2 + seat)
+            self.private[seat] = self.mix.moves[pick(self.mix.chances, count, drawn)]
+        opening, secrets = skull.opening(skull.standing_after(end.position)), end.secrets
+        return Round(opening, skull.picked_up(secrets), secrets, end.impressions, end.summary)
+
+    def copy_memories(self, is_restoring: bool) -> None:
+        self.guests.copy_memories(is_restoring)
 
 
 def _kind_of(policy: Any) -> int:
@@ -95,38 +165,27 @@ def lineup_of(policies: Sequence[Any]) -> tuple[Lineup, list[Any]]:
     return lineup, guests
 
 
-def new_batch(lineup: Lineup, guests: Sequence[Any]) -> Batch:
-    seated, private = np.zeros((2, len(lineup.kinds)), np.int64)
-    return Batch(lineup, seated, private, new_mix(compiled=True), chain_of(guests))
+def new_batch(rules: SkullRules, players: tuple[Lineup, list[Any]]) -> Batch:
+    (lineup, guests), (seated, private) = players, np.zeros((2, rules.players), np.int64)
+    luck, own = np.zeros(2, np.int64), new_mix(compiled=True)
+    return Batch(lineup, rules.start, seated, private, luck, own, chain_of(guests))
 
 
 @step
-def begin_match(batch: Batch, opening: Position) -> Memories:
-    """For the players in `seated`."""
-    summary = likely_summary(opening.standing, batch.lineup.full_hand)
-    for seat in range(len(batch.seated)):
-        batch.private[seat] = batch.guests.take_seat(opening, batch.seated[seat], seat)
-        if _is_table(batch, seat):
-            batch.private[seat] = _table_at(batch, seat).first_private(opening, summary, seat)
-    return Memories(FRESH, summary)
-
-
-@step
-def list_moves(
-    batch: Batch, position: Position, memories: Memories, secret: int
-) -> tuple[int, bool]:
+def _list_moves(batch: Batch, state: Round) -> tuple[int, bool]:
+    position, secret = state.position, tally.count(state.secrets, state.position.seat)
     seat, private, mix = position.seat, batch.private[position.seat], batch.mix
     lineup, player = batch.lineup, batch.seated[seat]
     if _is_guest(batch, seat):
         count, is_fallback = batch.guests.moves_of(player, position, private, secret, mix)
     elif _is_table(batch, seat):
         table = _table_at(batch, seat)
-        count, is_fallback = table.list_moves(position, memories.summary, private, secret, mix)
+        count, is_fallback = table.list_moves(position, state.summary, private, secret, mix)
     elif lineup.kinds[player] == CARD:
         card = SkullCardPolicy(lineup.cards[player], lineup.full_hand)
-        return card.list_moves(position, memories.impressions, private, secret, mix)
+        return card.list_moves(position, state.impressions, private, secret, mix)
     else:
-        return _bot_at(batch, seat).list_moves(position, memories.impressions, private, secret, mix)
+        return _bot_at(batch, seat).list_moves(position, state.impressions, private, secret, mix)
     if lineup.shares[player] == 0:
         return count, is_fallback
     known, traits = 0 if is_fallback else count, lineup.traits[player]
@@ -134,39 +193,18 @@ def list_moves(
 
 
 @step
-def remember(batch: Batch, memories: Memories, before: Position, after: Position) -> Memories:
-    batch.guests.watch(before, after)
-    summary = (
-        summary_after(memories.summary, before, after)
-        if batch.lineup.has_table
-        else memories.summary
-    )
-    return Memories(impressions_after(memories.impressions, before, after), summary)
-
-
-@step
-def end_round(
-    batch: Batch, end: Position, memories: Memories, laid: int, kept: int, key: int
-) -> None:
-    """Each seat draws its next private number. The secrets are as laid, and as they are now."""
-    for seat in range(len(batch.seated)):
-        was, now, private, mix = (
-            tally.count(laid, seat),
-            tally.count(kept, seat),
-            batch.private[seat],
-            batch.mix,
-        )
-        if _is_guest(batch, seat):
-            count = batch.guests.privates_of(batch.seated[seat], end, private, seat, was, now, mix)
-        elif _is_table(batch, seat):
-            count = _table_at(batch, seat).list_privates(
-                end, memories.summary, private, seat, was, now, mix
-            )
-        else:
-            count = _bot_at(batch, seat).list_privates(
-                end, memories.impressions, private, seat, was, now, mix
-            )
-        batch.private[seat] = mix.moves[pick(mix.chances, count, draw(key, 2 + seat))]
+def _list_privates(batch: Batch, end: Round, seat: int) -> int:
+    """The chances of the seat's next private number."""
+    laid, kept = tally.count(end.laid, seat), tally.count(end.secrets, seat)
+    position, private, mix = end.position, batch.private[seat], batch.mix
+    if _is_guest(batch, seat):
+        player = batch.seated[seat]
+        return int(batch.guests.privates_of(player, position, private, seat, laid, kept, mix))
+    if _is_table(batch, seat):
+        table = _table_at(batch, seat)
+        return table.list_privates(position, end.summary, private, seat, laid, kept, mix)
+    bot = _bot_at(batch, seat)
+    return bot.list_privates(position, end.impressions, private, seat, laid, kept, mix)
 
 
 @step

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from bluffkit.players.playing import copy_between
 from bluffkit.policies.policy import NOTHING_PRIVATE, Mix
 from bluffkit.policies.skull.policy import MEMORY_FIELDS
 from bluffkit.rules.skull import Position
@@ -36,6 +37,9 @@ class Guests(Protocol):
     ) -> int:
         return 0
 
+    def copy_memories(self, is_restoring: bool) -> None:
+        return
+
 
 @implements(Guests)
 class NoGuest(NamedTuple):
@@ -47,6 +51,7 @@ class Guest(NamedTuple):
     players: int  # a bit for each that it plays as
     policy: Any
     memory: NDArray[np.int64]
+    spare: NDArray[np.int64]
     others: Any
 
     def take_seat(self, opening: Position, player: int, seat: int) -> int:
@@ -81,6 +86,10 @@ class Guest(NamedTuple):
         memory = self.policy.memory_from(self.memory)
         return int(self.policy.list_privates(end, memory, private, seat, laid, kept, mix))
 
+    def copy_memories(self, is_restoring: bool) -> None:
+        copy_between(self.memory, self.spare, is_restoring)
+        self.others.copy_memories(is_restoring)
+
 
 def chain_of(policies: Sequence[Any]) -> Any:
     """For one thread, from each player's policy, or None for a player that is no guest."""
@@ -88,5 +97,6 @@ def chain_of(policies: Sequence[Any]) -> Any:
     distinct = {id(policy): policy for policy in policies if policy is not None}
     for guest in sorted(distinct.values(), key=lambda policy: type(policy).__name__):
         players = sum(1 << player for player, policy in enumerate(policies) if policy is guest)
-        chain = Guest(players, guest.for_thread(), np.zeros(MEMORY_FIELDS, np.int64), chain)
+        memory, spare = np.zeros((2, MEMORY_FIELDS), np.int64)
+        chain = Guest(players, guest.for_thread(), memory, spare, chain)
     return chain

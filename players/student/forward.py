@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from bluffkit.players.student import features
 from bluffkit.players.student.features import MOVE_INPUTS, NO_MOVE, SLOTS, TURN_INPUTS
-from bluffkit.players.student.network import LAYERS, MEMORY, PANEL, Layer, Panels
+from bluffkit.players.student.network import LAYERS, MEMORY
 from bluffkit.rules import dice, tally
 from bluffkit.runtime.aligned import LANES, LaneRows, zero_rows
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.lanes import load, store
+from bluffkit.runtime.lanes import store
+from bluffkit.runtime.networks.kernels import Activations, apply_layer
+from bluffkit.runtime.networks.panels import Layer
 
 _MOVE, _FROM_MOVE, _FROM_MEMORY, _TURN, _HIDDEN, _CHOICE = LAYERS.values()
 INPUTS, _FIRST, _SECOND, _THIRD = range(4)  # rows of the activations
@@ -46,7 +48,7 @@ def forget(memories: Memories) -> None:
 @kernel
 def list_moves(
     network_state: NetworkState,
-    network: Panels,
+    network: LaneRows,
     memories: Memories,
     opening: dice.Position,
     bids: NDArray[np.int64],
@@ -99,7 +101,7 @@ def look(
 @routine
 def note_move(
     network_state: NetworkState,
-    network: Panels,
+    network: LaneRows,
     memories: Memories,
     position: dice.Position,
     hand: int,
@@ -126,7 +128,7 @@ def note_move(
 @kernel
 def note_showdown(
     network_state: NetworkState,
-    network: Panels,
+    network: LaneRows,
     memories: Memories,
     opening: dice.Position,
     bids: NDArray[np.int64],
@@ -145,30 +147,14 @@ def note_showdown(
 @routine
 def _apply(
     network_state: NetworkState,
-    network: Panels,
+    network: LaneRows,
     layer: Layer,
     source: int,
     target: int,
     floor: float,
 ) -> None:
-    """A linear layer, held at or above the floor. Most inputs are 0, and those are skipped."""
-    rows, active, count = network_state.activations, network_state.indices[_ACTIVE], 0
-    for unit in range(layer.inputs):
-        active[count] = unit
-        count += rows[source, unit] != 0
-    for panel in range(layer.outputs // PANEL):
-        first = layer.first_row + panel * (layer.inputs + 1)
-        bias = first + layer.inputs
-        left, middle = load(network, bias, 0), load(network, bias, LANES)
-        right = load(network, bias, 2 * LANES)
-        for index in range(count):
-            amount, row = rows[source, np.uint64(active[index])], first + active[index]
-            left += amount * load(network, row, 0)
-            middle += amount * load(network, row, LANES)
-            right += amount * load(network, row, 2 * LANES)
-        store(rows, target, panel * PANEL, max(left, floor))
-        store(rows, target, panel * PANEL + LANES, max(middle, floor))
-        store(rows, target, panel * PANEL + 2 * LANES, max(right, floor))
+    activations = Activations(network_state.activations, network_state.indices[_ACTIVE])
+    apply_layer(network, layer, activations, source, target, floor)
 
 
 @step

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.players.student.features import MOVE_INPUTS, SLOTS, STRETCHES, TURN_INPUTS
+from bluffkit.runtime.aligned import LaneRows
 from bluffkit.runtime.archive import (
     Arrays,
     Format,
@@ -20,21 +21,11 @@ from bluffkit.runtime.archive import (
     require,
     write_archive,
 )
+from bluffkit.runtime.networks.panels import PANEL, Layer, to_panels
 
 STUDENT_FILE, STUDENT_FORMAT = "student.safetensors", Format("student", 1)
 MEMORY, WIDTH = 32, 192
-PANEL = 48  # outputs that a kernel sums at once
 _LARGEST_WEIGHT = 1e3  # far above any that is learned, and too small for a sum to overflow
-
-Panels = NDArray[np.float32]  # [row, PANEL] every layer's weights
-
-
-class Layer(NamedTuple):
-    """Its weights are [input, output], and one more row for the bias."""
-
-    inputs: int
-    outputs: int
-    first_row: int  # among the panels
 
 
 _SHAPES = {
@@ -51,16 +42,15 @@ LAYERS = {
     name: Layer(*shape, row)
     for (name, shape), row in zip(_SHAPES.items(), _FIRST_ROWS, strict=True)
 }
-NO_NETWORK: Panels = np.zeros((0, PANEL), np.float32)
+NO_NETWORK: LaneRows = np.zeros((0, PANEL), np.float32)
 
 
 class Network(NamedTuple):
     weights: Mapping[str, NDArray[np.float32]]
 
-    def panels(self) -> Panels:
+    def panels(self) -> LaneRows:
         """In the order in which a kernel reads them."""
-        parts = (np.hsplit(self.weights[name], LAYERS[name].outputs // PANEL) for name in LAYERS)
-        return np.concatenate([panel for part in parts for panel in part])
+        return to_panels([self.weights[name] for name in LAYERS]).rows
 
     def forgetful(self) -> "Network":
         """The same with its memory cleared every round: gates of zero leave a memory blank."""

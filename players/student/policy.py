@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from bluffkit.players.student import forward
 from bluffkit.players.student.forward import Memories, NetworkState
-from bluffkit.players.student.network import Panels
 from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.policy import Mix
 from bluffkit.rules import dice
 from bluffkit.rules.dice import Position
+from bluffkit.runtime.aligned import LaneRows
 from bluffkit.runtime.jit import as_index
 from bluffkit.runtime.portable import Buffer, implements
 
@@ -27,7 +27,7 @@ class Bidding(NamedTuple):
 class StudentPolicy(NamedTuple):
     """It keeps the bids in a buffer, so a memory holds only until another line has been played."""
 
-    network: Panels
+    network: LaneRows
     state: NetworkState
     impressions: Memories  # they come from showdowns, so every seat has the same
     bids: NDArray[np.int64]
@@ -74,6 +74,6 @@ class StudentPolicy(NamedTuple):
         return True
 
 
-def student_policy(network: Panels) -> StudentPolicy:
+def student_policy(network: LaneRows) -> StudentPolicy:
     bids = np.zeros(dice.MAX_MOVES, np.int64)
     return StudentPolicy(network, forward.new_network_state(), forward.blank_memories(), bids)

@@ -26,6 +26,7 @@ from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.rules.dice.hands import all_hands
 from bluffkit.runtime.aligned import LaneRows
+from bluffkit.runtime.networks.layers import forward
 from bluffkit.runtime.portable import Buffer, portable, twinned
 
 WIDEST = 50.0  # of a score, in doublings, so that float32 holds any hand's weights
@@ -101,10 +102,8 @@ def _node(state: _State) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
     options, count = describe(state.position, state.summaries, inputs, actions)
     first, *others = layers_in(state.rows)
     sums = np.einsum("ot,otu->ou", inputs.value, first[inputs.number])
-    units = sums[:options] + sums[-1] + first[-1]
-    for layer in others:
-        units = np.maximum(units, 0) @ layer[:-1] + layer[-1]
-    weight = np.exp2(units.ravel().clip(-WIDEST, WIDEST))
+    scores = forward(others, np.maximum(sums[:options] + sums[-1] + first[-1], 0))[-1]
+    weight = np.exp2(scores.ravel().clip(-WIDEST, WIDEST))
     settle_calls(state.position, actions[:count], weight)
     return actions[:count], weight
 

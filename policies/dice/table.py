@@ -33,7 +33,7 @@ DiceBlueprint = Blueprint | NetworkBlueprint
 
 
 class DiceTable(GameTable):
-    HEADS_UP_KIND, FEATURES, LEARNED = "bid_trie", dice_features.FEATURES, NetworkBlueprint
+    HEADS_UP_KIND, LEARNED = "bid_trie", NetworkBlueprint
     rules: DiceRules
 
     def __init__(
@@ -67,6 +67,14 @@ class DiceTable(GameTable):
             for move, chance in moves.items()
         }
         return Advice(spelled, fallback)
+
+    @staticmethod
+    def position_in(match: DiceMatch) -> dict[str, Any]:
+        seat = match.turn
+        seen = match.seen([seat], True, False)
+        others = [count for count in seen["dice"][seat + 1 :] + seen["dice"][:seat] if count]
+        position = {"hand": seen["hands"][seat], "opposing_dice": others, "bids": seen["bids"]}
+        return position | {"palifico": True} if seen.get("palifico") else position
 
     def position(
         self,

@@ -8,7 +8,6 @@ import numpy as np
 from bluffkit.abstractions.layers import MAX_SLOTS, Abstraction
 from bluffkit.policies.blueprint import HEAVIEST, Blueprint
 from bluffkit.policies.blueprint_rows import BlueprintRows
-from bluffkit.policies.export.games import WORDS
 from bluffkit.policies.export.records import Batch, Filter, Record, batch_of, shares, unreadable
 from bluffkit.policies.rows import starts_of
 from bluffkit.rules.parameters import Rules
@@ -24,7 +23,7 @@ class Words(NamedTuple):
 
 
 def _words(rules: Rules, abstraction: Abstraction) -> Words:
-    summary = WORDS[type(rules)].features
+    summary = rules.spec.features
     ranks = [f"move {slot}" for slot in range(MAX_SLOTS)]
     return Words(
         summary.FEATURES, summary.LABELS, ranks if abstraction.every_move else summary.SLOTS

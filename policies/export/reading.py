@@ -1,14 +1,12 @@
 """Make a table out of an export."""
 
 from collections.abc import Mapping
-from typing import Any, cast
+from typing import Any
 
 from bluffkit.policies.dice.network import NetworkBlueprint
 from bluffkit.policies.export import blueprints, network, states, trees
-from bluffkit.policies.export.games import WORDS
 from bluffkit.policies.export.records import Record
 from bluffkit.policies.game_table import AnyBlueprint
-from bluffkit.policies.kinds import TABLES
 from bluffkit.policies.sequence_table import KEYINGS
 from bluffkit.policies.skull.tree import TreeBlueprint
 from bluffkit.policies.table import Table
@@ -41,5 +39,6 @@ def table_of(about: Mapping[str, Any], rules: Rules | None, records: list[Record
         else:
             blueprint = blueprints.read_blueprint(rules, about["book"], own)
         records = [record for record in records if record.round != blueprints.FULL_TABLE]
-    kind: Any = TABLES[type(rules)]
-    return cast(Table, kind(rules, WORDS[type(rules)].read_heads_up(rules, records), blueprint))
+    rows = rules.spec.heads_up_rows
+    table: Table = rules.spec.table(rules, rows and rows.read_heads_up(rules, records), blueprint)
+    return table

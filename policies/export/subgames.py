@@ -21,6 +21,7 @@ from bluffkit.abstractions.subgame_keys import STANDINGS, index_of_standing
 from bluffkit.policies.export.records import Batch, Filter, Record, batch_of, shares, unreadable
 from bluffkit.policies.rows import FULL_WEIGHT
 from bluffkit.policies.skull.subgames import Subgames
+from bluffkit.policies.skull.table import SkullTable
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull.words import ACTIONS, SECRET_WORDS, spell_action
@@ -47,8 +48,9 @@ def _standings(rules: SkullRules) -> dict[str, skull.Standing]:
     return names
 
 
-def subgame_batches(rules: SkullRules, subgames: Subgames, wanted: Filter) -> Iterator[Batch]:
+def write_heads_up(table: SkullTable, wanted: Filter) -> Iterator[Batch]:
     """Lotteries name subgames of other standings, so every subgame's beliefs are always written."""
+    rules, subgames = table.rules, table.subgames
     for name, standing in _standings(rules).items():
         standing_index = index_of_standing(standing, OWNER)
         for number, subgame in enumerate(
@@ -105,7 +107,7 @@ def _record(name: str, subgame: int, key: int, reach: float, row: dict[int, floa
     return Record(name, position, _ABOUT[min(about, len(_ABOUT) - 1)], float(reach), moves)
 
 
-def read_subgames(rules: SkullRules, records: Iterable[Record]) -> Subgames:
+def read_heads_up(rules: SkullRules, records: Iterable[Record]) -> Subgames:
     standing_indices = {
         name: index_of_standing(standing, OWNER) for name, standing in _standings(rules).items()
     }

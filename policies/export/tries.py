@@ -3,19 +3,21 @@
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.rounds import Round, Seat, seats_of, start_of
+from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import OFF_TREE, BidTrie, child_of, default_move
 from bluffkit.policies.export.records import Batch, Filter, Record, shares, unreadable
 from bluffkit.policies.rows import FULL_WEIGHT, starts_of
-from bluffkit.rules import dice
+from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Ladder
 from bluffkit.rules.dice.hands import all_hands, hand_index
+from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.dice.words import spell_hand, spell_move
 from bluffkit.rules.parameters import DiceRules
 
@@ -28,7 +30,8 @@ def round_name(round_: Round) -> str:
     return "{}v{}".format(*round_)
 
 
-def trie_batches(rules: DiceRules, tries: dict[Seat, BidTrie], wanted: Filter) -> Iterator[Batch]:
+def write_heads_up(table: DiceTable, wanted: Filter) -> Iterator[Batch]:
+    rules, tries = table.rules, table.tries
     for round_, role in tries:
         if wanted.allows(round_name(round_)):
             pair = tries[round_, 0], tries[round_, 1]
@@ -154,7 +157,7 @@ def dice_rows(rules: DiceRules, records: Iterable[Record]) -> Iterator[DiceRow]:
         yield DiceRow(round_, bids, hand, row)
 
 
-def read_tries(rules: DiceRules, records: Iterable[Record]) -> dict[Seat, BidTrie]:
+def read_heads_up(rules: DiceRules, records: Iterable[Record]) -> dict[Seat, BidTrie]:
     rows: dict[Seat, _Rows] = {seat: defaultdict(dict) for seat in seats_of(rules)}
     challenges = {round_: dice.challenge(start_of(rules, round_).ladder) for round_, _ in rows}
     for round_, bids, hand, row in dice_rows(rules, records):
@@ -194,3 +197,15 @@ def _trie(rows: _Rows) -> BidTrie:
         move.astype(np.uint8),
         weight.astype(np.uint16),
     )
+
+
+def locked_rows(rules: DiceRules, records: list[Record]) -> tuple[Any, Callable[[DiceMatch], Any]]:
+    """Each row's place and then its moves; and a function from a match to its place."""
+    return dice_rows(rules, records), _place_of
+
+
+def _place_of(match: DiceMatch) -> tuple[object, ...]:
+    openers = tally.count(match.opening.dice, match.opening.seat)
+    round_ = openers, match.opening.ladder.dice - openers
+    bids = tuple(map(match.move_of_action, match.bids))
+    return round_, bids, hand_index(match.hands[match.position.seat])

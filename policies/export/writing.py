@@ -9,7 +9,6 @@ from pathlib import Path
 from bluffkit.policies.dice.network import NetworkBlueprint
 from bluffkit.policies.export import blueprints, network, states, trees
 from bluffkit.policies.export.files import About, FileKind
-from bluffkit.policies.export.games import WORDS
 from bluffkit.policies.export.reading import EXPORT_FORMAT
 from bluffkit.policies.export.records import Batch, Filter, Record
 from bluffkit.policies.game_table import GameTable
@@ -89,7 +88,8 @@ def _batches(table: Table, wanted: Filter) -> Iterator[Batch]:
         yield from network.network_batches(table.blueprint, wanted)
     elif table.blueprint is not None:
         yield from blueprints.blueprint_batches(table.rules, table.blueprint, wanted)
-    yield from WORDS[type(table.rules)].write_heads_up(table, wanted)
+    if (rows := table.rules.spec.heads_up_rows) is not None:
+        yield from rows.write_heads_up(table, wanted)
 
 
 def _describe(table: Table) -> About:

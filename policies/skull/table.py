@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from bluffkit.abstractions import skull_features
 from bluffkit.abstractions.subgame_keys import STANDINGS
 from bluffkit.policies.game_table import AnyBlueprint, GameTable
 from bluffkit.policies.skull.following import Follower
@@ -17,7 +16,8 @@ from bluffkit.policies.skull.tree_policy import tree_policy
 from bluffkit.policies.table import Advice
 from bluffkit.rules import skull
 from bluffkit.rules.parameters import SkullRules
-from bluffkit.rules.skull.words import spell_action
+from bluffkit.rules.skull.match import SkullMatch
+from bluffkit.rules.skull.words import match_seen, spell_action
 from bluffkit.runtime.archive import Arrays, is_index, require, vector
 from bluffkit.runtime.errors import InputError
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 class SkullTable(GameTable):
-    HEADS_UP_KIND, FEATURES, LEARNED = "pages", skull_features.FEATURES, TreeBlueprint
+    HEADS_UP_KIND, LEARNED = "pages", TreeBlueprint
     rules: SkullRules
 
     def __init__(
@@ -45,6 +45,10 @@ class SkullTable(GameTable):
         if isinstance(self.blueprint, TreeBlueprint):
             return tree_policy(self.rules, self.subgames, self.blueprint)
         return self.heads_up_policy._replace(blueprints=self._blueprints)
+
+    @staticmethod
+    def position_in(match: SkullMatch) -> dict[str, Any]:
+        return {"seat": match.turn, "moves": match_seen(match, match.turn)}
 
     def lookup(
         self,

@@ -21,7 +21,7 @@ CALLS = 2  # the challenge, and calza
 MAX_MOVES = MAX_TABLE * MAX_SIDES + CALLS
 # Ending n takes a die from seat n, and ending EXACT + n is a right calza by seat n.
 EXACT, ENDINGS = MAX_PLAYERS, 2 * MAX_PLAYERS
-QUANTITY_FIRST, FACE_FIRST, PERUDO = range(3)  # pickled states hold these numbers
+QUANTITY_FIRST, FACE_FIRST, PERUDO = range(3)
 ORDERS = {"face_first": FACE_FIRST, "quantity_first": QUANTITY_FIRST, "perudo": PERUDO}
 CALZA_ROUNDS = 100  # after which it is not offered, so that a match is finite
 NO_BID = NOBODY = -1
@@ -267,6 +267,15 @@ def tail_chances(hit: float) -> list[list[float]]:
     for _ in range(MAX_TABLE):
         tails.append([1.0] + [hit * a + (1 - hit) * b for a, b in itertools.pairwise(tails[-1])])
     return tails
+
+
+def chances_of_bids(ladder: Ladder) -> list[float]:
+    """[bid] before any dice are seen."""
+    chances = []
+    for bid in range(bid_count(ladder)):
+        hit = faces_that_count(ladder, face_of(ladder, bid)) / ladder.sides
+        chances.append(tail_chances(hit)[ladder.dice][quantity_of(ladder, bid)])
+    return chances
 
 
 @portable

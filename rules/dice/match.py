@@ -6,15 +6,13 @@ it means the same bid all match, and the same as in OpenSpiel's `liars_dice`.
 
 import functools
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from bluffkit.rules import dice, tally
+from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.rules.dice.words import CALL_NAMES, CALZA, spell_move, why_no_calza, why_not
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError, check_whole
-
-if TYPE_CHECKING:
-    from bluffkit.rules.dice.parameters import DiceRules
 
 
 class Showdown(NamedTuple):
@@ -29,7 +27,7 @@ class Showdown(NamedTuple):
 
 
 class DiceMatch(NamedTuple):
-    rules: "DiceRules"
+    rules: DiceRules
     first_ladder: dice.Ladder
     opening: dice.Position  # of this round
     position: dice.Position
@@ -39,12 +37,9 @@ class DiceMatch(NamedTuple):
     past: tuple[Showdown, ...]
 
     @classmethod
-    def begin(cls, rules: "DiceRules") -> Self:
+    def begin(cls, rules: DiceRules) -> Self:
         start = rules.start
         return cls(rules, start.ladder, start, start, (0,) * rules.players, start.dice, (), ())
-
-    def __deepcopy__(self, _: Any) -> Self:
-        return self  # OpenSpiel clones by deep copy, and nothing here can change
 
     @property
     def turn(self) -> int:

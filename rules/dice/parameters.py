@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 from bluffkit.rules import dice, tally
 from bluffkit.rules.base import Rules
 from bluffkit.rules.dice import Position
-from bluffkit.rules.dice.match import DiceMatch
+from bluffkit.rules.dice.spec import DICE
 from bluffkit.runtime.errors import InputError, check_choice, check_whole
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ class DiceRules(Rules):
     name: ClassVar[str] = "bluffkit_liars_dice"
     nickname: ClassVar[str] = "dice"
     version: ClassVar[int] = 1
+    spec: ClassVar = DICE
+    most_players: ClassVar[int] = dice.MAX_PLAYERS
     presets: ClassVar = {"perudo": PERUDO}
     optional: ClassVar = _SPECIAL_RULES
 
@@ -104,9 +106,6 @@ class DiceRules(Rules):
         if self.bidding == "perudo":
             return ", ".join(["Perudo", held, *special, span])
         return ", ".join(["Liar's Dice", held, self.bidding, f"{wild} wild", *special, span])
-
-    def first_match(self) -> DiceMatch:
-        return DiceMatch.begin(self)
 
     def public_game(self) -> "PublicDice":
         from bluffkit.rules.dice.public import public_dice  # the command's help needs no NumPy

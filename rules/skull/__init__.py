@@ -7,6 +7,7 @@ from 1, or IN_HAND, or NO_SKULL. Everything else is in the public position.
 from typing import NamedTuple
 
 from bluffkit.rules import tally
+from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.portable import portable
 
 MAX_PLAYERS = 6
@@ -52,6 +53,14 @@ class Position(NamedTuple):
 @portable
 def opening(standing: Standing) -> Position:
     return Position(standing, LAYING, standing.starter, 0, Auction(0, standing.starter, 0, 0), 0)
+
+
+@portable
+def turn(position: Position) -> int:
+    """A seat, CHANCE, or TERMINAL at the end of the round."""
+    if position.phase >= LOSING:
+        return CHANCE if position.phase == LOSING else TERMINAL
+    return position.seat
 
 
 @portable

@@ -1,15 +1,13 @@
 """A match of Skull, move by move. The challenger's own discs are turned with no action."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from bluffkit.rules import skull, tally
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.rules.skull import Position
+from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.errors import InputError, check_whole
-
-if TYPE_CHECKING:
-    from bluffkit.rules.skull.parameters import SkullRules
 
 PHASES = ("laying", "opening", "bidding", "turning", "giving_up", "losing", "succeeded", "failed")
 SECRET_NAMES = ("hand", *range(1, skull.MAX_DISCS + 1), "lost")
@@ -43,16 +41,13 @@ class Round(NamedTuple):
 
 
 class SkullMatch(NamedTuple):
-    rules: "SkullRules"
+    rules: SkullRules
     now: Round
     past: tuple[Round, ...]
 
     @classmethod
-    def begin(cls, rules: "SkullRules") -> Self:
+    def begin(cls, rules: SkullRules) -> Self:
         return cls(rules, Round(skull.opening(rules.start), 0, ()), ())
-
-    def __deepcopy__(self, _: Any) -> Self:
-        return self  # OpenSpiel clones by deep copy, and nothing here can change
 
     @property
     def turn(self) -> int:

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from bluffkit.rules import skull, tally
 from bluffkit.rules.base import Rules
-from bluffkit.rules.skull.match import SkullMatch
 from bluffkit.rules.skull.public import PublicSkull
+from bluffkit.rules.skull.spec import SKULL
 from bluffkit.runtime.errors import check_whole
 
 
@@ -15,6 +15,8 @@ class SkullRules(Rules):
     name: ClassVar[str] = "bluffkit_skull"
     nickname: ClassVar[str] = "skull"
     version: ClassVar[int] = 1
+    spec: ClassVar = SKULL
+    most_players: ClassVar[int] = skull.MAX_PLAYERS
 
     players: int = 3
     flowers: int = 3
@@ -32,9 +34,6 @@ class SkullRules(Rules):
     @property
     def title(self) -> str:
         return f"Skull, {self.players} players, {self.flowers + 1} discs each, first to {self.wins}"
-
-    def first_match(self) -> SkullMatch:
-        return SkullMatch.begin(self)
 
     def public_game(self) -> PublicSkull:
         return PublicSkull(self.players, self.start)

@@ -5,19 +5,20 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
 Matrix: TypeAlias = NDArray[np.float32]
 Layers: TypeAlias = Sequence[Matrix]
 
 
 @functools.cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()  # which takes a while to find them
+def _thread_pools() -> Any:
+    import threadpoolctl  # reading a table does not need it
+
+    return threadpoolctl.ThreadpoolController()  # which takes a while to find them
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""A multilayer perceptron whose outputs are chances, trained by Adam (Kingma and Ba 2015)."""
+"""A multilayer perceptron whose outputs are chances, trained by Adam."""
 
 import math
 from collections.abc import Sequence
@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from bluffkit.runtime.networks.layers import Matrix, backward, forward, new_layers
+from bluffkit.runtime.networks.optimisers import Adam
 from bluffkit.runtime.threads import Workers
 
-_MOMENTUM, _SQUARES_KEPT = 0.9, 0.995
 _PARTS = 2  # of a batch. The number is fixed, so that no sum depends on the threads
 
 
@@ -17,7 +17,7 @@ class Mlp:
         """Until it is trained, every output is `first_chance`."""
         layers = new_layers(sizes, seed, math.log(first_chance / (1 - first_chance)))
         self._weights, self._updates = np.concatenate(layers, axis=None), 0
-        self._mean, self._squares = np.zeros((2, len(self._weights)), np.float32)
+        self._adam = Adam(self._weights)
         parts = np.split(self._weights, np.cumsum([layer.size for layer in layers[:-1]]))
         self._layers = [part.reshape(like.shape) for part, like in zip(parts, layers, strict=True)]
 
@@ -38,13 +38,8 @@ class Mlp:
         )
         sums = (workers.map if workers else map)(lambda part: self._gradient(*part), parts)
         gradient = np.sum(list(sums), axis=0) / len(inputs)
+        self._adam.descend(self._weights, gradient, rate, self._updates)
         self._updates += 1
-        self._mean += (1 - _MOMENTUM) * (gradient - self._mean)
-        # The floor keeps a dead unit's sums from decaying into denormal numbers, which are slow.
-        self._squares += (1 - _SQUARES_KEPT) * (gradient * gradient + 1e-16 - self._squares)
-        self._mean[np.abs(self._mean) < 1e-20] = 0
-        rate *= math.sqrt(1 - _SQUARES_KEPT**self._updates) / (1 - _MOMENTUM**self._updates)
-        self._weights -= rate * self._mean / np.sqrt(self._squares)
 
     def _gradient(self, inputs: Matrix, targets: Matrix, weights: Matrix) -> Matrix:
         activations = forward(self._layers, inputs)

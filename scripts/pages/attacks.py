@@ -12,22 +12,22 @@ from typing import Any
 from bluffkit.evaluation.matches import play
 from bluffkit.evaluation.sampled_attack import as_player
 from bluffkit.games.loading import load_game
-from bluffkit.players.resolving import Player, resolve_player
+from bluffkit.players.player import Player
+from bluffkit.players.resolving import resolve_player
 from bluffkit.policies.solved import SOLVED, shipped_path
 from bluffkit.policies.table import Bounds
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.best_response.dice.attacker import DiceAttacker
-from bluffkit.solvers.best_response.measuring import (
+from bluffkit.solvers.best_response.attacker import (
     new_attacker,
-    proved_bounds,
     usual_matches,
     with_bounds,
 )
+from bluffkit.solvers.best_response.dice.attacker import DiceAttacker
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.search.shipped import SEARCH, load_search
-from bluffkit.solvers.self_play.engine import SelfPlayEngine
+from bluffkit.solvers.self_play.skull.engine import SkullSelfPlayEngine
 from pages.common import RESULTS, SCRATCH, SEED
 
 KEPT = RESULTS / "curves" / "attacks.jsonl"
@@ -79,9 +79,9 @@ def player_of(rules: Rules, name: str) -> Player:
     return resolve_player(name, game)
 
 
-def trained(rules: Any, iterations: int) -> tuple[SelfPlayEngine, float]:
+def trained(rules: Any, iterations: int) -> tuple[SkullSelfPlayEngine, float]:
     """Also returns the seconds that one thread took."""
-    engine = SelfPlayEngine(rules, 0, Workers(1), silent)
+    engine = SkullSelfPlayEngine(rules, 0, Workers(1), silent)
     engine.warm_up()
     started = time.process_time()
     engine.train(iterations, never)
@@ -104,7 +104,7 @@ def _attack(rules: Rules, effort: float, name: str | int, workers: Workers) -> d
         return found
     # Against a network the walk takes long, and proves little with five dice each.
     is_walked = player.table is not None and player.table.kind != "network"
-    proved = proved_bounds(attacker, player.compiled, silent, never) if is_walked else None
+    proved = attacker.prove(silent, never) if is_walked else None
     found["exploitability"] = vars(with_bounds(measured, proved).exploitability)
     if isinstance(attacker, DiceAttacker):
         return found | {"proved": proved and vars(proved)}

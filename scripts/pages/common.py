@@ -64,6 +64,5 @@ def study_link(spot: Spot) -> str:
     return f"{STUDY}{address_of(spot)}"
 
 
-def chances_by_seat(score: Score, first_column: int) -> NDArray[np.float64]:
-    wins = score.conduct.sum(axis=0)[first_column : first_column + len(score.conduct)]
-    return wins / wins.sum()
+def chances_by_seat(score: Score) -> NDArray[np.float64]:
+    return np.asarray(score.wins_at / score.wins_at.sum())

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import bluffkit
 from bluffkit.evaluation.benchmark.report import markdown_table
-from bluffkit.evaluation.dice_matches import WINS_AT
 from bluffkit.players.dice.policy import CHEATS, HONEST_BOTS
 from bluffkit.rules import dice
 from bluffkit.rules.dice.hands import all_hands
@@ -82,6 +81,6 @@ def _worth_of_a_die() -> Iterator[str]:
     rows, counts = [], range(5, 0, -1)
     for players in (2, 4):
         games = (f"perudo(dice_by_seat={own}{'v5' * (players - 1)})" for own in counts)
-        chances = (chances_by_seat(self_play(parse_rules(g), GAMES), WINS_AT)[0] for g in games)
+        chances = (chances_by_seat(self_play(parse_rules(g), GAMES))[0] for g in games)
         rows.append([str(players), *(f"{chance:.0%}" for chance in chances)])
     yield from markdown_table(["Players", *map(str, counts)], rows)

@@ -5,7 +5,6 @@ from urllib.parse import urlencode
 
 import bluffkit
 from bluffkit.evaluation.benchmark.report import markdown_table
-from bluffkit.evaluation.skull_matches import WINS_AT
 from bluffkit.players.skull.traits import PRESETS
 from bluffkit.rules.parameters import SkullRules
 from pages import cards, tactics
@@ -72,6 +71,6 @@ def _seats() -> Iterator[str]:
     yield f"{98 / GAMES**0.5:.1f} points at 95%.\n"
     rows = []
     for players in SIZES:
-        chances = chances_by_seat(self_play(SkullRules(players=players), GAMES), WINS_AT)
+        chances = chances_by_seat(self_play(SkullRules(players=players), GAMES))
         rows.append([str(players), *(f"{p:.1%}" for p in chances), *[""] * (SIZES[-1] - players)])
     yield from markdown_table(["Players", *(f"Seat {seat}" for seat in range(SIZES[-1]))], rows)

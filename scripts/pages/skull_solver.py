@@ -13,7 +13,7 @@ from bluffkit.policies.solved import SOLVED, shipped_path
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.search.shipped import SEARCH
-from bluffkit.solvers.self_play.engine import USUAL_ITERATIONS
+from bluffkit.solvers.self_play.skull.engine import USUAL_ITERATIONS
 from pages.attacks import RELEASE, SAMPLED, STEADY, attack_on, player_of, share_won, times_share
 from pages.common import RESULTS, SEED, span
 from pages.multiplayer import SKULL

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bluffkit.evaluation.arenas import play_policies
-from bluffkit.players.levels.calibration import LEVELS, with_share
+from bluffkit.players.levels.calibration import LEVELS
 from bluffkit.policies.solved import load_solved
 from bluffkit.rules.parameters import Rules
 
@@ -30,7 +30,10 @@ def calibrate(rules: Rules, games: int) -> list[float]:
 
 
 def _log_share_won(rules: Rules, share: float, games: int, trial: int) -> float:
-    table = [with_share(rules, share), *[load_solved(rules).policy] * (rules.players - 1)]
+    table = [
+        rules.spec.roster.level(rules, float(share)),
+        *[load_solved(rules).policy] * (rules.players - 1),
+    ]
     score = play_policies(rules, table, _SEED + trial, range(games))
     return math.log(rules.players * max(score.wins(0), 1) / games)
 

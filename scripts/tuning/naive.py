@@ -28,8 +28,8 @@ from bluffkit.runtime.networks.layers import (
     own_threads,
 )
 from bluffkit.runtime.networks.mlp import chances_of
-from bluffkit.runtime.networks.single import Panels, to_panels
-from bluffkit.runtime.networks.soap import descend, new_moments
+from bluffkit.runtime.networks.optimisers import Soap
+from bluffkit.runtime.networks.panels import Panels, to_panels
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.random import draw, mix, pick
 from bluffkit.runtime.threads import Workers
@@ -107,7 +107,7 @@ class Pool:
 
 def train_naive(updates: int, workers: Workers, progress: Progress) -> list[Matrix]:
     actor, critic = new_naive_network(0), new_layers((INPUTS, *HIDDEN, skull.SECRETS), 1, -1.0)
-    moments = [new_moments(layer) for layer in (*actor, *critic)]
+    optimisers = [Soap(layer) for layer in (*actor, *critic)]
     pools = [Pool(players, seed) for seed, players in enumerate(_SIZES)]
     with own_threads():
         for done in range(updates):
@@ -115,8 +115,8 @@ def train_naive(updates: int, workers: Workers, progress: Progress) -> list[Matr
             job = functools.partial(_slopes, actor, critic, to_panels(actor))
             slopes = zip(*workers.map(job, pools), strict=True)
             rate = _RATE * min((done + 1) / 30, 1 - done / updates)
-            for layer, parts, own in zip((*actor, *critic), slopes, moments, strict=True):
-                descend(layer, np.mean(parts, axis=0), own, rate, done)
+            for layer, parts, own in zip((*actor, *critic), slopes, optimisers, strict=True):
+                own.descend(layer, np.mean(parts, axis=0), rate, done)
     return actor
 
 

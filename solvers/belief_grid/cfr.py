@@ -19,9 +19,8 @@ from bluffkit.abstractions.skull_round import (
 )
 from bluffkit.abstractions.subgame_keys import GIVING_UP
 from bluffkit.runtime.aligned import LANES, LaneRows, zero_rows
-from bluffkit.runtime.gather import gather, whole_part
 from bluffkit.runtime.jit import kernel, routine, step
-from bluffkit.runtime.lanes import Lanes, load, spread, store, where
+from bluffkit.runtime.lanes import Lanes, gather_records, load, spread, store, where, whole_part
 from bluffkit.solvers.belief_grid.grid import COLUMNS, Grid
 from bluffkit.solvers.regret import Discount, Rule, discount_at, flushed, updated
 
@@ -254,7 +253,11 @@ def _look_ahead(batch: Batch, grid: Grid, leaf: int) -> tuple[Lanes, Lanes, tupl
     below = min(whole_part(place), max(steps - 1, 0))
     with_skull, mass = _opposing_masses(batch, slot)
     column = (COLUMNS - 1) * _share(with_skull, mass) + 0.5
-    return below, place - below, gather(grid.outlook[standing_index], below * COLUMNS + column)
+    return (
+        below,
+        place - below,
+        gather_records(grid.outlook[standing_index], below * COLUMNS + column),
+    )
 
 
 @step

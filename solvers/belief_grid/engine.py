@@ -62,6 +62,7 @@ class BeliefGridEngine(Engine):
     """
 
     name = "belief_grid"
+    enough_for_endings = 40_000
     abstraction = "belief_grid"
     default_algorithm = "dcfr"
     default_target = 0.01
@@ -164,8 +165,7 @@ class BeliefGridEngine(Engine):
     def restore(self, arrays: Arrays) -> None:
         self.iterations, self.sweeps_done = map(int, arrays["counts"])
         self._conceded, self._last_gain = map(float, arrays["figures"])
-        require(len(arrays["fineness"]) in (3, 4))  # the first checkpoints have no least gain
-        steps, planned, tolerance, least_gain = Fineness(*arrays["fineness"].tolist())
+        steps, planned, tolerance, least_gain = arrays["fineness"].tolist()
         require(0 <= self.sweeps_done < 40, 1 <= steps <= _MOST_STEPS, planned >= 1, tolerance >= 0)
         require(least_gain == 0 or (least_gain > 0 and steps % 12 == 0))
         self._subgames = checked_subgames(within("table", arrays))

@@ -10,8 +10,8 @@ from bluffkit.abstractions.skull_round import OPPONENT, OWNER, standings_of
 from bluffkit.abstractions.subgame_keys import STANDINGS, index_of_standing
 from bluffkit.rules import tally
 from bluffkit.rules.parameters import SkullRules
-from bluffkit.runtime.gather import FIELDS
 from bluffkit.runtime.jit import kernel
+from bluffkit.runtime.lanes import FIELDS
 
 COLUMNS = 129  # a leaf's belief in the opponent's skull is rounded to one of so many
 _COLUMN_BELIEFS = np.linspace(0, 1, COLUMNS)

@@ -4,7 +4,7 @@ import itertools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,7 @@ _PRECISION = 0.018  # of a fair share, at which the scoring stops
 _FEWEST_MATCHES, _FEWEST_IF_LATE = 200, 40  # below the first, the normal margin is widened
 _FINEST = 0.03  # of the gain, which it aims for as well while that takes little of the work
 _CHEAP = 0.08
+_CLOSE = 0.02  # bounds that are proved this close need no help from a sample
 _TRAINING_SHARE = 0.6  # of a limit on its time
 
 
@@ -52,6 +53,8 @@ class Scores(NamedTuple):
 class Attacker(ABC):
     """One seat, against a frozen policy at all the others."""
 
+    proves: ClassVar[bool] = False
+
     def __init__(self, rules: Rules, matches: int | None, workers: Workers) -> None:
         """It trains on this many matches, and works harder or less in proportion to the usual."""
         self.rules, self.workers, self.matches = (
@@ -65,6 +68,15 @@ class Attacker(ABC):
     @staticmethod
     @abstractmethod
     def usual_matches(rules: Rules) -> int: ...
+
+    @staticmethod
+    @abstractmethod
+    def is_small(rules: Any) -> bool:
+        """Whether the exact figure is quick to find: by `prove`, or else in sequence form."""
+
+    def prove(self, progress: Progress, stop: Stop) -> Bounds | None:
+        """Bounds from a walk, where one can be afforded, with work in proportion to its own."""
+        return None
 
     @abstractmethod
     def _learn(self, pace: float) -> None:
@@ -116,3 +128,21 @@ class Attacker(ABC):
 def measurement_of_attack(rules: Rules, found: Deviation, effort: float) -> Measurement:
     lower = max(rules.payoff_at(found.ci95[0]), 0.0)
     return Measurement(Bounds(lower, None), None, deviator=found, effort=effort)
+
+
+def new_attacker(rules: Rules, policy: Any, matches: int | None, workers: Workers) -> Attacker:
+    attacker: Attacker = rules.spec.attacker(rules, policy, matches, workers)
+    return attacker
+
+
+def usual_matches(rules: Rules) -> int:
+    return int(rules.spec.attacker.usual_matches(rules))
+
+
+def with_bounds(attacked: Measurement, proved: Bounds | None) -> Measurement:
+    if proved is None or proved.upper is None:
+        return attacked
+    lower = proved.lower
+    if proved.upper - lower > _CLOSE:
+        lower = min(max(lower, attacked.exploitability.lower), proved.upper)
+    return attacked._replace(exploitability=Bounds(lower, proved.upper))

@@ -21,9 +21,8 @@ from bluffkit.abstractions.rounds import (
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.table_policy import trie_policy
 from bluffkit.policies.table import Bounds, Table
-from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
-from bluffkit.runtime.archive import Arrays, require, under, within
+from bluffkit.runtime.archive import Arrays, require, under, vector, within
 from bluffkit.runtime.threads import ALONE, Placed, Workers
 from bluffkit.solvers.best_response.heads_up_dice.exploit import exploit_dice
 from bluffkit.solvers.bid_tree.lone import LoneSolver
@@ -39,7 +38,6 @@ _DCFR_ALPHA, _SMALL_DCFR_ALPHA, _DCFR_BETA = 1.07, 1.2, 0.0
 # A round that the match never reaches is still solved, for front-ends that start elsewhere.
 _LEAST_IMPORTANCE = 0.01
 _ROLES = (OPENER, RESPONDER)
-_ONCE_SHARED = 12  # bids
 _CRAMPED = 0.8  # the two trees' own gaps, as a share of their round's
 _WAVE = 0.5  # rounds at least this urgent, relative to the most urgent, are worked on together
 
@@ -77,6 +75,7 @@ class BidTreeEngine(Engine):
     """An iteration is one of CFR in each round of the current wave."""
 
     name = "bid_tree"
+    enough_for_endings = 6_000
     abstraction = "bid_tree"
     default_algorithm = "dcfr"
     default_target = 0.01
@@ -235,27 +234,11 @@ class BidTreeEngine(Engine):
         return arrays | under("table", self.table().to_arrays())
 
     def restore(self, arrays: Arrays) -> None:
-        wave = arrays["wave"]
-        loosening = arrays.get("loosening", np.zeros_like(wave)).astype(np.bool_)
-        require(wave.ndim == 1, wave.shape == loosening.shape)
-        stored = self._places_among(len(wave))
+        self._wave_start, self._loosening = arrays["wave"], vector(arrays, "loosening", np.bool_)
+        require(self._wave_start.shape == self._loosening.shape == (len(self.solvers),))
         self.iterations = int(arrays["iterations"][0])
-        self._wave_start, self._loosening = wave[stored], loosening[stored]
-        for index, solver in zip(stored, self.solvers, strict=True):
+        for index, solver in enumerate(self.solvers):
             solver.restore(within(f"tree{index}", arrays))
         table = DiceTable.from_arrays(self._rules, within("table", arrays))
         for seat, trie in table.tries.items():
             self._solver_of[seat].tries[seat[1]] = trie
-
-    def _places_among(self, trees: int) -> list[int]:
-        """[solver] in a checkpoint. Before version 3, more of the rounds had a shared tree."""
-        if trees == len(self.solvers):
-            return list(range(trees))
-        places, count = {}, 0
-        for (round_, role), solver in self._solver_of.items():
-            ladder = start_of(self._rules, round_).ladder
-            was_shared = dice.resets_quantity(ladder) or dice.bid_count(ladder) <= _ONCE_SHARED
-            count += role == OPENER or not was_shared
-            places[solver] = count - 1
-        require(trees == count)
-        return list(places.values())

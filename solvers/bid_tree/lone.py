@@ -16,7 +16,7 @@ from bluffkit.rules import dice, tally
 from bluffkit.runtime.archive import Arrays, require
 from bluffkit.solvers.bid_tree.locks import RoundRows
 from bluffkit.solvers.bid_tree.round import RoundSolver
-from bluffkit.solvers.bid_tree.tree import ROOT, chances_of_bids, make_deal
+from bluffkit.solvers.bid_tree.tree import ROOT, make_deal
 from bluffkit.solvers.regret import Rule
 
 _LIKELY, _PLAUSIBLE = 0.5, 0.1  # chances of a bid, before any dice are seen
@@ -35,7 +35,7 @@ class LoneSolver(RoundSolver):
     def __init__(self, start: dice.Position, role: int, rule: Rule) -> None:
         super().__init__(make_deal(start), rule)
         ladder, self._role, self._pass = start.ladder, role, NO_PASS
-        self._chances = chances_of_bids(ladder)
+        self._chances = dice.chances_of_bids(ladder)
         openings = [
             bid for bid in range(len(self._chances)) if dice.is_legal(ladder, dice.NO_BID, bid)
         ]
@@ -111,14 +111,10 @@ class LoneSolver(RoundSolver):
         }
 
     def restore(self, arrays: Arrays) -> None:
-        """Before version 3, a checkpoint had no pass, and at most a limit on a bid's chance."""
         super().restore(arrays)
         if self._growing.pass_node() is None:
             self._passable = []
-        if "floor" in arrays:
-            floor, self.before_loosening = int(arrays["floor"][0]), arrays["before_loosening"][0]
-        else:
-            floor = int(np.argmax(np.array(self._chances) <= arrays.get("limit", np.ones(1))[0]))
+        floor, self.before_loosening = int(arrays["floor"][0]), arrays["before_loosening"][0]
         require(0 <= floor < len(self._chances))
         self._set_floor(floor)
         node = self._growing.pass_node()

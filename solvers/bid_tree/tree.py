@@ -89,22 +89,15 @@ def _hardness(ladder: dice.Ladder) -> NDArray[np.int32]:
     """Harder bids have smaller subtrees: the unlikely under face_first, otherwise the high."""
     bids = list(range(dice.bid_count(ladder)))[::-1]
     if dice.resets_quantity(ladder):
-        bids.sort(key=chances_of_bids(ladder).__getitem__)
+        bids.sort(key=dice.chances_of_bids(ladder).__getitem__)
     return np.array(bids, np.int32)
-
-
-def chances_of_bids(ladder: dice.Ladder) -> list[float]:
-    """[bid] before any dice are seen."""
-    chances = []
-    for bid in range(dice.bid_count(ladder)):
-        hit = dice.faces_that_count(ladder, dice.face_of(ladder, bid)) / ladder.sides
-        chances.append(dice.tail_chances(hit)[ladder.dice][dice.quantity_of(ladder, bid)])
-    return chances
 
 
 def bids_likelier_than(ladder: dice.Ladder, limit: float) -> int:
     """A bit for each."""
-    return sum(1 << bid for bid, chance in enumerate(chances_of_bids(ladder)) if chance > limit)
+    return sum(
+        1 << bid for bid, chance in enumerate(dice.chances_of_bids(ladder)) if chance > limit
+    )
 
 
 def new_stack(deal: Deal) -> LaneRows:

@@ -15,10 +15,13 @@ from bluffkit.rules.dice.rolling import roll_hand
 from bluffkit.rules.dice.straying import stray_move
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import TERMINAL
+from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.jit import as_index, step
 from bluffkit.runtime.portable import implements
 from bluffkit.runtime.random import draw, pick
+from bluffkit.solvers.monte_carlo.defaults import Defaults
 from bluffkit.solvers.monte_carlo.game import UNDECIDED, Fixed, Keys, SampledGame
+from bluffkit.solvers.monte_carlo.sampling import Settings
 
 _GOING_ON = -1
 
@@ -190,3 +193,30 @@ def sampled_dice(rules: DiceRules, fixed: Fixed, abstraction: Abstraction) -> An
         np.zeros((rules.players, 2)),
         new_mix(compiled=True),
     )
+
+
+def _sparring(rules: DiceRules) -> float:
+    """With a wild face, self-play alone loses in some seatings of a mixed table."""
+    return 0.0 if rules.wild == "none" else 0.5
+
+
+def _fit(rules: DiceRules, abstraction: Abstraction) -> Abstraction:
+    bids = dice.bid_count(rules.start.ladder)
+    if abstraction.every_move and bids > dice_features.MOST_BIDS:
+        raise InputError(
+            f"the exact abstraction is for at most {dice_features.MOST_BIDS} bids, and this "
+            f"game has {bids}; try fewer dice or sides"
+        )
+    return dice_features.for_ledger(abstraction, rules.start.ledger)
+
+
+DEFAULTS = Defaults(
+    sampled_dice,
+    Settings(patience=600, inheritance=3000.0, least_interest=0.1, stray=0.25, stray_weight=0.1),
+    algorithm="dcfr",
+    forgetting=0.0,
+    sparring=_sparring,
+    usual_work=1_800_000,
+    shortened={},
+    fit=_fit,
+)

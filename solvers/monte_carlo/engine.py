@@ -6,25 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from bluffkit.abstractions import dice_features
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.blueprint_rows import no_rows
 from bluffkit.policies.game_table import GameTable
-from bluffkit.rules import dice
-from bluffkit.rules.parameters import DiceRules, Rules
+from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.archive import Arrays, under, within
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import SIZE, Progress
 from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.attacked import LONGEST
 from bluffkit.solvers.engine import Measurement, Stop
 from bluffkit.solvers.handover import HandoverEngine, NewDuel
-from bluffkit.solvers.monte_carlo.defaults import DEFAULTS
+from bluffkit.solvers.monte_carlo.defaults import Defaults
 from bluffkit.solvers.monte_carlo.game import Fixed
 from bluffkit.solvers.monte_carlo.learner import Learner, Sparring
 from bluffkit.solvers.monte_carlo.memory import CAPACITY, rows_in
-from bluffkit.solvers.regret import RULES, Rule, discount_at, tuned
-
-_LONGEST = 4  # times the usual matches, for a solve with only a target
+from bluffkit.solvers.regret import RULES, discount_at, tuned
 
 
 class MonteCarloEngine(HandoverEngine):
@@ -45,26 +42,23 @@ class MonteCarloEngine(HandoverEngine):
         workers: Workers,
         progress: Progress,
     ) -> None:
-        self._defaults, self._name = DEFAULTS[type(rules)], abstraction
+        self._defaults: Defaults = rules.spec.sampling
+        self._name, self._features = abstraction, rules.spec.features.FEATURES
         super().__init__(rules, self._defaults.default_matches(rules), new_duel, workers, progress)
-        self._abstraction, rule = self._defaults.abstractions[abstraction], RULES[algorithm]
-        if isinstance(rules, DiceRules):
-            self._abstraction = dice_features.for_ledger(self._abstraction, rules.start.ledger)
+        if (rule := RULES[algorithm]).predictive:
+            raise InputError("a predictive algorithm needs exact regrets, so it cannot be sampled")
+        self._abstraction = self._defaults.fit(rules, rules.spec.features.ABSTRACTIONS[abstraction])
         self._rule = tuned(
             algorithm, average_exponent=rule.average_exponent + self._defaults.forgetting
         )
         self._seed, self._partners = seed, partners
-        _check_fit(rules, rule, self._abstraction.every_move)
         self._begin()
 
     def _begin(self) -> None:
         self._learner = self._new_learner()
 
     def _new_learner(self) -> Learner:
-        table, every_move = (
-            self._duel.policy,
-            self._abstraction.every_move,
-        )
+        table, every_move = self._duel.policy, self._abstraction.every_move
         is_plus = discount_at(self._rule, 1).negative == 0
         settings = self._defaults.settings._replace(
             seed=self._seed, fewest=self._fewest, drops_negatives=is_plus
@@ -84,7 +78,7 @@ class MonteCarloEngine(HandoverEngine):
         return Learner(
             own_game,
             self._abstraction,
-            self._defaults.features,
+            self._features,
             settings,
             self._rule,
             self._workers,
@@ -110,19 +104,19 @@ class MonteCarloEngine(HandoverEngine):
             self._progress(SIZE, f"all {CAPACITY:,} rows are in use, so no more will split", None)
 
     def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
-        return self.iterations >= _LONGEST * self._defaults.usual_matches(self._rules)
+        return self.iterations >= LONGEST * self._defaults.usual_matches(self._rules)
 
     def table(self) -> GameTable:
         rows, use = self._learner.rows()
         reach = (Blueprint.REACH_UNIT * use).astype(np.float16)
-        blueprint = Blueprint(self._abstraction, self._defaults.features, self._fewest, rows, reach)
+        blueprint = Blueprint(self._abstraction, self._features, self._fewest, rows, reach)
         return self._table_with(blueprint, self._name)
 
     def _save(self) -> Arrays:
         # The rows keep their layers, even if a later version gives the name to others.
         empty = Blueprint(
             self._abstraction,
-            self._defaults.features,
+            self._features,
             self._fewest,
             no_rows(),
             np.zeros(1, np.float16),
@@ -131,21 +125,9 @@ class MonteCarloEngine(HandoverEngine):
 
     def _restore(self, arrays: Arrays) -> None:
         self._abstraction = Blueprint.from_arrays(
-            within("layers", arrays), self._defaults.features
+            within("layers", arrays), self._features
         ).abstraction
-        _check_fit(self._rules, self._rule, self._abstraction.every_move)
+        self._defaults.fit(self._rules, self._abstraction)  # which checks it
         self._begin()
         self._learner.restore(within("learner", arrays))
         self.iterations = self._learner.iterations
-
-
-def _check_fit(rules: Rules, rule: Rule, every_move: bool) -> None:
-    if rule.predictive:
-        raise InputError("a predictive algorithm needs exact regrets, so it cannot be sampled")
-    if every_move and isinstance(rules, DiceRules):
-        bids = dice.bid_count(rules.start.ladder)
-        if bids > dice_features.MOST_BIDS:
-            raise InputError(
-                f"the exact abstraction is for at most {dice_features.MOST_BIDS} bids, and this "
-                f"game has {bids}; try fewer dice or sides"
-            )

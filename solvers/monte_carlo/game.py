@@ -7,7 +7,7 @@ from bluffkit.abstractions.layers import Scratch
 State: TypeAlias = Any  # a tuple of integers: a moment in a round, hidden parts included
 Keys: TypeAlias = tuple[int, int, int, int]
 FINENESSES = 4
-ENDINGS = 128
+ENDINGS, UNNUMBERED = 128, -1
 UNDECIDED = -1.0
 
 
@@ -60,7 +60,10 @@ class SampledGame(Protocol):
         """Whether the seat is in the match, at the start of a round."""
 
     def ending(self, end: State) -> int:
-        """A number below ENDINGS, the same for ends of a round that lead to the same standing."""
+        """A number below ENDINGS, the same for ends of a round that lead to the same standing.
+
+        With UNNUMBERED, what each end is worth is looked up afresh.
+        """
 
     def other_ending(self, end: State) -> tuple[float, State]:
         """Another end, and its chance, over the luck that nobody's move has depended on."""

@@ -19,7 +19,7 @@ from bluffkit.runtime.lanes import lowest_bit
 from bluffkit.runtime.random import draw, mix
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.monte_carlo import matching
-from bluffkit.solvers.monte_carlo.game import ENDINGS, UNDECIDED, SampledGame, State
+from bluffkit.solvers.monte_carlo.game import ENDINGS, UNDECIDED, UNNUMBERED, SampledGame, State
 from bluffkit.solvers.monte_carlo.memory import (
     ROOT,
     Memory,
@@ -204,7 +204,7 @@ def _played(work: Work, depth: int) -> int:
 def _worth_after(at: Borrowed[Buffers], end: State, hero: int) -> float:
     game, work, memory, _ = value_at(at)
     ending = game.ending(end)
-    if work.worth_for[ending] != work.traversals[0]:
+    if ending == UNNUMBERED or work.worth_for[ending] != work.traversals[0]:
         worth = game.outcome(end, hero)
         if worth == UNDECIDED:
             worth = worth_of(memory, game.standing_keys(end, hero))

@@ -11,12 +11,13 @@ from bluffkit.abstractions.skull_features import RangeSummary
 from bluffkit.policies.policy import Memory, Mix, new_mix
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
-from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.rules.skull.straying import low_action
 from bluffkit.runtime.jit import as_index, step
 from bluffkit.runtime.portable import implements
 from bluffkit.runtime.random import draw, mix, pick
+from bluffkit.solvers.monte_carlo.defaults import Defaults
 from bluffkit.solvers.monte_carlo.game import UNDECIDED, Fixed, Keys, SampledGame
+from bluffkit.solvers.monte_carlo.sampling import Settings
 
 
 class SkullState(NamedTuple):
@@ -66,9 +67,7 @@ class SampledSkull(NamedTuple):
         return SkullState(opening, skull.picked_up(secrets), summary, memory, as_index(0))
 
     def turn(self, state: SkullState) -> int:
-        if state.position.phase >= skull.LOSING:
-            return CHANCE if state.position.phase == skull.LOSING else TERMINAL
-        return state.position.seat
+        return skull.turn(state.position)
 
     def following(self, state: SkullState, move: int) -> SkullState:
         before, laid, summary, memory, _ = state
@@ -154,3 +153,24 @@ def sampled_skull(rules: SkullRules, fixed: Fixed, abstraction: Abstraction) -> 
     slots, private = len(skull_features.SLOTS), np.zeros(rules.players, np.int64)
     scratch, own = new_scratch(compiled=True), new_mix(compiled=True)
     return SampledSkull(rules.players, slots, rules.start, scratch, fixed, private, own)
+
+
+DEFAULTS = Defaults(
+    sampled_skull,
+    Settings(
+        patience=50,
+        inheritance=100.0,
+        least_interest=0.5,
+        stray=0.4,
+        stray_weight=0.4,
+        is_counterfactual=True,
+        curious_depth=3,
+    ),
+    # Under the others, a move that falls behind stays dead so long that play goes in cycles.
+    algorithm="cfr+",
+    forgetting=1.0,
+    # A larger table of bots is harder to beat.
+    sparring=lambda rules: {3: 0.08, 4: 0.1, 5: 0.32, 6: 0.5}[rules.players],
+    usual_work=3_600_000,
+    shortened={6: 340_000},
+)

@@ -8,32 +8,23 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.game_table import GameTable
-from bluffkit.policies.skull.table import SkullTable
 from bluffkit.policies.table import Table
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.pruning.blueprints import blueprint_pruner
-from bluffkit.solvers.pruning.heads_up_dice import trie_pruner
-from bluffkit.solvers.pruning.heads_up_skull import subgame_pruner
 
 _CHEAPEST, _FIRST, _DEAREST = map(math.log, (1e-13, 1e-6, 1.0))
 _TRIALS, _CLOSE = 14, 0.985  # of the size that is allowed
 _SLOPE = -0.4  # of the size's logarithm by the price's, until two trials say otherwise
 _MOST_STRIDE = math.log(30)  # so that no trial is far larger than is wanted
-_DICE_ENDING, _SKULL_ENDING = 0.5, 0.01  # how much a larger table's heads-up part counts for
 
 
 def pruner(table: GameTable, workers: Workers) -> Callable[[float], GameTable]:
-    heads_up: Callable[[float], Any]
-    if isinstance(table, DiceTable):
-        heads_up = trie_pruner(table.rules, table.tries, workers)
-        ending = _DICE_ENDING
-    else:
-        assert isinstance(table, SkullTable)
-        heads_up, ending = subgame_pruner(table.rules, table.subgames), _SKULL_ENDING
+    """A game's own pruner also says how much its part counts for at a larger table."""
+    spec = table.rules.spec
+    heads_up, ending = spec.heads_up_pruner(table, workers) if spec.heads_up_pruner else (float, 1)
     weight = 1.0 if table.blueprint is None else ending
     blueprint = table.blueprint and blueprint_pruner(table.blueprint)
     kind: Any = type(table)

@@ -1,8 +1,10 @@
 """Prune the tries of a dice match, each by how much its round moves the match."""
 
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from bluffkit.abstractions.rounds import OPENER, RESPONDER, Seat, chances_in_match, first_seat
+from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import BidTrie
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.threads import Workers
@@ -10,12 +12,12 @@ from bluffkit.solvers.pruning.trie_walk import appraised
 from bluffkit.solvers.pruning.tries import pruned_trie
 
 _LEAST_IMPORTANCE = 0.005  # for a front-end that starts in a round which the match never reaches
+_AS_AN_ENDING = 0.5  # how much this part counts for at a larger table
 _NUDGE = 1e-3
 
 
-def trie_pruner(
-    rules: DiceRules, tries: Mapping[Seat, BidTrie], workers: Workers
-) -> Callable[[float], dict[Seat, BidTrie]]:
+def trie_pruner(table: DiceTable, workers: Workers) -> tuple[Callable[[float], Any], float]:
+    rules, tries = table.rules, table.tries
     seats = sorted(tries, key=lambda seat: -len(tries[seat].entry_hand))
 
     def conceded(seat: Seat) -> float:
@@ -33,7 +35,7 @@ def trie_pruner(
         pruned = dict(zip(seats, workers.map(prune_seat, seats), strict=True))
         return {seat: pruned[seat] for seat in tries}
 
-    return prune
+    return prune, _AS_AN_ENDING
 
 
 def _importance(rules: DiceRules, conceded: Mapping[Seat, float]) -> dict[Seat, float]:

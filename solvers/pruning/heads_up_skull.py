@@ -17,9 +17,11 @@ from bluffkit.abstractions.skull_round import OPPONENT, OWNER, round_graphs, sta
 from bluffkit.abstractions.subgame_keys import STANDINGS, index_of_standing
 from bluffkit.policies.export.subgames import SubgameRows, reach_of, rows_of
 from bluffkit.policies.skull.subgames import Subgames, entry_subgame
-from bluffkit.rules.parameters import SkullRules
+from bluffkit.policies.skull.table import SkullTable
+from bluffkit.runtime.threads import Workers
 
 _LEVELS = 255
+_AS_AN_ENDING = 0.01  # how much this part counts for at a larger table
 _ELSEWHERE = 0.002  # the use of a standing that the match does not start in
 _Shares = list[tuple[int, float]]  # subgames that are kept, counted from their standing's first
 
@@ -29,7 +31,8 @@ class _Subgame(NamedTuple):
     leads_to: dict[int, tuple[int, float]]  # by a lottery's key, the next standing and the reach
 
 
-def subgame_pruner(rules: SkullRules, subgames: Subgames) -> Callable[[float], Subgames]:
+def subgame_pruner(table: SkullTable, _: Workers) -> tuple[Callable[[float], Subgames], float]:
+    rules, subgames = table.rules, table.subgames
     standings = [standing for level in standings_of(rules)[::-1] for standing in level]
     order = [index_of_standing(standing, OWNER) for standing in standings]
     read, first_use = {}, np.zeros(len(subgames.own_belief))
@@ -60,7 +63,7 @@ def subgame_pruner(rules: SkullRules, subgames: Subgames) -> Callable[[float], S
                         use[following] = max(use[following], use[subgame] * reach * share)
         return _written(subgames, [kept[index] for index in range(STANDINGS)], read, shares)
 
-    return prune
+    return prune, _AS_AN_ENDING
 
 
 def _subgames_of(subgames: Subgames, standing_index: int) -> range:

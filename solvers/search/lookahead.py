@@ -16,9 +16,10 @@ from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.fields import position_in, put_position
 from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.networks.single import Activations, Panels, evaluate, new_activations
+from bluffkit.runtime.networks.kernels import Activations, evaluate, new_activations
+from bluffkit.runtime.networks.panels import Panels
 from bluffkit.runtime.random import mix
-from bluffkit.solvers.self_play.nodes import (
+from bluffkit.solvers.self_play.skull.nodes import (
     MOST_CHILDREN,
     NODE,
     Node,

@@ -8,8 +8,9 @@ from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.fields import put_position
 from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.jit import kernel, step
+from bluffkit.runtime.networks.kernels import evaluate
 from bluffkit.runtime.networks.layers import Matrix, new_layers
-from bluffkit.runtime.networks.single import Panels, evaluate
+from bluffkit.runtime.networks.panels import Panels
 from bluffkit.runtime.portable import Buffer, portable
 from bluffkit.solvers.search.habits import QUESTIONS, Habits, habits_after, leaning
 from bluffkit.solvers.search.lookahead import Buffers
@@ -20,7 +21,7 @@ from bluffkit.solvers.search.shown import (
     shown_after,
     skull_rate,
 )
-from bluffkit.solvers.self_play.nodes import describe_node, set_strategy
+from bluffkit.solvers.self_play.skull.nodes import describe_node, set_strategy
 
 _TENDENCIES = input_count(skull.MAX_PLAYERS)  # where those begin. One network plays every size
 INPUTS, HIDDEN = _TENDENCIES + QUESTIONS + 3, (96, 96)

@@ -23,7 +23,7 @@ from bluffkit.policies.skull.subgames import Subgames, subgame_actions
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.public import PublicSkull
-from bluffkit.runtime.networks.single import Panels
+from bluffkit.runtime.networks.panels import Panels
 from bluffkit.runtime.portable import Buffer, implements, portable, shared
 from bluffkit.solvers.search.adapting import (
     NO_SURPRISE,
@@ -39,7 +39,7 @@ from bluffkit.solvers.search.naive import (
     evidence_in,
     no_evidence,
 )
-from bluffkit.solvers.self_play.nodes import TREMBLE
+from bluffkit.solvers.self_play.skull.nodes import TREMBLE
 
 Memory = tuple[int, ...]  # its beliefs, the seats' surprise, and the evidence of how they play
 _SURPRISE = len(Beliefs._fields)

@@ -16,7 +16,7 @@ from bluffkit.runtime.intervals import Z95
 from bluffkit.runtime.jit import as_index, kernel, routine
 from bluffkit.runtime.random import draw, mix
 from bluffkit.solvers.search.lookahead import Lookahead, ask_network, set_root
-from bluffkit.solvers.self_play.nodes import (
+from bluffkit.solvers.self_play.skull.nodes import (
     actions_to,
     back_up,
     expand,

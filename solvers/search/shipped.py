@@ -12,13 +12,13 @@ from bluffkit.policies.solved import shipped_path
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.archive import Format, read_archive, reading, write_archive
 from bluffkit.runtime.networks.layers import Layers
-from bluffkit.runtime.networks.single import to_panels
+from bluffkit.runtime.networks.panels import to_panels
 from bluffkit.solvers.search.adapting import PATIENCE
 from bluffkit.solvers.search.lookahead import Effort, Lookahead, new_buffers
 from bluffkit.solvers.search.naive import new_naive_network
 from bluffkit.solvers.search.policy import SearchPolicy
 from bluffkit.solvers.search.stand_ins import table_for
-from bluffkit.solvers.self_play.learner import Networks, new_networks
+from bluffkit.solvers.self_play.skull.learner import Networks, new_networks
 
 SEARCH = "search"
 NETWORKS_FORMAT = Format("networks", 1)

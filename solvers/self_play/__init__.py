@@ -1,1 +1,1 @@
-"""Multiplayer Skull, solved on public states and ranges with two small networks."""
+"""Policy gradient by self-play, for three or more. Each game has a package for its gradient."""

@@ -7,7 +7,7 @@ That is a different game for each seat of the counter-strategy, so two are solve
 import numpy as np
 
 from bluffkit.policies.table import Bounds
-from bluffkit.runtime.doubles import Vector
+from bluffkit.runtime.aligned import Vector
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Measurement

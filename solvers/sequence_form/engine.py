@@ -7,8 +7,8 @@ import numpy as np
 
 from bluffkit.policies.sequence_table import SequenceTable
 from bluffkit.policies.table import Table
+from bluffkit.runtime.aligned import Vector, aligned
 from bluffkit.runtime.archive import Arrays, require, vector
-from bluffkit.runtime.doubles import Vector, aligned
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Engine, Measurement, Stop
 from bluffkit.solvers.regret import RULES

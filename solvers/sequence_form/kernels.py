@@ -8,19 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bluffkit.runtime.doubles import (
-    WIDTH,
-    Doubles,
-    Vector,
+from bluffkit.runtime.aligned import DOUBLE_LANES, Vector
+from bluffkit.runtime.jit import as_index, kernel, routine, step
+from bluffkit.runtime.lanes import (
+    Lanes,
     add_at,
     gather,
-    if_above,
-    load,
-    spread,
-    store,
+    load_flat,
+    spread_double,
+    store_flat,
     total,
+    where,
 )
-from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.relay import Runner, claim, finish
 from bluffkit.solvers.regret import Averaging, Discount, Rule, averaging_at, discount_at, updated
 from bluffkit.solvers.sequence_form.layout import Indices, Layout
@@ -113,18 +112,20 @@ def _fill_values(game: Game, part: int, plan: Vector, values: Vector) -> None:
                 value = _sum_tiles(game.payoffs, row, plan, as_index(2))
             else:
                 value = _sum_tiles(game.payoffs, row, plan, count)
-            store(values, row, load(game.fixed, row) + heed * value if len(game.fixed) else value)
+            store_flat(
+                values, row, load_flat(game.fixed, row) + heed * value if len(game.fixed) else value
+            )
 
 
 @step
-def _sum_tiles(payoffs: Payoffs, row: int, plan: Vector, other_players: int) -> Doubles:
+def _sum_tiles(payoffs: Payoffs, row: int, plan: Vector, other_players: int) -> Lanes:
     first_tile, others, pattern, amounts = payoffs
-    value = spread(0.0)
-    for tile in range(first_tile[row // WIDTH], first_tile[row // WIDTH + 1]):
+    value = spread_double(0.0)
+    for tile in range(first_tile[row // DOUBLE_LANES], first_tile[row // DOUBLE_LANES + 1]):
         reach = plan[others[0, tile]]
         for other in range(1, other_players):
             reach *= plan[others[other, tile]]
-        value += reach * load(amounts, pattern[tile] * WIDTH)
+        value += reach * load_flat(amounts, pattern[tile] * DOUBLE_LANES)
     return value
 
 
@@ -136,20 +137,20 @@ def _update_regrets(
     layout, locked = game.layout, game.locked
     regret, strategy, _, _, values = solution
     for block in _blocks_upward(layout, part):
-        rows, expected, summed = _rows(layout, block), spread(0.0), spread(0.0)
+        rows, expected, summed = _rows(layout, block), spread_double(0.0), spread_double(0.0)
         for row in rows:
-            expected += load(strategy, row) * load(values, row)
-        add_at(values, layout.parent, block * WIDTH, expected)
+            expected += load_flat(strategy, row) * load_flat(values, row)
+        add_at(values, layout.parent, block * DOUBLE_LANES, expected)
         if len(rows) == 1:
             continue
         for row in rows:
-            instant = load(values, row) - expected
-            new = updated(load(regret, row), instant, discount)
-            store(regret, row, if_above(max(new, 0.0 - new), _TINY, new, 0.0))
+            instant = load_flat(values, row) - expected
+            new = updated(load_flat(regret, row), instant, discount)
+            store_flat(regret, row, where(max(new, 0.0 - new) > _TINY, new, 0.0))
             wish = max(new + foresight * instant, 0.0)
             if len(locked):
-                wish = if_above(load(locked, row), FREE, load(locked, row), wish)
-            store(strategy, row, wish)
+                wish = where(load_flat(locked, row) > FREE, load_flat(locked, row), wish)
+            store_flat(strategy, row, wish)
             summed += wish
         _share_out(rows, strategy, summed, strategy)
 
@@ -159,23 +160,23 @@ def _update_plan(layout: Layout, part: int, solution: Solution, averaging: Avera
     """The plan that was played joins the average, and the new strategy's takes its place."""
     _, strategy, plan, average, _ = solution
     for block in _span(layout.first_block, part):
-        reach = gather(plan, layout.parent, block * WIDTH)
+        reach = gather(plan, layout.parent, block * DOUBLE_LANES)
         for row in _rows(layout, block):
-            kept = averaging.kept * load(average, row)
-            store(average, row, kept + averaging.weight * load(plan, row))
-            store(plan, row, reach * load(strategy, row))
+            kept = averaging.kept * load_flat(average, row)
+            store_flat(average, row, kept + averaging.weight * load_flat(plan, row))
+            store_flat(plan, row, reach * load_flat(strategy, row))
 
 
 @routine
 def _follow(layout: Layout, part: int, weights: Vector, strategy: Vector, plan: Vector) -> None:
     for block in _span(layout.first_block, part):
-        rows, summed = _rows(layout, block), spread(0.0)
+        rows, summed = _rows(layout, block), spread_double(0.0)
         for row in rows:
-            summed += load(weights, row)
+            summed += load_flat(weights, row)
         _share_out(rows, weights, summed, strategy)
-        reach = gather(plan, layout.parent, block * WIDTH)
+        reach = gather(plan, layout.parent, block * DOUBLE_LANES)
         for row in rows:
-            store(plan, row, reach * load(strategy, row))
+            store_flat(plan, row, reach * load_flat(strategy, row))
 
 
 @routine
@@ -183,22 +184,22 @@ def _respond(game: Game, part: int, values: Vector) -> None:
     """Carry a best response's values up to the part's stubs."""
     layout, locked = game.layout, game.locked
     for block in _blocks_upward(layout, part):
-        rows, best, forced = _rows(layout, block), spread(-np.inf), spread(0.0)
+        rows, best, forced = _rows(layout, block), spread_double(-np.inf), spread_double(0.0)
         for row in rows:
-            best = max(best, load(values, row))
+            best = max(best, load_flat(values, row))
         if len(locked):
             for row in rows:
-                forced += load(locked, row) * load(values, row)
-            best = if_above(load(locked, rows.start), FREE, forced, best)
-        add_at(values, layout.parent, block * WIDTH, best)
+                forced += load_flat(locked, row) * load_flat(values, row)
+            best = where(load_flat(locked, rows.start) > FREE, forced, best)
+        add_at(values, layout.parent, block * DOUBLE_LANES, best)
 
 
 @step
 def _dot(layout: Layout, part: int, plan: Vector, values: Vector) -> float:
-    summed = spread(0.0)
+    summed = spread_double(0.0)
     for rows in _rows_of_part(layout, part):
         for row in rows:
-            summed += load(plan, row) * load(values, row)
+            summed += load_flat(plan, row) * load_flat(values, row)
     return float(total(summed))
 
 
@@ -215,12 +216,12 @@ def _feed_stubs(layout: Layout, part: int, plan: Vector) -> None:
 
 
 @step
-def _share_out(rows: range, weights: Vector, summed: Doubles, strategy: Vector) -> None:
+def _share_out(rows: range, weights: Vector, summed: Lanes, strategy: Vector) -> None:
     """In proportion to the weights, or evenly where they are all zero."""
-    scale = if_above(summed, _TINY, 1.0 / summed, 0.0)
-    even = if_above(summed, _TINY, 0.0, 1.0 / len(rows))
+    scale = where(summed > _TINY, 1.0 / summed, 0.0)
+    even = where(summed > _TINY, spread_double(0.0), 1.0 / len(rows))
     for row in rows:
-        store(strategy, row, load(weights, row) * scale + even)
+        store_flat(strategy, row, load_flat(weights, row) * scale + even)
 
 
 @step
@@ -232,14 +233,14 @@ def _stubs_below(layout: Layout, part: int) -> range:
 def _rows_of_part(layout: Layout, part: int) -> tuple[range, range]:
     stubs, blocks, slots = layout.first_stub, layout.first_block, layout.first_slot
     return (
-        range(stubs[part], stubs[part + 1], WIDTH),
-        range(slots[blocks[part]], slots[blocks[part + 1]], WIDTH),
+        range(stubs[part], stubs[part + 1], DOUBLE_LANES),
+        range(slots[blocks[part]], slots[blocks[part + 1]], DOUBLE_LANES),
     )
 
 
 @step
 def _rows(layout: Layout, block: int) -> range:
-    return range(layout.first_slot[block], layout.first_slot[block + 1], WIDTH)
+    return range(layout.first_slot[block], layout.first_slot[block + 1], DOUBLE_LANES)
 
 
 @step

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.runtime.doubles import WIDTH
+from bluffkit.runtime.aligned import DOUBLE_LANES
 
 Indices = NDArray[np.uint32]  # unsigned, which spares numba its test for negative ones
 Integers = NDArray[np.int64]
@@ -76,19 +76,23 @@ def lay_out(treeplexes: list[Treeplex], loads: Iterable[Load]) -> tuple[Layout, 
     stubs, asked = np.unique(wanted, return_inverse=True)
     stub_part, stub_sequence = np.divmod(stubs, starts[-1])
     stub_slot = _in_rows(stub_part)
-    first_stub = np.append(stub_slot[starts_run(stub_part)], (stub_slot[-1] // WIDTH + 1) * WIDTH)
+    first_stub = np.append(
+        stub_slot[starts_run(stub_part)], (stub_slot[-1] // DOUBLE_LANES + 1) * DOUBLE_LANES
+    )
 
     place, leaders = _into_blocks(shape)
     first_block = np.searchsorted(part[leaders], np.arange(trunk[-1] + 1))
-    first_slot = first_stub[-1] + WIDTH * np.append(0, np.cumsum(actions[leaders]))
-    slot = _by_sequence(first_slot[place // WIDTH] + place % WIDTH, actions, is_action)
-    slot[is_action] += WIDTH * _ranks(actions).astype(np.uint32)
+    first_slot = first_stub[-1] + DOUBLE_LANES * np.append(0, np.cumsum(actions[leaders]))
+    slot = _by_sequence(
+        first_slot[place // DOUBLE_LANES] + place % DOUBLE_LANES, actions, is_action
+    )
+    slot[is_action] += DOUBLE_LANES * _ranks(actions).astype(np.uint32)
     slot[empty] = first_stub[trunk[:-1]]
 
     # Spare lanes and stubs are worth nothing, so they may hang from anything of their own.
     above = slot[parent]
     above[is_top] = stub_slot[asked[len(empty) :]]
-    parents = np.repeat(above[leaders], WIDTH)
+    parents = np.repeat(above[leaders], DOUBLE_LANES)
     parents[place] = above
     source = np.repeat(slot[empty], np.diff(first_stub[trunk]))
     source[stub_slot] = slot[stub_sequence]
@@ -167,7 +171,7 @@ def _into_blocks(shape: _Shape) -> tuple[Integers, Integers]:
     order = np.lexsort((shape.partner, shape.actions, -shape.height, shape.part))
     place = np.empty_like(order)
     place[order] = _in_rows(shape.part[order], shape.height[order], shape.actions[order])
-    return place, order[place[order] % WIDTH == 0]
+    return place, order[place[order] % DOUBLE_LANES == 0]
 
 
 def _by_sequence(by_infoset: Integers, actions: Integers, is_action: NDArray[np.bool_]) -> Indices:
@@ -180,7 +184,7 @@ def _by_sequence(by_infoset: Integers, actions: Integers, is_action: NDArray[np.
 def _in_rows(*keys: Integers) -> Integers:
     """Places for sorted items, such that each run of equal keys starts a new row."""
     counts = np.diff(np.flatnonzero(np.append(starts_run(*keys), True)))
-    room = -(-counts // WIDTH) * WIDTH
+    room = -(-counts // DOUBLE_LANES) * DOUBLE_LANES
     places = _ranks(counts)
     places += np.repeat(np.cumsum(room) - room, counts)
     return places

@@ -8,12 +8,8 @@ import pyspiel
 
 from bluffkit.policies.export.records import Record, unreadable
 from bluffkit.policies.export.states import state_row
-from bluffkit.policies.export.tries import dice_rows
-from bluffkit.rules import tally
-from bluffkit.rules.dice.hands import hand_index
-from bluffkit.rules.dice.match import DiceMatch
-from bluffkit.rules.parameters import DiceRules, Rules
-from bluffkit.runtime.doubles import Vector
+from bluffkit.rules.parameters import Rules
+from bluffkit.runtime.aligned import Vector
 from bluffkit.runtime.progress import Progress
 from bluffkit.solvers.engine import Measurement
 from bluffkit.solvers.sequence_form import profile
@@ -31,14 +27,14 @@ def compile_locked(
 ) -> SequenceForm:
     """Its answers are the fixed chances. Heads-up dice also takes the rows of its own exports."""
     parsed: Iterable[tuple[Any, ...]] = map(state_row, records)  # each a place, then its moves
-    is_by_round = False
-    if isinstance(rules, DiceRules) and rules.players == 2 and "player" not in records[0].round:
-        parsed, is_by_round = dice_rows(rules, records), True
+    read: Any = rules and rules.players == 2 and rules.spec.heads_up_locks
+    if is_by_round := read and "player" not in records[0].round:
+        parsed, place_of = read(rules, records)
     rows = {row[:-1]: (record, row[-1]) for record, row in zip(records, parsed, strict=True)}
     unmet = dict(rows)
 
     def ask(state: pyspiel.State, player: int, key: str, actions: list[int]) -> list[float]:
-        place = _dice_place(state.match) if is_by_round else (player, key)
+        place = place_of(state.match) if is_by_round else (player, key)
         if place not in rows:
             return [FREE] * len(actions)
         record, moves = rows[place]
@@ -53,13 +49,6 @@ def compile_locked(
         if not is_by_round:  # a dice round that this match never comes to does no harm
             raise unreadable(record)
     return form
-
-
-def _dice_place(match: DiceMatch) -> tuple[object, ...]:
-    openers = tally.count(match.opening.dice, match.opening.seat)
-    round_ = openers, match.opening.ladder.dice - openers
-    bids = tuple(map(match.move_of_action, match.bids))
-    return round_, bids, hand_index(match.hands[match.position.seat])
 
 
 class LockedEngine(SequenceFormEngine):

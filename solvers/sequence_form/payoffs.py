@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.runtime.doubles import WIDTH, Vector, aligned
+from bluffkit.runtime.aligned import DOUBLE_LANES, Vector, aligned
 from bluffkit.solvers.sequence_form.layout import Indices, Integers, Layout, Load, starts_run
 
 
@@ -59,12 +59,12 @@ def arrange(players: list[Entries], layout: Layout, slot: Indices) -> Payoffs:
     tiles, amounts = list[_Tiles](), list[Vector]()
     while players:
         own, patterns = _tiles_of(players.pop(0), slot)
-        tiles.append(own._replace(pattern=own.pattern + sum(map(len, amounts)) // WIDTH))
+        tiles.append(own._replace(pattern=own.pattern + sum(map(len, amounts)) // DOUBLE_LANES))
         amounts.append(patterns)
     row, others, pattern = map(np.concatenate, zip(*tiles, strict=True))
     del tiles, own
     order = np.argsort(row, kind="stable")
-    counts = np.bincount(row, minlength=layout.first_slot[-1] // WIDTH)
+    counts = np.bincount(row, minlength=layout.first_slot[-1] // DOUBLE_LANES)
     return Payoffs(
         np.append(0, np.cumsum(counts)).astype(np.uint64),
         others[order].T.copy(),
@@ -74,14 +74,14 @@ def arrange(players: list[Entries], layout: Layout, slot: Indices) -> Payoffs:
 
 
 def _tiles_of(entries: Entries, slot: Indices) -> tuple[_Tiles, Vector]:
-    order = np.argsort(slot[entries.own] // WIDTH, kind="stable")
-    row, lane = np.divmod(slot[entries.own[order]], WIDTH)
+    order = np.argsort(slot[entries.own] // DOUBLE_LANES, kind="stable")
+    row, lane = np.divmod(slot[entries.own[order]], DOUBLE_LANES)
     others, amount = entries.others[order], entries.amount[order]
     del order, entries
     is_first = starts_run(row, *others.T)
     tile = np.cumsum(is_first) - 1
     pattern = _number_patterns(tile, lane, amount)
-    amounts = np.zeros((pattern.max(initial=-1) + 1, WIDTH))
+    amounts = np.zeros((pattern.max(initial=-1) + 1, DOUBLE_LANES))
     amounts[pattern[tile], lane] = amount
     return _Tiles(row[is_first], slot[others[is_first]], pattern.astype(np.uint32)), amounts.ravel()
 
@@ -90,7 +90,7 @@ def _number_patterns(tile: Integers, lane: Indices, amount: Vector) -> Integers:
     """Equal tiles get one number. Each lane is a digit; numbers are packed lest they overflow."""
     distinct = np.unique(amount)
     base, numbers = len(distinct) + 1, np.zeros(tile.max(initial=-1) + 1, np.int64)
-    for each in range(WIDTH):
+    for each in range(DOUBLE_LANES):
         if numbers.max(initial=0) >= np.iinfo(np.int64).max // base:
             numbers = np.unique(numbers, return_inverse=True)[1]
         numbers *= base

@@ -8,7 +8,7 @@ from open_spiel.python.policy import Policy
 
 from bluffkit.policies.sequence_table import PlayerRows, SequenceTable
 from bluffkit.policies.table import Bounds
-from bluffkit.runtime.doubles import Vector, aligned
+from bluffkit.runtime.aligned import Vector, aligned
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.relay import Relay
@@ -77,6 +77,11 @@ class Assessor:
 def measure(form: SequenceForm, weights: Vector) -> Measurement:
     """Exact figures for the profile that plays in proportion to these weights, by sequence."""
     return Assessor(form).measure(game_of(form), in_slots(form, weights))
+
+
+def walk(game: pyspiel.Game, policy: Policy, progress: Progress) -> Measurement:
+    """Exact figures for any policy, from the game's whole tree."""
+    return measure(*compile_with_policy(game, policy, progress))
 
 
 def _measurement(results: list[tuple[float, float]], form: SequenceForm) -> Measurement:

@@ -5,6 +5,7 @@ import json
 import pickle
 import random
 
+import coins  # noqa: F401
 import numpy as np
 import pyspiel
 import pytest
@@ -23,6 +24,7 @@ GAMES = [
     "skull(players=2)",
     "skull(players=4,flowers=2)",
     "skull(players=3,flowers=1,wins=1)",
+    "coins(players=3)",
 ]
 each_game = pytest.mark.parametrize("name", GAMES)
 Private = pyspiel.PrivateInfoType

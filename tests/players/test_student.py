@@ -19,7 +19,7 @@ from bluffkit.players.student.network import (
 from bluffkit.rules import dice
 from bluffkit.runtime.archive import read_archive, write_archive
 
-STORED = Path(__file__).parent.parent / "training" / "stored"
+STORED = Path(__file__).parent.parent / "evaluation" / "training" / "stored"
 WILDS = ("none", "ones")
 
 

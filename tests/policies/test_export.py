@@ -187,7 +187,7 @@ def test_any_information_state_stays_text(tmp_path_factory, keys):
         tmp_path_factory.mktemp("x"),
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(SequenceTable, "_action_probabilities", lambda *_: {})
+        patch.setattr(SequenceTable, "action_probabilities", lambda *_: {})
         paths = [bluffkit.export(table, folder / f"table.{name}").path for name in FORMATS]
     for path in paths:
         loaded = bluffkit.load_table(path)
@@ -215,7 +215,7 @@ def test_a_damaged_export_is_refused_or_still_plays_legally(run, format_, tmp_pa
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("about,version,[1]", "about,version,[4]", "upgrade"),
+        ("about,version,[3]", "about,version,[4]", "upgrade"),
         (",challenge,1.0,", ",challenge,0.5,", "add up to 0.5"),
         (",challenge,1.0,", ",challenge,often,", "chance must be a plain number"),
         (",challenge,1.0,", ",9x9,1.0,", "not a position of this game"),

@@ -1,4 +1,5 @@
 import ast
+import graphlib
 import importlib
 from pathlib import Path
 
@@ -12,8 +13,16 @@ from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime import cache, jit
 from bluffkit.runtime.aligned import LANES, zero_rows
 from bluffkit.runtime.files import replacing
-from bluffkit.runtime.gather import FIELDS, gather, whole_part
-from bluffkit.runtime.lanes import load, store, take, total, where
+from bluffkit.runtime.lanes import (
+    FIELDS,
+    gather_records,
+    load,
+    store,
+    take,
+    total,
+    where,
+    whole_part,
+)
 from bluffkit.runtime.methods import modules_behind
 from bluffkit.runtime.threads import Workers
 
@@ -56,7 +65,7 @@ def test_a_gather_reads_a_record_for_each_lane():
     def compute(records, rows):
         places = load(rows, 0, 0)
         store(rows, 0, 0, whole_part(places))
-        for field, lanes in enumerate(gather(records, places)):
+        for field, lanes in enumerate(gather_records(records, places)):
             store(rows, 1 + field, 0, lanes)
 
     draws, rows = np.random.default_rng(0), zero_rows(1 + FIELDS, LANES)
@@ -117,6 +126,24 @@ def test_imports_run_one_way(layer):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("bluffkit.")
     }
     assert imported <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+def test_no_imports_go_in_a_circle():
+    sources = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for layer in LAYERS
+        for path in (ROOT / layer).rglob("*.py")
+    }
+
+    def imported(path):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("bluffkit."):
+                parent = node.module.removeprefix("bluffkit.")
+                for name in node.names:
+                    yield f"{parent}.{name.name}" if f"{parent}.{name.name}" in sources else parent
+
+    graph = {module: set(imported(path)) for module, path in sources.items()}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) >= len(sources)
 
 
 def test_every_public_name_loads():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from tuning.naive import Pool, train_naive
 
-from bluffkit.runtime.networks.single import to_panels
+from bluffkit.runtime.networks.panels import to_panels
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.search.naive import new_naive_network

@@ -13,8 +13,8 @@ from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.networks.mlp import Mlp
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.best_response.attacker import new_attacker
 from bluffkit.solvers.best_response.dice import bounds
-from bluffkit.solvers.best_response.measuring import new_attacker
 from bluffkit.solvers.engine import never
 
 pytestmark = pytest.mark.slow

@@ -6,7 +6,7 @@ from oracles import exact_win_rate, openspiel_exploitability
 from scipy.optimize import linprog
 
 import bluffkit
-from bluffkit.evaluation import exploitability, skull_duel
+from bluffkit.evaluation import skull_duel
 from bluffkit.games.loading import load_game
 from bluffkit.players.skull.traits import PRESETS
 from bluffkit.policies.skull.table import SkullTable
@@ -14,6 +14,7 @@ from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
 from bluffkit.solvers.belief_grid.grid import COLUMNS, fill_menu, new_grid
+from bluffkit.solvers.best_response.skull.attacker import SkullAttacker
 from bluffkit.solvers.best_response.skull_bound import bound_table
 
 SMALLEST = "skull(players=2,flowers=1,wins=1)"
@@ -131,7 +132,7 @@ def test_the_whole_match_is_solved_and_beats_every_preset(solve):
 def test_a_bots_lower_bound_is_true_and_not_far_below_the_truth(bot, monkeypatch):
     exact = bluffkit.exploit(SMALLEST, bot).exploitability
     assert exact.exact
-    monkeypatch.setattr(exploitability, "is_small", lambda _: False)
+    monkeypatch.setattr(SkullAttacker, "is_small", lambda _: False)
     monkeypatch.setattr(skull_duel, "_LITTLE_LEFT", 0.0)  # the network has tests of its own
     result = bluffkit.exploit(SMALLEST, bot)
     assert result.sampled

@@ -10,6 +10,7 @@ import bluffkit
 from bluffkit.abstractions.dice_inputs import UNIT, spell_summary
 from bluffkit.games.loading import load_game
 from bluffkit.players.dice import batches
+from bluffkit.players.playing import play_out
 from bluffkit.players.resolving import sparring_partners
 from bluffkit.policies.blueprint_rows import join_blueprints
 from bluffkit.policies.dice.network import join_networks
@@ -18,9 +19,9 @@ from bluffkit.policies.policy import NOTHING_PRIVATE, ask, new_mix
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.dice_self_play.learner import new_learner
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.search.dice.reading import hands_at, strategy_at
+from bluffkit.solvers.self_play.dice.learner import new_learner
 
 GAME = "perudo(players=3,dice=2,calza=true)"
 
@@ -104,9 +105,10 @@ def test_a_read_is_bayes_rule_over_every_roll():
 @numba.njit(_nrt=False)
 def bid_in(batch, opening, bids):
     batches.begin_match(batch, 0)
-    round_ = batches.begin_round(batch, opening, 0)
+    round_ = batches.begin_round(batch, opening, 0, 0)
     for bid in bids:
-        round_ = batches.after_bid(batch, round_, bid)
+        play_out(batch, round_, bid + 1, bid)  # which must leave no trace
+        round_ = batch.following(round_, bid)
 
 
 def test_two_networks_at_one_table_keep_their_own_reads():
@@ -115,11 +117,11 @@ def test_two_networks_at_one_table_keep_their_own_reads():
         [bluffkit.load_solved(game).policy for game in games],
         parse_rules(games[0]).start,
     )
-    batch = batches.new_batch(batches.lineup_of(policies), 4)
+    batch = batches.new_batch(parse_rules(games[0]), batches.lineup_of(policies))
     batch.seated[:] = 0, 1, 0, 1
     bid_in(batch, start, bids)
     first, second = (list(recall(policy, start, bids.tolist()).summaries) for policy in policies)
-    assert batch.summaries.tolist() == [first, second] * 2
+    assert batch.memories[:, 2:].tolist() == [first, second] * 2
     assert first != second
 
 

@@ -14,16 +14,16 @@ from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.registry import choose_method
-from bluffkit.solvers.self_play import growing, learner, matches
-from bluffkit.solvers.self_play.engine import SelfPlayEngine
-from bluffkit.solvers.self_play.nodes import MOST_CHILDREN, NODE
+from bluffkit.solvers.self_play.skull import growing, learner, matches
+from bluffkit.solvers.self_play.skull.engine import SkullSelfPlayEngine
+from bluffkit.solvers.self_play.skull.nodes import MOST_CHILDREN, NODE
 
 SMALLEST = "skull(players=2,flowers=1,wins=1)"
 
 
 @functools.cache
 def trained(game, iterations, threads=1, seed=0):
-    engine = SelfPlayEngine(parse_rules(game), seed, Workers(threads), silent)
+    engine = SkullSelfPlayEngine(parse_rules(game), seed, Workers(threads), silent)
     engine.train(iterations, never)
     return engine
 
@@ -110,7 +110,7 @@ def test_an_algorithm_of_cfr_is_refused(solve):
     ],
 )
 def test_a_checkpoint_that_would_send_a_kernel_astray_is_refused(name, place, value):
-    engine = SelfPlayEngine(SkullRules(), 0, Workers(1), silent)
+    engine = SkullSelfPlayEngine(SkullRules(), 0, Workers(1), silent)
     arrays = {key: array.copy() for key, array in engine.save().items()}
     engine.restore(arrays)
     arrays[f"learner/{name}"][place] = value

@@ -204,7 +204,9 @@ def test_a_browser_that_cannot_unpack_is_told_so_and_not_that_its_file_is_damage
 
 
 def test_the_one_file_is_built_from_the_packages_source():
-    subprocess.run([needed("node"), ROOT / "web/js/build.js", "--check"], check=True)
+    needed(ROOT / "web/js/node_modules/.bin/esbuild")  # from `npm install` in web/js
+    bundle = [needed("npm"), "run", "--silent", "bundle"]
+    assert subprocess.check_output(bundle, cwd=ROOT / "web/js") == READER.read_bytes()
 
 
 def test_the_package_packs_and_its_readme_runs(tmp_path):

@@ -1,23 +1,20 @@
-// bluffkit.js, which `npm run build` makes from js/src. Edit the files there.
-// It needs nothing else, in a browser or in Node:
-//
-//   const table = await openTable(bytes);  // or loadTable(json), for an export
-//   table.lookup({ hand: [1, 2, 4, 4, 6], opposingDice: [5], bids: [[3, 4]] });  // dice
-//   table.lookup({ seat: 0, moves: ["flower", "disc", "disc"] });               // Skull
-//
-// Each gives { moves: { "4x4": 0.7, challenge: 0.3 }, fallback: false }, and `draw` picks a move.
+// Made from web/js/src by npm run build. Edit the files there.
 
-// A table file: safetensors, perhaps gzipped. docs/tables.md describes it.
-
-const TENSOR_TYPES = {
-  I8: Int8Array, U8: Uint8Array, U16: Uint16Array, F16: Uint16Array, U32: Uint32Array, I32: Int32Array, I64: BigInt64Array, F64: Float64Array,
+// src/archive.js
+var TENSOR_TYPES = {
+  I8: Int8Array,
+  U8: Uint8Array,
+  U16: Uint16Array,
+  F16: Uint16Array,
+  U32: Uint32Array,
+  I32: Int32Array,
+  I64: BigInt64Array,
+  F64: Float64Array
 };
-const MOST_PACKING = 1032; // gzip cannot do better
-
-/** Its header, and its tensors by name. They are views of one buffer. */
+var MOST_PACKING = 1032;
 async function readArchive(source) {
   const given = await bytesOf(source);
-  const isPacked = given[0] === 0x1f && given[1] === 0x8b;
+  const isPacked = given[0] === 31 && given[1] === 139;
   if (isPacked && !globalThis.DecompressionStream) {
     throw new Error("this browser has no DecompressionStream, so it cannot unpack a .gz table: update it, or serve the table unpacked");
   }
@@ -31,22 +28,19 @@ async function readArchive(source) {
       const Type = TENSOR_TYPES[dtype] ?? Uint8Array;
       tensors[name] = new Type(bytes.buffer, bytes.byteOffset + start + first, (end - first) / Type.BYTES_PER_ELEMENT);
     }
-    if (!isPacked) await checkDigest(text, tensors); // gzip has a checksum of its own
+    if (!isPacked) await checkDigest(text, tensors);
     return [JSON.parse(text), tensors];
   } catch (cause) {
     throw new Error("this file is damaged, or is not a bluffkit table; an export in JSON is for loadTable", { cause });
   }
 }
-
 async function bytesOf(source) {
   if (source?.ok === false) throw new Error(`${source.url} could not be fetched: status ${source.status}`);
   const data = source?.arrayBuffer ? await source.arrayBuffer() : source;
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  if (data?.byteLength === undefined) throw new TypeError("give a table file's bytes, a Blob or a Response");
+  if (data?.byteLength === void 0) throw new TypeError("give a table file's bytes, a Blob or a Response");
   return new Uint8Array(data);
 }
-
-/** Into a buffer of the size that its last four bytes state, so that nothing is held twice. */
 async function unpacked(packed) {
   const size = new DataView(packed.buffer, packed.byteOffset).getUint32(packed.length - 4, true);
   const bytes = new Uint8Array(Math.min(size, MOST_PACKING * packed.length));
@@ -56,68 +50,50 @@ async function unpacked(packed) {
   }
   return bytes;
 }
-
 async function checkDigest(header, { sha256, ...tensors }) {
-  if (!globalThis.crypto?.subtle) return; // a page on plain HTTP has none
+  if (!globalThis.crypto?.subtle) return;
   const parts = Object.keys(tensors).sort().flatMap((name) => [name, tensors[name]]);
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await new Blob([header, ...parts]).arrayBuffer()));
   if (digest.some((byte, index) => byte !== sha256[index])) throw new Error("its checksum does not match");
 }
 
-// Small things that every part uses.
-
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-/** The number held within these limits, and counted from the lower. */
-const clipped = (number, low, high) => Math.min(Math.max(number, low), high) - low;
-const isWhole = (number, low, high) => Number.isInteger(number) && low <= number && number <= high;
-
+// src/common.js
+var sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+var clipped = (number, low, high) => Math.min(Math.max(number, low), high) - low;
+var isWhole = (number, low, high) => Number.isInteger(number) && low <= number && number <= high;
 function range(first, end) {
   const numbers = [];
   for (let number = first; number < end; number++) numbers.push(number);
   return numbers;
 }
-
 function check(holds, why) {
   if (!holds) throw new RangeError(why);
 }
-
-/** Pairs of a key and a weight, as pairs of a key and a chance above 0. */
 function normalised(entries) {
   const whole = sum(entries.map(([, weight]) => weight));
   return entries.filter(([, weight]) => weight > 0).map(([key, weight]) => [key, weight / whole]);
 }
-
-/** Pairs of a key and a weight, as an object. A key that comes twice gets the sum. */
 function gathered(entries) {
   const weights = {};
   for (const [key, weight] of entries) weights[key] = (weights[key] ?? 0) + weight;
   return weights;
 }
-
-/** A blueprint of layers plays by its deepest row that has a move on the menu, which is by slot. */
 function layeredMoves(layers, features, menu) {
-  const offered = layers.rowsAlong(features).map((row) => row.filter(([slot]) => menu[slot]));
+  const offered = layers.rowsAlong(features).map((row2) => row2.filter(([slot]) => menu[slot]));
   const row = offered.findLast((each) => each.length);
   return row && gathered(normalised(row.map(([slot, weight]) => [menu[slot], weight])));
 }
-
-/** One move of a lookup's answer, at random with its chances. */
 function draw({ moves }, random = Math.random) {
   let left = random();
   return Object.keys(moves).find((move) => (left -= moves[move]) < 0) ?? Object.keys(moves).at(-1);
 }
 
-// The rules of Liar's Dice and Perudo. A bid is [quantity, face], and a move is "3x4", "challenge" or "calza".
-
-const CALZA_ROUNDS = 100;
-
-const spellBid = (bid) => bid.join("x");
-const readBid = (move) => move.split("x").map(Number);
-const startingDice = ({ players, dice, dice_by_seat: uneven = "even" }) =>
-  (uneven === "even" ? Array(players).fill(dice) : uneven.split("v").map(Number));
-
-/** The bids of one round. `counts` are the dice of each player who is still in. */
-class Ladder {
+// src/dice-rules.js
+var CALZA_ROUNDS = 100;
+var spellBid = (bid) => bid.join("x");
+var readBid = (move) => move.split("x").map(Number);
+var startingDice = ({ players, dice, dice_by_seat: uneven = "even" }) => uneven === "even" ? Array(players).fill(dice) : uneven.split("v").map(Number);
+var Ladder = class {
   constructor(rules, counts, isPalifico = false, mayCalza = true) {
     Object.assign(this, { sides: rules.sides, order: rules.bidding, dice: sum(counts), isPalifico });
     this.faces = range(1, rules.sides + 1);
@@ -125,12 +101,10 @@ class Ladder {
     const hasCalza = rules.calza && mayCalza && !isPalifico && counts.length > 2;
     this.calls = hasCalza ? ["challenge", "calza"] : ["challenge"];
   }
-
   held = (hand, face) => hand.filter((die) => die === face || die === this.wild).length;
   /** How many of a die's sides count for this face. */
-  hits = (face) => (this.wild && this.wild !== face ? 2 : 1);
-  usual = (face) => Math.floor((this.dice * this.hits(face)) / this.sides);
-
+  hits = (face) => this.wild && this.wild !== face ? 2 : 1;
+  usual = (face) => Math.floor(this.dice * this.hits(face) / this.sides);
   rank([quantity, face]) {
     const { dice, sides } = this;
     if (this.order === "face_first") return (face - 1) * dice + quantity - 1;
@@ -138,7 +112,6 @@ class Ladder {
     if (face === 1) return Math.min(2 * quantity, dice) * (sides - 1) + quantity - 1;
     return (quantity - 1) * (sides - 1) + Math.floor((quantity - 1) / 2) + face - 2;
   }
-
   /** The least quantity of this face that raises the bid, if there is one; above the table's dice if none does. */
   least(bid, face) {
     const [closed, isPerudo] = [this.dice + 1, this.order === "perudo"];
@@ -151,15 +124,12 @@ class Ladder {
     if (this.order === "face_first") return face > standing ? 1 : closed;
     return face > standing ? quantity : quantity + 1;
   }
-
   /** The legal bids, the lowest first. */
   raises(bid) {
     const bids = this.faces.flatMap((face) => range(this.least(bid, face), this.dice + 1).map((quantity) => [quantity, face]));
     return bids.sort((a, b) => this.rank(a) - this.rank(b));
   }
-
-  legalMoves = (bid) => [...this.raises(bid).map(spellBid), ...(bid ? this.calls : [])];
-
+  legalMoves = (bid) => [...this.raises(bid).map(spellBid), ...bid ? this.calls : []];
   checkRaise(bid, raise) {
     check(Array.isArray(raise) && raise.length === 2, "a bid is a pair such as [3, 4]");
     const [quantity, face] = raise;
@@ -169,17 +139,13 @@ class Ladder {
     const least = raises.find((each) => each[1] === face) ?? raises[0];
     check(false, `${spellBid(raise)} is not a legal raise; ${least ? `the least that would do is ${spellBid(least)}` : "no bid is left"}`);
   }
-
   /** Whether the call is right, if so many dice count for the bid. */
-  isRight = (call, [quantity], count) => (call === "calza" ? count === quantity : count < quantity);
-}
-
-/** A referee, which rolls the dice and knows them all. */
-class DiceMatch {
+  isRight = (call, [quantity], count) => call === "calza" ? count === quantity : count < quantity;
+};
+var DiceMatch = class {
   #random;
   #full;
   #owedPalifico;
-
   constructor(rules, random) {
     this.#random = random;
     this.#full = startingDice(rules);
@@ -187,25 +153,20 @@ class DiceMatch {
     Object.assign(this, { rules, dice: [...this.#full], round: 0, showdown: null, winner: null });
     this.#beginRound(0, false);
   }
-
   /** Those who are still in, from this seat on. */
   #seatsFrom = (seat) => range(seat, seat + this.dice.length).map((each) => each % this.dice.length).filter((each) => this.dice[each]);
-
   #beginRound(opener, palifico) {
     const roll = () => 1 + Math.floor(this.#random() * this.rules.sides);
     Object.assign(this, { turn: opener, bidder: null, bids: [], palifico, round: this.round + 1 });
     this.hands = this.dice.map((count) => range(0, count).map(roll).sort());
     this.ladder = new Ladder(this.rules, this.dice.filter(Boolean), palifico, this.round <= CALZA_ROUNDS);
   }
-
-  legalMoves = () => (this.turn === null ? [] : this.ladder.legalMoves(this.bids.at(-1)));
-
+  legalMoves = () => this.turn === null ? [] : this.ladder.legalMoves(this.bids.at(-1));
   position() {
     const opposingDice = this.#seatsFrom(this.turn).slice(1).map((seat) => this.dice[seat]);
     const calza = this.ladder.calls.includes("calza");
     return { hand: this.hands[this.turn], opposingDice, bids: [...this.bids], palifico: this.palifico, calza };
   }
-
   play(move) {
     check(this.turn !== null, "the match is over, so nobody can move");
     if (/^\d+x\d+$/.test(move)) this.ladder.checkRaise(this.bids.at(-1), readBid(move));
@@ -214,7 +175,6 @@ class DiceMatch {
     this.bids.push(readBid(move));
     [this.bidder, this.turn] = [this.turn, this.#seatsFrom(this.turn)[1]];
   }
-
   #settle(call) {
     const { hands, turn: caller, bidder } = this;
     const bid = this.bids.at(-1);
@@ -234,21 +194,35 @@ class DiceMatch {
     if (isDue) this.#owedPalifico[seat] = false;
     this.#beginRound(left[0], isDue && left.length > 2);
   }
-}
-
-// The features and abstract actions of a dice blueprint of layers. docs/multiplayer.md defines them.
-
-/** In the order in which files number them, each with the number of its values. */
-const DICE_FEATURES = {
-  face: 7, height: 11, odds: 16, crowd: 4, players: 9, dice: 41, own_dice: 6, held_0: 6, held_1: 6, held_2: 6, held_3: 6,
-  rise: 5, earlier_rise: 5, earliest_rise: 5, support: 5, next_dice: 6, bidder_dice: 6, earlier_bidder_dice: 6,
-  seating: 6 ** 8, hand: 252, bids: 2 ** 24, palifico: 2,
 };
 
-const choose = (n, k) => (k ? (choose(n - 1, k - 1) * n) / k : 1);
-const handIndex = (hand) => sum([...hand].sort().map((die, index) => choose(die + index - 1, index + 1)));
-
-/** The features, and the move for each slot. */
+// src/dice-layers.js
+var DICE_FEATURES = {
+  face: 7,
+  height: 11,
+  odds: 16,
+  crowd: 4,
+  players: 9,
+  dice: 41,
+  own_dice: 6,
+  held_0: 6,
+  held_1: 6,
+  held_2: 6,
+  held_3: 6,
+  rise: 5,
+  earlier_rise: 5,
+  earliest_rise: 5,
+  support: 5,
+  next_dice: 6,
+  bidder_dice: 6,
+  earlier_bidder_dice: 6,
+  seating: 6 ** 8,
+  hand: 252,
+  bids: 2 ** 24,
+  palifico: 2
+};
+var choose = (n, k) => k ? choose(n - 1, k - 1) * n / k : 1;
+var handIndex = (hand) => sum([...hand].sort().map((die, index) => choose(die + index - 1, index + 1)));
 function summariseDice(turn, everyMove) {
   const { ladder, hand, counts, bids } = turn;
   const [quantity, face] = turn.bid ?? [0, 0];
@@ -267,17 +241,20 @@ function summariseDice(turn, everyMove) {
     players: counts.length,
     own_dice: hand.length,
     ...Object.fromEntries(faces.map((shown, place) => [`held_${place}`, shown && ladder.held(hand, shown)])),
-    rise: rise(1), earlier_rise: rise(2), earliest_rise: rise(3),
+    rise: rise(1),
+    earlier_rise: rise(2),
+    earliest_rise: rise(3),
     support: Math.min(bids.filter((bid) => bid[1] === face).length, 4),
-    next_dice: counts[1], bidder_dice: counts.at(-1), earlier_bidder_dice: counts.at(-2),
+    next_dice: counts[1],
+    bidder_dice: counts.at(-1),
+    earlier_bidder_dice: counts.at(-2),
     seating: counts.reduce((code, count) => 6 * code + count),
     hand: handIndex(hand),
-    bids: bids.reduce((bits, bid) => bits | (1 << (ladder.rank(bid) % 24)), 0),
-    palifico: Number(ladder.isPalifico),
+    bids: bids.reduce((bits, bid) => bits | 1 << ladder.rank(bid) % 24, 0),
+    palifico: Number(ladder.isPalifico)
   };
   return [features, everyMove ? movesByRank(turn) : diceMenu(turn, faces)];
 }
-
 function menuFaces({ ladder, hand, bid }) {
   const [faces, isFaceFirst] = [[bid?.[1] ?? 0], ladder.order === "face_first"];
   const promise = (face) => 2 * ladder.held(hand, face) + 16 * (face !== ladder.wild);
@@ -288,14 +265,12 @@ function menuFaces({ ladder, hand, bid }) {
   }
   return faces;
 }
-
 function oddsOf(ladder, face, unseen, needed) {
   const [hits, sides] = [ladder.hits(face), ladder.sides];
   if (needed <= 0 || needed > unseen || hits === sides) return needed > unseen ? 0 : 15;
   const spare = unseen * hits - (needed - 0.5) * sides;
-  return 1 + clipped(Math.floor((4 * spare) / Math.sqrt(unseen * hits * (sides - hits))), -7, 6);
+  return 1 + clipped(Math.floor(4 * spare / Math.sqrt(unseen * hits * (sides - hits))), -7, 6);
 }
-
 function diceMenu({ ladder, bid }, faces) {
   const bidsOf = (face) => range(0, 6).map((step) => {
     const [least, usual] = [ladder.least(bid, face), ladder.usual(face)];
@@ -305,43 +280,56 @@ function diceMenu({ ladder, bid }, faces) {
   const [challenge, calza] = bid ? ladder.calls : [];
   return [challenge, ...faces.flatMap(bidsOf), calza];
 }
-
 function movesByRank({ ladder, bid }) {
   const menu = Array(ladder.dice * ladder.sides).fill(null);
   for (const raise of ladder.raises(bid)) menu[ladder.rank(raise)] = spellBid(raise);
-  return [...menu, ...(bid ? ladder.calls : [])];
+  return [...menu, ...bid ? ladder.calls : []];
 }
 
-// How a dice network plays. docs/dice-solver.md defines its inputs, and docs/tables.md its arrays.
-
-const POSITION_FEATURES = { own_dice: 5, next_dice: 5, bidder_dice: 5, crowd: 7, size: 10, palifico: 2, standing_face: 7, standing_height: 8, rise: 5 };
-const POSITION_MEASURES = [
-  "dice", "third_dice", "excess", "standing_own", "standing_next", "standing_bidder",
-  "wild_own", "wild_next", "wild_others", "bidder_oddness", "oddness",
+// src/dice-network.js
+var POSITION_FEATURES = { own_dice: 5, next_dice: 5, bidder_dice: 5, crowd: 7, size: 10, palifico: 2, standing_face: 7, standing_height: 8, rise: 5 };
+var POSITION_MEASURES = [
+  "dice",
+  "third_dice",
+  "excess",
+  "standing_own",
+  "standing_next",
+  "standing_bidder",
+  "wild_own",
+  "wild_next",
+  "wild_others",
+  "bidder_oddness",
+  "oddness"
 ];
-const OPTION_FEATURES = { face: 6, move: 6, room: 9, expected: 8, parity: 2, said: 3, next_said: 3 };
-const OPTION_MEASURES = [
-  "fraction", "own", "next", "third", "bidder", "others", "own_elsewhere", "others_elsewhere",
-  "next_lower", "next_higher", "table_lower", "table_higher", "total",
+var OPTION_FEATURES = { face: 6, move: 6, room: 9, expected: 8, parity: 2, said: 3, next_said: 3 };
+var OPTION_MEASURES = [
+  "fraction",
+  "own",
+  "next",
+  "third",
+  "bidder",
+  "others",
+  "own_elsewhere",
+  "others_elsewhere",
+  "next_lower",
+  "next_higher",
+  "table_lower",
+  "table_higher",
+  "total"
 ];
-const spelledOut = (features) => Object.entries(features).flatMap(([name, size]) => range(0, size).map((value) => `${name}=${value}`));
-const INPUTS = [...spelledOut(POSITION_FEATURES), ...POSITION_MEASURES, ...spelledOut(OPTION_FEATURES), ...OPTION_MEASURES];
-const NETWORK_UNITS = range(0, 64).map((unit) => `unit ${unit}`);
-/** Each layer's rows, by name. */
-const NETWORK_ROWS = [INPUTS, NETWORK_UNITS, NETWORK_UNITS, NETWORK_UNITS].map((names) => [...names, "bias"]);
-
-const INPUT_NUMBERS = new Map(INPUTS.map((name, number) => [name, number]));
-const TABLE_SIZES = [3, 4, 5, 6, 8, 11, 15, 21, 29];
-const READ_UNIT = 32; // to a die
-const [WIDEST_SCORE, SURE_WEIGHT, RAREST_MOVE, BID_TREMBLE] = [50, 1e30, 2 ** -9, 3e-4];
-const UNREAD = { face: 0, rise: 0, oddness: 0, surplus: Array(7).fill(0) };
-
-/** The mix, and what it was found by. `layers` is [layer][row][unit]. */
+var spelledOut = (features) => Object.entries(features).flatMap(([name, size]) => range(0, size).map((value) => `${name}=${value}`));
+var INPUTS = [...spelledOut(POSITION_FEATURES), ...POSITION_MEASURES, ...spelledOut(OPTION_FEATURES), ...OPTION_MEASURES];
+var NETWORK_UNITS = range(0, 64).map((unit) => `unit ${unit}`);
+var NETWORK_ROWS = [INPUTS, NETWORK_UNITS, NETWORK_UNITS, NETWORK_UNITS].map((names) => [...names, "bias"]);
+var INPUT_NUMBERS = new Map(INPUTS.map((name, number) => [name, number]));
+var TABLE_SIZES = [3, 4, 5, 6, 8, 11, 15, 21, 29];
+var READ_UNIT = 32;
+var [WIDEST_SCORE, SURE_WEIGHT, RAREST_MOVE, BID_TREMBLE] = [50, 1e30, 2 ** -9, 3e-4];
+var UNREAD = { face: 0, rise: 0, oddness: 0, surplus: Array(7).fill(0) };
 function networkMoves(layers, turn) {
   const { ladder, counts, bids, hand, most } = turn;
-  // A seat's place counts from the mover's.
   const turned = (items, by) => items.map((_, place) => items[(place + by) % items.length]);
-  let seats = turned(counts, counts.length - (bids.length % counts.length)).map((dice) => ({ dice, ...UNREAD }));
+  let seats = turned(counts, counts.length - bids.length % counts.length).map((dice) => ({ dice, ...UNREAD }));
   bids.forEach((bid, index) => {
     const state = { ladder, seats, bid: bids[index - 1], most };
     seats = [...seats.slice(1), readAfter(state, nodeOf(layers, state).actions, bid)];
@@ -352,8 +340,6 @@ function networkMoves(layers, turn) {
   const reads = seats.map(({ face, rise, oddness, surplus }) => ({ face, rise, oddness, surplus: surplus.slice(1) }));
   return [gathered(normalised(weights.filter(([, weight]) => weight >= RAREST_MOVE * best))), { reads, inputs }];
 }
-
-/** The position's inputs and each option's, and every action with its weights by the dice that count. */
 function nodeOf(layers, state) {
   const { ladder, seats, bid, most } = state;
   const common = positionInputs(state);
@@ -369,7 +355,6 @@ function nodeOf(layers, state) {
   });
   return { inputs: [common, ...options.map(([own]) => own)], actions: options.flatMap(([, actions]) => actions) };
 }
-
 function scoresOf([first, ...others], inputs) {
   const through = (layer, terms) => {
     const sums = [...layer.at(-1)];
@@ -380,16 +365,12 @@ function scoresOf([first, ...others], inputs) {
   for (const layer of others) units = through(layer, units.map((unit, row) => [row, Math.max(unit, 0)]));
   return units.map((score) => Math.min(Math.max(score, -WIDEST_SCORE), WIDEST_SCORE));
 }
-
-/** A call that cannot be right is never made, and one that cannot be wrong always is. */
 function settledCall({ ladder, seats, bid }, call, weights) {
   return weights.map((weight, held) => {
     const outcomes = range(held, held + ladder.dice - seats[0].dice + 1).map((count) => ladder.isRight(call, bid, count));
     return !outcomes.includes(true) ? 0 : outcomes.includes(false) ? weight : SURE_WEIGHT;
   });
 }
-
-/** The mover's read after its bid, by Bayes' rule, with its dice taken to be loaded as its last read says. */
 function readAfter({ ladder, seats: [own], bid: standing }, actions, bid) {
   const usual = own.dice / ladder.faces.length;
   const loads = own.surplus.map((surplus) => Math.max(READ_UNIT * usual + surplus, 0.5));
@@ -409,28 +390,21 @@ function readAfter({ ladder, seats: [own], bid: standing }, actions, bid) {
     face: bid[1],
     rise: standing ? 1 + 2 * (bid[1] === standing[1]) + (bid[0] > ladder.least(standing, bid[1])) : 0,
     oddness: Math.max(Math.min(Math.trunc(-4 * Math.log2(after / before)), 48), own.oddness),
-    surplus: shown.map((mass, face) => (ladder.faces.includes(face) ? Math.floor(READ_UNIT * (mass / after - usual) + 0.5) : 0)),
+    surplus: shown.map((mass, face) => ladder.faces.includes(face) ? Math.floor(READ_UNIT * (mass / after - usual) + 0.5) : 0)
   };
 }
-
-/** Each hand of so many dice, and the number of orders in which it can be rolled. */
 function handsOf(dice, sides) {
   if (!dice) return [[[], 1]];
-  return handsOf(dice - 1, sides).flatMap(([hand, orders]) => range(hand.at(-1) ?? 1, sides + 1)
-    .map((face) => [[...hand, face], (orders * dice) / (1 + hand.filter((die) => die === face).length)]));
+  return handsOf(dice - 1, sides).flatMap(([hand, orders]) => range(hand.at(-1) ?? 1, sides + 1).map((face) => [[...hand, face], orders * dice / (1 + hand.filter((die) => die === face).length)]));
 }
-
-/** In units: the seat's dice that count for the face, over the usual. 0 for no face. */
-const surplusOf = (ladder, { surplus }, face) => (face ? surplus[face] + (face === ladder.wild ? 0 : surplus[ladder.wild]) : 0);
-const othersSurplus = ({ ladder, seats }, face) => sum(seats.slice(1).map((seat) => surplusOf(ladder, seat, face)));
-const oneHot = (features) => Object.fromEntries(Object.entries(features).map(([name, value]) => [`${name}=${value}`, 1]));
-
+var surplusOf = (ladder, { surplus }, face) => face ? surplus[face] + (face === ladder.wild ? 0 : surplus[ladder.wild]) : 0;
+var othersSurplus = ({ ladder, seats }, face) => sum(seats.slice(1).map((seat) => surplusOf(ladder, seat, face)));
+var oneHot = (features) => Object.fromEntries(Object.entries(features).map(([name, value]) => [`${name}=${value}`, 1]));
 function expectedUnits(state, face) {
   const { ladder } = state;
-  const usual = Math.floor((READ_UNIT * ladder.dice * ladder.hits(face)) / ladder.faces.length);
+  const usual = Math.floor(READ_UNIT * ladder.dice * ladder.hits(face) / ladder.faces.length);
   return Math.max(usual + othersSurplus(state, face), 0) + 3;
 }
-
 function positionInputs(state) {
   const { ladder, seats, bid } = state;
   const [[own, next], bidder, face] = [seats, seats.at(-1), bid?.[1] ?? 0];
@@ -438,20 +412,29 @@ function positionInputs(state) {
   const dice = (seat, of) => surplusOf(ladder, seat, of) / READ_UNIT;
   return {
     ...oneHot({
-      own_dice: own.dice - 1, next_dice: next.dice - 1, bidder_dice: (bid ? bidder : own).dice - 1, crowd: seats.length - 2,
-      size: TABLE_SIZES.filter((most) => ladder.dice > most).length, palifico: Number(ladder.isPalifico),
-      standing_face: face, standing_height: clipped(Math.ceil(excess), -4, 3), rise: bidder.rise,
+      own_dice: own.dice - 1,
+      next_dice: next.dice - 1,
+      bidder_dice: (bid ? bidder : own).dice - 1,
+      crowd: seats.length - 2,
+      size: TABLE_SIZES.filter((most) => ladder.dice > most).length,
+      palifico: Number(ladder.isPalifico),
+      standing_face: face,
+      standing_height: clipped(Math.ceil(excess), -4, 3),
+      rise: bidder.rise
     }),
     dice: Math.log2(ladder.dice / 10),
     third_dice: (seats[2 % seats.length].dice - 3) / 2,
     excess: Math.min(Math.max(excess / Math.sqrt(ladder.dice / 5), -3), 3),
-    standing_own: dice(own, face), standing_next: dice(next, face), standing_bidder: dice(bidder, face),
-    wild_own: 2 * dice(own, ladder.wild), wild_next: 2 * dice(next, ladder.wild),
-    wild_others: (2 * othersSurplus(state, ladder.wild)) / READ_UNIT,
-    bidder_oddness: bidder.oddness / 24, oddness: Math.max(...seats.slice(1).map((seat) => seat.oddness)) / 24,
+    standing_own: dice(own, face),
+    standing_next: dice(next, face),
+    standing_bidder: dice(bidder, face),
+    wild_own: 2 * dice(own, ladder.wild),
+    wild_next: 2 * dice(next, ladder.wild),
+    wild_others: 2 * othersSurplus(state, ladder.wild) / READ_UNIT,
+    bidder_oddness: bidder.oddness / 24,
+    oddness: Math.max(...seats.slice(1).map((seat) => seat.oddness)) / 24
   };
 }
-
 function optionInputs(state, face, least, move) {
   const { ladder, seats } = state;
   const [[own, next], units] = [seats, expectedUnits(state, face)];
@@ -465,98 +448,100 @@ function optionInputs(state, face, least, move) {
   const said = (seat) => (seat.face > 0) + (seat.face === face);
   return {
     ...oneHot({
-      face: face - 1, move, room: clipped(least - expected, -5, 3), expected: Math.min(expected, 7), parity: expected % 2,
-      said: said(own), next_said: said(next),
+      face: face - 1,
+      move,
+      room: clipped(least - expected, -5, 3),
+      expected: Math.min(expected, 7),
+      parity: expected % 2,
+      said: said(own),
+      next_said: said(next)
     }),
-    fraction: (2 * (units % READ_UNIT)) / READ_UNIT - 1,
-    own: dice(own)(face), next: dice(next)(face), third: dice(seats[2 % seats.length])(face), bidder: dice(seats.at(-1))(face),
-    others: others(face), own_elsewhere: largest(elsewhere, dice(own)), others_elsewhere: largest(elsewhere, others),
-    next_lower: largest(lower, dice(next)), next_higher: largest(higher, dice(next)),
-    table_lower: largest(lower, seenByNext), table_higher: largest(higher, seenByNext),
-    total: expected / 8,
+    fraction: 2 * (units % READ_UNIT) / READ_UNIT - 1,
+    own: dice(own)(face),
+    next: dice(next)(face),
+    third: dice(seats[2 % seats.length])(face),
+    bidder: dice(seats.at(-1))(face),
+    others: others(face),
+    own_elsewhere: largest(elsewhere, dice(own)),
+    others_elsewhere: largest(elsewhere, others),
+    next_lower: largest(lower, dice(next)),
+    next_higher: largest(higher, dice(next)),
+    table_lower: largest(lower, seenByNext),
+    table_higher: largest(higher, seenByNext),
+    total: expected / 8
   };
 }
 
-// How a dice table answers: from its blueprint, and once two players are left, from its tries.
-
-const ROUNDING = 1e-6; // of the chances in an export
-
+// src/dice-table.js
+var ROUNDING = 1e-6;
 function diceAnswer(rules, parts, position) {
   const turn = checkedTurn(rules, position);
   if (turn.counts.length < parts.fewest) return trieAnswer(parts.headsUp(), turn);
   if (parts.network) {
-    const [moves, features] = networkMoves(parts.network, turn);
-    return { moves, fallback: false, features };
+    const [moves2, features2] = networkMoves(parts.network, turn);
+    return { moves: moves2, fallback: false, features: features2 };
   }
   const [features, menu] = summariseDice(turn, parts.layers.everyMove);
   const moves = layeredMoves(parts.layers, features, menu);
   const isForced = !turn.ladder.raises(turn.bid).length;
   return { moves: moves ?? { [defaultMove(turn, turn.bid)]: 1 }, fallback: !moves && !isForced, features };
 }
-
 function checkedTurn(rules, { hand, opposingDice, bids = [], palifico = false, calza = true }) {
   check(Array.isArray(hand) && Array.isArray(bids), "hand and bids must be lists");
   check(hand.every((die) => isWhole(die, 1, rules.sides)), "no die has that face");
   const [counts, start] = [[hand.length, opposingDice].flat(), startingDice(rules)];
-  const opener = (counts.length - (bids.length % counts.length)) % counts.length;
+  const opener = (counts.length - bids.length % counts.length) % counts.length;
   const inOrder = [...counts.slice(opener), ...counts.slice(0, opener)].join("v");
   const most = [...start].sort().reverse();
   const canArise = [...counts].sort().reverse().every((count, rank) => isWhole(count, 1, most[rank]));
   const isAllowed = counts.length > 1 && canArise && !(rules.single_round && inOrder !== start.join("v"));
   check(isAllowed, `this table has no round of ${inOrder} dice, from the opener on`);
   check(!palifico || rules.palifico, "this game has no palifico");
-  check(!palifico || (counts.length > 2 && counts[opener] === 1), "a palifico round has three or more players, and its opener has one die");
+  check(!palifico || counts.length > 2 && counts[opener] === 1, "a palifico round has three or more players, and its opener has one die");
   const ladder = new Ladder(rules, counts, Boolean(palifico), calza);
   bids.forEach((bid, index) => ladder.checkRaise(bids[index - 1], bid));
   return { ladder, hand, counts, bids, bid: bids.at(-1), round: inOrder, most: most[0] };
 }
-
 function trieAnswer(tries, turn) {
   const { ladder, hand, bids, round } = turn;
   const trie = tries.of(round, bids.length % 2, ladder);
-  const movesAt = (node, bid) => {
-    const row = node === null ? [] : trie.row(node, hand);
+  const movesAt = (node2, bid) => {
+    const row = node2 === null ? [] : trie.row(node2, hand);
     const left = 1 - sum(row.map(([, chance]) => chance));
     return gathered(left > ROUNDING ? [...row, [defaultMove(turn, bid), left]] : row);
   };
   let node = trie.root;
   bids.forEach((bid, index) => {
-    // It has no row for what it would never do.
     const isAstray = (bids.length - index) % 2 === 0 && !movesAt(node, bids[index - 1])[spellBid(bid)];
     node = node === null || isAstray ? null : trie.child(node, bid);
   });
   const features = { round, hand: handIndex(hand), bids: bids.map((bid) => ladder.rank(bid)), default_move: defaultMove(turn, turn.bid) };
   return { moves: movesAt(node, turn.bid), fallback: node === null, features };
 }
-
-/** Challenge, unless that is sure to lose; then make the highest of the safest raises. */
 function defaultMove({ ladder, hand }, bid) {
   if (bid && ladder.held(hand, bid[1]) < bid[0]) return "challenge";
   const risk = ([quantity, face]) => {
     const missing = quantity - ladder.held(hand, face);
     return 2 * missing + (missing > 0 && face === ladder.wild);
   };
-  const [safest] = ladder.faces
-    .map((face) => [Math.max(ladder.held(hand, face), ladder.least(bid, face)), face])
-    .filter(([quantity]) => quantity <= ladder.dice)
-    .sort((a, b) => risk(a) - risk(b) || ladder.rank(b) - ladder.rank(a));
+  const [safest] = ladder.faces.map((face) => [Math.max(ladder.held(hand, face), ladder.least(bid, face)), face]).filter(([quantity]) => quantity <= ladder.dice).sort((a, b) => risk(a) - risk(b) || ladder.rank(b) - ladder.rank(a));
   return safest ? spellBid(safest) : "challenge";
 }
 
-// The rules of Skull. A secret is the height of a player's skull in its stack, or IN_HAND, or NO_SKULL.
-
-const [LAYING, OPENING, BIDDING, TURNING, GIVING_UP, LOSING] = range(0, 6);
-const [IN_HAND, NO_SKULL] = [0, 5];
-/** How a round can end. */
-const [SCORED, OWN_SKULL, OTHERS_SKULL] = [7, 8, 9];
-/** In the order in which files number them. */
-const SKULL_ACTIONS = [
-  "flower", "skull", "pass", "lose flower", "lose skull",
-  ...range(0, 6).map((seat) => `turn ${seat}`), ...range(1, 25).map((bid) => `bid ${bid}`),
+// src/skull-rules.js
+var [LAYING, OPENING, BIDDING, TURNING, GIVING_UP, LOSING] = range(0, 6);
+var [IN_HAND, NO_SKULL] = [0, 5];
+var [SCORED, OWN_SKULL, OTHERS_SKULL] = [7, 8, 9];
+var SKULL_ACTIONS = [
+  "flower",
+  "skull",
+  "pass",
+  "lose flower",
+  "lose skull",
+  ...range(0, 6).map((seat) => `turn ${seat}`),
+  ...range(1, 25).map((bid) => `bid ${bid}`)
 ];
-
-/** A match as one seat follows it. */
-class Sight {
+var Sight = class {
   constructor(rules, { seat, discs, scores, starter = 0, hasSkull = true }) {
     const each = (counts, usual, most, name) => {
       const given = counts ?? Array(rules.players).fill(usual);
@@ -572,28 +557,32 @@ class Sight {
     check(hasSkull || this.discs[seat] <= rules.flowers, "a player who has lost no disc still has the skull");
     this.#beginRound(starter);
   }
-
   #beginRound(starter) {
     const zeros = () => this.discs.map(() => 0);
     Object.assign(this, { starter, seat: starter, phase: LAYING, bid: 0, bidder: starter, bids: [] });
     Object.assign(this, { stacks: zeros(), turned: zeros(), passed: zeros(), hasBid: zeros() });
     if (this.secret !== NO_SKULL) this.secret = IN_HAND;
   }
-
   rivalsOf(seat) {
     const everyone = range(seat + 1, seat + this.discs.length).map((other) => other % this.discs.length);
     return everyone.filter((other) => this.discs[other]);
   }
-
   /** The seat's discs that are face down. */
   left = (seat) => this.stacks[seat] - this.turned[seat];
   isAtMatchPoint = (seat) => this.scores[seat] === this.rules.wins - 1;
-  get isOver() { return this.scores.includes(this.rules.wins) || !this.rivalsOf(this.starter).length; }
-  get onTable() { return sum(this.stacks); }
-  get mustTurnOwn() { return this.phase === TURNING && this.left(this.seat) > 0; }
+  get isOver() {
+    return this.scores.includes(this.rules.wins) || !this.rivalsOf(this.starter).length;
+  }
+  get onTable() {
+    return sum(this.stacks);
+  }
+  get mustTurnOwn() {
+    return this.phase === TURNING && this.left(this.seat) > 0;
+  }
   /** The seat to move, or the one for which chance does. */
-  get mover() { return this.phase === LOSING ? this.bidder : this.seat; }
-
+  get mover() {
+    return this.phase === LOSING ? this.bidder : this.seat;
+  }
   /** For the mover, whose secret this is. */
   legalMoves(secret = this.secret) {
     const { phase, mover } = this;
@@ -605,7 +594,6 @@ class Sight {
     const losses = [this.discs[mover] > hasSkull && "lose flower", hasSkull && "lose skull"];
     return [lays, [...lays, ...bids], ["pass", ...bids], turns, losses, losses][phase].filter(Boolean);
   }
-
   /** What the seat can see next. Taking a rival to have only flowers allows it every move that can be seen. */
   #possibleMoves() {
     const isMine = this.mover === this.me;
@@ -616,11 +604,9 @@ class Sight {
       return discs.filter((disc) => disc === "skull" || this.turned[owner] < this.rules.flowers).map((disc) => `${move} ${disc}`);
     });
   }
-
   checkNext(move) {
     check(!this.isOver && this.#possibleMoves().includes(move), `${move} cannot be the next move`);
   }
-
   /** Returns how the round ended, if it has. */
   see(move) {
     const [verb, number, disc] = move.split(" ");
@@ -632,7 +618,7 @@ class Sight {
       else [this.bid, this.bidder, this.hasBid[seat]] = [Number(number), seat, 1];
       if (verb === "bid") this.bids.push(this.bid);
       const next = this.rivalsOf(seat).find((other) => !this.passed[other]);
-      const goesOn = next !== undefined && next !== this.bidder && this.bid < this.onTable;
+      const goesOn = next !== void 0 && next !== this.bidder && this.bid < this.onTable;
       [this.phase, this.seat] = goesOn ? [BIDDING, next] : [TURNING, this.bidder];
       return null;
     }
@@ -642,7 +628,6 @@ class Sight {
     this.phase = this.stacks[this.seat] ? OPENING : LAYING;
     return null;
   }
-
   #turn(owner, isSkull) {
     this.turned[owner] += 1;
     if (isSkull) [this.seat, this.phase] = [owner, owner === this.bidder ? GIVING_UP : LOSING];
@@ -651,7 +636,6 @@ class Sight {
     this.#beginRound(this.bidder);
     return SCORED;
   }
-
   #lose(isSkull) {
     const { bidder, seat } = this;
     if (isSkull) this.secret = NO_SKULL;
@@ -659,30 +643,38 @@ class Sight {
     this.#beginRound(this.discs[bidder] ? bidder : seat === bidder ? this.rivalsOf(bidder)[0] : seat);
     return seat === bidder ? OWN_SKULL : OTHERS_SKULL;
   }
-}
-
-/** A referee, which follows the match from every seat. It turns the challenger's own discs, and draws a lost one. */
-class SkullMatch {
+};
+var SkullMatch = class {
   #random;
   #sights;
-
   constructor(rules, random) {
     this.#random = random;
     this.#sights = range(0, rules.players).map((seat) => new Sight(rules, { seat }));
     Object.assign(this, { rules, seen: this.#sights.map(() => []) });
   }
-
-  get #public() { return this.#sights[0]; }
-  get turn() { return this.#public.isOver ? null : this.#public.seat; }
-  get winner() { return this.#public.isOver ? this.#public.starter : null; }
-  get discs() { return this.#public.discs; }
-  get scores() { return this.#public.scores; }
-  get stacks() { return this.#public.stacks; }
-  get bid() { return this.#public.bid; }
-
-  legalMoves = () => (this.turn === null ? [] : this.#sights[this.turn].legalMoves());
+  get #public() {
+    return this.#sights[0];
+  }
+  get turn() {
+    return this.#public.isOver ? null : this.#public.seat;
+  }
+  get winner() {
+    return this.#public.isOver ? this.#public.starter : null;
+  }
+  get discs() {
+    return this.#public.discs;
+  }
+  get scores() {
+    return this.#public.scores;
+  }
+  get stacks() {
+    return this.#public.stacks;
+  }
+  get bid() {
+    return this.#public.bid;
+  }
+  legalMoves = () => this.turn === null ? [] : this.#sights[this.turn].legalMoves();
   position = () => ({ seat: this.turn, moves: [...this.seen[this.turn]] });
-
   play(move) {
     check(this.legalMoves().includes(move), `${move} cannot be the next move`);
     this.#show(move);
@@ -691,7 +683,6 @@ class SkullMatch {
     const { secret, discs, bidder } = this.#sights[this.#public.bidder];
     this.#show(secret !== NO_SKULL && this.#random() * discs[bidder] < 1 ? "lose skull" : "lose flower");
   }
-
   #show(move) {
     const { mover } = this.#public;
     const owner = move.startsWith("turn") && this.#sights[move.at(-1)];
@@ -702,16 +693,19 @@ class SkullMatch {
       sight.see(this.seen[seat].at(-1));
     });
   }
-}
+};
 
-// The parts of a table, read from the rows of an export in JSON. docs/exports.md describes them.
-
-const FULL_TABLE = "full table";
-const ROW_HANDS = [
-  "skull in hand", ...range(1, 5).map((height) => `skull at ${height}`), "no skull", "giving up",
-  "after a score", "after the challenger's skull", "after the other's skull",
+// src/exported.js
+var FULL_TABLE = "full table";
+var ROW_HANDS = [
+  "skull in hand",
+  ...range(1, 5).map((height) => `skull at ${height}`),
+  "no skull",
+  "giving up",
+  "after a score",
+  "after the challenger's skull",
+  "after the other's skull"
 ];
-
 function exportedParts({ kind, book }, isDice, rows) {
   const byPlace = new Map(rows.map((row) => [`${row.round}|${row.position}|${row.hand ?? ""}`, row.moves]));
   const find = (round, position, hand = "") => byPlace.get(`${round}|${position}|${hand}`);
@@ -722,13 +716,9 @@ function exportedParts({ kind, book }, isDice, rows) {
   if (kind === "trees") parts.trees = { reading: exportedTree(book, rows, "reading"), playing: exportedTree(book, rows, FULL_TABLE) };
   return parts;
 }
-
-const told = (layer, features, labels = {}) =>
-  layer.map((name) => `${name}=${labels[name]?.[features[name]] ?? features[name]}`).join(" ");
-
-/** A node is the bids that lead to it, and there is one on the way to every row. */
+var told = (layer, features, labels = {}) => layer.map((name) => `${name}=${labels[name]?.[features[name]] ?? features[name]}`).join(" ");
 function exportedTries(rows, find) {
-  const nodes = new Set();
+  const nodes = /* @__PURE__ */ new Set();
   for (const { round, position } of rows.filter((row) => row.round !== FULL_TABLE)) {
     const bids = position === "opening" ? [] : position.split(" ");
     const name = (length) => `${round}|${bids.length % 2}|${bids.slice(0, length).join(" ")}`;
@@ -741,30 +731,28 @@ function exportedTries(rows, find) {
         const child = `${node} ${spellBid(bid)}`.trim();
         return nodes.has(`${round}|${role}|${child}`) ? child : null;
       },
-      row: (node, hand) => Object.entries(find(round, node || "opening", [...hand].sort().join(" ")) ?? {}),
-    }),
+      row: (node, hand) => Object.entries(find(round, node || "opening", [...hand].sort().join(" ")) ?? {})
+    })
   };
 }
-
 function exportedPages(find) {
   const nameOf = (standing) => {
-    const [own, opposing] = [(standing >> 3) & 7, standing & 7];
+    const [own, opposing] = [standing >> 3 & 7, standing & 7];
     return `${1 + (own >> 1)}v${1 + (opposing >> 1)} discs, ${own & 1}v${opposing & 1} scores, ${standing >> 6 ? "they" : "you"} start`;
   };
   return {
     beliefs(standing) {
       const beliefs = [];
-      for (let row; (row = find(nameOf(standing), `page ${beliefs.length}`));) beliefs.push([row["you hold your skull"], row["they hold theirs"]]);
+      for (let row; row = find(nameOf(standing), `page ${beliefs.length}`); ) beliefs.push([row["you hold your skull"], row["they hold theirs"]]);
       return beliefs;
     },
     row(standing, page, key) {
-      const bids = range(1, 9).filter((bid) => (key >> (3 + bid)) & 1).join(" ") || "none";
+      const bids = range(1, 9).filter((bid) => key >> 3 + bid & 1).join(" ") || "none";
       const row = Object.entries(find(nameOf(standing), `page ${page}; ${key >> 12} down; bids ${bids}`, ROW_HANDS[key % 16]) ?? {});
       return key % 16 < SCORED ? row : row.map(([name, chance]) => [Number(name.split(" ")[1]), chance]);
-    },
+    }
   };
 }
-
 function exportedLayers({ layers, labels, slots, every_move: everyMove }, find) {
   return {
     everyMove,
@@ -772,15 +760,13 @@ function exportedLayers({ layers, labels, slots, every_move: everyMove }, find) 
       const path = layers.map((layer) => told(layer, features, labels));
       const rows = path.map((_, depth) => find(FULL_TABLE, path.slice(0, depth + 1).join("; ")) ?? {});
       return rows.map((row) => Object.entries(row).map(([slot, chance]) => [slots.indexOf(slot), chance]));
-    },
+    }
   };
 }
-
 function exportedNetwork(find) {
   const row = (moves) => NETWORK_UNITS.map((unit) => moves?.[unit] ?? 0);
   return NETWORK_ROWS.map((names, layer) => names.map((name) => row(find(FULL_TABLE, `layer ${layer}; ${name}`))));
 }
-
 function exportedTree({ slots }, rows, name) {
   const root = {};
   for (const { position, moves } of rows.filter((row) => row.round === name)) {
@@ -796,12 +782,11 @@ function exportedTree({ slots }, rows, name) {
       let node = root;
       while (node?.feature) node = node[features[node.feature] < node.threshold ? "<" : ">="];
       return slots.map((slot) => Math.round(255 * (node?.moves?.[slot] ?? 0)));
-    },
+    }
   };
 }
 
-// The fixed rule by which a Skull table plays where it has no row. docs/tables.md states it.
-
+// src/skull-fallback.js
 function fallbackMove(sight) {
   const { me, phase, secret, bid, bidder, discs, stacks } = sight;
   const rivals = sight.rivalsOf(me);
@@ -821,25 +806,46 @@ function fallbackMove(sight) {
   return mustStop && (isClean || discs[me] > 1) ? `bid ${bid + 1}` : "pass";
 }
 
-// The features and abstract actions of a Skull blueprint of layers. docs/multiplayer.md defines them.
-
-const CERTAIN = 240;
-/** In the order in which files number them, each with the number of its values. */
-const SKULL_FEATURES = {
-  phase: 5, skull: 6, stack: 5, discs: 5, score: 2, doubt: 5, has_bid: 2, need: 8, room: 4, players: 7, waiting: 6, threats: 3,
-  bidder_score: 2, bidder_need: 6, harmless: 4, vouched: 5, doubtful: 4, on_table: 25, bid: 25, bids: 2 ** 24,
-  seat_1: 601, seat_2: 601, seat_3: 601, seat_4: 601, seat_5: 601, choice_0: 121, choice_1: 121, choice_2: 121, danger: 4, wary: 2,
+// src/skull-layers.js
+var CERTAIN = 240;
+var SKULL_FEATURES = {
+  phase: 5,
+  skull: 6,
+  stack: 5,
+  discs: 5,
+  score: 2,
+  doubt: 5,
+  has_bid: 2,
+  need: 8,
+  room: 4,
+  players: 7,
+  waiting: 6,
+  threats: 3,
+  bidder_score: 2,
+  bidder_need: 6,
+  harmless: 4,
+  vouched: 5,
+  doubtful: 4,
+  on_table: 25,
+  bid: 25,
+  bids: 2 ** 24,
+  seat_1: 601,
+  seat_2: 601,
+  seat_3: 601,
+  seat_4: 601,
+  seat_5: 601,
+  choice_0: 121,
+  choice_1: 121,
+  choice_2: 121,
+  danger: 4,
+  wary: 2
 };
-
-/** What anyone at the table could have noticed. */
-class Reads {
+var Reads = class {
   constructor(sight) {
     const full = sight.rules.flowers + 1;
-    Object.assign(this, { sight, surplus: 0, doubts: sight.discs.map((count) => Math.floor((CERTAIN * (full - count)) / full)) });
+    Object.assign(this, { sight, surplus: 0, doubts: sight.discs.map((count) => Math.floor(CERTAIN * (full - count) / full)) });
   }
-
   holdsAtStart = (seat) => 1 - this.doubts[seat] / CERTAIN;
-
   /** Before the sight itself sees the move. */
   read(move) {
     const { phase, bidder, discs, turned } = this.sight;
@@ -852,13 +858,11 @@ class Reads {
     this.surplus += disc === "skull" ? 1 : -(owner !== bidder);
     if (disc === "skull") this.doubts[owner] = 0;
     else if (turned[owner] + 1 === discs[owner]) this.doubts[owner] = CERTAIN;
-    else if (owner !== bidder) this.doubts[owner] += Math.floor((doubt * (CERTAIN - doubt)) / (2 * CERTAIN));
+    else if (owner !== bidder) this.doubts[owner] += Math.floor(doubt * (CERTAIN - doubt) / (2 * CERTAIN));
   }
-
-  endRound() {}
-}
-
-/** The move for each abstract action that is legal with this secret. `choices` are the stacks to turn. */
+  endRound() {
+  }
+};
 function skullMenu(sight, secret, choices) {
   const { bid, onTable } = sight;
   const raises = [...range(1, 5).map((step) => bid + step < onTable && `bid ${bid + step}`), `bid ${onTable}`];
@@ -866,12 +870,10 @@ function skullMenu(sight, secret, choices) {
   const legal = sight.legalMoves(secret);
   return menu.map((move) => legal.includes(move) && move);
 }
-
-/** The features, and the move for each slot. */
 function summariseSkull(sight, reads) {
   const { me, phase, bid, bidder, stacks, scores, discs, turned, onTable } = sight;
   const doubt = (seat) => [0, 70, 130, CERTAIN - 1].filter((edge) => reads.doubts[seat] > edge).length;
-  const stance = (seat) => (sight.hasBid[seat] ? 0 : 1 + sight.passed[seat]);
+  const stance = (seat) => sight.hasBid[seat] ? 0 : 1 + sight.passed[seat];
   const rivals = sight.rivalsOf(me);
   const stillIn = rivals.filter((seat) => !sight.passed[seat]);
   const atStake = (test, most) => Math.min(sum(rivals.filter(test).map((seat) => Math.max(stacks[seat], 1))), most);
@@ -879,8 +881,16 @@ function summariseSkull(sight, reads) {
   const kindOfStack = (seat) => (((4 - doubt(seat)) * 3 + stance(seat)) * 2 + !turned[seat] + 1) * 4 - stacks[seat] + turned[seat];
   const choices = rivals.filter((seat) => phase === TURNING && turned[seat] < stacks[seat]).sort((a, b) => kindOfStack(a) - kindOfStack(b));
   const features = {
-    phase, bid, skull: sight.secret, stack: stacks[me], discs: discs[me], score: scores[me],
-    doubt: doubt(me), has_bid: sight.hasBid[me], on_table: onTable, players: rivals.length + 1,
+    phase,
+    bid,
+    skull: sight.secret,
+    stack: stacks[me],
+    discs: discs[me],
+    score: scores[me],
+    doubt: doubt(me),
+    has_bid: sight.hasBid[me],
+    on_table: onTable,
+    players: rivals.length + 1,
     bids: sum(sight.bids.map((made) => 2 ** (made - 1))),
     need: clipped(bid + 1 - stacks[me], -1, 6),
     room: clipped(onTable - bid, 1, 4),
@@ -893,7 +903,7 @@ function summariseSkull(sight, reads) {
     harmless: atStake((seat) => doubt(seat) === 4, 3),
     vouched: atStake((seat) => stance(seat) === 0 && doubt(seat) < 4, 4),
     doubtful: atStake((seat) => [2, 3].includes(doubt(seat)), 3),
-    ...(phase > BIDDING && { skull: 0, stack: 0, room: 0, waiting: 0, need: clipped(bid - sum(turned), 0, 3) }),
+    ...phase > BIDDING && { skull: 0, stack: 0, room: 0, waiting: 0, need: clipped(bid - sum(turned), 0, 3) }
   };
   for (const index of range(0, 5)) {
     features[`seat_${index + 1}`] = index < rivals.length ? kindOfSeat(rivals[index]) : 0;
@@ -902,109 +912,88 @@ function summariseSkull(sight, reads) {
   return [features, skullMenu(sight, sight.secret, choices)];
 }
 
-// How a heads-up Skull table plays: the chance that it is on each page, given its own moves.
-
-const ABOUT_GIVING_UP = 6;
-
-/** The number of the standing, with two players left. */
+// src/skull-pages.js
+var ABOUT_GIVING_UP = 6;
 function standingOf(sight) {
   const digits = (number, seat) => (number * 4 + sight.discs[seat] - 1) * 2 + sight.scores[seat];
   return [sight.me, ...sight.rivalsOf(sight.me)].reduce(digits, Number(sight.starter !== sight.me));
 }
-
-const keyFrom = (down, bids, about) => 4096 * down + 16 * sum(bids.map((bid) => 2 ** (bid - 1))) + about;
-
-class PageTracker {
+var keyFrom = (down, bids, about) => 4096 * down + 16 * sum(bids.map((bid) => 2 ** (bid - 1))) + about;
+var PageTracker = class {
   /** It enters by the beliefs that the seat and its rival hold their skulls. */
   constructor(sight, pages, own, opposing) {
     Object.assign(this, { sight, pages, standing: standingOf(sight) });
-    // A page that is sure has no rows for the other case.
     this.chances = [[this.#nearest(own % 1 ? Math.min(Math.max(own, 0.25), 0.75) : own, opposing), 1]];
   }
-
   #nearest(own, opposing) {
-    const distances = this.pages.beliefs(this.standing).map(([p, q]) => 1000 * Math.abs(p - own) + Math.abs(q - opposing));
+    const distances = this.pages.beliefs(this.standing).map(([p, q]) => 1e3 * Math.abs(p - own) + Math.abs(q - opposing));
     return distances.indexOf(Math.min(...distances));
   }
-
   get #key() {
     const { phase, secret, onTable, bids } = this.sight;
     return keyFrom(onTable, bids, phase === GIVING_UP ? ABOUT_GIVING_UP : secret);
   }
-
   #stored(page) {
     const legal = this.sight.legalMoves();
     return normalised(this.pages.row(this.standing, page, this.#key).filter(([move]) => legal.includes(move)));
   }
-
   #row(page) {
     const row = this.#stored(page);
     return row.length ? row : [[fallbackMove(this.sight), 1]];
   }
-
   /** The mix, if any of the pages has a row, and what it was found by. */
   play() {
     const mix = this.chances.flatMap(([page, weight]) => this.#row(page).map(([move, chance]) => [move, weight * chance]));
     const hasRow = this.chances.some(([page]) => this.#stored(page).length);
     return [hasRow ? gathered(mix) : null, { standing: this.standing, key: this.#key, pages: gathered(this.chances) }];
   }
-
   /** Before the sight itself sees the move. A move that no page would make says nothing about the page. */
   read(move) {
     const { seat, me, phase, onTable, bids } = this.sight;
     this.lastKey = keyFrom(onTable, bids, 0);
-    if (seat !== me || (phase >= TURNING && phase !== GIVING_UP)) return;
+    if (seat !== me || phase >= TURNING && phase !== GIVING_UP) return;
     const given = normalised(this.chances.map(([page, weight]) => [page, weight * (gathered(this.#row(page))[move] ?? 0)]));
     if (given.length) this.chances = given;
   }
-
   /** Draw the next round's page by lot. */
   endRound(ending) {
     const [before, holds] = [this.standing, this.sight.secret !== NO_SKULL];
     this.standing = standingOf(this.sight);
-    const fits = this.pages.beliefs(this.standing).map(([own]) => (holds ? own : 1 - own));
+    const fits = this.pages.beliefs(this.standing).map(([own]) => holds ? own : 1 - own);
     const following = this.chances.flatMap(([page, weight]) => {
       const lottery = normalised(this.pages.row(before, page, this.lastKey + ending).map(([next, share]) => [next, share * (fits[next] ?? 0)]));
       return (lottery.length ? lottery : [[this.#nearest(Number(holds), 0.5), 1]]).map(([next, share]) => [next, weight * share]);
     });
     this.chances = Object.entries(gathered(following)).map(([page, weight]) => [Number(page), weight]);
   }
-}
-
-// Every seat's range in Skull, as whole numbers. docs/tables.md has the steps.
-
-const roundedUp = (weights) => {
-  const whole = sum(weights);
-  return weights.map((weight) => (whole > 0 ? Math.ceil((1000 * weight) / whole) : 0));
 };
 
-/** Every seat's range, as a table of trees keeps it. Its sums are in Python's order, to the last bit. */
-class Ranges {
+// src/skull-ranges.js
+var roundedUp = (weights) => {
+  const whole = sum(weights);
+  return weights.map((weight) => whole > 0 ? Math.ceil(1e3 * weight / whole) : 0);
+};
+var Ranges = class {
   constructor(sight) {
     this.sight = sight;
     this.weights = sight.discs.map((count) => roundedUp([count, 0, 0, 0, 0, sight.rules.flowers + 1 - count]));
   }
-
   holds = (seat) => 1 - this.weights[seat][NO_SKULL] / Math.max(sum(this.weights[seat]), 1);
   holdsAtStart = (seat) => this.weights[seat][IN_HAND] / Math.max(sum(this.weights[seat]), 1);
-
   flower(seat, height) {
     const own = this.weights[seat];
     const elsewhere = own[NO_SKULL] + sum(own.slice(0, height));
     return elsewhere > 0 ? elsewhere / (elsewhere + own[height]) : 0;
   }
-
   clean(seat, bid) {
     const stack = this.sight.stacks[seat];
     return range(Math.max(stack - bid, 0) + 1, stack + 1).reduce((chance, height) => chance * this.flower(seat, height), 1);
   }
-
   /** The rivals' stacks with a disc left, and the chance of each, the safest first. */
   safest(seat, left) {
     const stacks = this.sight.rivalsOf(seat).filter((other) => left[other]);
     return stacks.map((other) => [other, this.flower(other, left[other])]).sort((a, b) => b[1] - a[1]);
   }
-
   /** The chance of turning the rivals' discs that a bid needs, and how many of each that takes. */
   odds(seat, bid) {
     const left = this.weights.map((_, other) => this.sight.left(other));
@@ -1016,11 +1005,10 @@ class Ranges {
     }
     return [odds, left.map((count, other) => this.sight.left(other) - count)];
   }
-
   /** `ways` gives a secret's moves that look alike, each as the secret after it and its likelihood. */
   update(seat, ways) {
     const after = this.weights[seat].map(() => 0);
-    const moves = this.weights[seat].map((weight, secret) => (weight ? ways(secret) : []));
+    const moves = this.weights[seat].map((weight, secret) => weight ? ways(secret) : []);
     for (const way of [0, 1]) {
       this.weights[seat].forEach((weight, secret) => {
         const [following, likelihood] = moves[secret][way] || [0, 0];
@@ -1029,91 +1017,107 @@ class Ranges {
     }
     this.weights[seat] = roundedUp(after);
   }
-
   show(owner, isSkull) {
     const height = this.sight.left(owner);
-    this.weights[owner] = this.weights[owner].map((weight, secret) => ((secret === height) === isSkull ? weight : 0));
+    this.weights[owner] = this.weights[owner].map((weight, secret) => secret === height === isSkull ? weight : 0);
   }
-
   endRound() {
     this.weights = this.weights.map((own) => roundedUp([sum(own.slice(0, NO_SKULL)), 0, 0, 0, 0, own[NO_SKULL]]));
   }
-}
+};
 
-// How a Skull blueprint of trees plays, and reads the others. docs/skull-solver.md defines its features.
-
-const OF_A_SEAT = ["match_point", "discs", "stack", "holds", "flower"];
-/** In the order in which files number them. */
-const TREE_FEATURES = [
-  "skull", "phase", "players", "on_table", "bid", "room", "need", "has_bid", "in_hand", ...OF_A_SEAT,
-  "waiting", "threats", "leaders", "rival_discs", "rival_skulls", "rival_odds", "threat_odds",
-  "odds_1", "odds_2", "odds_all", "lead_2", "lead_3",
-  "bidder_match_point", "bidder_discs", "bidder_need", "bidder_clean", "bidder_odds", "bidder_makes", "bidder_turns_mine",
-  ...[1, 2, 3].flatMap((rank) => OF_A_SEAT.map((name) => `${name}_${rank}`)),
+// src/skull-trees.js
+var OF_A_SEAT = ["match_point", "discs", "stack", "holds", "flower"];
+var TREE_FEATURES = [
+  "skull",
+  "phase",
+  "players",
+  "on_table",
+  "bid",
+  "room",
+  "need",
+  "has_bid",
+  "in_hand",
+  ...OF_A_SEAT,
+  "waiting",
+  "threats",
+  "leaders",
+  "rival_discs",
+  "rival_skulls",
+  "rival_odds",
+  "threat_odds",
+  "odds_1",
+  "odds_2",
+  "odds_all",
+  "lead_2",
+  "lead_3",
+  "bidder_match_point",
+  "bidder_discs",
+  "bidder_need",
+  "bidder_clean",
+  "bidder_odds",
+  "bidder_makes",
+  "bidder_turns_mine",
+  ...[1, 2, 3].flatMap((rank) => OF_A_SEAT.map((name) => `${name}_${rank}`))
 ];
-
-const level = (chance) => Math.min(Math.floor(32 * chance), 31);
-
-/** The ranges, as the reading tree updates them. */
-class TreeReads extends Ranges {
+var level = (chance) => Math.min(Math.floor(32 * chance), 31);
+var TreeReads = class extends Ranges {
   constructor(sight, trees) {
     super(sight);
     this.trees = trees;
   }
-
   /** The playing tree's mix, if it has one, and the features that led to it. */
   play() {
     const summary = summariseRanges(this);
     const row = normalised(this.#row(this.trees.playing, summary, this.sight.secret));
     return [row.length ? gathered(row) : null, { ...summary[0], ranges: this.weights.map((own) => [...own]) }];
   }
-
   /** Each abstract action that is on offer, as its move and its weight. */
   #row(tree, [features, choices], secret) {
     const { phase, stacks, seat } = this.sight;
     const isDown = secret > IN_HAND && secret < NO_SKULL && phase <= BIDDING;
     features.skull = isDown ? stacks[seat] - secret : 4 + (secret === NO_SKULL);
     const weights = tree.weights(features);
-    return skullMenu(this.sight, secret, choices).flatMap((move, slot) => (move ? [[move, weights[slot]]] : []));
+    return skullMenu(this.sight, secret, choices).flatMap((move, slot) => move ? [[move, weights[slot]]] : []);
   }
-
   /** Before the sight itself sees the move. */
   read(move) {
     const { phase, seat, bidder, stacks, discs } = this.sight;
     const [verb, owner, disc] = move.split(" ");
     if (phase === TURNING) return this.show(Number(owner), disc === "skull");
     if (phase === LOSING) {
-      return this.update(bidder, (secret) => (secret === NO_SKULL ? [[secret, discs[bidder]]] : [[secret, discs[bidder] - 1], [NO_SKULL, 1]]));
+      return this.update(bidder, (secret) => secret === NO_SKULL ? [[secret, discs[bidder]]] : [[secret, discs[bidder] - 1], [NO_SKULL, 1]]);
     }
     const summary = summariseRanges(this);
     return this.update(seat, (secret) => {
       const row = new Map(this.#row(this.trees.reading, summary, secret));
-      const chance = (made) => (row.has(made) ? (row.get(made) + 1) / (sum([...row.values()]) + row.size) : Number(verb === "bid"));
+      const chance = (made) => row.has(made) ? (row.get(made) + 1) / (sum([...row.values()]) + row.size) : Number(verb === "bid");
       if (phase === GIVING_UP) return [[secret, chance("lose flower")], [NO_SKULL, chance("lose skull")]];
       if (verb === "bid" || verb === "pass") return [[secret, chance(move)]];
       return [[secret, chance("flower")], secret === IN_HAND && [stacks[seat] + 1, chance("skull")]];
     });
   }
-}
-
-/** Every feature but the mover's secret, and the stacks that it can turn. */
+};
 function summariseRanges(ranges) {
   const { sight, weights } = ranges;
   const { seat, phase, bid, bidder, stacks, discs, passed, onTable } = sight;
   const isLeader = (other) => Number(sight.isAtMatchPoint(other));
-  const about = (other, rank = "") => (other === undefined ? [0, 0, 0, 0, 0] : [
-    isLeader(other), discs[other], sight.left(other), level(ranges.holds(other)),
-    sight.left(other) && level(ranges.flower(other, sight.left(other))),
+  const about = (other, rank = "") => (other === void 0 ? [0, 0, 0, 0, 0] : [
+    isLeader(other),
+    discs[other],
+    sight.left(other),
+    level(ranges.holds(other)),
+    sight.left(other) && level(ranges.flower(other, sight.left(other)))
   ]).map((value, index) => [OF_A_SEAT[index] + rank, value]);
   const rivals = sight.rivalsOf(seat);
   const waiting = rivals.filter((other) => !(phase === LAYING ? stacks : passed)[other]);
   const canBid = phase === OPENING || phase === BIDDING;
   const makes = (other, number) => level(ranges.clean(other, number) * ranges.odds(other, number)[0]);
   const best = (seats) => Math.max(0, ...(canBid ? seats : []).map((other) => makes(other, bid + 1)));
-  const odds = (number) => (canBid ? level(ranges.odds(seat, number)[0]) : 0);
+  const odds = (number) => canBid ? level(ranges.odds(seat, number)[0]) : 0;
   const turns = phase === TURNING ? ranges.safest(seat, weights.map((_, other) => sight.left(other))) : [];
   const ranked = phase === TURNING ? turns.map(([owner]) => owner) : [...rivals].sort((a, b) => passed[a] - passed[b]);
-  const lead = (rank) => (turns[rank] ? level(2 * (turns[0][1] - turns[rank][1])) : 0);
+  const lead = (rank) => turns[rank] ? level(2 * (turns[0][1] - turns[rank][1])) : 0;
   const ofBidder = {
     bidder_match_point: () => isLeader(bidder),
     bidder_discs: () => discs[bidder],
@@ -1121,59 +1125,64 @@ function summariseRanges(ranges) {
     bidder_clean: () => level(ranges.clean(bidder, bid)),
     bidder_odds: () => level(ranges.odds(bidder, bid)[0]),
     bidder_makes: () => makes(bidder, bid),
-    bidder_turns_mine: () => ranges.odds(bidder, bid)[1][seat],
+    bidder_turns_mine: () => ranges.odds(bidder, bid)[1][seat]
   };
   const features = {
-    phase, bid, players: rivals.length + 1, on_table: onTable, room: onTable - bid, has_bid: sight.hasBid[seat],
+    phase,
+    bid,
+    players: rivals.length + 1,
+    on_table: onTable,
+    room: onTable - bid,
+    has_bid: sight.hasBid[seat],
     need: phase === TURNING ? bid - sum(sight.turned) : bid + 4 - stacks[seat],
     in_hand: level(ranges.holdsAtStart(seat)),
-    waiting: waiting.length, threats: sum(waiting.map(isLeader)), leaders: sum(rivals.map(isLeader)),
+    waiting: waiting.length,
+    threats: sum(waiting.map(isLeader)),
+    leaders: sum(rivals.map(isLeader)),
     rival_discs: sum(rivals.map((other) => discs[other])),
     rival_skulls: level(sum(rivals.map(ranges.holds)) / rivals.length),
-    rival_odds: best(waiting), threat_odds: best(waiting.filter(isLeader)),
-    odds_1: phase === TURNING ? level(ranges.odds(seat, bid)[0]) : odds(bid + 1), odds_2: odds(bid + 2), odds_all: odds(onTable),
-    lead_2: lead(1), lead_3: lead(2),
+    rival_odds: best(waiting),
+    threat_odds: best(waiting.filter(isLeader)),
+    odds_1: phase === TURNING ? level(ranges.odds(seat, bid)[0]) : odds(bid + 1),
+    odds_2: odds(bid + 2),
+    odds_all: odds(onTable),
+    lead_2: lead(1),
+    lead_3: lead(2),
     ...Object.fromEntries([
-      ...about(seat), ...range(0, 3).flatMap((rank) => about(ranked[rank], `_${rank + 1}`)),
-      ...Object.entries(ofBidder).map(([name, value]) => [name, phase === BIDDING ? value() : 0]),
-    ]),
+      ...about(seat),
+      ...range(0, 3).flatMap((rank) => about(ranked[rank], `_${rank + 1}`)),
+      ...Object.entries(ofBidder).map(([name, value]) => [name, phase === BIDDING ? value() : 0])
+    ])
   };
   return [features, turns.map(([owner]) => owner)];
 }
 
-// How a Skull table answers: from its blueprint, and once two players are left, from its pages.
-
-/** A game loop asks again a few moves later, so each seat's match is kept, to go on from. */
-const followed = new WeakMap();
-
+// src/skull-table.js
+var followed = /* @__PURE__ */ new WeakMap();
 function skullAnswer(rules, parts, { moves = [], seat, discs, scores, starter, hasSkull }) {
   check(Array.isArray(moves), 'moves must be a list, such as ["flower", "disc", "bid 1"]');
   const start = { seat, discs, scores, starter, hasSkull };
-  const bySeat = followed.get(parts) ?? followed.set(parts, new Map()).get(parts);
+  const bySeat = followed.get(parts) ?? followed.set(parts, /* @__PURE__ */ new Map()).get(parts);
   const last = bySeat.get(seat);
   const follower = last?.leadsTo(start, moves) ? last : new Follower(rules, parts, start);
-  bySeat.delete(seat); // an error may leave it half way through a move
+  bySeat.delete(seat);
   for (const move of moves.slice(follower.moves.length)) follower.see(move);
   bySeat.set(seat, follower);
   return follower.answer();
 }
-
-class Follower {
+var Follower = class {
   constructor(rules, parts, start) {
     Object.assign(this, { parts, start: JSON.stringify(start), moves: [], sight: new Sight(rules, start) });
     this.reads = parts.trees ? new TreeReads(this.sight, parts.trees) : new Reads(this.sight);
     this.tracker = this.#enter();
   }
-
   leadsTo = (start, moves) => JSON.stringify(start) === this.start && this.moves.every((move, index) => move === moves[index]);
-
   #enter() {
     const { sight, parts, reads } = this;
     const seats = [sight.me, ...sight.rivalsOf(sight.me)];
     const isDuel = seats.length < parts.fewest && seats.length === 2 && sight.discs[sight.me];
     return isDuel ? new PageTracker(sight, parts.headsUp(), ...seats.map(reads.holdsAtStart)) : null;
   }
-
   see(move) {
     const { sight } = this;
     const memory = this.tracker ?? this.reads;
@@ -1185,7 +1194,6 @@ class Follower {
     memory.endRound(ending);
     this.tracker ??= this.#enter();
   }
-
   answer() {
     const { sight, parts, reads, tracker } = this;
     const hasChoice = !sight.isOver && sight.seat === sight.me && sight.phase < LOSING && !sight.mustTurnOwn;
@@ -1194,17 +1202,14 @@ class Follower {
     const isForced = sight.legalMoves().length === 1;
     return { moves: found && !isForced ? found : { [fallbackMove(sight)]: 1 }, fallback: !found && !isForced, features };
   }
-}
-
+};
 function playLayers(layers, sight, reads) {
   const [features, menu] = summariseSkull(sight, reads);
   return [layeredMoves(layers, features, menu), features];
 }
 
-// The parts of a table, read in place from a table file's tensors. docs/tables.md describes them.
-
-const [FULL_WEIGHT, LEAF, LEAF_WIDTH] = [65535, 255, 15];
-
+// src/stored.js
+var [FULL_WEIGHT, LEAF, LEAF_WIDTH] = [65535, 255, 15];
 function storedBlueprint(kind, isDice, tensors) {
   const book = within("book", tensors);
   const fewest = book.fewest_players?.[0] ?? Infinity;
@@ -1213,44 +1218,34 @@ function storedBlueprint(kind, isDice, tensors) {
   if (kind !== "trees") return { fewest };
   return { fewest, trees: { reading: storedTree(within("reading", book)), playing: storedTree(within("playing", book)) } };
 }
-
-const storedHeadsUp = (isDice, tensors) => (isDice ? storedTries(tensors) : storedPages(tensors));
-
+var storedHeadsUp = (isDice, tensors) => isDice ? storedTries(tensors) : storedPages(tensors);
 function within(prefix, tensors) {
   const own = Object.entries(tensors).filter(([name]) => name.startsWith(`${prefix}/`));
   return Object.fromEntries(own.map(([name, tensor]) => [name.slice(prefix.length + 1), tensor]));
 }
-
-/** The places of this key, among those from `start` to `end`, which are sorted. */
 function placesOf(keys, start, end, key) {
   let [first, stop] = [start, end];
   while (first < stop) {
-    const middle = (first + stop) >>> 1;
+    const middle = first + stop >>> 1;
     if (keys[middle] < key) first = middle + 1;
     else stop = middle;
   }
   while (stop < end && keys[stop] === key) stop += 1;
   return range(first, stop);
 }
-
 function featureAt(names, number) {
   if (number >= names.length) throw new Error("this table asks about a feature that is newer than bluffkit.js; upgrade it");
   return names[number];
 }
-
-/** Each layer's features, by name. */
 function layersIn({ fact, first_fact: first }, sizes) {
   const names = Array.from(fact, (number) => featureAt(Object.keys(sizes), number));
   return range(1, first.length).map((end) => names.slice(first[end - 1], first[end]));
 }
-
-const codeOf = (layer, sizes, features) => layer.reduce((code, name) => code * sizes[name] + features[name], 0);
-
+var codeOf = (layer, sizes, features) => layer.reduce((code, name) => code * sizes[name] + features[name], 0);
 function storedTries(tensors) {
   return {
     of(round, role, ladder) {
-      const [bid, firstChild, firstEntry, entryHand, entryBid, weight] = ["node_bid", "first_child", "first_entry", "entry_hand", "entry_bid", "entry_weight"]
-        .map((name) => tensors[`${round}/${role ? "responder" : "opener"}/${name}`]);
+      const [bid, firstChild, firstEntry, entryHand, entryBid, weight] = ["node_bid", "first_child", "first_entry", "entry_hand", "entry_bid", "entry_weight"].map((name) => tensors[`${round}/${role ? "responder" : "opener"}/${name}`]);
       const names = [];
       for (const face of ladder.faces) for (const quantity of range(1, ladder.dice + 1)) names[ladder.rank([quantity, face])] = spellBid([quantity, face]);
       const find = (node, rank) => range(firstChild[node], firstChild[node + 1]).find((child) => bid[child] === rank);
@@ -1258,13 +1253,11 @@ function storedTries(tensors) {
         root: 0,
         // Only an opening can be below its node's bid, which is then the pass that it is read as.
         child: (node, made) => find(node, ladder.rank(made)) ?? find(node, Math.max(ladder.rank(made), bid[node])) ?? null,
-        row: (node, hand) => placesOf(entryHand, firstEntry[node], firstEntry[node + 1], handIndex(hand))
-          .filter((entry) => weight[entry]).map((entry) => [names[entryBid[entry]], weight[entry] / FULL_WEIGHT]),
+        row: (node, hand) => placesOf(entryHand, firstEntry[node], firstEntry[node + 1], handIndex(hand)).filter((entry) => weight[entry]).map((entry) => [names[entryBid[entry]], weight[entry] / FULL_WEIGHT])
       };
-    },
+    }
   };
 }
-
 function storedPages({ first_page: firstPage, own_belief: own, opposing_belief: opposing, ...entries }) {
   const { first_entry: first, entry_key: keys, entry_choice: choices, entry_weight: weights } = entries;
   return {
@@ -1272,12 +1265,11 @@ function storedPages({ first_page: firstPage, own_belief: own, opposing_belief: 
     row(standing, page, key) {
       if (page < 0) return [];
       const [start, end] = [0, 1].map((next) => Number(first[firstPage[standing] + page + next]));
-      const named = (choice) => (key % 16 < SCORED ? SKULL_ACTIONS[choice] : choice);
+      const named = (choice) => key % 16 < SCORED ? SKULL_ACTIONS[choice] : choice;
       return placesOf(keys, start, end, key).map((entry) => [named(choices[entry]), weights[entry]]);
-    },
+    }
   };
 }
-
 function storedLayers(book, sizes) {
   const { code, first_child: firstChild, first_entry: firstEntry, entry_slot: slots, entry_weight: weights } = book;
   const layers = layersIn(book, sizes);
@@ -1285,27 +1277,24 @@ function storedLayers(book, sizes) {
     everyMove: Boolean(book.every_move[0]),
     rowsAlong(features) {
       const rows = [];
-      for (let row = 0; rows.length < layers.length;) {
+      for (let row = 0; rows.length < layers.length; ) {
         [row] = placesOf(code, firstChild[row], firstChild[row + 1], codeOf(layers[rows.length], sizes, features));
-        if (row === undefined) break;
+        if (row === void 0) break;
         rows.push(range(firstEntry[row], firstEntry[row + 1]).map((entry) => [slots[entry], weights[entry]]));
       }
       return rows;
-    },
+    }
   };
 }
-
 function storedNetwork({ weight }) {
-  // Half floats, which not every browser has an array for
-  const number = (bits) => (bits >> 15 ? -1 : 1) * (((bits >> 10) & 31 ? 1024 : 0) + (bits & 1023)) * 2 ** (Math.max((bits >> 10) & 31, 1) - 25);
+  const number = (bits) => (bits >> 15 ? -1 : 1) * ((bits >> 10 & 31 ? 1024 : 0) + (bits & 1023)) * 2 ** (Math.max(bits >> 10 & 31, 1) - 25);
   let next = 0;
   const layers = NETWORK_ROWS.map((rows) => rows.map(() => NETWORK_UNITS.map(() => number(weight[next++]))));
   if (next !== weight.length) throw new Error("this table is damaged");
   return layers;
 }
-
 function storedTree({ fact, threshold, weight }) {
-  const link = new Int32Array(fact.length); // a branch's first child, or where a leaf's row begins
+  const link = new Int32Array(fact.length);
   for (let node = 0, branches = 0; node < fact.length; node++) {
     if (fact[node] !== LEAF) featureAt(TREE_FEATURES, fact[node]);
     link[node] = fact[node] === LEAF ? LEAF_WIDTH * (node - branches) : 2 * ++branches - 1;
@@ -1316,24 +1305,20 @@ function storedTree({ fact, threshold, weight }) {
       let node = 0;
       while (fact[node] !== LEAF) node = link[node] + (features[TREE_FEATURES[fact[node]]] >= threshold[node]);
       return weight.subarray(link[node], link[node] + LEAF_WIDTH);
-    },
+    }
   };
 }
 
-// Play Liar's Dice, Perudo or Skull from a bluffkit table, in a browser or in Node.
-
-const VERSIONS = { table: 2, export: 3 };
-const RULES_VERSION = 1;
-const KINDS = ["bid_trie", "pages", "layers", "network", "trees"];
-
-const isDiceGame = (rules) => "dice" in rules;
-
-/** A table file, gzipped or not. */
+// src/index.js
+var VERSIONS = { table: 2, export: 3 };
+var RULES_VERSION = 1;
+var KINDS = ["bid_trie", "pages", "layers", "network", "trees"];
+var isDiceGame = (rules) => "dice" in rules;
 async function openTable(source, { headsUp, players, dice } = {}) {
   const [about, tensors] = await readArchive(source);
   const rules = fitted(rulesIn(about, "table"), players, dice);
   const hasEndings = Object.keys(tensors).some((name) => name !== "sha256" && !name.startsWith("book/"));
-  const endings = hasEndings ? tensors : headsUp && (await sharedEndings(headsUp, rules));
+  const endings = hasEndings ? tensors : headsUp && await sharedEndings(headsUp, rules);
   const part = endings && storedHeadsUp(isDiceGame(rules), endings);
   const parts = storedBlueprint(about.kind, isDiceGame(rules), tensors);
   parts.headsUp = () => {
@@ -1342,38 +1327,28 @@ async function openTable(source, { headsUp, players, dice } = {}) {
   };
   return new Table(about, rules, parts);
 }
-
-/** An export in JSON, as text or parsed. */
 function loadTable(document) {
   const { about, rows } = typeof document === "string" ? JSON.parse(document) : document;
   const rules = rulesIn(about, "export");
   return new Table(about, rules, exportedParts(about, isDiceGame(rules), rows));
 }
-
-/** A referee for a table's `rules`. */
 function newMatch(rules, random = Math.random) {
   return isDiceGame(rules) ? new DiceMatch(rules, random) : new SkullMatch(rules, random);
 }
-
-class Table {
+var Table = class {
   #parts;
-
   constructor(about, rules, parts) {
     Object.assign(this, { about, rules });
     this.#parts = parts;
   }
-
   lookup(position) {
     const { moves, fallback } = this.explain(position);
     return { moves, fallback };
   }
-
   explain(position) {
     return (isDiceGame(this.rules) ? diceAnswer : skullAnswer)(this.rules, this.#parts, position);
   }
-}
-
-/** The parameters of the header's game string. */
+};
 function rulesIn(about, format) {
   if (about?.format !== format) throw new Error(`this is not a bluffkit ${format}`);
   if (about.version > VERSIONS[format]) throw new Error(`this ${format} has version ${about.version}; upgrade bluffkit.js`);
@@ -1384,22 +1359,18 @@ function rulesIn(about, format) {
   const typed = (text) => ({ True: true, False: false })[text] ?? (/^\d+$/.test(text) ? Number(text) : text);
   return Object.fromEntries(parameters.split(",").map((pair) => pair.split("=")).map(([name, text]) => [name, typed(text)]));
 }
-
-/** A dice table also plays any smaller start. */
 function fitted(rules, players, dice) {
-  if (players === undefined && dice === undefined) return rules;
+  if (players === void 0 && dice === void 0) return rules;
   const start = isDiceGame(rules) && !rules.single_round ? startingDice(rules) : null;
-  const smaller = { ...rules, players: players ?? rules.players, ...(start && { dice: dice ?? Math.min(...start), dice_by_seat: "even" }) };
+  const smaller = { ...rules, players: players ?? rules.players, ...start && { dice: dice ?? Math.min(...start), dice_by_seat: "even" } };
   const fits = start ? isWhole(smaller.players, 2, start.length) && isWhole(smaller.dice, 1, Math.min(...start)) : players === rules.players && !dice;
   check(fits, "this table does not play that number of players or dice");
   return smaller;
 }
-
 function headsUpName(rules) {
   const variant = isDiceGame(rules) ? `dice-2-${rules.bidding}-${rules.wild}` : `skull-2-${rules.flowers}-flowers-${rules.wins}-wins`;
   return `${variant}.safetensors.gz`;
 }
-
 async function sharedEndings(source, rules) {
   const [about, tensors] = await readArchive(source);
   const theirs = rulesIn(about, "table");
@@ -1408,5 +1379,9 @@ async function sharedEndings(source, rules) {
   if (theirs.players !== 2 || !isAlike || !hasRounds) throw new Error(`headsUp must be a table like ${headsUpName(rules)}, not one for ${about.game}`);
   return tensors;
 }
-
-export { draw, loadTable, newMatch, openTable };
+export {
+  draw,
+  loadTable,
+  newMatch,
+  openTable
+};

@@ -15,7 +15,7 @@ from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.intervals import Z95
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.best_response.measuring import new_attacker, usual_matches
+from bluffkit.solvers.best_response.attacker import new_attacker, usual_matches
 from bluffkit.solvers.engine import never
 from tuning.cards.tuning import SIZES, Table, table_of
 

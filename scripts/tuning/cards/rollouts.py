@@ -5,14 +5,21 @@ standing that it leads to is worth a chance of winning, by a logistic fit to ear
 """
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bluffkit.evaluation.arenas import arena_of
+from bluffkit.evaluation.score import seat_players
 from bluffkit.players.cards.following import MAX_FACTS, MAX_OPTIONS, NO_MOVE
+from bluffkit.players.playing import Choice, Seating, State, Watcher, play_match, play_out
 from bluffkit.policies.policy import Mix
-from bluffkit.runtime.jit import step
+from bluffkit.rules.base import Rules
+from bluffkit.runtime.jit import as_index, kernel, step
+from bluffkit.runtime.portable import implements
+from bluffkit.runtime.random import mix
 
 # A choice's fields. FACTS is plus a fact, and MOVES plus an option.
 MOMENT, SIZE, PLAYED, FACTS = range(4)
@@ -76,21 +83,16 @@ def _next_round(record: Record) -> int:
 
 
 @step
-def blank_standing(record: Record) -> int:
-    """Clear the next round's row, which is scratch until that round is counted, and say which."""
+def _blank_standing(record: Record) -> NDArray[np.float32]:
+    """The next round's row, which is scratch until that round is counted."""
+    row: NDArray[np.float32] = record.standings[_next_round(record)]
     for number in range(STANDING):
-        record.standings[_next_round(record), number] = 0
-    return _next_round(record)
+        row[number] = 0
+    return row
 
 
 @step
-def count_round(record: Record, match: int) -> None:
-    record.match_of[_next_round(record)] = match
-    record.counts[ROUNDS] += 1
-
-
-@step
-def chance_of_winning(record: Record, request: Request) -> float:
+def _chance_of_winning(record: Record, request: Request) -> float:
     """From the standing that was last described."""
     odds, standing = 0.0, record.standings[_next_round(record)]
     for number in range(STANDING):
@@ -99,7 +101,7 @@ def chance_of_winning(record: Record, request: Request) -> float:
 
 
 @step
-def note_choice(record: Record, moment: int, size: int, played: int, mix: Mix) -> int:
+def _note_choice(record: Record, moment: int, size: int, played: int, mix: Mix) -> int:
     """From a card's description of it. Returns its index."""
     index = min(record.counts[CHOICES], len(record.choices) - 1)
     row = record.choices[index]
@@ -113,7 +115,7 @@ def note_choice(record: Record, moment: int, size: int, played: int, mix: Mix) -
 
 
 @step
-def options_to_try(record: Record, index: int, request: Request) -> int:
+def _options_to_try(record: Record, index: int, request: Request) -> int:
     """A bit for the first of those that come to each move, unless there is only one move."""
     row, found = record.choices[index], 0
     for option in range(MAX_OPTIONS):
@@ -125,7 +127,73 @@ def options_to_try(record: Record, index: int, request: Request) -> int:
 
 
 @step
-def note_worth(record: Record, index: int, move: int, worth: float) -> None:
+def _note_worth(record: Record, index: int, move: int, worth: float) -> None:
     for option in range(MAX_OPTIONS):
         if record.choices[index, MOVES + option] == move:
             record.worth[index, option] = worth
+
+
+class Judge(Protocol):
+    """What the tuner needs to know of one game. A named tuple."""
+
+    def describe_choice(self, seating: Any, state: State) -> tuple[int, int]:
+        """Fill the seating's mix with a card's facts and options. Returns the moment and size."""
+
+    def is_left(self, state: State, seat: int) -> bool:
+        """Whether the seat is in the match, at the start of a round or after its end."""
+
+    def describe_standing(self, state: State, seat: int, row: NDArray[np.float32]) -> None:
+        """At the start of a round, or after its end."""
+
+
+@implements(Watcher)
+class _Trier(NamedTuple):
+    judge: Judge
+    request: Request
+    record: Record
+    match: int
+    own: int  # the first player's seat
+
+    def see_opening(self, seating: Any, state: State) -> None:
+        self.judge.describe_standing(state, self.own, _blank_standing(self.record))
+        self.record.match_of[_next_round(self.record)] = self.match
+        self.record.counts[ROUNDS] += 1
+
+    def see_choice(self, seating: Any, state: State, choice: Choice) -> None:
+        judge, request, record, _, own = self
+        if seating.turn(state) != own:
+            return
+        moment, size = judge.describe_choice(seating, state)
+        index = _note_choice(record, moment, size, choice.move, seating.mix)
+        options, stream = _options_to_try(record, index, request), mix(request.seed, -1 - index)
+        for option in range(MAX_OPTIONS):
+            if options >> option & 1:
+                move = as_index(record.choices[index, MOVES + option])
+                end = play_out(seating, state, move, stream)
+                if seating.is_over(end) or not judge.is_left(end, own):
+                    worth = 1.0 if seating.has_won(end, own) else 0.0
+                else:
+                    judge.describe_standing(end, own, _blank_standing(record))
+                    worth = _chance_of_winning(record, request)
+                _note_worth(record, index, move, worth)
+
+    def see_end(self, seating: Any, end: State) -> bool:
+        return not self.judge.is_left(end, self.own)
+
+
+def play(
+    judge: Judge, rules: Rules, policies: Sequence[Any], request: Request, record: Record
+) -> None:
+    """Among players who do not adapt."""
+    arena = arena_of(rules)
+    _play(judge, arena.new_seating(rules, arena.lineup_of(policies)), request, record)
+
+
+@kernel
+def _play(judge: Judge, seating: Seating, request: Request, record: Record) -> None:
+    seats = len(seating.seated)
+    for match in range(len(record.won)):
+        deal, own = mix(mix(0, request.seed), match), -match % seats
+        seat_players(seating.seated, deal, match % seats, False)
+        end = play_match(seating, _Trier(judge, request, record, match, own), deal, as_index(0))
+        record.won[match] = seating.has_won(end, own)

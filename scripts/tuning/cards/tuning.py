@@ -10,7 +10,7 @@ import functools
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,10 +22,12 @@ from bluffkit.players.cards.card import VOCABULARIES, Card
 from bluffkit.players.resolving import honest_bots, resolve_player
 from bluffkit.policies.solved import SOLVED
 from bluffkit.rules.parameters import Rules, parse_rules
-from tuning.cards import dice_rollouts, rollouts, skull_rollouts
+from tuning.cards import rollouts
+from tuning.cards.dice_judge import DiceJudge
 from tuning.cards.editing import improved, pruned
 from tuning.cards.rollouts import STANDING, Record, Request
 from tuning.cards.situations import Situations, pooled, taught, tried
+from tuning.cards.skull_judge import SkullJudge
 
 SIZES = range(3, 7)
 _SEED = 1_000_000  # and those after it; no published figure uses them
@@ -43,7 +45,7 @@ _ByMoment = Mapping[str, Situations]
 
 
 class Plan(NamedTuple):
-    play: Callable[[Any, Sequence[Any], Request, Record], None]
+    judge: Any
     rounds: int
     games: int  # in each round, at each table
     loyalty: float  # the weight of the teacher's Brier score, against shares of the wins
@@ -55,7 +57,7 @@ class Plan(NamedTuple):
 
 PLANS = {
     "skull": Plan(
-        skull_rollouts.play,
+        SkullJudge(),
         rounds=4,
         games=10_000,
         loyalty=0.004,
@@ -65,7 +67,7 @@ PLANS = {
         unused=("risk",),
     ),
     "perudo": Plan(
-        dice_rollouts.play,
+        DiceJudge(),
         rounds=7,
         games=16_000,
         loyalty=0.0004,
@@ -191,7 +193,7 @@ class Tuner:
             self._new_seed(), options, np.zeros(STANDING) if values is None else values
         )
         record = rollouts.new_record(self.plan.games)
-        self.plan.play(table.rules, table.seating(own), request, record)
+        rollouts.play(self.plan.judge, table.rules, table.seating(own), request, record)
         return rollouts.trimmed(record)
 
     def _play_card(self, size: int, name: str, values: NDArray[np.float64] | None) -> Record:

@@ -6,14 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.policies.dice.policy import DicePolicy, see_past
+from bluffkit.policies.table import Bounds
 from bluffkit.rules import dice, tally
 from bluffkit.rules.base import Rules
 from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.networks.layers import Matrix
 from bluffkit.runtime.networks.mlp import Mlp
+from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.best_response.attacker import FRESH, Attacker, Scores
+from bluffkit.solvers.best_response.dice.bounds import bound_dice
 from bluffkit.solvers.best_response.dice.matches import (
     DEPARTURES,
     Effort,
@@ -30,6 +33,7 @@ from bluffkit.solvers.best_response.dice.standings import (
     input_count,
     row_of,
 )
+from bluffkit.solvers.engine import Stop
 
 _HIDDEN, _RATE, _MINIBATCH = (64, 64), 4e-3, 256
 _LAMBDA, _PASSES = 0.5, 3
@@ -39,14 +43,13 @@ _ROLLOUTS, _FEWEST_ROLLOUTS = 20_000, 300  # for a move
 _MOST_EFFORT = 8.0  # beyond which only the training grows
 _ESTIMATING = 1 / 50  # of those, for an advantage
 _SCORING_WORK, _PILOT = 2_000_000_000, 3  # the pilot is in batches
+_SMALL_TABLE = 6  # dice, with which a walk's bounds all but meet
 _NETWORK_COST = 20  # of asking a student, against asking a table
 
 
 class _Played(NamedTuple):
     won: NDArray[np.float64]  # [match]
-    noise: NDArray[
-        np.float64
-    ]  # [match, 2] with a mean of 0: all of it, and weighted by the dice left
+    noise: NDArray[np.float64]  # [match, 2] with a mean of 0: all, and weighted by the dice left
     gains: NDArray[np.float64]  # [departure]
     inputs: Matrix  # [round, input]
     targets: Matrix  # [round, 1] as in TD(lambda), with no round's luck in them
@@ -54,10 +57,23 @@ class _Played(NamedTuple):
 
 class DiceAttacker(Attacker):
     rules: DiceRules
+    proves = True
 
     @staticmethod
     def usual_matches(rules: Rules) -> int:
         return 10_000
+
+    @staticmethod
+    def is_small(rules: DiceRules) -> bool:
+        return sum(rules.starting_dice) <= _SMALL_TABLE and not rules.start.ledger.calzas
+
+    def prove(self, progress: Progress, stop: Stop) -> Bounds | None:
+        """With calza the standings form cycles."""
+        rules, policy = self.rules, self._policy
+        fits = self.is_small(rules) or (rules.players == 3 and not rules.start.ledger.calzas)
+        if not (fits and policy.is_exact()):
+            return None
+        return bound_dice(rules, policy, self.effort, self.workers, progress, stop)
 
     def __init__(
         self, rules: DiceRules, policy: DicePolicy, matches: int | None, workers: Workers

@@ -43,6 +43,10 @@ class SkullAttacker(Attacker):
         """A larger table's matches are longer, so these take about the same time."""
         return {2: 60_000, 3: 150_000, 4: 90_000, 5: 60_000, 6: 40_000}[rules.players]
 
+    @staticmethod
+    def is_small(rules: SkullRules) -> bool:
+        return (rules.players, rules.flowers, rules.wins) == (2, 1, 1)
+
     def __init__(
         self, rules: SkullRules, policy: Any, matches: int | None, workers: Workers
     ) -> None:

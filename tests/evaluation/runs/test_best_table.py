@@ -13,7 +13,7 @@ from bluffkit.runtime.progress import NOTE
 from bluffkit.solvers import run_loop
 from bluffkit.solvers.best_response import attacker
 from bluffkit.solvers.engine import Deviation, Measurement
-from bluffkit.solvers.self_play.engine import SelfPlayEngine
+from bluffkit.solvers.self_play.skull.engine import SkullSelfPlayEngine
 
 WANDERS = Path(__file__).parents[2] / "games/gambit/wanders.nfg"
 
@@ -62,10 +62,10 @@ def test_self_play_writes_its_best_table_too(solve, monkeypatch):
         figure = next(scripted)
         return Measurement(Bounds(figure, figure), None)
 
-    monkeypatch.setattr("bluffkit.solvers.self_play.engine.USUAL_ITERATIONS", 300)
-    monkeypatch.setattr(SelfPlayEngine, "first_attack", 64)
+    monkeypatch.setattr("bluffkit.solvers.self_play.skull.engine.USUAL_ITERATIONS", 300)
+    monkeypatch.setattr(SkullSelfPlayEngine, "first_attack", 64)
     with monkeypatch.context() as patch:
-        patch.setattr(SelfPlayEngine, "certify", certify)
+        patch.setattr(SkullSelfPlayEngine, "certify", certify)
         run = solve("skull(players=2,flowers=1,wins=1)", engine="self_play")
     assert (run.iterations, run.table_iteration, run.exploitability.upper) == (300, 256, 0.016)
     same = solve(run.game, engine="self_play", iterations=256).table

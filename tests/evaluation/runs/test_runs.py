@@ -9,6 +9,7 @@ import bluffkit
 from bluffkit import InputError
 from bluffkit.evaluation.runs import run_folder
 from bluffkit.evaluation.runs.curve import read_curve
+from bluffkit.policies.stored.checkpoints import CHECKPOINT_FORMAT
 from bluffkit.runtime import archive
 from bluffkit.runtime.archive import read_archive, write_archive
 from bluffkit.runtime.memory import memory_in_use
@@ -37,9 +38,7 @@ def short_steps(monkeypatch):
 
 
 def checkpoint(result):
-    return read_archive(
-        result.table.parent / run_folder.CHECKPOINT_FILE, run_folder.CHECKPOINT_FORMAT
-    )
+    return read_archive(result.table.parent / run_folder.CHECKPOINT_FILE, CHECKPOINT_FORMAT)
 
 
 @each_engine
@@ -221,7 +220,7 @@ def test_a_checkpoint_that_would_send_a_kernel_astray_is_refused(solve, array, v
     arrays[array][-1] = value
     write_archive(
         result.table.parent / run_folder.CHECKPOINT_FILE,
-        run_folder.CHECKPOINT_FORMAT,
+        CHECKPOINT_FORMAT,
         header,
         arrays,
     )
@@ -235,7 +234,7 @@ def test_a_checkpoint_cannot_name_code_to_run(solve):
     header["against"] = "own_game:Timid"
     write_archive(
         result.table.parent / run_folder.CHECKPOINT_FILE,
-        run_folder.CHECKPOINT_FORMAT,
+        CHECKPOINT_FORMAT,
         header,
         arrays,
     )

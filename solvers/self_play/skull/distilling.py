@@ -22,9 +22,9 @@ from bluffkit.runtime.networks.layers import Layers, Matrix, forward
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.random import draw, mix
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.self_play.growing import CHANCES, FULL, WEIGHT, Examples, grow_tree
-from bluffkit.solvers.self_play.matches import describe_all
-from bluffkit.solvers.self_play.nodes import (
+from bluffkit.solvers.self_play.skull.growing import CHANCES, FULL, WEIGHT, Examples, grow_tree
+from bluffkit.solvers.self_play.skull.matches import describe_all
+from bluffkit.solvers.self_play.skull.nodes import (
     MOST_CHILDREN,
     NODE,
     Node,

@@ -12,17 +12,16 @@ from bluffkit.runtime.networks.layers import own_threads
 from bluffkit.runtime.progress import Progress, silent
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.attacked import AttackedEngine
-from bluffkit.solvers.engine import Measurement, Stop
-from bluffkit.solvers.self_play.distilling import Fit, distil
-from bluffkit.solvers.self_play.learner import Learner
+from bluffkit.solvers.engine import Stop, never
+from bluffkit.solvers.self_play.skull.distilling import Fit, distil
+from bluffkit.solvers.self_play.skull.learner import SkullLearner
 
 PER_UPDATE = 64  # iterations
 USUAL_ITERATIONS = 640_000
-_LONGEST = 4  # times the usual, for a solve with only a target
 _EXAMPLES, _FEWEST_EXAMPLES, _MOST_EXAMPLES = 12, 5_000, 12_000_000  # the first for each iteration
 
 
-class SelfPlayEngine(AttackedEngine):
+class SkullSelfPlayEngine(AttackedEngine):
     """An iteration is 32 public states, so that it costs about as much as a sampled match."""
 
     name = "self_play"
@@ -35,7 +34,7 @@ class SelfPlayEngine(AttackedEngine):
     def __init__(self, rules: SkullRules, seed: int, workers: Workers, progress: Progress) -> None:
         super().__init__(rules, USUAL_ITERATIONS, workers, progress)
         self._game = rules.public_game()
-        self.learner = Learner(self._game, seed, workers)
+        self.learner = SkullLearner(self._game, seed, workers)
         self._endings = SkullTable.blank(rules).subgames
         if rules.players > 2 and is_shipped(rules.heads_up()):
             self._endings = cast(SkullTable, load_solved(rules.heads_up())).subgames
@@ -43,23 +42,18 @@ class SelfPlayEngine(AttackedEngine):
 
     def warm_up(self) -> None:
         here = Workers(1)
-        learner = Learner(self._game, 0, here)
-        learner.iterate()
-        distil(self._game, learner.average.policy, 2, Fit(1), here, silent)
+        learner = SkullLearner(self._game, 0, here)
+        learner.train(1, never)
+        distil(self._game, learner.policy, 2, Fit(1), here, silent)
 
     def train(self, goal: int, stop: Stop) -> None:
-        while self.iterations < goal and not stop():
-            if self.iterations == PER_UPDATE * self.learner.updates:
-                self.learner.iterate()
-            self.iterations = min(PER_UPDATE * self.learner.updates, goal)
-
-    def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
-        return self.iterations >= _LONGEST * USUAL_ITERATIONS
+        self.learner.train(-(-goal // PER_UPDATE), stop)
+        self.iterations = min(PER_UPDATE * self.learner.updates, goal)
 
     def table(self) -> SkullTable:
         if self.iterations not in self._fitted:
             fit = Fit(min(max(_EXAMPLES * self.iterations, _FEWEST_EXAMPLES), _MOST_EXAMPLES))
-            fewest, policy = 3 if len(self._endings.own_belief) else 2, self.learner.average.policy
+            fewest, policy = 3 if len(self._endings.own_belief) else 2, self.learner.policy
             with own_threads():
                 trees = distil(self._game, policy, fewest, fit, self._workers, self._progress)
             self._fitted = {self.iterations: SkullTable(self._rules, self._endings, trees)}

@@ -13,7 +13,7 @@ from bluffkit.rules.dice.straying import stray_move
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.random import draw, mix, pick
-from bluffkit.solvers.dice_self_play.gradient import (
+from bluffkit.solvers.self_play.dice.gradient import (
     ROWS_FILLED,
     STATES_FILLED,
     Buffers,
@@ -23,9 +23,9 @@ from bluffkit.solvers.dice_self_play.gradient import (
     explore,
     learn,
 )
-from bluffkit.solvers.dice_self_play.ranges import SLOT, fill_prior, observe, sum_by_count
-from bluffkit.solvers.dice_self_play.rollouts import Bidders, fill_right
-from bluffkit.solvers.dice_self_play.sparring import BIDS, IS_ON, OPENER, STREAM, partners_move
+from bluffkit.solvers.self_play.dice.ranges import SLOT, fill_prior, observe, sum_by_count
+from bluffkit.solvers.self_play.dice.rollouts import Bidders, fill_right
+from bluffkit.solvers.self_play.dice.sparring import BIDS, IS_ON, OPENER, STREAM, partners_move
 
 _STRAY_ROUNDS, _STRAY_MOVES = 0.3, 0.35  # the last in such a round
 _STRAY_WEIGHT = 0.5

@@ -28,8 +28,8 @@ from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, routine, step
 from bluffkit.runtime.lanes import load, spread, store, take_low, total
 from bluffkit.runtime.random import draw
-from bluffkit.solvers.dice_self_play.ranges import SLOT, mass_of, observe, sum_by_count
-from bluffkit.solvers.dice_self_play.sparring import BIDS, IS_ON, Sparring, partners_move
+from bluffkit.solvers.self_play.dice.ranges import SLOT, mass_of, observe, sum_by_count
+from bluffkit.solvers.self_play.dice.sparring import BIDS, IS_ON, Sparring, partners_move
 
 # A rollout goes on only as often as its weight is of this. Most of a move's worth is in the first
 # reply, so many short rollouts teach more than a few long ones.

@@ -16,7 +16,7 @@ from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.networks.layers import Matrix
 from bluffkit.runtime.random import draw, mix
-from bluffkit.solvers.self_play.nodes import (
+from bluffkit.solvers.self_play.skull.nodes import (
     TREMBLE,
     Node,
     NodeRecords,

@@ -7,12 +7,11 @@ from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, under, within
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.dice_self_play.learner import Learner, new_learner
-from bluffkit.solvers.engine import Measurement, Stop, never
+from bluffkit.solvers.engine import Stop, never
 from bluffkit.solvers.handover import HandoverEngine, NewDuel
+from bluffkit.solvers.self_play.dice.learner import DiceLearner, new_learner
 
 USUAL_UPDATES = 16_000
-_LONGEST = 4  # times the usual, for a solve with only a target
 
 
 class DiceSelfPlayEngine(HandoverEngine):
@@ -27,11 +26,11 @@ class DiceSelfPlayEngine(HandoverEngine):
     def __init__(
         self,
         rules: DiceRules,
-        partner: DicePolicy,
         seed: int,
-        new_duel: NewDuel,
         workers: Workers,
         progress: Progress,
+        partner: DicePolicy,
+        new_duel: NewDuel,
     ) -> None:
         super().__init__(rules, USUAL_UPDATES, new_duel, workers, progress)
         self._partner, self._seed = partner, seed
@@ -42,8 +41,10 @@ class DiceSelfPlayEngine(HandoverEngine):
             self._rules, self._duel, self._seed, self._workers, self._partner
         )
 
-    def _blank(self, seed: int, workers: Workers) -> Learner:
-        return Learner(self._rules, self._fewest, blank_prospects(), self._partner, seed, workers)
+    def _blank(self, seed: int, workers: Workers) -> DiceLearner:
+        return DiceLearner(
+            self._rules, self._fewest, blank_prospects(), self._partner, seed, workers
+        )
 
     def warm_up(self) -> None:
         self._blank(0, Workers(1)).train(1, never)
@@ -51,10 +52,7 @@ class DiceSelfPlayEngine(HandoverEngine):
 
     def train(self, goal: int, stop: Stop) -> None:
         self._learner.train(goal, stop)
-        self.iterations = self._learner.iterations
-
-    def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
-        return self.iterations >= _LONGEST * USUAL_UPDATES
+        self.iterations = self._learner.updates
 
     def table(self) -> GameTable:
         return self._table_with(self._learner.blueprint(), self.abstraction)
@@ -65,4 +63,4 @@ class DiceSelfPlayEngine(HandoverEngine):
     def _restore(self, arrays: Arrays) -> None:
         self._learner = self._blank(self._seed, self._workers)
         self._learner.restore(within("learner", arrays))
-        self.iterations = self._learner.iterations
+        self.iterations = self._learner.updates

@@ -42,14 +42,14 @@ from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import routine, step
 from bluffkit.runtime.lanes import exp2, load, spread, store, take_low, total, where
 from bluffkit.runtime.random import draw, mix, pick
-from bluffkit.solvers.dice_self_play.ranges import (
+from bluffkit.solvers.self_play.dice.ranges import (
     SLOT,
     copy_scaled,
     fill_prior,
     mass_of,
     sum_by_count,
 )
-from bluffkit.solvers.dice_self_play.rollouts import (
+from bluffkit.solvers.self_play.dice.rollouts import (
     CALLING,
     PRIOR,
     VALUES,
@@ -58,7 +58,7 @@ from bluffkit.solvers.dice_self_play.rollouts import (
     value_bid,
     value_call,
 )
-from bluffkit.solvers.dice_self_play.sparring import new_sparring
+from bluffkit.solvers.self_play.dice.sparring import new_sparring
 
 _COMMON, _RARE = 0.02, 0.08  # a raise with the first chance is always tried; any has the second
 _REVIVAL = 0.01  # added to every action's chance, in its gradient

@@ -1,0 +1,43 @@
+"""Whatever can take a seat, and a game's own players."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pyspiel
+from open_spiel.python.policy import Policy
+
+from bluffkit.players.sampling import PolicyBot
+from bluffkit.policies.table import Table
+from bluffkit.runtime.errors import InputError
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    new_bot: Callable[[int, int], pyspiel.Bot]  # from a seat and a seed
+    policy: Policy | None = None
+    compiled: Any = None  # a `Policy` that kernels can be handed
+    table: Table | None = None
+    cheats: bool = False
+    traits: Any = None  # those of a Skull bot
+
+    def required_policy(self) -> Policy:
+        if self.policy is None:
+            raise InputError(f"{self.name} has no policy: it gives moves, and not their chances")
+        return self.policy
+
+
+def playing_by(name: str, policy: Policy, compiled: Any = None) -> Player:
+    return Player(name, lambda seat, seed: PolicyBot(policy, seed), policy, compiled)
+
+
+class Roster(NamedTuple):
+    honest: Sequence[str] = ()  # the hand-written bots
+    others: Sequence[str] = ()
+    # From a name, the rules and the game
+    named: Callable[[str, Any, pyspiel.Game], Player | None] = lambda *_: None
+    partners: Callable[[Any], list[Any]] = lambda _: []  # from the rules, for a solver to spar with
+    search: Callable[[Any], Any] = lambda _: None  # from a table, a state's chances by seat
+    level: Callable[[Any, float], Any] = lambda *_: None  # from the rules and a heuristic's share
+    are_quickly_measured: bool = False  # the honest bots, heads-up

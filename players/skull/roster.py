@@ -1,0 +1,62 @@
+"""The players of Skull, by name."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pyspiel
+
+from bluffkit.players.cards.file import card_policy
+from bluffkit.players.levels.calibration import LEVELS, level_policy
+from bluffkit.players.levels.skull import SkullLevel
+from bluffkit.players.player import Player, Roster, playing_by
+from bluffkit.players.settings_file import ENDINGS
+from bluffkit.players.skull.openspiel import skull_chances
+from bluffkit.players.skull.policy import SkullBotPolicy
+from bluffkit.players.skull.traits import PRESETS, Traits, read_traits
+from bluffkit.policies.openspiel import FunctionPolicy
+from bluffkit.policies.skull.following import Follower
+from bluffkit.policies.skull.table import SkullTable
+from bluffkit.policies.solved import load_solved
+from bluffkit.rules.parameters import SkullRules
+from bluffkit.solvers.search.shipped import SEARCH, load_search
+from bluffkit.solvers.search.skull_advising import HeadsUpSearch
+
+# A beginner lays too many flowers, and believes that everyone else does.
+_BEGINNER = Traits(skull_first=0.1, lay_another=0.7, skull_later=0.2, bluff=0.4, trust=0.6)
+
+
+def _named(name: str, rules: SkullRules, game: pyspiel.Game) -> Player | None:
+    if name in LEVELS or (name == SEARCH and rules.players > 2):
+        own = level_policy(rules, name) if name in LEVELS else load_search(rules)
+        chances = Follower(rules, own).action_probabilities
+        return playing_by(name, FunctionPolicy(game, chances), own)
+    compiled, traits = card_policy(name, rules), PRESETS.get(name)
+    if compiled is None and name.lower().endswith(ENDINGS):
+        traits = read_traits(Path(name))
+    if traits is not None or name == "uniform":
+        compiled = SkullBotPolicy(traits or Traits(), rules.flowers + 1, name == "uniform")
+    if compiled is None:
+        return None
+    policy = FunctionPolicy(game, skull_chances(rules, compiled))
+    return replace(playing_by(name, policy, compiled), traits=traits)
+
+
+def _partners(rules: SkullRules) -> list[Any]:
+    """Self-play alone loses at a large table of bots, and most of all at a table of these."""
+    hardest = ("trapper", "trapper", "sentry", "trapper", "trapper")
+    names = [name for each in PRESETS for name in (each, *hardest)]
+    return [SkullBotPolicy(PRESETS[name], rules.flowers + 1) for name in names]
+
+
+def _search(table: SkullTable) -> Any:
+    return HeadsUpSearch(table).action_probabilities if table.rules.players == 2 else None
+
+
+ROSTER = Roster(
+    honest=list(PRESETS),
+    named=_named,
+    partners=_partners,
+    search=_search,
+    level=lambda rules, share: SkullLevel(load_solved(rules).policy, share, _BEGINNER),
+)

@@ -1,0 +1,27 @@
+"""Where each part of Liar's Dice is."""
+
+from bluffkit.rules.spec import GameSpec
+
+DICE = GameSpec(
+    features="bluffkit.abstractions.dice_features",
+    referee="bluffkit.rules.dice.match:DiceMatch",
+    openspiel="bluffkit.games.liars_dice:LiarsDiceGame",
+    table="bluffkit.policies.dice.table:DiceTable",
+    sampling="bluffkit.solvers.monte_carlo.dice_game:DEFAULTS",
+    roster="bluffkit.players.dice.roster:ROSTER",
+    arena="bluffkit.evaluation.dice_matches:ARENA",
+    heads_up="bluffkit.solvers.bid_tree.engine:BidTreeEngine",
+    quick_heads_up="bluffkit.solvers.search.dice.quick:heads_up",
+    heads_up_rows="bluffkit.policies.export.tries",
+    heads_up_locks="bluffkit.policies.export.tries:locked_rows",
+    heads_up_pruner="bluffkit.solvers.pruning.heads_up_dice:trie_pruner",
+    measure_heads_up="bluffkit.evaluation.dice_duel:measure",
+    self_play="bluffkit.solvers.self_play.dice.engine:DiceSelfPlayEngine",
+    quick_blueprint="bluffkit.solvers.search.dice.quick:blueprint",
+    attacker="bluffkit.solvers.best_response.dice.attacker:DiceAttacker",
+    model="bluffkit.policies.dice.model",
+    card="bluffkit.players.cards.dice_words:DICE_WORDS",
+    study="bluffkit.play.dice_advice:study",
+    spot="bluffkit.play.dice_spots:DiceSpot",
+    live_match="bluffkit.play.live_dice:LiveDice",
+)

@@ -1,0 +1,1 @@
+"""Multiplayer Skull, solved on public states and ranges with two small networks."""
