@@ -84,8 +84,10 @@ def _load(text: str) -> pyspiel.Game:
         with quiet():
             parameters = pyspiel.game_parameters_from_string(text)
             if name in _OPENSPIELS_READERS and parameters.get("filename"):
-                return TreeGame(_read_for(parameters), text)
-            if "fg_game" in text:
+                tree, is_right = _read_both_ways(parameters)
+                if not is_right:
+                    return TreeGame(tree, text)
+            elif "fg_game" in text:
                 _check_files(parameters)
             # Some games check their parameters only in play. A copy keeps this one's luck unspent.
             for _ in random_play(
@@ -106,7 +108,7 @@ def _load(text: str) -> pyspiel.Game:
 def _check_files(parameters: Mapping[str, Any]) -> None:
     for reader in _file_readers(parameters):
         # A game that is already loaded may have outlived its file.
-        if Path(reader["filename"]).is_file() and _is_misread(reader):
+        if Path(reader["filename"]).is_file() and not _read_both_ways(reader)[1]:
             name = reader["filename"]
             raise InputError(f"OpenSpiel misreads {name}: give the file's name itself as the game")
 
@@ -119,18 +121,15 @@ def _file_readers(parameters: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
             yield from _file_readers(value)
 
 
-def _read_for(reader: Mapping[str, Any]) -> GameTree:
-    return read_gambit(Path(str(reader["filename"])), strict=False)
-
-
-def _is_misread(reader: Mapping[str, Any]) -> bool:
-    tree = _read_for(reader)
+def _read_both_ways(reader: Mapping[str, Any]) -> tuple[GameTree, bool]:
+    """Our reading, and whether OpenSpiel's is the same game. Old tables have OpenSpiel's keys."""
+    tree = read_gambit(Path(str(reader["filename"])), strict=False)
     try:
         with quiet():
             theirs = pyspiel.load_game(reader["name"], {"filename": reader["filename"]})
-            return not _agree(tree, _turn_based(theirs), reader["name"] == "efg_game")
+            return tree, _agree(tree, _turn_based(theirs), reader["name"] == "efg_game")
     except FAILURES:
-        return True
+        return tree, False
 
 
 def _agree(tree: GameTree, game: pyspiel.Game, by_label: bool) -> bool:

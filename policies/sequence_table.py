@@ -92,7 +92,7 @@ class SequenceTable(Table):
         super()._check_loaded(game)
         keys = (key for rows in self.players for key in rows.keys)
         if isinstance(game, TreeGame) and not set(game.tree.keys).issuperset(keys):
-            raise InputError(f"the table is for {self.game} as OpenSpiel reads it: load it there")
+            raise InputError(f"the table is for {self.game} as OpenSpiel misread it: solve again")
         if self.rules is None and is_what_it_is_called(game) is False:
             raise InputError(f"the table was solved for {self.game}; this game has only its name")
 

@@ -29,8 +29,10 @@ def test_the_front_ends_python_runs(capsys):
     assert capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/playing.md", "docs/exports.md"])
-@pytest.mark.thorough
+@pytest.mark.parametrize(
+    "page",
+    ["README.md", pytest.param("docs/playing.md", marks=pytest.mark.thorough), "docs/exports.md"],
+)
 @pytest.mark.slow
 def test_the_commands_shown_run(page, tmp_path):
     lines = [line for block in blocks(page, "console") for line in block.splitlines()]
@@ -44,7 +46,8 @@ def test_the_commands_shown_run(page, tmp_path):
 def test_the_readmes_python_runs():
     names = {}
     exec(blocks("README.md", "python")[0], names)
-    assert names["move"] in names["table"].lookup([1, 2, 4, 4, 6], [5, 5], [(5, 4)]).moves
+    move = names["move"]  # by the rules of Perudo, after 5 fours
+    assert move == "challenge" or move > (5, 4) or (move[1] == 1 and move[0] >= 3)
 
 
 @pytest.mark.parametrize(

@@ -53,9 +53,7 @@ def game_of_run(folder: Path, header: Mapping[str, Any], given: "GameLike | None
         game = TreeGame.load(folder / GAME_FILE)
     else:
         try:
-            # With no fingerprint, it was solved as OpenSpiel reads its file.
-            is_openspiels = fingerprint is None and name.startswith("efg_game(")
-            game = load_game(pyspiel.load_game(name) if is_openspiels else name)
+            game = load_game(name)
         except InputError as error:
             if fingerprint is None:
                 raise

@@ -113,7 +113,7 @@ def test_a_match_in_the_terminal(run, game, typed):
     assert "You left the table" in run(f"play {game}").stdout
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_users_own_game_and_bot(run):
     own = str(SUPPORT / "own_game.py")
     result = json.loads(run("solve centipede(length=3) --json --out a --import", own).stdout)
@@ -142,7 +142,7 @@ def test_a_users_own_game_and_bot(run):
         ("advise dice 12446 3x4 2x4", "does not raise"),
         ("advise dice 12446 lots", "is not a bid"),
         ("advise dice 12446 --others 9", "from 1 to 5, not 9"),
-        ("advise skull --hand 123", "are for dice"),
+        ("advise skull --hand 123", "hand is not for this game"),
         ("advise kuhn_poker", "for perudo, dice and skull"),
         ("export sailor --out a.csv", "no table at sailor"),
         ("export solved --game dice(sides=4) --out a.csv", "bluffkit solve dice --sides 4"),
@@ -160,7 +160,7 @@ def test_bad_input_gets_one_line_and_status_2(run, tmp_path, line, words):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_run_resumes_after_being_killed_while_it_writes(run, tmp_path):
     run("solve kuhn_poker --iterations 700 --out a")
     dies_halfway = (
@@ -185,7 +185,7 @@ def test_help_imports_nothing_heavy():
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_signal_ends_a_solve_with_its_work_saved(run, tmp_path, number):
     line = "solve dice --time 600 --out a"
     with subprocess.Popen(

@@ -27,7 +27,6 @@ def test_a_seed_gives_one_result_at_any_thread_count(name, players):
 
 @pytest.mark.parametrize(("name", "players"), TABLES)
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_compiled_matches_agree_with_openspiels_game_and_bots(name, players):
     def in_python(game, seat, seeds=iter(range(10**6))):  # noqa: B008
         return bluffkit.make_bot(game, players[0], seat, next(seeds))

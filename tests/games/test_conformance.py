@@ -43,7 +43,6 @@ Private = pyspiel.PrivateInfoType
     ],
 )
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_passes_openspiels_simulation_test(name):
     pyspiel.random_sim_test(load_game(name), num_sims=2, serialize=True, verbose=False)
 

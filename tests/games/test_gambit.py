@@ -42,7 +42,7 @@ def test_a_game_that_openspiel_has_already_misread_is_refused(name):
 def test_a_table_from_openspiels_misreading_is_refused():
     name = f"efg_game(filename={SAMPLES / 'blank-chances.efg'})"
     table = SequenceTable(name, [PlayerRows.of({"0-0-1-": [(0, 1.0)]}), PlayerRows.of({})])
-    with pytest.raises(InputError, match="as OpenSpiel reads it"):
+    with pytest.raises(InputError, match="as OpenSpiel misread it"):
         bluffkit.exploit(name, table)
 
 

@@ -99,9 +99,9 @@ def test_a_person_can_always_finish_a_match_and_have_it_reviewed(game, opponents
             elif not view["your_turn"]:
                 live.step()
             elif "legal" in view:
-                assert seed or set(live.hint().moves) <= set(view["legal"])
+                assert set(live.hint().moves) <= set(view["legal"])
                 live.play(draws.choice(view["legal"]))
             else:
                 live.play("liar" if view["bid"] else "1 six")
         assert live._state.returns()[view["winner"]] == 1
-        assert seed or all(made["mix"] for made in live.review())
+        assert all(made["mix"] for made in live.review())

@@ -58,9 +58,14 @@ def test_a_heads_up_table_is_as_good_as_the_docs_say(game):
     assert bluffkit.exploit(game, "solved").exploitability.upper == pytest.approx(stated)
 
 
-@each_table
+@pytest.mark.parametrize(
+    "game",
+    [
+        pytest.param(game, marks=[pytest.mark.thorough] * (parse_rules(game).players > 3))
+        for game in MULTIPLAYER
+    ],
+)
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_a_multiplayer_table_beats_the_honest_bots(game):
     rules = parse_rules(game)
     others, share, bots = rules.players - 1, 1 / rules.players, honest_bots(rules)
@@ -68,7 +73,8 @@ def test_a_multiplayer_table_beats_the_honest_bots(game):
     # Skull's larger tables lose to some tables of one preset: see results/skull-solver.md.
     alike = [] if game in MULTIPLAYER[-3:] else bots
     for table in (*([bot] * others for bot in alike), mixed):
-        solved = bluffkit.match(game, ["solved", *table], games=3600, seed=5).players[0]
+        games = 18_000 if table == ["trapper"] * 2 else 3600  # it leads those by only 2 points
+        solved = bluffkit.match(game, ["solved", *table], games=games, seed=5).players[0]
         assert solved.ci95[0] > share, table
         assert solved.conduct["fallback_rate"] < 0.001
     for bot in bots:

@@ -77,7 +77,7 @@ def test_a_gather_reads_a_record_for_each_lane():
 
 def test_the_cache_key_covers_callees_in_other_files():
     sources = {}
-    cache._gather_sources("bluffkit.solvers.bid_tree.cfr", sources)
+    cache._gather_sources("bluffkit.solvers.bid_tree.cfr", sources, with_parts=False)
     assert {"bluffkit.rules.tally", "bluffkit.runtime.lanes", "bluffkit.solvers.regret"} <= set(
         sources
     )

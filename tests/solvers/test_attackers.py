@@ -55,7 +55,7 @@ def player_for(solve, game, name):
     ("game", "name"),
     [(SMALL_ROUND, "fool"), (SMALL_MATCH, "sailor"), (SMALL_MATCH, "coarse"), (UNEVEN, "gambler")],
 )
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_the_walks_bounds_meet_at_the_sequence_forms_figure(solve, game, name):
     player = player_for(solve, game, name)
     proved = bound(game, player)
@@ -80,13 +80,13 @@ def test_the_bounds_still_hold_when_lines_are_cut_short(monkeypatch):
     ("game", "name", "matches"),
     [
         (SMALL_ROUND, "fool", 1_000),
-        (SMALL_ROUND, "coarse", 3_000),
+        pytest.param(SMALL_ROUND, "coarse", 3_000, marks=pytest.mark.thorough),
         pytest.param(SMALL_MATCH, "sailor", 1_000, marks=pytest.mark.thorough),
-        pytest.param(SMALL_SKULL, "trapper", 8_000, marks=pytest.mark.thorough),
-        (SMALL_SKULL, "fine", 40_000),
+        (SMALL_SKULL, "trapper", 8_000),
+        pytest.param(SMALL_SKULL, "fine", 40_000, marks=pytest.mark.thorough),
     ],
 )
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_the_attacker_finds_nine_tenths_of_the_exact_gain_and_no_more(solve, game, name, matches):
     player, rules = player_for(solve, game, name), parse_rules(game)
     found = bluffkit.exploit(game, player, engine="monte_carlo", games=matches, threads=1)
@@ -100,13 +100,13 @@ def test_the_attacker_finds_nine_tenths_of_the_exact_gain_and_no_more(solve, gam
 @pytest.mark.parametrize(
     ("game", "name", "matches"), [("dice(players=4)", "teacher", 100), ("skull", "counter", 1_000)]
 )
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_the_attacker_has_teeth_at_full_size(game, name, matches):
     found = bluffkit.exploit(game, name, games=matches).deviator
     assert found.ci95[0] > 1.5 * found.fair_share
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_score_with_the_luck_taken_out_agrees_with_real_matches():
     game = load_game("skull")
     bot, workers = resolve_player("counter", game), Workers(1)
@@ -117,7 +117,7 @@ def test_a_score_with_the_luck_taken_out_agrees_with_real_matches():
     assert abs(scored.win_rate - real.win_rate) < 0.75 * (real.ci95[1] - real.ci95[0])
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_threads_change_no_attack():
     alone, shared = (
         bluffkit.exploit("dice(players=4,dice=2)", "solved", games=100, threads=n) for n in (1, 3)
@@ -125,12 +125,12 @@ def test_threads_change_no_attack():
     assert alone == shared
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_users_bot_gets_a_sampled_attack_that_says_so():
     found = bluffkit.exploit("dice(dice=2)", Cautious, games=300)
     assert (found.sampled, found.deviator.modelled) == (True, True)
     assert found.exploitability.lower > 0.7
-    assert "sampled attack" in " ".join(describe_exploit(found))
+    assert "only from watching it" in " ".join(describe_exploit(found))
 
 
 @pytest.mark.thorough
@@ -141,7 +141,7 @@ def test_a_counter_to_a_users_bot_is_scored_against_the_bot_itself(solve, monkey
     assert 0.7 < run.winnings.lower < run.winnings.upper
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_policy_of_a_game_too_large_to_walk_is_attacked_too():
     found = bluffkit.exploit("skull", bluffkit.make_policy("skull", "gardener"), games=1_000)
     assert found.deviator.modelled

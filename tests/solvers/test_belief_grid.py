@@ -78,7 +78,8 @@ def test_carrying_a_subgame_wins_as_often_as_the_summed_policy():
 
 def test_a_sweep_that_leaves_subgames_out_is_better_and_resumes_to_the_same_table():
     straight, broken = swept(SMALLEST, 7), swept(SMALLEST, 6)
-    assert straight.measure().gap < broken.measure().gap  # so its table is the one kept
+    # With one flower the discounts are the paper's. They cut the gap by 0.4 here, not by half.
+    assert straight.measure().gap < 0.65 * broken.measure().gap
     assert straight.iterations - broken.iterations < 0.5 * len(broken._sweep.grid.own_belief)
     resumed = swept(SMALLEST, 0, threads=1)
     for _ in range(4):
@@ -113,7 +114,6 @@ def test_threads_change_nothing():
 
 
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_the_whole_match_is_solved_and_beats_every_preset(solve):
     result = solve("skull(players=2)")
     assert result.exploitability.upper <= 0.01

@@ -51,11 +51,11 @@ def test_the_bracket_holds_each_published_value(solve, parameters, value):
         "dice(dice=1,sides=4,wild=ones)",
         "dice(dice=2,sides=2,single_round=true,bidding=quantity_first)",
         "dice(dice_by_seat=2v1,sides=3,single_round=true,wild=highest,bidding=quantity_first)",
-        "dice(dice_by_seat=1v2,sides=2)",
+        pytest.param("dice(dice_by_seat=1v2,sides=2)", marks=pytest.mark.thorough),
     ],
 )
 @pytest.mark.parametrize("iterations", [1, 30, 75, 600])
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_openspiel_finds_the_same_exploitability_in_the_written_table(name, iterations, tmp_path):
     engine, game = advanced(name, iterations), load_game(name)
     engine.table().save(tmp_path / "table")
@@ -68,7 +68,7 @@ def test_openspiel_finds_the_same_exploitability_in_the_written_table(name, iter
 
 
 @pytest.mark.parametrize("iterations", [15, 45, 300])
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_three_round_match_agrees_with_a_walk_of_the_whole_game(iterations):
     name = "dice(dice_by_seat=2v1,sides=2,wild=ones,bidding=quantity_first)"
     table = advanced(name, iterations).table()
@@ -94,7 +94,7 @@ def test_threads_change_nothing():
 
 
 @pytest.mark.parametrize("wild", ["none", pytest.param("ones", marks=pytest.mark.thorough)])
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_the_five_dice_table_beats_every_honest_bot(solve, wild):
     result = solve(f"dice(wild={wild})", target=0.03)
     assert result.exploitability.upper <= 0.03

@@ -6,16 +6,16 @@ from bluffkit import InputError
 from bluffkit.games.loading import load_game
 
 SMALL = [
-    "dice(dice=1,sides=5)",
+    pytest.param("dice(dice=1,sides=5)", marks=pytest.mark.thorough),
     "dice(dice_by_seat=2v1,sides=3,single_round=true,wild=ones,bidding=quantity_first)",
-    "dice(dice_by_seat=1v2,sides=2)",
+    "dice(dice=1,sides=3)",
+    pytest.param("dice(dice_by_seat=1v2,sides=2)", marks=pytest.mark.thorough),
 ]
 
 
 @pytest.mark.parametrize("name", SMALL)
 @pytest.mark.parametrize("bot", ["fool", "sailor", "gambler", "uniform"])
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_a_bots_exploitability_is_openspiels_figure_for_its_policy(name, bot):
     ours = bluffkit.exploit(name, bot).exploitability
     assert ours.exact
@@ -39,7 +39,6 @@ def test_a_short_search_gives_bounds_that_hold_the_full_ones(bot):
 
 @pytest.mark.parametrize("bot", ["fool", "sailor", "gambler", "teacher"])
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_a_pure_counter_strategy_wins_nine_matches_in_ten(solve, bot):
     result = solve("dice", against=bot)
     best = bluffkit.exploit("dice", bot).exploitability
@@ -59,7 +58,6 @@ def test_a_pure_counter_strategy_wins_nine_matches_in_ten(solve, bot):
     ],
 )
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_the_dial_trades_winnings_against_risk(solve, name, bot):
     safe, middle, greedy = (
         solve(name, against=bot, trust=trust, target=0.002 + 0.008 * name.startswith("skull"))

@@ -20,7 +20,7 @@ def exact(game, player):
     return bluffkit.exploit(game, player, engine="sequence_form")
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_with_no_abstraction_it_closes_in_on_the_published_value(solve):
     game = "dice(dice=1,sides=4,bidding=quantity_first,single_round=true)"
     runs = (solve(game, abstraction="exact", iterations=n, threads=1) for n in (4_000, 400_000))
@@ -33,7 +33,7 @@ def test_with_no_abstraction_it_closes_in_on_the_published_value(solve):
 @pytest.mark.parametrize(
     ("game", "matches", "share"), [(SMALL_ROUND, 100_000, 0.1), (SMALL_SKULL, 10_000, 0.35)]
 )
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_self_play_learns_to_be_far_less_exploitable_than_chance(solve, game, matches, share):
     runs = (solve(game, abstraction="fine", iterations=n, threads=1) for n in (100, matches))
     early, late = (exact(game, run.table).exploitability.upper for run in runs)
@@ -55,7 +55,7 @@ def test_a_small_game_meets_a_target_only_by_its_exact_figure(solve):
     assert 0.002 < missed.exploitability.upper < met.exploitability.upper <= 0.05
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_lower_bound_never_meets_a_target(solve, monkeypatch):
     monkeypatch.setattr(attacked, "_LEAST_EFFORT", 0.0)
     run = solve("dice(players=3,dice=3)", engine="monte_carlo", target=0.9)
@@ -67,7 +67,7 @@ def test_a_lower_bound_never_meets_a_target(solve, monkeypatch):
     assert "Reached" not in said
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_seed_repeats_on_one_thread_and_another_differs(solve):
     first, again, other = (
         solve(
@@ -95,7 +95,7 @@ def test_with_no_shipped_heads_up_table_it_solves_one_first(tmp_path):
 
 
 @pytest.mark.parametrize("game", ["dice(players=3,dice=2,wild=ones)", "skull(players=3)"])
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_compiled_matches_and_openspiel_agree_on_a_multiplayer_table(game):
     policy = bluffkit.make_policy(game, "solved")
     compiled = bluffkit.match(game, ["solved", "uniform", "solved"], games=30_000).players

@@ -83,7 +83,7 @@ def test_a_blueprint_shrinks_as_the_price_rises_and_plays_less_alike(name, tmp_p
         shared = [sum(min(p, new.get(move, 0)) for move, p in old.items()) for old, new in pairs]
         sizes.append(sum(map(np.count_nonzero, table._blueprint_arrays().values())))
         errors.append(1 - np.mean(shared))
-    assert sizes[1] < 0.9 * sizes[0]  # the first of the layers is always kept
+    assert sizes[1] < 0.7 * sizes[0]
     assert errors[0] < min(errors[1], 0.05)
 
 

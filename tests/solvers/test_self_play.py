@@ -53,7 +53,6 @@ def test_a_backup_keeps_the_law_of_total_expectation(players):
 
 
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_on_the_smallest_deck_it_soon_passes_where_sampling_stalls():
     game = load_game(SMALLEST)
     policy = trained(SMALLEST, 20_000).table().to_openspiel(game)

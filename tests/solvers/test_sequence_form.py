@@ -69,7 +69,6 @@ def test_finds_the_known_values(solve, name, value):
     "name", ["dice(dice=1,sides=4,wild=ones)", "dice(dice_by_seat=2v1,sides=2)"]
 )
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_agrees_with_the_bid_tree(solve, name):
     walked, grown = solve(name, target=1e-5, engine="sequence_form"), solve(name, target=1e-4)
     assert grown.value.lower <= walked.value.upper + 1e-12

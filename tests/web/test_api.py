@@ -72,7 +72,7 @@ def test_a_fuzzer_gets_only_the_responses_that_are_described(operation, mode):
         ({"hand": [1, 9]}, "hand[1] must be"),
         ({"moves": [[3, 4]]}, "moves[0] must be string"),
         ({"moves": ["3x4", "2x4"]}, "does not raise"),
-        ({"seat": 1}, "are for Skull"),
+        ({"seat": 1}, "seat is not for this game"),
     ],
 )
 def test_bad_input_is_named(client, change, words):

@@ -43,7 +43,6 @@ def checkpoint(result):
 
 @each_engine
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_resuming_is_the_same_as_never_stopping(solve, name, options):
     straight, halted = (
         solve(name, iterations=394, **options),
@@ -73,7 +72,6 @@ def test_a_small_round_resumes_inside_a_long_wait_for_a_best_response(solve):
 
 @each_engine
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_an_interrupt_leaves_a_run_that_resumes(tmp_path, name, options):
     def interrupt_once_solving(stage, detail, fraction, calls=iter(range(10**9))):  # noqa: B008
         if stage == "Solving" and next(calls) == 2:
@@ -101,7 +99,6 @@ def test_a_crash_leaves_the_last_periodic_checkpoint(tmp_path, monkeypatch):
 
 @each_engine
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_a_full_disk_leaves_the_last_checkpoint(solve, monkeypatch, name, options):
     def fill_up(arrays, path, *_):
         path.write_bytes(b"half a file")
@@ -146,7 +143,6 @@ def test_a_target_out_of_reach_still_ends(solve, name):
 
 @pytest.mark.parametrize("is_asked", [False, True])
 @pytest.mark.slow
-@pytest.mark.thorough
 def test_a_solve_stops_before_memory_runs_out(solve, monkeypatch, is_asked):
     if not is_asked:
         monkeypatch.setattr(run_loop, "memory_at_hand", lambda: 20_000_000)

@@ -32,7 +32,7 @@ def run(tmp_path_factory):
     return bluffkit.train(iterations=24, seed=5, threads=1, out=folder)
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_short_run_lowers_the_loss(run):
     with (run.student.parent / "curve.csv").open() as file:
         first, *_, last = csv.DictReader(file)
@@ -50,7 +50,7 @@ def test_two_halves_make_the_whole_at_any_thread_count(run, tmp_path):
 
 
 @pytest.mark.parametrize("stored", STORED, ids=lambda stored: stored.name)
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_stored_run_resumes_and_learns_by_play(stored, tmp_path):
     shutil.copytree(stored, tmp_path / "run")
     result = bluffkit.train(iterations=3, resume=tmp_path / "run")
