@@ -78,12 +78,13 @@ ABSTRACTIONS = {
 }
 
 
-def for_ledger(abstraction: Abstraction, ledger: dice.Ledger) -> Abstraction:
-    """A palifico round is another game, so it gets rows of its own."""
-    first, *rest = abstraction.layers
-    return Abstraction(
-        (("palifico",) * bool(ledger.palificos) + first, *rest), abstraction.every_move
+def for_rules(abstraction: Abstraction, start: Position) -> Abstraction:
+    """A round that has lost its wild face is another game, so it gets rows of its own."""
+    (first, *rest), can = (
+        abstraction.layers,
+        start.ledger.palificos or dice.fleeting_wild(start.ladder),
     )
+    return Abstraction((("palifico",) * bool(can) + first, *rest), abstraction.every_move)
 
 
 class Trail(NamedTuple):
@@ -119,7 +120,7 @@ def summarise(
     features, ladder, bid = scratch.features, position.ladder, position.bid
     _fill_seating(position, features)
     features[HAND], features[BIDS] = hand_index(hand) if wanted >> HAND & 1 else 0, trail.bids
-    faces, features[PALIFICO] = 0, ladder.is_palifico
+    faces, features[PALIFICO] = 0, int(dice.has_lost_its_wild(ladder))
     if wanted & ~_WHOLE_ROUND or not every_move:
         faces = _abstract_faces(ladder, bid, hand)
         _fill_bidding(position, trail, hand, faces, features)
@@ -155,9 +156,11 @@ def _fill_bidding(
 def _fill_seating(position: Position, features: Buffer) -> None:
     players = seating = earlier = last = 0
     for distance in range(tally.SLOTS):
-        held = tally.count(position.dice, (position.seat + distance) % tally.SLOTS)
+        seat = (position.seat + distance) % tally.SLOTS
+        held = tally.count(position.dice, seat)
         if held:
-            players, seating, earlier, last = players + 1, seating * _COUNTS + held, last, held
+            players, earlier, last = players + 1, last, held
+            seating = seating * _COUNTS + tally.count(dice.stock_of(position), seat)
             if players == 2:
                 features[NEXT_DICE] = held
     features[PLAYERS], features[CROWD], features[SEATING] = players, clipped(players, 3, 6), seating
@@ -201,8 +204,8 @@ def _abstract_faces(ladder: Ladder, bid: int, hand: int) -> int:
 def _fill_abstract_actions(ladder: Ladder, bid: int, faces: int, abstract_actions: Buffer) -> int:
     """The calls, and for each face its least bid and a run of those near the usual count."""
     abstract_actions[0], offered = dice.challenge(ladder), int(bid != dice.NO_BID)
-    abstract_actions[_CALZA] = dice.calza(ladder)
-    offered |= dice.is_legal(ladder, bid, dice.calza(ladder)) << _CALZA
+    abstract_actions[_CALZA] = dice.exact(ladder)
+    offered |= dice.is_legal(ladder, bid, dice.exact(ladder)) << _CALZA
     for place in range(PLACES):
         face = tally.count(faces, place)
         if face == 0:

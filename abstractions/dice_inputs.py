@@ -167,7 +167,7 @@ def describe(
             face, move = number + 1, 0 if standing == 0 else 1 + (number + 1 != standing)
             least = dice.least_quantity(ladder, position.bid, face)
         else:
-            held = tally.count(position.dice, position.seat)
+            held = tally.count(dice.stock_of(position), position.seat)
             is_full = held == tally.count(position.ledger.full, position.seat)
             face, move = standing, 3 + call * (1 + is_full)
             least = dice.quantity_of(ladder, position.bid)
@@ -238,7 +238,7 @@ def _describe_position(position: Position, summaries: Summaries, inputs: Inputs)
         tally.count(held, position.bidder) - 1,
         players - 2,
         size,
-        int(ladder.is_palifico),
+        int(dice.has_lost_its_wild(ladder)),
         face,
         clipped(math.ceil(excess), -4, 3),
         tally.count(summaries[0], 0) // _RISES,

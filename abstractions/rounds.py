@@ -1,68 +1,206 @@
-"""A heads-up dice match as separate rounds.
+"""A heads-up dice match as separate rounds, each named by its opener's dice and the other's.
 
-With two players a round has only two endings, so its best strategy does not depend on what follows,
-and the match is a small chain of rounds. Each is named by its opener's dice and the other player's.
+Under most rules a round is only won or lost, so its best strategy does not depend on what follows.
+Where losses vary it does, and its name then has each player's lives too.
 """
 
 import functools
-from collections.abc import Callable
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import Position, showdowns
 from bluffkit.rules.parameters import DiceRules
+from bluffkit.runtime.portable import Buffer, portable
 
-OPENER, RESPONDER = 0, 1  # roles
-Round = tuple[int, int]
+OPENER, RESPONDER = ROLES = 0, 1
+MARGIN = 2 * dice.MAX_DICE  # the most that a count can be below the bid, or above
+Round = tuple[int, ...]
 Seat = tuple[Round, int]  # a round and a role in it
-# A seat's chance to win the match, given the chances after winning and after losing its round.
-Blend = Callable[[Seat, float, float], float]
+Place = tuple[Round, int]  # the same, with the lives in any case
+# [whether the player is the caller, call, MARGIN + the count less the bid], from 0 to 1
+Payoffs: TypeAlias = NDArray[np.float64]
+_EXCESS = np.arange(-MARGIN, MARGIN + 1)
+EXCESS_CHANCES = 0.3 * 0.4 ** (np.abs(_EXCESS + 0.5) - 0.5)  # at a challenge, roughly
 
 
-def rounds_of(rules: DiceRules) -> list[Round]:
-    """Every pair of dice counts that can meet, with either player opening, the fewest first."""
-    if rules.single_round:
-        return [first_seat(rules, OPENER)[0]] if rules.players == 2 else []
-    first, second = sorted(rules.starting_dice)[-2:]
-    pairs = {(a, b) for a in range(1, first + 1) for b in range(1, second + 1)}
-    return sorted(pairs | {(b, a) for a, b in pairs}, key=lambda pair: (sum(pair), pair))
+class _Sequels(NamedTuple):
+    """Where a round can leave a player, from the best to the worst."""
+
+    places: tuple[Place | float, ...]  # or its result, if the match is then over
+    which: NDArray[np.int64]  # as in `Payoffs`
+    shares: NDArray[np.float64]  # roughly how often each comes about
 
 
-def seats_of(rules: DiceRules) -> list[Seat]:
-    return [(round_, role) for round_ in rounds_of(rules) for role in (OPENER, RESPONDER)]
+class Stakes(NamedTuple):
+    """A player's chance to win the match, after each way in which its round can end."""
+
+    chances: tuple[float, ...]
+    sequels: _Sequels
+
+    @property
+    def span(self) -> float:
+        return max(self.chances) - min(self.chances)
+
+    @property
+    def worths(self) -> tuple[float, ...]:
+        """The chances, from 0 for the least to 1 for the most."""
+        least, span = min(self.chances), self.span
+        return tuple((chance - least) / span for chance in self.chances) if span else (1.0, 0.0)
+
+    @property
+    def payoffs(self) -> Payoffs:
+        if self.worths == (1.0, 0.0):
+            return WINNING
+        return np.array(self.worths)[self.sequels.which]
+
+    def in_match(self, payoff: float) -> float:
+        return min(self.chances) + payoff * self.span
 
 
-def start_of(rules: DiceRules, round_: Round) -> dice.Position:
-    """The opener sits at seat 0, so that a seat is a role."""
-    return dice.opening(rules.start.ladder, tally.pack(round_), OPENER)
+Blend = Callable[[Seat, Stakes], float]  # a seat's chance to win the match
 
 
-def first_seat(rules: DiceRules, role: int) -> Seat:
-    first, second = rules.starting_dice
-    return (first, second), role
+def round_name(round_: Round) -> str:
+    return "-".join(f"{round_[at]}v{round_[at + 1]}" for at in range(0, len(round_), 2))
+
+
+def payoffs_at(position: Position, worth: Callable[[int], float], seat: int) -> Payoffs:
+    """To this seat, from what each ending is worth to it."""
+    other, challenge = tally.next_seat(position.dice, seat), dice.challenge(position.ladder)
+    calls = challenge, challenge + position.ladder.calls - 1  # with one call, that twice
+    return np.array(
+        [
+            [
+                [worth(showdowns.ending_by(called, call, e)) for e in range(-MARGIN, MARGIN + 1)]
+                for call in calls
+            ]
+            for caller, bidder in ((other, seat), (seat, other))
+            for called in [position._replace(seat=caller, bidder=bidder)]
+        ]
+    )
+
+
+@portable
+def fill_by_count(payoffs: Buffer, tails: Buffer, quantity: int, by_count: Buffer) -> None:
+    """One call's payoff, by a player's own dice that count.
+
+    `tails[k]` is the mass of the opposing hands with at least k.
+    """
+    for own in range(dice.MAX_DICE + 1):
+        first = MARGIN + own - quantity
+        by_count[own] = payoffs[first] * tails[0]
+        for other in range(1, dice.MAX_DICE + 1):
+            by_count[own] += (payoffs[first + other] - payoffs[first + other - 1]) * tails[other]
+
+
+def to_opponent(payoffs: Payoffs) -> Payoffs:
+    return 1 - payoffs[::-1]
+
+
+_RIGHT = np.array([_EXCESS < 0, _EXCESS == 0])
+WINNING: Payoffs = np.array([~_RIGHT, _RIGHT], np.float64)  # 1 for winning the round
 
 
 @functools.cache
-def seat_after(rules: DiceRules, seat: Seat, won: bool) -> Seat | None:
-    """Where the player sits in the next round; None if the match is over."""
-    round_, role = seat
-    position = dice.after_round(start_of(rules, round_), 1 - role if won else role)
-    if rules.single_round or dice.is_won(position):
-        return None
-    counts = (
-        tally.count(position.dice, position.seat),
-        tally.count(position.dice, 1 - position.seat),
-    )
-    return counts, OPENER if position.seat == role else RESPONDER
+def _standings(rules: DiceRules) -> list[Round]:
+    """All that can come up, with either player opening, those with the least stock first."""
+    if rules.single_round:
+        return [first_place(rules, OPENER)[0]] if rules.players == 2 else []
+    first, second = sorted(rules.starting_dice)[-2:]
+    # With lives nobody loses dice, but any two of an uneven table may be the last.
+    least = first if rules.lives and rules.dice_by_seat == "even" else 1
+    pairs = set(itertools.product(range(least, first + 1), range(least, second + 1)))
+    lives = list(itertools.product(range(1, rules.lives + 1), repeat=2)) or [()]
+    standings = {(*pair[::way], *left) for pair in pairs for way in (1, -1) for left in lives}
+    return sorted(standings, key=lambda standing: (sum(standing[-2:]), standing))
 
 
-def chances_in_match(rules: DiceRules, blend: Blend) -> dict[Seat, float]:
-    """By backward induction, every seat's chance to win the match."""
-    chances: dict[Seat, float] = {}
-    for seat in seats_of(rules):
-        chances[seat] = blend(seat, *chances_after(rules, chances, seat))
+def seat_at(rules: DiceRules, place: Place) -> Seat:
+    return place if dice.has_varied_losses(rules.start.ladder) else (place[0][:2], place[1])
+
+
+def rounds_of(rules: DiceRules) -> list[Round]:
+    return list(dict.fromkeys(seat_at(rules, (each, OPENER))[0] for each in _standings(rules)))
+
+
+def seats_of(rules: DiceRules) -> list[Seat]:
+    return [(round_, role) for round_ in rounds_of(rules) for role in ROLES]
+
+
+def start_of(rules: DiceRules, round_: Round) -> Position:
+    """The opener sits at seat 0, so that a seat is a role."""
+    ledger = dice.Ledger(lives=tally.pack(round_[2:] or [rules.lives] * 2))
+    return dice.opening_with(rules.start.ladder, ledger, tally.pack(round_[:2]), OPENER, 0)
+
+
+def standing_of(opening: Position) -> Round:
+    seats = opening.seat, tally.next_seat(opening.dice, opening.seat)
+    counts = filter(None, (opening.dice, opening.ledger.lives))
+    return tuple(tally.count(count, seat) for count in counts for seat in seats)
+
+
+def first_place(rules: DiceRules, role: int) -> Place:
+    return standing_of(rules.start), role
+
+
+@functools.cache
+def _sequels(rules: DiceRules, place: Place) -> _Sequels:
+    start, role = start_of(rules, place[0]), place[1]
+
+    @functools.cache
+    def sequel(ending: int) -> tuple[int, Place | float]:
+        after, loss = showdowns.after_round(start, ending), showdowns.loss_of(ending, role)
+        lead = showdowns.loss_of(ending, 1 - role) - loss
+        if rules.single_round or dice.is_won(after):
+            return MARGIN * np.sign(lead), float(lead > 0)
+        return lead, (standing_of(after), OPENER if after.seat == role else RESPONDER)
+
+    endings = payoffs_at(start, lambda ending: ending, role)
+    found = sorted(dict.fromkeys(map(sequel, endings.ravel().tolist())), key=lambda pair: -pair[0])
+    which = np.vectorize(lambda ending: found.index(sequel(ending)))(endings.astype(object))
+    shares = np.bincount(which[:, 0].ravel(), np.tile(EXCESS_CHANCES, 2), len(found))
+    return _Sequels(tuple(place for _, place in found), which, shares / shares.sum())
+
+
+def stakes_at(rules: DiceRules, chances: Mapping[Place, float], place: Place) -> Stakes:
+    sequels = _sequels(rules, place)
+    after = (each if isinstance(each, float) else chances[each] for each in sequels.places)
+    return Stakes(tuple(after), sequels)
+
+
+def chances_in_match(rules: DiceRules, blend: Blend, each: Any = map) -> dict[Place, float]:
+    """By backward induction. `each` maps over the places that do not depend on one another."""
+    chances: dict[Place, float] = {}
+
+    def chance(place: Place) -> float:
+        return blend(seat_at(rules, place), stakes_at(rules, chances, place))
+
+    for _, level in itertools.groupby(_standings(rules), lambda standing: sum(standing[-2:])):
+        places = list(itertools.product(level, ROLES))
+        chances |= zip(places, each(chance, places), strict=True)
     return chances
 
 
-def chances_after(rules: DiceRules, chances: dict[Seat, float], seat: Seat) -> tuple[float, float]:
-    """After winning the round, and after losing it."""
-    won, lost = seat_after(rules, seat, True), seat_after(rules, seat, False)
-    return 1.0 if won is None else chances[won], 0.0 if lost is None else chances[lost]
+def importance_of(
+    rules: DiceRules,
+    chances: Mapping[Place, float],
+    payoff: Callable[[Seat], float],
+    starts: Iterable[Place],
+) -> dict[Seat, float]:
+    """How much each seat's payoff in its round moves the mean chance of these starts."""
+    reach: dict[Place | float, float] = defaultdict(float, dict.fromkeys(starts, 1.0))
+    importance, whole = defaultdict[Seat, float](float), len(reach)
+    for place in reversed(list(chances)):
+        seat, stakes = seat_at(rules, place), stakes_at(rules, chances, place)
+        places, _, shares = stakes.sequels
+        plain = payoff(seat), 1 - payoff(seat)
+        for after, share in zip(places, plain if len(places) == 2 else shares, strict=True):
+            reach[after] += reach[place] * share
+        importance[seat] += reach[place] / whole * stakes.span
+    return importance

@@ -22,7 +22,8 @@ Game = Annotated[
     str,
     Argument(
         metavar="GAME",
-        help="perudo, dice, skull, an OpenSpiel game string such as leduc_poker, or a Gambit file.",
+        help="perudo, bluff, dahua, dice, skull, an OpenSpiel game string such as leduc_poker, "
+        "or a Gambit file.",
     ),
 ]
 Target = Annotated[float | None, Option(metavar="E", help="Stop at this exploitability.")]
@@ -74,13 +75,19 @@ _GAME_FLAGS = {
     "dice": _flag(int, "N", "Dice each, 1 to 5; by default 5."),
     "dice_by_seat": _flag(str, "5v3", "An uneven start."),
     "sides": _flag(int, "N", "Sides of a die, 2 to 6; by default 6."),
-    "bidding": _flag(str, "ORDER", "face_first (the default), quantity_first or perudo."),
-    "wild": _flag(str, "FACE", "none (the default), ones or highest."),
+    "bidding": _flag(
+        str, "ORDER", "face_first (the default), quantity_first, ones_high, perudo or bluff."
+    ),
+    "wild": _flag(str, "FACE", "none (the default), ones, ones_until_bid or highest."),
     "flowers": _flag(int, "N", "Skull: flowers each, 1 to 3; by default 3."),
     "wins": _flag(int, "N", "Skull: challenges that win the match, 1 or 2; by default 2."),
-    "single_round": _switch("--single-round", "Stop after one challenge."),
+    "single_round": _switch("--single-round/--whole-match", "Stop after one challenge."),
     "palifico": _switch("--palifico/--no-palifico", "A special round for a player's last die."),
-    "calza": _switch("--calza", "The call that a bid is exactly right."),
+    "calza": _switch("--calza", "Call a bid exactly right, to win a die back."),
+    "spot_on": _switch("--spot-on", "Call a bid exactly right, so that all the others lose one."),
+    "penalty": _flag(str, "LOSS", "one (the default), or difference: as many as the bid was out."),
+    "lives": _flag(int, "N", "Lose lives and keep your dice, 1 to 5; by default none."),
+    "opener": _flag(str, "WHO", "Who opens next: loser (the default), winner or next."),
 }
 
 

@@ -17,7 +17,7 @@ from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.errors import InputError
 
 commands = typer.Typer()
-_OurGame = Annotated[str, Argument(metavar="GAME", help="perudo, dice or skull.")]
+_OurGame = Annotated[str, Argument(metavar="GAME", help="perudo, bluff, dahua, dice or skull.")]
 _Table = Annotated[str, Option(metavar="PLAYER", help="The table to ask: solved, a run or a file.")]
 
 
@@ -49,6 +49,9 @@ def advise(
     palifico_round: Annotated[
         bool, Option("--palifico-round", help="Dice: this is a palifico round.")
     ] = False,
+    lives_left: Annotated[
+        str | None, Option(metavar="2,1", help="Dice with lives: yours, and then the others'.")
+    ] = None,
     table: _Table = "solved",
     heat_map: Annotated[
         Path | None, Option(metavar="FILE", help="Draw every hand's moves to this picture.")
@@ -77,6 +80,7 @@ def advise(
             starter=starter,
             has_skull=not no_skull,
             palifico=palifico_round,
+            lives=_numbers("--lives-left", lives_left),
             heat_map=heat_map,
             progress=progress,
         )

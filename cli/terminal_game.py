@@ -27,11 +27,20 @@ _HELP = {
     "dice": 'Bid as in 3x4 or "3 fours", or say liar.',
     "skull": "Type one of the moves on offer; a bare number is a bid.",
 }
-_PERUDO = (
-    "Ones are wild, and you may not open on them. A bid on ones needs half the quantity, "
-    "rounded up, and one after ones needs twice as many and one more."
-)
-_CALZA = "Say calza if the bid is exactly right: you win a die back if it is, and lose one if not."
+_RULES: dict[tuple[str, object], str] = {
+    ("bidding", "perudo"): "Ones are wild, and you may not open on them. A bid on ones needs half "
+    "the quantity, rounded up, and one after ones needs twice as many and one more.",
+    ("bidding", "bluff"): "The top face is the star, which is wild. A bid on stars needs more than "
+    "half the quantity, and one after stars needs twice as many.",
+    ("bidding", "ones_high"): "Ones are the highest face.",
+    ("wild", "ones_until_bid"): "Ones are wild until somebody bids them.",
+    ("calza", True): "With three or more in, say calza if the bid is exactly right: you win one "
+    "back if it is, and lose one if not.",
+    ("spot_on", True): "Say spot on if the bid is exactly right: everyone else loses one if it is, "
+    "and you do if not.",
+    ("penalty", "difference"): "Whoever is wrong loses as many as the bid was out. If it is exact, "
+    "everyone but the bidder loses one.",
+}
 
 
 def play_in_terminal(live: "LiveMatch") -> None:
@@ -121,20 +130,15 @@ def _saved(live: "LiveMatch", name: str, files: list[Path]) -> Path:
 
 
 def _help(view: "View") -> str:
-    rules = view["rules"]
-    return "\n".join(
-        [
-            f"{_HELP[view['game']]} Also: hint, save FILE, quit.",
-            *[_PERUDO] * (rules.get("bidding") == "perudo"),
-            *[_CALZA] * (rules.get("calza", False) and rules["players"] > 2),
-        ]
-    )
+    rules = [_RULES[rule] for rule in view["rules"].items() if rule in _RULES]
+    return "\n".join([f"{_HELP[view['game']]} Also: hint, save FILE, quit.", *rules])
 
 
 def _standing(view: "View") -> str:
     if view["game"] == "dice":
-        counts = [f"{seat['name']} {seat['dice']}" for seat in view["seats"] if seat["dice"]]
-        return f"{view['dice']} dice ({', '.join(counts)})"
+        stock, seats = "lives" if "lives" in view["rules"] else "dice", view["seats"]
+        counts = [f"{seat['name']} {seat[stock]}" for seat in seats if seat["dice"]]
+        return f"{view['dice']} dice ({'lives: ' * (stock == 'lives')}{', '.join(counts)})"
     seats = [seat for seat in view["seats"] if seat["discs"]]
     return ", ".join(f"{s['name']} {s['discs']} discs{' and a score' * s['score']}" for s in seats)
 
@@ -142,8 +146,8 @@ def _standing(view: "View") -> str:
 def _prompt(view: "View") -> str:
     if view["game"] == "dice":
         standing = f"The bid is {say_bid(*view['bid'])}." if view["bid"] else "You open."
-        calza = " You may call calza." * ("calza" in view["calls"])
-        return f"Your dice: {' '.join(map(str, view['seats'][0]['hand']))}. {standing}{calza}"
+        exact = "".join(f" You may call {call}." for call in view["calls"][1:])
+        return f"Your dice: {' '.join(map(str, view['seats'][0]['hand']))}. {standing}{exact}"
     stacks = ", ".join(f"{seat['name']} {seat['stack']}" for seat in view["seats"] if seat["stack"])
     laid = f"Yours, from the bottom: {', '.join(view['laid'])}. " if view["laid"] else ""
     return f"Discs down: {stacks or 'none'}. {laid}\nMoves: {', '.join(view['legal'])}"

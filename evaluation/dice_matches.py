@@ -73,13 +73,11 @@ def _count_move(
     conduct: NDArray[np.int64], position: dice.Position, hand: int, all_dice: int, move: int
 ) -> None:
     ladder = position.ladder
-    if move == dice.calza(ladder):
+    if move == dice.exact(ladder):
         conduct[CALZAS] += 1
     elif move == dice.challenge(ladder):
         conduct[CHALLENGES] += 1
-        conduct[GOOD_CHALLENGES] += dice.showdown(position, move, all_dice) == dice.ending_of(
-            position, move, True
-        )
+        conduct[GOOD_CHALLENGES] += not dice.proves(ladder, all_dice, position.bid)
     else:
         conduct[BIDS] += 1
         conduct[RAISES] += position.bid != dice.NO_BID

@@ -6,7 +6,8 @@ from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import CHANCE, TERMINAL
 
-_LEDGER = ("palifico", "palificos_due", "calza_rounds")
+_LEDGER = ("palifico", "palificos_due", "calza_rounds", "lives")
+_EXACT_CALLS = {"calza": "Calza", "spot_on": "Spot on"}
 
 
 class LiarsDiceGame(RefereedGame):
@@ -18,12 +19,14 @@ class LiarsDiceGame(RefereedGame):
     def _dice_each_round(self) -> list[int]:
         """The dice on the table in each round of the longest match."""
         first, kept = self.first_match.first_ladder.dice, self.rules.start.ledger.calzas
+        if self.rules.lives:
+            return [first] * (kept + self.rules.lives * self.rules.players - 1)
         return [*[first] * kept, *range(first, first - 1 if self.rules.single_round else 1, -1)]
 
     def sizes(self) -> dict[str, int]:
         sides = self.rules.sides
         return {
-            "num_distinct_actions": dice.calza(self.first_match.first_ladder) + self.rules.calza,
+            "num_distinct_actions": self.first_match.action_count,
             "max_chance_outcomes": sides,
             "max_game_length": sum(count * sides + 1 for count in self._dice_each_round()),
         }
@@ -50,13 +53,17 @@ class LiarsDiceGame(RefereedGame):
                 shapes |= {"palifico": (1,), "palificos_due": (players,)}
             if self.rules.calza:
                 shapes |= {"calza_rounds": (1,), "past_calza": (rounds, players)}
+            if self.rules.spot_on:
+                shapes |= {"past_spot_on": (rounds, players)}
+            if self.rules.lives:
+                shapes |= {"lives": (players,)}
         return shapes
 
     def fill_tensors(self, observation: Observation, tensors: Tensors) -> None:
         self._fill_round(observation, tensors, "", ())
         for index, showdown in enumerate(observation.get("past", ())):
             self._fill_round(showdown, tensors, "past_", (index,))
-            for name in ("loser", "calza"):
+            for name in ("loser", *_EXACT_CALLS):
                 if showdown.get(name) is not None:
                     tensors[f"past_{name}"][index, showdown[name]] = 1
         for name in observation.keys() & {"dice", *_LEDGER}:
@@ -104,5 +111,6 @@ def _spell_round(shown: Observation) -> str:
     words = [f"[{','.join(hands)}]", *(f"{q}-{face}" for q, face in shown.get("bids", ()))]
     if "loser" in shown:
         loser = "nobody" if shown["loser"] is None else shown["loser"]
-        words.append(f"{'Calza' if 'calza' in shown else 'Liar'}, {loser} loses")
+        call = next((said for name, said in _EXACT_CALLS.items() if name in shown), "Liar")
+        words.append(f"{call}, {loser} loses")
     return " ".join(words)

@@ -33,11 +33,12 @@ def advise(
     starter: int = 0,
     has_skull: bool = True,
     palifico: bool = False,
+    lives: Sequence[int] | None = None,
     heat_map: str | os.PathLike[str] | None = None,
     progress: Progress = silent,
 ) -> AdviceResult:
-    """`hand`, `others` and `palifico` are for dice, and `seat` to `has_skull` for Skull."""
-    of_dice = {"hand": hand, "others": others, "palifico": bool(palifico)}
+    """`seat` to `has_skull` are for Skull, and the position's other keywords for dice."""
+    of_dice = {"hand": hand, "others": others, "palifico": bool(palifico), "lives": lives}
     of_skull = {"seat": seat, "discs": discs, "scores": scores, "has_skull": bool(has_skull)}
     with announce_compiling(progress):
         study = _study(game, moves, table, starter=starter, **of_dice, **of_skull)

@@ -7,7 +7,7 @@ from typing import Any
 from bluffkit.play import odds
 from bluffkit.play.answers import Study, advice_from, ranked
 from bluffkit.policies.dice.table import DiceTable
-from bluffkit.rules import dice
+from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import words
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.memo import kept_with_first
@@ -25,6 +25,7 @@ def study(
     hand: Any = None,
     others: Sequence[int] | None = None,
     palifico: bool = False,
+    lives: Sequence[int] | None = None,
 ) -> Study:
     if hand is None:
         raise InputError("give your hand, as in: bluffkit advise dice 12446 3x4")
@@ -32,15 +33,17 @@ def study(
     bids, start = words.read_bids(text), table.rules.starting_dice
     mine = len(bids) % len(start)
     counts = start[mine + 1 :] + start[:mine] if others is None else list(others)
-    opening, made, position = table.position(faces, counts, bids, palifico)
+    opening, made, position = table.position(faces, counts, bids, palifico, lives)
     hand, ladder = dice.hand_of(map(int, faces)), position.ladder
     answer = _dice_answer(table, opening, tuple(made), hand)
     spell = functools.partial(words.spell_move, ladder)
     facing = f"facing {words.say_bid(*bids[-1])}" if bids else "opening"
     own, in_palifico = words.spell_hand(hand), " in a palifico round" * ladder.is_palifico
+    left = tally.unpack(position.ledger.lives, len(counts) + 1)
+    with_lives = f", with {' to '.join(map(str, left))} lives" * any(left)
     advice = advice_from(
         table,
-        f"holding {own} of {ladder.dice} dice{in_palifico}, {facing}",
+        f"holding {own} of {ladder.dice} dice{in_palifico}{with_lives}, {facing}",
         answer,
         spell,
         [

@@ -16,9 +16,11 @@ from bluffkit.play.spots import (
     read_switch,
 )
 from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import showdowns
 from bluffkit.rules.dice.match import DiceMatch, check_call, checked_raise
+from bluffkit.rules.dice.openings import checked_lives
 from bluffkit.rules.dice.words import (
-    CALL_NAMES,
+    call_names,
     read_bids,
     read_call,
     read_hand,
@@ -34,18 +36,20 @@ _ANY_HAND = (4, 4, 2, 6, 1)
 
 @dataclass(frozen=True)
 class DiceSpot(Spot):
-    FIELDS: ClassVar = ("hand", "others", "opener", "palifico")
+    FIELDS: ClassVar = ("hand", "others", "opener", "palifico", "lives")
 
     rules: DiceRules
     hand: tuple[int, ...]
     others: tuple[int, ...]
     opener: int
     palifico: bool
+    lives: tuple[int, ...]  # the player's first; none if the rules have none
 
     @classmethod
     def in_match(cls, match: DiceMatch) -> Self:
         seat, counts = match.turn, tally.unpack(match.position.dice, match.rules.players)
         others = tuple(filter(None, counts[seat + 1 :] + counts[:seat]))
+        lives = tally.unpack(match.position.ledger.lives, match.rules.players)
         return cls(
             match.rules,
             tuple(spell_move(match.first_ladder, action) for action in match.bids),
@@ -53,6 +57,7 @@ class DiceSpot(Spot):
             others,
             -len(match.bids) % (len(others) + 1),
             bool(match.position.ladder.is_palifico),
+            tuple(filter(None, lives[seat:] + lives[:seat])),
         )
 
     @classmethod
@@ -70,7 +75,9 @@ class DiceSpot(Spot):
         check_whole("opener", opener, 0, len(others))
         moves = tuple(f"{quantity}x{face}" for quantity, face in bids)
         palifico = read_switch(fields, "palifico", False)
-        spot = cls(rules, moves, tuple(hand), others, opener, palifico)
+        lives = read_numbers(fields, "lives", [rules.lives] * len(counts) * (rules.lives > 0))
+        checked_lives(rules, len(counts), lives or None)
+        spot = cls(rules, moves, tuple(hand), others, opener, palifico, lives)
         if palifico and not spot._can_be_palifico:
             raise InputError(
                 "a palifico round needs that rule, three or more players, and an opener "
@@ -84,7 +91,7 @@ class DiceSpot(Spot):
         return [
             {
                 "hands": list(map(dice.faces_of, past.hands)),
-                "moves": [*map(spell, past.bids), CALL_NAMES[past.is_calza]],
+                "moves": [*map(spell, past.bids), call_names(match.first_ladder)[past.is_exact]],
             }
             for past in match.past
         ]
@@ -110,12 +117,14 @@ class DiceSpot(Spot):
 
     @property
     def setup(self) -> dict[str, Any]:
-        hand = "".join(map(str, self.hand))
-        return dict(zip(self.FIELDS, (hand, self.others, self.opener, self.palifico), strict=True))
+        given = "".join(map(str, self.hand)), self.others, self.opener, self.palifico
+        setup = dict(zip(self.FIELDS, given, strict=False))
+        return setup | {"lives": self.lives} if self.lives else setup
 
     @property
     def keywords(self) -> dict[str, Any]:
-        return {"hand": tuple(sorted(self.hand)), "others": self.others, "palifico": self.palifico}
+        given = {"hand": tuple(sorted(self.hand)), "others": self.others, "palifico": self.palifico}
+        return given | {"lives": self.lives or None}
 
     @property
     def scene(self) -> str:
@@ -160,12 +169,14 @@ class DiceSpot(Spot):
             return self
         hand, others = _any_hand(self.rules, counts[seat]), counts[seat + 1 :] + counts[:seat]
         opener = (self.opener - seat) % len(counts)
-        return replace(self, hand=tuple(hand), others=others, opener=opener)
+        lives = self.lives[seat:] + self.lives[:seat]
+        return replace(self, hand=tuple(hand), others=others, opener=opener, lives=lives)
 
     def _positions(self) -> list[dice.Position]:
         """At the opening, and after each bid."""
         start, counts = self.rules.start, tally.pack(self._counts)
-        seen = [dice.opening_with(start.ladder, start.ledger, counts, self.opener, self.palifico)]
+        ledger = start.ledger._replace(lives=tally.pack(self.lives))
+        seen = [dice.opening_with(start.ladder, ledger, counts, self.opener, self.palifico)]
         for index, bid in enumerate(self._bids):
             try:
                 seen.append(dice.after_bid(seen[-1], checked_raise(seen[-1], *bid)))
@@ -186,7 +197,7 @@ class DiceSpot(Spot):
         """Whether the opener's last loss could have brought one on."""
         start, counts = self.rules.start, tally.pack(self._counts) + tally.one(self.opener)
         before = dice.opening_with(start.ladder, start.ledger, counts, self.opener, 0)
-        return bool(dice.after_round(before, self.opener).ladder.is_palifico)
+        return bool(showdowns.after_round(before, self.opener).ladder.is_palifico)
 
 
 def _any_hand(rules: DiceRules, count: int) -> list[int]:

@@ -4,26 +4,29 @@ from collections.abc import Sequence
 
 from bluffkit.play.narration import YOU, Narrator, View
 from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import showdowns
 from bluffkit.rules.dice.match import Showdown
-from bluffkit.rules.dice.words import CALL_NAMES, say_bid
+from bluffkit.rules.dice.words import call_names, say_bid
 
 
 def round_view(opening: dice.Position, bids: Sequence[int], hands: Sequence[int | None]) -> View:
     """`hands` has None for each that is hidden."""
-    position, ladder = opening, opening.ladder
+    position, lives = opening, opening.ledger.lives
     seats: list[View] = [
         {
             "dice": tally.count(opening.dice, seat),
             "hand": None if hand is None else dice.faces_of(hand),
             "bids": [],
         }
+        | ({"lives": tally.count(lives, seat)} if lives else {})
         for seat, hand in enumerate(hands)
     ]
     for bid in bids:
-        seats[position.seat]["bids"].append(_spelled(ladder, bid))
+        seats[position.seat]["bids"].append(_spelled(opening.ladder, bid))
         position = dice.after_bid(position, bid)
+    ladder = position.ladder
     least = [dice.least_quantity(ladder, position.bid, face + 1) for face in range(ladder.sides)]
-    calls = enumerate(CALL_NAMES, dice.challenge(ladder))
+    calls = enumerate(call_names(ladder), dice.challenge(ladder))
     own, face = hands[YOU], dice.face_of(ladder, position.bid)
     return {
         "seats": seats,
@@ -45,29 +48,39 @@ def showdown_view(position: dice.Position, shown: Showdown, narrator: Narrator) 
     ladder, caller, all_dice = position.ladder, position.seat, sum(shown.hands)
     quantity, face = _spelled(ladder, position.bid)
     count = dice.matches(ladder, all_dice, face)
-    if shown.loser != dice.NOBODY:
-        is_last = tally.count(position.dice, shown.loser) == 1
-        result = narrator.says(shown.loser, "lose", "the last die" if is_last else "a die")
-    elif dice.after_round(position, shown.ending).dice == position.dice:
-        result = narrator.says(caller, "keep", "a full cup, and nobody loses a die")
-    else:
-        result = narrator.says(caller, "win", "a die back")
-    if shown.is_calza:
-        finding = "exactly right" if shown.loser == dice.NOBODY else "not exact"
-    else:
-        finding = "true" if shown.loser == caller else "false"
+    call = dice.challenge(ladder) + shown.is_exact
+    findings = ("not exact", "exactly right") if shown.is_exact else ("true", "false")
     return {
         "quantity": quantity,
         "face": face,
         "count": count,
         "counting": sorted({face, ladder.wild} - {dice.NO_WILD}),
         "challenger": caller,
-        "loser": None if shown.loser == dice.NOBODY else shown.loser,
-        "calza": shown.is_calza,
+        "loser": shown.loser,
+        "losers": shown.losers,
+        "call": call_names(ladder)[shown.is_exact],
+        "calza": call_names(ladder)[shown.is_exact] == "calza",
         "counted": _count_aloud(ladder, all_dice, face),
-        "finding": finding,
-        "result": result,
+        "finding": findings[count in dice.winning_counts(position, call)],
+        "result": _result(position, shown, narrator),
     }
+
+
+def _result(position: dice.Position, shown: Showdown, narrator: Narrator) -> str:
+    before, after = map(dice.stock_of, (position, showdowns.after_round(position, shown.ending)))
+    one, many = ("life", "lives") if position.ledger.lives else ("die", "dice")
+
+    def loss(seat: int) -> str:
+        lost, left = tally.count(before - after, seat), tally.count(after, seat)
+        amount = (one if not left else f"a {one}") if lost == 1 else f"{lost} {many}"
+        return narrator.says(seat, "lose", amount if left else f"the last {amount}")
+
+    if shown.losers:
+        return ". ".join(map(loss, shown.losers))
+    if before == after:
+        full = "every life" if position.ledger.lives else "a full cup"
+        return narrator.says(position.seat, "keep", f"{full}, and nobody loses a {one}")
+    return narrator.says(position.seat, "win", f"a {one} back")
 
 
 def _count_aloud(ladder: dice.Ladder, hand: int, face: int) -> str:

@@ -8,7 +8,7 @@ from bluffkit.play.live_match import LiveMatch
 from bluffkit.play.narration import YOU, View
 from bluffkit.rules import tally
 from bluffkit.rules.dice.match import DiceMatch
-from bluffkit.rules.dice.words import say_bid
+from bluffkit.rules.dice.words import CHALLENGE, say_bid
 from bluffkit.rules.referee import CHANCE, TERMINAL
 
 _PALIFICO = "Palifico: {}. Ones are not wild, and nobody may change the face of the first bid."
@@ -60,10 +60,12 @@ class LiveDice(LiveMatch):
         self._shown = before if self._is_showdown else self._match
         details = self._details()
         if shown := details["showdown"]:
-            call = says(seat, "call", "calza" if shown["calza"] else "liar")
+            call = says(seat, "call", "liar" if shown["call"] == CHALLENGE else shown["call"])
             self._tell(f"{call}: the table has {shown['counted']}. {shown['result']}.")
         else:
-            self._tell(f"{says(seat, 'bid', say_bid(*details['bid']))}.")
+            is_spent = self._match.position.ladder.wild != before.position.ladder.wild
+            said = says(seat, "bid", say_bid(*details["bid"]))
+            self._tell(f"{said}.{' Ones are no longer wild.' * is_spent}")
 
     def _details(self) -> View:
         shown, is_over = self._shown, self._is_showdown

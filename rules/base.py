@@ -21,7 +21,7 @@ class Rules(ABC):
     spec: ClassVar[GameSpec]
     most_players: ClassVar[int]
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}  # more nicknames, with their defaults
-    # Game strings name these only when they are set, since they are newer than stored strings.
+    # Game strings leave these out at their defaults, since they are newer than stored strings.
     optional: ClassVar[tuple[str, ...]] = ()
 
     players: int
@@ -81,12 +81,15 @@ class Rules(ABC):
 
     @property
     def parameters(self) -> dict[str, Any]:
-        given = dataclasses.asdict(self)
-        return {key: value for key, value in given.items() if value or key not in self.optional}
+        return {
+            field.name: getattr(self, field.name)
+            for field in dataclasses.fields(self)
+            if field.name not in self.optional or getattr(self, field.name) != field.default
+        }
 
     @classmethod
     def defaults(cls) -> dict[str, Any]:
-        return dataclasses.asdict(cls.from_parameters({}))
+        return {field.name: field.default for field in dataclasses.fields(cls)}
 
     @property
     def payoffs(self) -> tuple[float, float]:

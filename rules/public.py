@@ -12,7 +12,7 @@ from bluffkit.runtime.portable import Buffer
 
 PublicState: TypeAlias = Any  # the game's Position: a tuple of integers
 IMPOSSIBLE = -1  # in place of a secret
-MAX_OUTCOMES = 256  # of one step
+MAX_OUTCOMES = 272  # of one step
 
 
 class PublicGame(Protocol):

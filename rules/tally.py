@@ -51,6 +51,15 @@ def next_seat(tally: int, seat: int) -> int:
     return seat
 
 
+@portable
+def previous_seat(tally: int, seat: int) -> int:
+    for distance in range(1, SLOTS):
+        other = (seat - distance) % SLOTS
+        if tally >> 8 * other & 0xFF:
+            return other
+    return seat
+
+
 def pack(counts: Iterable[int]) -> int:
     return sum(number * one(slot) for slot, number in enumerate(counts))
 

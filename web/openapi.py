@@ -59,6 +59,11 @@ QUESTION: Schema = _object(
             _NULL,
         ),
         "palifico": _either("Dice: whether this is a palifico round.", _SWITCH),
+        "lives": _either(
+            "Dice with lives: yours, and then the others' from the next to move on.",
+            _list(_whole(1, dice.MAX_LIVES), dice.MAX_PLAYERS),
+            _NULL,
+        ),
         "seat": _either("Skull: your seat, from 0.", _SEAT, _NULL),
         "discs": _either(
             "Skull: each seat's, before the first move given.",

@@ -19,6 +19,7 @@ from bluffkit.players.student.features import MOVE_INPUTS, NO_MOVE, SLOTS, TURN_
 from bluffkit.players.student.forward import ABSTRACT_ACTIONS, INPUTS, STRETCH
 from bluffkit.players.student.network import MEMORY
 from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import showdowns
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.jit import as_index, kernel, step
 from bluffkit.runtime.portable import implements
@@ -68,15 +69,16 @@ def _play_fixtures(batch: Batch, recorder: Recorder, fixtures: Fixtures, key: in
         batches.begin_match(batch, mix(stream, 0))
         forward.forget(batch.impressions[PUPIL])
         rules = fixtures.ladders[match]
-        ladder = dice.Ladder(as_index(0), rules[0], rules[1], rules[2], as_index(0), as_index(1))
-        position = dice.opening(ladder, fixtures.dice[match], fixtures.openers[match])
+        held, opener, none = fixtures.dice[match], fixtures.openers[match], as_index(0)
+        ladder = dice.Ladder(none, rules[0], rules[1], rules[2], none, none, none)
+        position = dice.opening_with(ladder, dice.NO_LEDGER, held, opener, none)
         while counts[_PUPILS] and not dice.is_won(position):
             counts[_STREAM] = stream = mix(stream, 1)
             opening = batches.begin_round(batch, position, mix(stream, 2), mix(stream, 3))
             end = play_round(batch, recorder, opening)
             if counts[_TURNS] == len(recorder.tape.credit) or not _show_dice(batch, recorder, end):
                 return
-            position, loser = batches.standing_after(end), dice.loser_of(end.ending)
+            position, loser = batches.standing_after(end), end.ending % showdowns.SEATS
             counts[_PUPILS] &= ~((tally.count(position.dice, loser) == 0) << loser)
 
 
@@ -120,7 +122,7 @@ def _try_moves(batch: Batch, recorder: Recorder, round_: Round) -> None:
         recorder.chances[slot] = max(recorder.chances[slot], _LIKELY) * is_tried
         if is_tried:
             end = play_out(batch, round_, recorder.abstract_actions[slot], mix(stream, 0))
-            recorder.survived[slot] = dice.loser_of(end.ending) != round_.position.seat
+            recorder.survived[slot] = showdowns.loss_of(end.ending, round_.position.seat) <= 0
             weight += recorder.chances[slot]
             saved += recorder.chances[slot] * recorder.survived[slot]
     for slot in range(SLOTS):

@@ -127,7 +127,7 @@ def _describe_answer(position: Position, said: Said, hand: int, mix: Mix) -> Non
     facts[BEST_MARGIN] = facts[ONES_MARGIN] = NO_MARGIN
     facts[BEST_NEED] = -NO_MARGIN
     moves[CHALLENGE] = dice.challenge(ladder)
-    moves[CALZA] = dice.calza(ladder) if ladder.calls == dice.CALLS else NO_MOVE
+    moves[CALZA] = dice.exact(ladder) if ladder.calls == dice.CALLS else NO_MOVE
     for face in range(1, ladder.sides + 1):
         least = dice.least_quantity(ladder, bid, face)
         if least > ladder.dice:

@@ -39,6 +39,7 @@ from bluffkit.policies.dice.table_policy import (
 from bluffkit.policies.dice.trie import BidTrie, join_tries
 from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
 from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import showdowns
 from bluffkit.rules.dice.rolling import roll_hand
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import TERMINAL
@@ -122,7 +123,7 @@ class Batch(NamedTuple):
         opening, position, trail, guesses, said, bids, _ = state
         if dice.is_bid(position.ladder, move):
             return _after_bid(self, state, move)
-        ending = dice.showdown(position, move, self.hands[-1])
+        ending = showdowns.showdown(position, move, self.hands[-1])
         return Round(opening, position, trail, guesses, said, bids, ending)
 
     def is_over(self, end: Round) -> bool:
@@ -130,7 +131,7 @@ class Batch(NamedTuple):
 
     def has_won(self, end: Round, seat: int) -> bool:
         if self.single_round:
-            return seat != dice.loser_of(end.ending)
+            return showdowns.loss_of(end.ending, seat) <= 0
         return seat == standing_after(end).seat
 
     def next_opening(self, end: Round) -> Round:
@@ -226,7 +227,7 @@ def begin_match(batch: Batch, key: int) -> None:
 
 @step
 def standing_after(end: Round) -> dice.Position:
-    return dice.after_round(end.position, end.ending)
+    return showdowns.after_round(end.position, end.ending)
 
 
 @step

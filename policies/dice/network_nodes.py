@@ -98,7 +98,9 @@ def summary_after(
 def _slot_of(networks: Networks, blueprint: int, position: Position, summaries: Summaries) -> int:
     ladder, nodes = position.ladder, networks.nodes
     small = ((position.bid * 8 + position.seat) * 2 + ladder.is_palifico) * 4 + ladder.calls
-    key = hashed(hashed(networks.checksum[blueprint] + position.ledger.full, position.dice), small)
+    is_full = tally.count(dice.stock_of(position) ^ position.ledger.full, position.seat) == 0
+    key = hashed(networks.checksum[blueprint], position.dice)
+    key = hashed(key, (small * _FACES + ladder.wild) * 2 + is_full)
     for back in range(tally.occupied(position.dice)):
         key = hashed(key, summaries[back])
     slot = key & len(nodes.key) - 1

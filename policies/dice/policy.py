@@ -6,7 +6,7 @@ import numpy as np
 
 from bluffkit.policies.policy import NOTHING_PRIVATE, Memory, Policy, ask, new_mix
 from bluffkit.rules import dice
-from bluffkit.rules.dice import Ladder, Position
+from bluffkit.rules.dice import Ladder, Position, showdowns
 from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.runtime.portable import Buffer, portable
 
@@ -60,10 +60,10 @@ def see_past(policy: DicePolicy, match: DiceMatch) -> None:
     """Let one that adapts learn again, from all of the match's showdowns."""
     opening = match.rules.start
     policy.begin_match()
-    for hands, actions, ending, _ in match.past if policy.adapts() else ():
+    for hands, actions, ending, *_ in match.past if policy.adapts() else ():
         bids = [dice.translate(match.first_ladder, action, opening.ladder) for action in actions]
         policy.see_showdown(opening, np.array(bids), np.array(hands))
-        opening = dice.after_round(opening, ending)
+        opening = showdowns.after_round(opening, ending)
 
 
 def action_chances(policy: DicePolicy, match: DiceMatch, hand: int) -> dict[int, float]:

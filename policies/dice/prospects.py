@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice import Position
+from bluffkit.rules.dice import Position, showdowns
 from bluffkit.runtime.portable import Buffer, portable
 
 _COUNTS = dice.MAX_DICE + 1
@@ -20,7 +20,7 @@ _POWER = 1.4  # before anything is learned, a seat's chance is in step with its 
 
 class Prospects(NamedTuple):
     strength: NDArray[np.float64]  # [kind of key, key]
-    duel: NDArray[np.float64]  # [opener's dice, other's dice] the opener's chance
+    duel: NDArray[np.float64]  # [opener's stock, other's stock] the opener's chance
 
 
 def blank_prospects() -> Prospects:
@@ -31,13 +31,13 @@ def blank_prospects() -> Prospects:
 @portable
 def _keys(opening: Position, before: int, seat: int, place: int) -> tuple[int, int, int, int]:
     """`place` counts from the opener."""
-    held, players = opening.dice, tally.occupied(opening.dice)
+    held, players = dice.stock_of(opening), tally.occupied(opening.dice)
     own, palifico = tally.count(held, seat), opening.ladder.is_palifico
     after = tally.count(held, tally.next_seat(held, seat))
     neighbours = (own * _COUNTS + tally.count(held, before)) * _COUNTS + after
     among = own * (tally.SLOTS + 1) + players
     return (
-        among * (dice.MAX_TABLE + 1) + opening.ladder.dice,
+        among * (dice.MAX_TABLE + 1) + tally.total(held),
         neighbours * 3 + min(players - 3, 2),
         (among * tally.SLOTS + place) * 2 + palifico,
         (neighbours * 3 + place) * 2 + palifico if players == 3 else 0,
@@ -45,27 +45,24 @@ def _keys(opening: Position, before: int, seat: int, place: int) -> tuple[int, i
 
 
 @portable
-def _last_seat(opening: Position) -> int:
-    seat = opening.seat
-    for _ in range(tally.occupied(opening.dice) - 1):
-        seat = tally.next_seat(opening.dice, seat)
-    return seat
-
-
-@portable
 def fill_chances(prospects: Prospects, opening: Position, chances: Buffer) -> None:
     """[seat]"""
-    players, seat, before = tally.occupied(opening.dice), opening.seat, _last_seat(opening)
+    players, seat, before = (
+        tally.occupied(opening.dice),
+        opening.seat,
+        tally.previous_seat(opening.dice, opening.seat),
+    )
+    stock = dice.stock_of(opening)
     for each in range(tally.SLOTS):
         chances[each] = 0.0
     if players <= 2:
-        own, other = tally.count(opening.dice, seat), tally.count(opening.dice, before)
+        own, other = tally.count(stock, seat), tally.count(stock, before)
         chances[before] = 1 - prospects.duel[own, other]
         chances[seat] = prospects.duel[own, other] if players == 2 else 1.0
         return
     whole = 0.0
     for place in range(players):
-        strength = _POWER * math.log(tally.count(opening.dice, seat))
+        strength = _POWER * math.log(tally.count(stock, seat))
         for kind, key in enumerate(_keys(opening, before, seat, place)):
             strength += prospects.strength[kind, key]
         chances[seat] = math.exp(strength)
@@ -79,18 +76,18 @@ def fill_endings(
     prospects: Prospects, opening: Position, single_round: bool, chances: Buffer
 ) -> None:
     """[ending, seat] for each way in which the round can end."""
-    for ending in range(dice.ENDINGS):
-        if dice.can_end_so(opening, ending) and single_round:
+    for ending in range(showdowns.ending_count(opening.ladder)):
+        if showdowns.can_end_so(opening, ending) and single_round:
             for seat in range(tally.SLOTS):
-                chances[ending, seat] = seat != dice.loser_of(ending)
-        elif dice.can_end_so(opening, ending):
-            fill_chances(prospects, dice.after_round(opening, ending), chances[ending])
+                chances[ending, seat] = showdowns.loss_of(ending, seat) <= 0
+        elif showdowns.can_end_so(opening, ending):
+            fill_chances(prospects, showdowns.after_round(opening, ending), chances[ending])
 
 
 @portable
 def strengthen(prospects: Prospects, opening: Position, steps: Buffer) -> None:
     """Add [seat] to every number that goes into its strength."""
-    seat, before = opening.seat, _last_seat(opening)
+    seat, before = opening.seat, tally.previous_seat(opening.dice, opening.seat)
     for place in range(tally.occupied(opening.dice)):
         for kind, key in enumerate(_keys(opening, before, seat, place)):
             # Key 0 stands for none. All the seats would share it, and it would drift without end.

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, cast
 import numpy as np
 
 from bluffkit.abstractions import dice_features
-from bluffkit.abstractions.rounds import RESPONDER, Seat, seats_of, start_of
+from bluffkit.abstractions.rounds import RESPONDER, Seat, round_name, seats_of, start_of
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.dice.network import NO_NETWORKS, NetworkBlueprint, with_nodes
 from bluffkit.policies.dice.table_policy import DiceTablePolicy, TrieNodes, trie_policy
@@ -16,9 +16,10 @@ from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.policy import NOTHING_PRIVATE, ask, new_mix
 from bluffkit.policies.rows import FULL_WEIGHT
 from bluffkit.policies.table import Advice
-from bluffkit.rules import dice, tally
+from bluffkit.rules import dice
 from bluffkit.rules.dice.hands import MAX_HANDS, all_hands
 from bluffkit.rules.dice.match import DiceMatch, checked_raise
+from bluffkit.rules.dice.openings import checked_opening
 from bluffkit.rules.dice.words import spell_move
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import match_at
@@ -28,7 +29,6 @@ from bluffkit.runtime.errors import InputError, check_whole
 if TYPE_CHECKING:
     import pyspiel
 
-_REMEMBERED = 4096  # openings
 DiceBlueprint = Blueprint | NetworkBlueprint
 
 
@@ -51,13 +51,15 @@ class DiceTable(GameTable):
         opposing_dice: int | Sequence[int],
         bids: Sequence[tuple[int, int]] = (),
         palifico: bool = False,
+        lives: Sequence[int] | None = None,
     ) -> Advice:
         """The moves for this hand of faces, after this round's (quantity, face) bids.
 
         `opposing_dice` counts those of each player who is still in, from the next to move on.
-        A move is a (quantity, face) pair, "challenge" or "calza".
+        `lives` has the asker's and then theirs, and by default nobody has lost one.
+        A move is a (quantity, face) pair, "challenge", "calza" or "spot on".
         """
-        opening, made, position = self.position(hand, opposing_dice, bids, palifico)
+        opening, made, position = self.position(hand, opposing_dice, bids, palifico, lives)
         moves, fallback = self.answer(opening, made, position, dice.hand_of(map(int, hand)))
         ladder = opening.ladder
         spelled = {
@@ -74,6 +76,8 @@ class DiceTable(GameTable):
         seen = match.seen([seat], True, False)
         others = [count for count in seen["dice"][seat + 1 :] + seen["dice"][:seat] if count]
         position = {"hand": seen["hands"][seat], "opposing_dice": others, "bids": seen["bids"]}
+        if lives := seen.get("lives"):
+            position["lives"] = [count for count in lives[seat:] + lives[:seat] if count]
         return position | {"palifico": True} if seen.get("palifico") else position
 
     def position(
@@ -82,15 +86,15 @@ class DiceTable(GameTable):
         opposing_dice: int | Sequence[int],
         bids: Sequence[tuple[int, int]],
         palifico: bool,
+        lives: Sequence[int] | None = None,
     ) -> tuple[dice.Position, list[int], dice.Position]:
         """The round's opening, its bids, and where they lead. The asker sits at seat 0."""
         for face in hand:
             check_whole("a die", face, 1, self.rules.sides)
         others = opposing_dice if isinstance(opposing_dice, Iterable) else [opposing_dice]
         counts = len(hand), *others
-        position = opening = _checked_opening(
-            self.rules, counts, -len(bids) % len(counts), bool(palifico)
-        )
+        opener, left = -len(bids) % len(counts), None if lives is None else tuple(lives)
+        position = opening = checked_opening(self.rules, counts, opener, bool(palifico), left)
         made = []
         for bid in bids:
             if isinstance(bid, str) or not isinstance(bid, Sized) or len(bid) != 2:
@@ -162,36 +166,8 @@ class DiceTable(GameTable):
         return cls(rules, {seat: _checked_trie(rules, seat, arrays) for seat in seats}, blueprint)
 
 
-@functools.lru_cache(_REMEMBERED)
-def _checked_opening(
-    rules: DiceRules, counts: tuple[int, ...], opener: int, palifico: bool
-) -> dice.Position:
-    """It takes calza to be on offer wherever it may be, and nobody to have regained a die."""
-    for count in counts:
-        check_whole("a player's number of dice", count, 1, dice.MAX_DICE)
-    start, in_order = rules.starting_dice, list(counts[opener:] + counts[:opener])
-    pairs = zip(sorted(counts)[::-1], sorted(start)[::-1], strict=False)
-    can_arise = 2 <= len(counts) <= len(start) and all(now <= first for now, first in pairs)
-    if not can_arise or (rules.single_round and in_order != start):
-        raise InputError(
-            f"the table has no round of {'v'.join(map(str, in_order))} dice, from the opener on"
-        )
-    ladder, ledger = rules.start.ladder, rules.start.ledger
-    if palifico and not rules.palifico:
-        raise InputError("this game has no palifico; it needs palifico=true")
-    if palifico and (len(counts) < 3 or counts[opener] > 1):
-        raise InputError("a palifico round has three or more players, and its opener has one die")
-    held = tally.pack(map(int, counts))
-    ledger = ledger._replace(
-        palificos=tally.pack(count > 1 for count in counts) if ledger.palificos else 0,
-        full=tally.pack([max(start)] * len(counts)) if ledger.full else 0,
-    )
-    return dice.opening_with(ladder, ledger, held, opener, int(palifico))
-
-
 def _name(seat: Seat) -> str:
-    (opener, other), role = seat
-    return f"{opener}v{other}/{('opener', 'responder')[role]}"
+    return f"{round_name(seat[0])}/{('opener', 'responder')[seat[1]]}"
 
 
 def _checked_trie(rules: DiceRules, seat: Seat, arrays: Arrays) -> BidTrie:
@@ -212,12 +188,13 @@ def _checked_trie(rules: DiceRules, seat: Seat, arrays: Arrays) -> BidTrie:
     row = node * MAX_HANDS + trie.entry_hand
     ladder = start_of(rules, seat[0]).ladder
     bids, openings = dice.bid_count(ladder), trie.entry_bid[: trie.first_entry[1]]
+    moves = dice.move_count(ladder)
     require(
         [dice.is_legal(ladder, dice.NO_BID, bid) for bid in set(openings.tolist())],
         (standing[1:] > standing[parent]) & (standing[1:] < bids),
-        (trie.entry_bid > standing[node]) & (trie.entry_bid < bids),
+        (trie.entry_bid > standing[node]) & (trie.entry_bid < moves) & (trie.entry_bid != bids),
         trie.entry_hand < MAX_HANDS,
-        np.diff(row * bids + trie.entry_bid) > 0,
+        np.diff(row * moves + trie.entry_bid) > 0,
         np.bincount(np.cumsum(np.diff(row, prepend=-1) > 0), trie.entry_weight) <= FULL_WEIGHT,
     )
     if trie.node_bid[0] != NO_PASS:
@@ -225,5 +202,6 @@ def _checked_trie(rules: DiceRules, seat: Seat, arrays: Arrays) -> BidTrie:
         # A default move would tell apart the openings that it reads as one.
         at_pass = node == child_of(trie, 0, int(trie.node_bid[0]))
         weights = np.bincount(trie.entry_hand[at_pass], trie.entry_weight[at_pass], MAX_HANDS)
+        require(trie.entry_bid[at_pass] < bids)
         require(weights[: len(all_hands(ladder, seat[0][RESPONDER]).chances)] == FULL_WEIGHT)
     return trie

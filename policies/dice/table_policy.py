@@ -27,6 +27,7 @@ from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.runtime.portable import implements
 
+_BASE = max(dice.MAX_DICE, dice.MAX_LIVES) + 1
 _KEPT = 1 << 12  # public states of a network, in a search
 
 
@@ -40,16 +41,18 @@ class TrieNodes(NamedTuple):
 @implements(DicePolicy)
 class TriePolicy(NamedTuple):
     trie: BidTrie  # all of a table's tries, one after another
-    roots: NDArray[np.int64]  # [opener's dice, other's dice, role]
+    roots: NDArray[
+        np.int64
+    ]  # [round, role]. A round's digits are as in its name, with 0 for no lives
 
     def first_memory(self, opening: Position) -> TrieNodes:
         if tally.occupied(opening.dice) != 2:
             return TrieNodes(OFF_TREE, OFF_TREE)
-        openers = tally.count(opening.dice, opening.seat)
-        others = opening.ladder.dice - openers
-        return TrieNodes(
-            self.roots[openers, others, OPENER], self.roots[openers, others, RESPONDER]
-        )
+        other, round_ = tally.next_seat(opening.dice, opening.seat), 0
+        for counts in (opening.dice, opening.ledger.lives):
+            round_ = (round_ * _BASE + tally.count(counts, opening.seat)) * _BASE
+            round_ += tally.count(counts, other)
+        return TrieNodes(self.roots[round_, OPENER], self.roots[round_, RESPONDER])
 
     def remember(self, memory: TrieNodes, before: Position, after: Position) -> TrieNodes:
         return TrieNodes(
@@ -82,10 +85,10 @@ class TriePolicy(NamedTuple):
 def trie_policy(tries: Mapping[Seat, BidTrie]) -> Any:
     """A `TriePolicy`."""
     joined, starts = join_tries(list(tries.values()))
-    roots = np.full((dice.MAX_DICE + 1, dice.MAX_DICE + 1, 2), OFF_TREE)
+    roots = np.full((*[_BASE] * 4, 2), OFF_TREE)
     for (round_, role), start in zip(tries, starts, strict=True):
-        roots[*round_, role] = start
-    return TriePolicy(joined, roots)
+        roots[round_][..., role] = start
+    return TriePolicy(joined, roots.reshape(-1, 2))
 
 
 class TableMemory(NamedTuple):

@@ -1,7 +1,7 @@
 """A heads-up dice strategy as a trie of bids, and how to read it.
 
-A row lists the raises of one hand after one sequence of bids. Whatever weight it leaves goes to
-the default move, so most positions need no row at all. docs/tables.md describes the arrays.
+A row lists one hand's moves, but for the challenge, after one sequence of bids. Whatever weight it
+leaves goes to the default move, so most positions need no row. docs/tables.md has the arrays.
 """
 
 from collections.abc import Sequence
@@ -115,10 +115,13 @@ def default_move(ladder: dice.Ladder, hand: int, bid: int) -> int:
     """Challenge, unless that is sure to lose; then make the highest of the safest raises.
 
     The hand proves no bid above that raise, so the default raises at most once a round, and a
-    best response can afford to follow it.
+    best response can afford to follow it. Where losses vary a raise may lose more than a sure
+    loss, so there it always challenges.
     """
     move = dice.challenge(ladder)
-    if bid != dice.NO_BID and not dice.proves(ladder, hand, bid):
+    if bid != dice.NO_BID and (
+        dice.has_varied_losses(ladder) or not dice.proves(ladder, hand, bid)
+    ):
         return move
     least_risk = 3 * ladder.dice
     for face in range(1, ladder.sides + 1):

@@ -9,12 +9,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.rounds import Round, Seat, seats_of, start_of
+from bluffkit.abstractions.rounds import (
+    Round,
+    Seat,
+    round_name,
+    seat_at,
+    seats_of,
+    standing_of,
+    start_of,
+)
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import OFF_TREE, BidTrie, child_of, default_move
 from bluffkit.policies.export.records import Batch, Filter, Record, shares, unreadable
 from bluffkit.policies.rows import FULL_WEIGHT, starts_of
-from bluffkit.rules import dice, tally
+from bluffkit.rules import dice
 from bluffkit.rules.dice import Ladder
 from bluffkit.rules.dice.hands import all_hands, hand_index
 from bluffkit.rules.dice.match import DiceMatch
@@ -26,16 +34,12 @@ _Vector = NDArray[np.float64]
 _Rows = dict[tuple[int, ...], dict[int, dict[int, int]]]  # weights by bids, hand and raise
 
 
-def round_name(round_: Round) -> str:
-    return "{}v{}".format(*round_)
-
-
 def write_heads_up(table: DiceTable, wanted: Filter) -> Iterator[Batch]:
     rules, tries = table.rules, table.tries
     for round_, role in tries:
         if wanted.allows(round_name(round_)):
             pair = tries[round_, 0], tries[round_, 1]
-            yield from _Walk(start_of(rules, round_).ladder, round_, pair, role, wanted).batches()
+            yield from _Walk(start_of(rules, round_), round_, pair, role, wanted).batches()
 
 
 class _Walk:
@@ -43,15 +47,16 @@ class _Walk:
 
     def __init__(
         self,
-        ladder: Ladder,
+        start: dice.Position,
         round_: Round,
         tries: tuple[BidTrie, BidTrie],
         role: int,
         wanted: Filter,
     ) -> None:
-        self._ladder, self._round, self._tries, self._role = ladder, round_, tries, role
+        self._start, self._round, self._tries, self._role = start, round_, tries, role
+        self._ladder = ladder = start.ladder
         self._least, self._is_terse = wanted.least_reach, wanted.is_terse
-        self._hands = [all_hands(ladder, count) for count in round_]
+        self._hands = [all_hands(ladder, count) for count in round_[:2]]
         self._hand_names = [spell_hand(int(hand)) for hand in self._hands[role].tallies]
         self._move_names = [spell_move(ladder, move) for move in range(dice.move_count(ladder))]
         self._defaults = functools.cache(self._find_defaults)
@@ -68,7 +73,7 @@ class _Walk:
             children = range(trie.first_child[node], trie.first_child[node + 1])
             if len(shown) == 0 or (mover != self._role and not children):
                 continue
-            weights = self._weights(mover, nodes[mover], bids[-1] if bids else dice.NO_BID)
+            weights = self._weights(mover, nodes[mover], bids)
             if mover == self._role and self._is_terse:
                 entries = slice(trie.first_entry[node], trie.first_entry[node + 1])
                 shown = np.intersect1d(shown, trie.entry_hand[entries])
@@ -86,18 +91,20 @@ class _Walk:
                 below = [child_of(own, at, bid) for own, at in zip(self._tries, nodes, strict=True)]
                 waiting.append(((*bids, bid), below, passed))
 
-    def _find_defaults(self, player: int, bid: int) -> list[int]:
+    def _find_defaults(self, player: int, ladder: Ladder, bid: int) -> list[int]:
         hands = self._hands[player].tallies.tolist()
-        return [default_move(self._ladder, hand, bid) for hand in hands]
+        return [default_move(ladder, hand, bid) for hand in hands]
 
-    def _weights(self, player: int, node: int, bid: int) -> NDArray[np.int32]:
+    def _weights(self, player: int, node: int, bids: tuple[int, ...]) -> NDArray[np.int32]:
         """[hand, move]"""
         trie, hands = self._tries[player], len(self._hands[player].tallies)
         weights = np.zeros((hands, len(self._move_names)), np.int32)
         if node != OFF_TREE:
             entries = slice(trie.first_entry[node], trie.first_entry[node + 1])
             weights[trie.entry_hand[entries], trie.entry_bid[entries]] = trie.entry_weight[entries]
-        weights[np.arange(hands), self._defaults(player, bid)] += FULL_WEIGHT - weights.sum(axis=1)
+        position = functools.reduce(dice.after_bid, bids, self._start)
+        defaults = self._defaults(player, position.ladder, position.bid)
+        weights[np.arange(hands), defaults] += FULL_WEIGHT - weights.sum(axis=1)
         return weights
 
     def _records(
@@ -134,7 +141,7 @@ def dice_rows(rules: DiceRules, records: Iterable[Record]) -> Iterator[DiceRow]:
     def vocabulary(round_: Round) -> tuple[dict[str, int], list[dict[str, int]]]:
         ladder = start_of(rules, round_).ladder
         moves = {spell_move(ladder, move): move for move in range(dice.move_count(ladder))}
-        hands = [all_hands(ladder, count).tallies.tolist() for count in round_]
+        hands = [all_hands(ladder, count).tallies.tolist() for count in round_[:2]]
         return moves, [{spell_hand(hand): hand_index(hand) for hand in own} for own in hands]
 
     def named(record: Record, what: str, name: str, known: Mapping[str, Any]) -> Any:
@@ -152,7 +159,7 @@ def dice_rows(rules: DiceRules, records: Iterable[Record]) -> Iterator[DiceRow]:
         hand = named(record, "hand", record.hand, hands[len(bids) % 2])
         ladder, line = start_of(rules, round_).ladder, (dice.NO_BID, *bids)
         steps = (*itertools.pairwise(line), *((line[-1], move) for move, _ in row))
-        if not all(dice.is_legal(ladder, *step) for step in steps):
+        if max(line) >= dice.bid_count(ladder) or not all(dice.is_legal(ladder, *s) for s in steps):
             raise unreadable(record, "each move must raise the bid before it, or challenge it")
         yield DiceRow(round_, bids, hand, row)
 
@@ -205,7 +212,6 @@ def locked_rows(rules: DiceRules, records: list[Record]) -> tuple[Any, Callable[
 
 
 def _place_of(match: DiceMatch) -> tuple[object, ...]:
-    openers = tally.count(match.opening.dice, match.opening.seat)
-    round_ = openers, match.opening.ladder.dice - openers
+    round_, _ = seat_at(match.rules, (standing_of(match.opening), 0))
     bids = tuple(map(match.move_of_action, match.bids))
     return round_, bids, hand_index(match.hands[match.position.seat])

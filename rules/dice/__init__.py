@@ -1,8 +1,7 @@
-"""The rules of Liar's Dice.
+"""The bidding of Liar's Dice. `showdowns` says what a call then does.
 
 A hand is a tally of dice by face, and faces run from 1. A move is a bid's rank among this round's
 bids, from 0, or a call, which ends the round. Calls come after the top bid, the challenge first.
-An ending says what a call did to whom.
 """
 
 import functools
@@ -11,21 +10,29 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bluffkit.rules import tally
-from bluffkit.runtime.portable import Buffer, portable
+from bluffkit.runtime.portable import Buffer, portable, shared
 
 MAX_PLAYERS = 8
 MAX_DICE = 5
 MAX_SIDES = 6
 MAX_TABLE = MAX_PLAYERS * MAX_DICE
-CALLS = 2  # the challenge, and calza
+MAX_LIVES = 5
+CALLS = 2  # the challenge, and the call that a bid is exact
 MAX_MOVES = MAX_TABLE * MAX_SIDES + CALLS
-# Ending n takes a die from seat n, and ending EXACT + n is a right calza by seat n.
-EXACT, ENDINGS = MAX_PLAYERS, 2 * MAX_PLAYERS
-QUANTITY_FIRST, FACE_FIRST, PERUDO = range(3)
-ORDERS = {"face_first": FACE_FIRST, "quantity_first": QUANTITY_FIRST, "perudo": PERUDO}
+QUANTITY_FIRST, FACE_FIRST, PERUDO, BLUFF, ONES_HIGH = range(5)
+ORDERS = {
+    "face_first": FACE_FIRST,
+    "quantity_first": QUANTITY_FIRST,
+    "perudo": PERUDO,
+    "bluff": BLUFF,
+    "ones_high": ONES_HIGH,
+}
 CALZA_ROUNDS = 100  # after which it is not offered, so that a match is finite
 NO_BID = NOBODY = -1
 NO_WILD = 0
+# The house rules are a tally. It has the face that is wild only until it is bid; whether every
+# round has both calls; and for `showdowns`, each call's verdicts and who opens.
+FLEETING, BOTH_CALLS, CHALLENGE_VERDICTS, EXACT_VERDICTS, OPENS = range(5)
 
 
 class Ladder(NamedTuple):
@@ -37,15 +44,18 @@ class Ladder(NamedTuple):
     wild: int  # the face that counts for every bid
     is_palifico: int = 0
     calls: int = 1
+    house: int = 0
 
 
 class Ledger(NamedTuple):
-    """What palifico and calza carry from round to round. Without them it is all zeros."""
+    """What some rules carry from round to round. Without them it is all zeros."""
 
     palificos: int = 0  # a tally of the seats that have not had theirs
     calzas: int = 0  # the rounds that may still offer one, this one included
-    full: int = 0  # a tally of the dice that each seat began with
+    full: int = 0  # a tally of the stock that each seat began with
     wild: int = NO_WILD  # outside a palifico round
+    lives: int = 0  # a tally by seat
+    opener: int = 0  # of this round
 
 
 NO_LEDGER = Ledger()
@@ -86,7 +96,8 @@ def challenge(ladder: Ladder) -> int:
 
 
 @portable
-def calza(ladder: Ladder) -> int:
+def exact(ladder: Ladder) -> int:
+    """The call that the bid is exactly right: calza, or spot on."""
     return bid_count(ladder) + 1
 
 
@@ -102,40 +113,59 @@ def resets_quantity(ladder: Ladder) -> bool:
 
 
 @portable
-def bid_of(ladder: Ladder, quantity: int, face: int) -> int:
-    if ladder.order == FACE_FIRST:
-        return (face - 1) * ladder.dice + quantity - 1
-    if ladder.order == QUANTITY_FIRST:
-        return (quantity - 1) * ladder.sides + face - 1
-    if face == 1:  # k ones come after 2k of the top face, or else last
-        return min(2 * quantity, ladder.dice) * (ladder.sides - 1) + quantity - 1
-    return (quantity - 1) * (ladder.sides - 1) + (quantity - 1) // 2 + face - 2
+def _rare_face(ladder: Ladder) -> tuple[int, int]:
+    """The face whose bids count double, or 0. And its lag: k of it follow 2k - lag of the rest."""
+    is_star = int(ladder.order == BLUFF)
+    return (ladder.order == PERUDO) + is_star * ladder.sides, is_star
 
 
 @portable
-def _perudo_bid(ladder: Ladder, bid: int) -> tuple[int, int]:
-    """Its quantity and face. Two quantities of the other faces, and then one of ones, repeat."""
-    others = ladder.sides - 1
-    if bid >= ladder.dice * others + ladder.dice // 2:
-        return bid - ladder.dice * others + 1, 1
-    cycle, place = divmod(bid, 2 * others + 1)
+def _rank_of(ladder: Ladder, face: int) -> int:
+    """From 0, among the faces that are not rare."""
+    if ladder.order in (PERUDO, ONES_HIGH):
+        return face - 2 + ladder.sides * (face == 1)
+    return face - 1
+
+
+@portable
+def bid_of(ladder: Ladder, quantity: int, face: int) -> int:
+    (rare, lag), rank = _rare_face(ladder), _rank_of(ladder, face)
+    if ladder.order == FACE_FIRST:
+        return rank * ladder.dice + quantity - 1
+    if not rare:
+        return (quantity - 1) * ladder.sides + rank
+    if face == rare:  # those that have no place among the others come last
+        return min(2 * quantity - lag, ladder.dice) * (ladder.sides - 1) + quantity - 1
+    return (quantity - 1) * (ladder.sides - 1) + (quantity - 1 + lag) // 2 + rank
+
+
+@portable
+def _spelled(ladder: Ladder, bid: int) -> tuple[int, int]:
+    """Its quantity and face."""
+    (rare, lag), others = _rare_face(ladder), ladder.sides - 1
+    if ladder.order == FACE_FIRST:
+        return 1 + bid % ladder.dice, 1 + bid // ladder.dice
+    if not rare:
+        face = 1 + bid % ladder.sides + (ladder.order == ONES_HIGH)
+        return 1 + bid // ladder.sides, 1 if face > ladder.sides else face
+    if bid >= ladder.dice * others + (ladder.dice + lag) // 2:
+        return bid - ladder.dice * others + 1, rare
+    # Two quantities of the other faces, and then one of the rare face, repeat.
+    cycle, place = divmod(bid + lag * others, 2 * others + 1)
     if place == 2 * others:
-        return cycle + 1, 1
-    return 2 * cycle + 1 + (place >= others), 2 + place - others * (place >= others)
+        return cycle + 1, rare
+    is_second = place >= others
+    return 2 * cycle + 1 + is_second - lag, 1 + (rare == 1) + place - others * is_second
 
 
 @portable
 def quantity_of(ladder: Ladder, bid: int) -> int:
-    if ladder.order == PERUDO:
-        return _perudo_bid(ladder, bid)[0]
-    return 1 + (bid % ladder.dice if ladder.order == FACE_FIRST else bid // ladder.sides)
+    return _spelled(ladder, bid)[0]
 
 
 @portable
 def face_of(ladder: Ladder, bid: int) -> int:
-    if ladder.order == PERUDO:
-        return _perudo_bid(ladder, bid)[1]
-    return 1 + (bid // ladder.dice if ladder.order == FACE_FIRST else bid % ladder.sides)
+    return _spelled(ladder, bid)[1]
 
 
 def translate(ladder: Ladder, move: int, other: Ladder) -> int:
@@ -191,12 +221,14 @@ def least_quantity(ladder: Ladder, bid: int, face: int) -> int:
     """The least quantity of this face that raises the bid; above the table's dice if none does."""
     if bid == NO_BID:
         return 1 if can_open_on(ladder, face) else ladder.dice + 1
-    quantity, standing_face = quantity_of(ladder, bid), face_of(ladder, bid)
+    (quantity, standing_face), (rare, lag) = _spelled(ladder, bid), _rare_face(ladder)
     if face != standing_face and ladder.is_palifico:
         return ladder.dice + 1
-    if face != standing_face and ladder.order == PERUDO and min(face, standing_face) == 1:
-        return (quantity + 1) // 2 if face == 1 else min(2 * quantity, ladder.dice) + 1
-    if face > standing_face:
+    if face != standing_face and face == rare:
+        return (quantity + 1 + lag) // 2
+    if face != standing_face and standing_face == rare:
+        return min(2 * quantity - lag, ladder.dice) + 1
+    if _rank_of(ladder, face) > _rank_of(ladder, standing_face):
         return 1 if ladder.order == FACE_FIRST else quantity
     is_closed = ladder.order == FACE_FIRST and face < standing_face
     return ladder.dice + 1 if is_closed else quantity + 1
@@ -279,10 +311,26 @@ def chances_of_bids(ladder: Ladder) -> list[float]:
 
 
 @portable
-def opening(ladder: Ladder, dice: int, opener: int) -> Position:
-    """The start of a round with these dice by seat, and neither palifico nor calza."""
-    this_round = Ladder(tally.total(dice), ladder.sides, ladder.order, ladder.wild, 0, 1)
-    return Position(this_round, dice, opener, NO_BID, opener, NO_LEDGER)
+def with_wild(ladder: Ladder, wild: int) -> Ladder:
+    dice, sides, order, _, is_palifico, calls, house = ladder
+    return Ladder(dice, sides, order, wild, is_palifico, calls, house)
+
+
+@portable
+def fleeting_wild(ladder: Ladder) -> int:
+    """The face that is wild only until it is bid, or NO_WILD."""
+    return tally.count(ladder.house, FLEETING)
+
+
+@portable
+def has_lost_its_wild(ladder: Ladder) -> bool:
+    return ladder.is_palifico != 0 or ladder.wild < fleeting_wild(ladder)
+
+
+@portable
+def has_varied_losses(ladder: Ladder) -> bool:
+    """Whether it matters by how much a bid is out."""
+    return tally.count(ladder.house, CHALLENGE_VERDICTS) > 0
 
 
 @portable
@@ -290,72 +338,47 @@ def opening_with(
     ladder: Ladder, ledger: Ledger, dice: int, opener: int, is_palifico: int
 ) -> Position:
     """The start of any round of a match in which some round has this ladder."""
-    wild = NO_WILD if is_palifico else max(ledger.wild, ladder.wild)
-    calls = 1 + (ledger.calzas > 0 and not is_palifico and tally.occupied(dice) > 2)
-    this_round = Ladder(tally.total(dice), ladder.sides, ladder.order, wild, is_palifico, calls)
-    return Position(this_round, dice, opener, NO_BID, opener, ledger)
+    palificos, calzas, full, usual_wild, lives, _ = ledger
+    wild = NO_WILD if is_palifico else max(usual_wild, ladder.wild, fleeting_wild(ladder))
+    has_calza = calzas > 0 and not is_palifico and tally.occupied(dice) > 2
+    calls, house = 1 + max(int(has_calza), tally.count(ladder.house, BOTH_CALLS)), ladder.house
+    now = Ladder(tally.total(dice), ladder.sides, ladder.order, wild, is_palifico, calls, house)
+    noted = opener * (tally.count(house, OPENS) > 0)
+    ledger = Ledger(palificos, calzas, full, usual_wild, lives, noted)
+    return Position(now, dice, opener, NO_BID, opener, ledger)
 
 
 @portable
 def rewound(position: Position, opener: int) -> Position:
     """The start of this round."""
-    return Position(position.ladder, position.dice, opener, NO_BID, opener, position.ledger)
+    ladder = position.ladder
+    return opening_with(ladder, position.ledger, position.dice, opener, ladder.is_palifico)
 
 
 @portable
 def after_bid(position: Position, bid: int) -> Position:
-    following = tally.next_seat(position.dice, position.seat)
-    return Position(position.ladder, position.dice, following, bid, position.seat, position.ledger)
+    ladder, following = position.ladder, tally.next_seat(position.dice, position.seat)
+    if fleeting_wild(ladder) and _is_on_wild(ladder, bid):
+        ladder = with_wild(ladder, NO_WILD)
+    return Position(ladder, position.dice, following, bid, position.seat, position.ledger)
+
+
+@shared
+def _is_on_wild(ladder: Ladder, bid: int) -> bool:
+    return face_of(ladder, bid) == ladder.wild
+
+
+@portable
+def stock_of(position: Position) -> int:
+    """A tally of what each seat has left to lose: its lives if it has any, or else its dice."""
+    return position.ledger.lives or position.dice
 
 
 @portable
 def winning_counts(position: Position, call: int) -> range:
     """The numbers of dice that count for the standing bid with which this call is right."""
     quantity = quantity_of(position.ladder, position.bid)
-    return range(quantity, quantity + 1) if call == calza(position.ladder) else range(quantity)
-
-
-@portable
-def ending_of(position: Position, call: int, is_right: bool) -> int:
-    if not is_right:
-        return position.seat
-    return EXACT + position.seat if call == calza(position.ladder) else position.bidder
-
-
-@portable
-def showdown(position: Position, call: int, all_dice: int) -> int:
-    """The ending, once these dice are shown."""
-    ladder, winning = position.ladder, winning_counts(position, call)
-    count = matches(ladder, all_dice, face_of(ladder, position.bid))
-    return ending_of(position, call, winning.start <= count < winning.stop)
-
-
-@portable
-def loser_of(ending: int) -> int:
-    """The seat that loses a die, or NOBODY."""
-    return ending if ending < EXACT else NOBODY
-
-
-@portable
-def can_end_so(position: Position, ending: int) -> bool:
-    is_offered = ending < EXACT or position.ladder.calls == CALLS
-    return is_offered and tally.count(position.dice, ending % EXACT) > 0
-
-
-@portable
-def after_round(position: Position, ending: int) -> Position:
-    seat, (palificos, calzas, full, wild) = ending % EXACT, position.ledger
-    held = tally.count(position.dice, seat)
-    held = held - 1 if ending < EXACT else min(held + 1, tally.count(full, seat))
-    dice = tally.with_count(position.dice, seat, held)
-    is_due = tally.count(palificos, seat) * (held == 1)
-    return opening_with(
-        position.ladder,
-        Ledger(palificos - is_due * tally.one(seat), max(calzas - 1, 0), full, wild),
-        dice,
-        seat if held else tally.next_seat(dice, seat),
-        is_due * (tally.occupied(dice) > 2),
-    )
+    return range(quantity, quantity + 1) if call == exact(position.ladder) else range(quantity)
 
 
 @portable

@@ -9,8 +9,9 @@ from collections.abc import Collection
 from typing import Any, NamedTuple, Self
 
 from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import showdowns
 from bluffkit.rules.dice.parameters import DiceRules
-from bluffkit.rules.dice.words import CALL_NAMES, CALZA, spell_move, why_no_calza, why_not
+from bluffkit.rules.dice.words import CHALLENGE, call_names, spell_move, why_no_calza, why_not
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError, check_whole
 
@@ -19,11 +20,21 @@ class Showdown(NamedTuple):
     hands: tuple[int, ...]
     bids: tuple[int, ...]  # as actions
     ending: int
-    is_calza: bool = False
+    is_exact: bool = False  # the call was, and not a challenge
+    caller: int = 0
 
     @property
-    def loser(self) -> int:
-        return dice.loser_of(self.ending)
+    def losers(self) -> list[int]:
+        seats = (seat for seat, hand in enumerate(self.hands) if hand)
+        return [seat for seat in seats if showdowns.loss_of(self.ending, seat) > 0]
+
+    @property
+    def loser(self) -> int | None:
+        """Of several, the one that made the bid or called it."""
+        if len(self.losers) < 2:
+            return next(iter(self.losers), None)
+        held = tally.pack(map(bool, self.hands))
+        return self.caller if self.caller in self.losers else tally.previous_seat(held, self.caller)
 
 
 class DiceMatch(NamedTuple):
@@ -52,6 +63,10 @@ class DiceMatch(NamedTuple):
         """Whose die is rolled next."""
         return tally.next_seat(self.to_roll, tally.SLOTS - 1)
 
+    @property
+    def action_count(self) -> int:
+        return dice.exact(self.first_ladder) + (self.rules.calza or self.rules.spot_on)
+
     def action_of_move(self, move: int) -> int:
         return dice.translate(self.position.ladder, move, self.first_ladder)
 
@@ -70,7 +85,7 @@ class DiceMatch(NamedTuple):
             raise InputError("the match is over, so nobody can move")
         if turn == CHANCE:
             return self._after_roll(action)
-        last = dice.challenge(self.first_ladder) + self.rules.calza
+        last = self.action_count - 1
         if not 0 <= action <= last:
             raise InputError(f"there is no action {action}: they run from 0 to {last}")
         if not dice.is_bid(self.first_ladder, action):
@@ -87,16 +102,17 @@ class DiceMatch(NamedTuple):
 
     def _after_call(self, call: int) -> Self:
         check_call(self.position, call)
-        is_calza = call == dice.calza(self.position.ladder)
-        ending = dice.showdown(self.position, call, sum(self.hands))
-        position = dice.after_round(self.position, ending)
+        is_exact = call == dice.exact(self.position.ladder)
+        ending = showdowns.showdown(self.position, call, sum(self.hands))
+        shown = Showdown(self.hands, self.bids, ending, is_exact, self.position.seat)
+        position = showdowns.after_round(self.position, ending)
         return self._replace(
             opening=position,
             position=position,
             hands=(0,) * self.rules.players,
             to_roll=position.dice,
             bids=(),
-            past=(*self.past, Showdown(self.hands, self.bids, ending, is_calza)),
+            past=(*self.past, shown),
         )
 
     def returns(self) -> list[float]:
@@ -121,8 +137,8 @@ class DiceMatch(NamedTuple):
             observation["bids"] = [self._spell(action) for action in self.bids]
             observation |= self._seen_ledger()
         if recall or self.turn == TERMINAL:
-            showdowns = self.past if recall else self.past[-1:]
-            observation["past"] = [self._seen_past(shown, seats, public) for shown in showdowns]
+            past = self.past if recall else self.past[-1:]
+            observation["past"] = [self._seen_past(shown, seats, public) for shown in past]
         return observation
 
     def _seen_ledger(self) -> dict[str, Any]:
@@ -132,6 +148,8 @@ class DiceMatch(NamedTuple):
             seen["palificos_due"] = tally.unpack(ledger.palificos, self.rules.players)
         if self.rules.calza:
             seen["calza_rounds"] = ledger.calzas
+        if self.rules.lives:
+            seen["lives"] = tally.unpack(ledger.lives, self.rules.players)
         return seen
 
     def _seen_past(self, shown: Showdown, seats: Collection[int], public: bool) -> dict[str, Any]:
@@ -141,9 +159,9 @@ class DiceMatch(NamedTuple):
         ]
         if not public:
             return {"hands": hands}
-        loser = None if shown.loser == dice.NOBODY else shown.loser
-        seen = {"hands": hands, "bids": [self._spell(a) for a in shown.bids], "loser": loser}
-        return seen | {CALZA: shown.ending % dice.EXACT} if shown.is_calza else seen
+        seen = {"hands": hands, "bids": [self._spell(a) for a in shown.bids], "loser": shown.loser}
+        call = call_names(self.first_ladder)[1].replace(" ", "_")
+        return seen | {call: shown.caller} if shown.is_exact else seen
 
     def _spell(self, action: int) -> list[int]:
         ladder = self.first_ladder
@@ -158,11 +176,11 @@ class DiceMatch(NamedTuple):
         return {"type": "bid", "quantity": quantity, "face": face}
 
     def action_of(self, description: dict[str, Any]) -> int:
-        kind = description.get("type")
-        if kind not in (("roll",) if self.turn == CHANCE else ("bid", *CALL_NAMES)):
+        kind, calls = description.get("type"), call_names(self.first_ladder)
+        if kind not in (("roll",) if self.turn == CHANCE else ("bid", *calls)):
             raise InputError(f"an action of type {kind!r} cannot be made now")
-        if kind in CALL_NAMES:
-            return dice.challenge(self.first_ladder) + CALL_NAMES.index(kind)
+        if kind in calls:
+            return dice.challenge(self.first_ladder) + calls.index(kind)
         check_whole("face", description.get("face"), 1, self.rules.sides)
         if kind == "roll":
             return int(description["face"]) - 1
@@ -173,7 +191,8 @@ class DiceMatch(NamedTuple):
         if player == CHANCE:
             return f"Roll {action + 1}"
         if not dice.is_bid(self.first_ladder, action):
-            return "Liar" if action == dice.challenge(self.first_ladder) else "Calza"
+            call = spell_move(self.first_ladder, action)
+            return "Liar" if call == CHALLENGE else call.capitalize()
         return "{}-{}".format(*self._spell(action))
 
 

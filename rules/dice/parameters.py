@@ -1,21 +1,27 @@
 """The parameters of Liar's Dice, and their limits."""
 
 import dataclasses
+import functools
 import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from bluffkit.rules import dice, tally
 from bluffkit.rules.base import Rules
-from bluffkit.rules.dice import Position
+from bluffkit.rules.dice import Position, showdowns
 from bluffkit.rules.dice.spec import DICE
 from bluffkit.runtime.errors import InputError, check_choice, check_whole
 
 if TYPE_CHECKING:
     from bluffkit.rules.dice.public import PublicDice
 
-_SPECIAL_RULES = ("palifico", "calza")
 PERUDO = {"bidding": "perudo", "wild": "ones", "palifico": True}
+BLUFF = {"bidding": "bluff", "wild": "highest", "penalty": "difference", "opener": "winner"}
+DAHUA = {"bidding": "ones_high", "wild": "ones_until_bid", "single_round": True}
+_WILDS = ("none", "ones", "highest", "ones_until_bid")
+_NEEDS_WILD = {"perudo": "ones", "bluff": "highest"}  # by the order of bids
+_FOR_A_TABLE = ("palifico", "calza")  # they never come up between two players
+_HOUSE_RULES = (*_FOR_A_TABLE, "spot_on", "penalty", "lives", "opener")
 
 
 @dataclass(frozen=True)
@@ -25,8 +31,8 @@ class DiceRules(Rules):
     version: ClassVar[int] = 1
     spec: ClassVar = DICE
     most_players: ClassVar[int] = dice.MAX_PLAYERS
-    presets: ClassVar = {"perudo": PERUDO}
-    optional: ClassVar = _SPECIAL_RULES
+    presets: ClassVar = {"perudo": PERUDO, "bluff": BLUFF, "dahua": DAHUA}
+    optional: ClassVar = _HOUSE_RULES
 
     players: int = 2
     dice: int = 5
@@ -37,20 +43,23 @@ class DiceRules(Rules):
     single_round: bool = False
     palifico: bool = False
     calza: bool = False
+    spot_on: bool = False
+    penalty: str = "one"
+    lives: int = 0
+    opener: str = showdowns.LOSER
 
     def __post_init__(self) -> None:
         check_whole("players", self.players, 2, dice.MAX_PLAYERS)
         check_whole("dice", self.dice, 1, dice.MAX_DICE)
         check_whole("sides", self.sides, 2, dice.MAX_SIDES)
         check_choice("bidding", self.bidding, dice.ORDERS)
-        check_choice("wild", self.wild, ("none", "ones", "highest"))
-        for name in ("single_round", *_SPECIAL_RULES):
+        check_choice("wild", self.wild, _WILDS)
+        check_choice("penalty", self.penalty, showdowns.PENALTIES)
+        check_whole("lives", self.lives, 0, dice.MAX_LIVES)
+        check_choice("opener", self.opener, showdowns.OPENERS)
+        for name in ("single_round", "spot_on", *_FOR_A_TABLE):
             if not isinstance(getattr(self, name), bool):
                 raise InputError(f"{name} must be true or false, not {getattr(self, name)!r}")
-        if self.bidding == "perudo" and self.wild != "ones":
-            raise InputError("bidding=perudo needs wild=ones: add that, or give perudo as the game")
-        if self.calza and self.single_round:
-            raise InputError("a single round must have a loser, so it cannot have calza")
         if self.dice_by_seat != "even":
             seat = f"[1-{dice.MAX_DICE}]"
             pattern = f"{seat}(v{seat}){{1,{dice.MAX_PLAYERS - 1}}}"
@@ -60,6 +69,28 @@ class DiceRules(Rules):
                     f"{dice.MAX_DICE} joined by v, such as 5v3v4, not {self.dice_by_seat!r}"
                 )
             object.__setattr__(self, "players", len(self.starting_dice))
+        self._check_together()
+
+    def _check_together(self) -> None:
+        if (wild := _NEEDS_WILD.get(self.bidding, self.wild)) != self.wild:
+            name = self.bidding
+            raise InputError(
+                f"bidding={name} needs wild={wild}: add that, or give {name} as the game"
+            )
+        if self.calza and self.spot_on:
+            raise InputError("calza and spot_on are two rules for the same call, so choose one")
+        if self.palifico and self.lives:
+            raise InputError(
+                "palifico is for a player's last die, and with lives nobody loses dice; "
+                "add palifico=false"
+            )
+        if self.single_round and self.calza:
+            raise InputError("a single round must have a loser, so it cannot have calza")
+        if self.single_round and self.lives:
+            raise InputError("a single round ends at its first loss, so it cannot have lives")
+        if self.single_round and self.players > 2 and (self.spot_on or self.penalty != "one"):
+            rule = "spot_on" if self.spot_on else f"penalty={self.penalty}"
+            raise InputError(f"a single round has one loser, and under {rule} several can lose")
 
     @property
     def starting_dice(self) -> list[int]:
@@ -71,13 +102,21 @@ class DiceRules(Rules):
     def essence(self) -> dict[str, Any]:
         essence = self.parameters | {"dice": "v".join(map(str, self.starting_dice))}
         del essence["dice_by_seat"]
-        return essence | {name: name in self._special_rules for name in _SPECIAL_RULES}
+        return essence | {name: self.defaults()[name] for name in _HOUSE_RULES} | self._house_rules
 
     @property
-    def _special_rules(self) -> list[str]:
-        """Those that can come up."""
-        can_arise = self.players > 2 and not self.single_round
-        return [name for name in _SPECIAL_RULES if can_arise and getattr(self, name)]
+    def _house_rules(self) -> dict[str, Any]:
+        """Those that are set, and that can come up."""
+        idle = {*_FOR_A_TABLE * (self.players == 2)}
+        idle |= {*_FOR_A_TABLE, "penalty", "opener"} if self.single_round else set()
+        given = self.parameters
+        return {name: given[name] for name in _HOUSE_RULES if name in given and name not in idle}
+
+    @property
+    def _house_words(self) -> dict[str, str]:
+        words = {"lives": f"{self.lives} lives", "opener": f"{self.opener} opens"}
+        words |= {"spot_on": "spot on", "penalty": f"lose the {self.penalty}"}
+        return {name: words.get(name, name) for name in self._house_rules}
 
     @property
     def payoffs(self) -> tuple[float, float]:
@@ -85,27 +124,38 @@ class DiceRules(Rules):
         lose, win = super().payoffs
         return (-win, -lose) if self.single_round else (lose, win)
 
-    @property
+    @functools.cached_property
     def start(self) -> Position:
-        wild = {"none": dice.NO_WILD, "ones": 1, "highest": self.sides}[self.wild]
-        ladder = dice.Ladder(0, self.sides, dice.ORDERS[self.bidding], wild)
-        held, ledger = tally.pack(self.starting_dice), dice.NO_LEDGER
-        if "palifico" in self._special_rules:
+        """The rules as data, which is all that the referee, the engines and the players read."""
+        given, held = self._house_rules, tally.pack(self.starting_dice)
+        wild = {"none": dice.NO_WILD, "highest": self.sides}.get(self.wild, 1)
+        house = {
+            dice.FLEETING: wild * (self.wild == "ones_until_bid"),
+            dice.BOTH_CALLS: self.spot_on,
+            dice.CHALLENGE_VERDICTS: list(showdowns.PENALTIES).index(given.get("penalty", "one")),
+            dice.EXACT_VERDICTS: list(showdowns.EXACT_CALLS).index("spot on") * self.spot_on,
+            dice.OPENS: showdowns.OPENERS.index(given.get("opener", showdowns.LOSER)),
+        }
+        packed = sum(value * tally.one(slot) for slot, value in house.items())
+        ladder = dice.Ladder(0, self.sides, dice.ORDERS[self.bidding], wild, house=packed)
+        ledger = dice.Ledger(lives=tally.pack([self.lives] * self.players))
+        if "palifico" in given:
             due = tally.pack(count > 1 for count in self.starting_dice)
             ledger = ledger._replace(palificos=due, wild=wild)
-        if "calza" in self._special_rules:
-            ledger = ledger._replace(calzas=dice.CALZA_ROUNDS, full=held)
+        if "calza" in given:
+            ledger = ledger._replace(calzas=dice.CALZA_ROUNDS, full=ledger.lives or held)
         return dice.opening_with(ladder, ledger, held, 0, 0)
 
     @property
     def title(self) -> str:
-        wild = {"none": "nothing", "ones": "ones", "highest": f"{self.sides}s"}[self.wild]
+        words = {"none": "nothing wild", "ones": "ones wild", "highest": f"{self.sides}s wild"}
+        wild = words.get(self.wild, "ones wild until bid")
         span = "one round" if self.single_round else "whole match"
         sides = "" if self.sides == 6 else f" with {self.sides} sides"
-        held, special = f"{self.essence['dice']} dice{sides}", self._special_rules
-        if self.bidding == "perudo":
-            return ", ".join(["Perudo", held, *special, span])
-        return ", ".join(["Liar's Dice", held, self.bidding, f"{wild} wild", *special, span])
+        held, house = f"{self.essence['dice']} dice{sides}", self._house_words.values()
+        if self.bidding in _NEEDS_WILD:
+            return ", ".join([self.bidding.capitalize(), held, *house, span])
+        return ", ".join(["Liar's Dice", held, self.bidding, wild, *house, span])
 
     def public_game(self) -> "PublicDice":
         from bluffkit.rules.dice.public import public_dice  # the command's help needs no NumPy
@@ -118,12 +168,15 @@ class DiceRules(Rules):
 
     @property
     def variant(self) -> dict[str, str]:
-        """A table for five dice each also plays any smaller start, and a single round."""
-        free = ("dice", "dice_by_seat", "single_round", *["sides"] * (self.sides == 6))
-        variant = super().variant
-        variant = {key: variant[key] for key in variant if key not in (*free, *_SPECIAL_RULES)}
-        special = {name: name for name in self._special_rules}
-        return {"bidding": self.bidding, "wild": self.wild} | special | variant
+        """A table for five dice each also plays any smaller start, and most play a single round."""
+        variant = {"bidding": self.bidding, "wild": self.wild}
+        variant |= {name: words.replace(" ", "_") for name, words in self._house_words.items()}
+        if self.sides != 6:
+            variant["sides"] = f"{self.sides}-sides"
+        is_dahua = DAHUA.items() <= self.parameters.items()
+        if self.lives or is_dahua:  # their tables have only the round that is played
+            variant["dice"] = self.essence["dice"] + "-one_round" * is_dahua
+        return variant
 
     @property
     def table_seats(self) -> int:
@@ -132,8 +185,8 @@ class DiceRules(Rules):
 
     @property
     def is_plain(self) -> bool:
-        """Whether it has the default order of bids, and neither of Perudo's special rules."""
-        return self.bidding == "face_first" and not self._special_rules
+        """Whether it has the default order of bids, and no house rules."""
+        return self.bidding == "face_first" and not self._house_rules
 
     def heads_up(self) -> Self:
         largest = "{}v{}".format(*sorted(self.starting_dice)[-2:])

@@ -1,6 +1,6 @@
 """Liar's Dice as a `PublicGame`. A secret is a hand's index, and an action is a move.
 
-A bid is its own outcome. A call has two, as it is wrong or right, and leads to the next round.
+A bid is its own outcome. A call has one for each ending, and leads to the next round.
 """
 
 from typing import NamedTuple
@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice import Position
+from bluffkit.rules.dice import Position, showdowns
 from bluffkit.rules.dice.hands import MAX_HANDS, all_hands
 from bluffkit.rules.public import PublicGame
 from bluffkit.runtime.portable import Buffer, implements, portable
 
-RIGHT = 1 << 16  # added to a call that turns out so
+_ENDING = 1 << 16  # a call's outcome is the call, plus this times its ending
 
 
 @implements(PublicGame)
@@ -49,13 +49,20 @@ class PublicDice(NamedTuple):
 
     def list_outcomes(self, state: Position, outcomes: Buffer) -> int:
         count = dice.list_legal(state.ladder, state.bid, outcomes)
-        for index in range(count):
-            if not dice.is_bid(state.ladder, outcomes[index]):
-                outcomes[count], count = outcomes[index] + RIGHT, count + 1
+        while count and not dice.is_bid(state.ladder, outcomes[count - 1]):
+            count -= 1
+        calls = state.ladder.calls * (state.bid != dice.NO_BID)
+        for call in range(dice.challenge(state.ladder), dice.challenge(state.ladder) + calls):
+            for verdict in range(showdowns.verdict_count(state.ladder, call)):
+                outcomes[count] = call + _ENDING * showdowns.ending_for(state, call, verdict)
+                is_new = True
+                for earlier in range(count):
+                    is_new &= outcomes[earlier] != outcomes[count]
+                count += is_new
         return count
 
     def actions_behind(self, state: Position, outcome: int) -> range:
-        return range(outcome % RIGHT, outcome % RIGHT + 1)
+        return range(outcome % _ENDING, outcome % _ENDING + 1)
 
     def secret_after(
         self, state: Position, outcome: int, action: int, seat: int, secret: int
@@ -66,13 +73,16 @@ class PublicDice(NamedTuple):
         if dice.is_bid(state.ladder, outcome):
             return 1.0
         fill_counts(self, state, dice.face_of(state.ladder, state.bid), weights, self.spread)
-        right = chance_within(self.spread, dice.winning_counts(state, outcome % RIGHT))
-        return right if outcome >= RIGHT else 1 - right
+        (ending, call), chance = divmod(outcome, _ENDING), 0.0
+        for verdict in range(showdowns.verdict_count(state.ladder, call)):
+            if showdowns.ending_for(state, call, verdict) == ending:
+                chance += chance_within(self.spread, showdowns.counts_for(state, call, verdict))
+        return chance
 
     def after(self, state: Position, outcome: int) -> Position:
         if dice.is_bid(state.ladder, outcome):
             return dice.after_bid(state, outcome)
-        return dice.after_round(state, dice.ending_of(state, outcome % RIGHT, outcome >= RIGHT))
+        return showdowns.after_round(state, outcome // _ENDING)
 
     def ends_round(self, state: Position, outcome: int) -> bool:
         return not dice.is_bid(state.ladder, outcome)

@@ -3,11 +3,12 @@
 import re
 
 from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import showdowns
 from bluffkit.runtime.errors import InputError
 
-CHALLENGE, CALZA = CALL_NAMES = "challenge", "calza"
+CHALLENGE = "challenge"
 _CHALLENGES = (CHALLENGE, "liar", "call", "dudo", "c")
-_CALZAS = (CALZA, "exact", "exactly", "spot on")
+_EXACT = (*showdowns.EXACT_CALLS, "exact", "exactly", "spot-on", "spot_on", "spot")
 _UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _NUMBERS = {word: number for number, word in enumerate(_UNITS.split(), 1)} | {
     "sixteen": 16,
@@ -18,6 +19,7 @@ _NUMBERS = {word: number for number, word in enumerate(_UNITS.split(), 1)} | {
     "a": 1,
     "ace": 1,
     "deuce": 2,
+    "star": 6,
 }
 FACE_NAMES = ("ones", "twos", "threes", "fours", "fives", "sixes")
 _GLYPHS = {0x267F + face: f" {face} " for face in range(1, dice.MAX_SIDES + 1)}
@@ -27,9 +29,13 @@ def spell_hand(hand: int) -> str:
     return " ".join(map(str, dice.faces_of(hand)))
 
 
+def call_names(ladder: dice.Ladder) -> tuple[str, str]:
+    return CHALLENGE, list(showdowns.EXACT_CALLS)[tally.count(ladder.house, dice.EXACT_VERDICTS)]
+
+
 def spell_move(ladder: dice.Ladder, move: int) -> str:
     if not dice.is_bid(ladder, move):
-        return CALL_NAMES[move - dice.challenge(ladder)]
+        return call_names(ladder)[move - dice.challenge(ladder)]
     return f"{dice.quantity_of(ladder, move)}x{dice.face_of(ladder, move)}"
 
 
@@ -41,8 +47,8 @@ def say_bid(quantity: int, face: int) -> str:
 def read_call(ladder: dice.Ladder, text: str) -> int | None:
     """None if the text is no call."""
     word = " ".join(text.strip(" !¡.").lower().split())
-    if word in _CALZAS:
-        return dice.calza(ladder)
+    if word in _EXACT:
+        return dice.exact(ladder)
     return dice.challenge(ladder) if word in _CHALLENGES else None
 
 
@@ -56,6 +62,12 @@ def why_not(ladder: dice.Ladder, bid: int, quantity: int, face: int) -> str:
         rule = "in a palifico round, bid more of the same face"
     elif dice.resets_quantity(ladder):
         rule = "bid more of the same face, or a higher face"
+    elif ladder.order == dice.BLUFF and standing == ladder.sides:
+        rule = "after stars, bid more stars, or twice as many of another face"
+    elif ladder.order == dice.BLUFF and face == ladder.sides:
+        rule = "a bid on stars needs more than half the quantity"
+    elif ladder.order == dice.ONES_HIGH:
+        rule = "bid more dice, or as many of a higher face, with ones the highest"
     elif ladder.order == dice.PERUDO and standing == 1:
         rule = "after ones, bid more ones, or twice as many and one more of another face"
     elif ladder.order == dice.PERUDO and face == 1:
@@ -82,10 +94,10 @@ def why_no_calza(position: dice.Position) -> str:
     if position.ladder.is_palifico:
         return "there is no calza in a palifico round"
     if tally.occupied(position.dice) == 2:
-        return "there is no calza with two players left"
+        return "there is no calza with two players left, and this game has no spot on"
     if position.ledger.full:
         return f"there is no calza after round {dice.CALZA_ROUNDS}"
-    return "this game has no calza; it needs calza=true"
+    return "this game has no such call; it needs calza=true or spot_on=true"
 
 
 def read_hand(text: str) -> list[int]:

@@ -65,7 +65,9 @@ def draws_in(rules: DiceRules, seat: Seat, player: DicePolicy, draws: Draws) -> 
 
 
 def _cuts(rules: DiceRules, seat: Seat, player: DicePolicy) -> list[float]:
-    return player.cuts(rules.start.ladder, seat[0][seat[1]])
+    ladder = rules.start.ladder
+    wilds = {ladder.wild, ladder.wild - dice.fleeting_wild(ladder)}
+    return [cut for w in wilds for cut in player.cuts(dice.with_wild(ladder, w), seat[0][seat[1]])]
 
 
 def new_range_stack(
@@ -107,7 +109,7 @@ def empty_stack(
         np.zeros(size * moves, np.int64),
         np.zeros(size * moves),
         np.zeros(size * moves, np.int64),
-        np.zeros(ladder.dice + 2),
+        np.zeros(max(ladder.dice, dice.MAX_DICE) + 2),
         new_scratch(compiled=True),
     )
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.rules import dice
 from bluffkit.runtime.aligned import LANES
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
@@ -128,10 +127,8 @@ def _visit(
                 continue
             _add_to_average(walk, child, child_reach, update.weight)
 
-        if tree.move[child] == dice.challenge(walk.deal.ladder):
-            showdown(walk, tree.move[node], own_turn, child_reach, child_out)
-        elif len(children_of(tree, child)) == 0:
-            showdown(walk, tree.move[child], not own_turn, child_reach, child_out)
+        if len(children_of(tree, child)) == 0:
+            showdown(walk, node, as_index(tree.move[child]), own_turn, child_reach, child_out)
         elif split.is_branch[child]:
             copy_row(split.rows, 2 * split.slot[child], walk.stack, child_out)
         else:

@@ -10,7 +10,18 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from bluffkit.abstractions.rounds import OPENER, Seat, first_seat, seats_of, start_of
+from bluffkit.abstractions.rounds import (
+    OPENER,
+    WINNING,
+    Payoffs,
+    Seat,
+    Stakes,
+    chances_in_match,
+    first_place,
+    seats_of,
+    start_of,
+    to_opponent,
+)
 from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.table_policy import trie_policy
 from bluffkit.policies.dice.trie import BidTrie
@@ -22,11 +33,10 @@ from bluffkit.runtime.aligned import LaneRows
 from bluffkit.runtime.archive import Arrays
 from bluffkit.runtime.jit import as_index, kernel, step
 from bluffkit.runtime.threads import ALONE, Workers
-from bluffkit.solvers.best_response.heads_up_dice.duel import match_chances, round_chance
+from bluffkit.solvers.best_response.heads_up_dice.duel import match_chances, round_payoff
 from bluffkit.solvers.best_response.heads_up_dice.exploit import RAREST_LINE
 from bluffkit.solvers.best_response.heads_up_dice.responder import Responder
 from bluffkit.solvers.best_response.range_stack import (
-    Draws,
     Group,
     RangeStack,
     draw_classes,
@@ -61,7 +71,8 @@ class CounterRound(RoundSolver):
         super().__init__(with_known_opponent(make_deal(self._start), 1 - self._role, trust), rule)
         self._rules, self._seat, self._opponent, self._trust = rules, seat, opponent, trust
         self._draws = draws_in(rules, seat, opponent, draw_classes(rules, opponent))
-        self.risk = 1.0  # the most that a best response wins against the counter-strategy
+        self.risk = 1.0  # the most that a best response gets against the counter-strategy
+        self._payoffs = WINNING
 
     def iterate(self, until: int, stop: Stop, workers: Workers = ALONE) -> None:
         if self.work == 0 and not stop():
@@ -71,8 +82,14 @@ class CounterRound(RoundSolver):
         elif self.work:
             self.iterations = max(self.iterations, until)  # the best response is the answer
 
+    def aim(self, payoffs: Payoffs) -> None:
+        """Before the first iteration."""
+        self._payoffs = payoffs
+        self._set_payoffs(payoffs if self._role == OPENER else to_opponent(payoffs))
+
     def _seed(self) -> None:
-        responder = Responder(self._rules, self._seat, self._opponent, self._draws)
+        rules, seat, payoffs = self._rules, self._seat, self._payoffs
+        responder = Responder(rules, seat, self._opponent, self._draws, payoffs=payoffs)
         self.work = 1
         if self._trust == 1:
             self.tries[self._role] = responder.trie(RAREST_LINE)
@@ -86,7 +103,7 @@ class CounterRound(RoundSolver):
         """Give the known player's replies their nodes, and write in its strategy."""
         stack, everyone = new_range_stack(self._opponent, self._start, 1 - self._role, self._draws)
         memory = self._opponent.first_memory(self._start)
-        width, first_lane = dice.bid_count(self._deal.ladder), self._deal.free[1 - self._role]
+        width, first_lane = dice.move_count(self._deal.ladder), self._deal.free[1 - self._role]
         for adding in (True, False):
             unheard = np.zeros((len(self._growing), width), np.float32)
             script = _Script(stack, self._growing.tree, first_lane, unheard)
@@ -104,17 +121,17 @@ class CounterRound(RoundSolver):
         role, trust = self._role, self._trust
         trie = extract_trie(self.walker(1 - role), cutoff)
         # The free opponent's figures are already weighted by 1 - trust.
-        base = trust * self.chance(trie, self._draws) + 1 - trust
+        base = trust * self._payoff_of(trie) + 1 - trust
         if 1 - base + whole[1 - role] < self.conceded[role]:
             self.conceded[role] = 1 - base + whole[1 - role]
             self.tries[role], self.risk = trie, min(whole[1 - role] / (1 - trust), 1.0)
         self.conceded[1 - role] = min(whole[role], self.conceded[1 - role])
         return sum(whole) - base, sum(inside) - base
 
-    def chance(self, trie: BidTrie, draws: Draws) -> float:
-        """Of this strategy winning the round against the known player."""
-        player = trie_policy({self._seat: trie})
-        return round_chance(self._rules, self._seat, player, self._opponent, draws)
+    def _payoff_of(self, trie: BidTrie) -> float:
+        """Against the known player."""
+        player, seat = trie_policy({self._seat: trie}), self._seat
+        return round_payoff(self._rules, seat, player, self._opponent, self._draws, self._payoffs)
 
     def save(self) -> Arrays:
         return super().save() | {"risk": np.array([self.risk])}
@@ -139,16 +156,40 @@ class CounterEngine(BidTreeEngine):
             seat: CounterRound(self._rules, seat, self._opponent, self._trust, self._rule)
             for seat in seats_of(self._rules)
         }
+        if self._losses_vary:
+            self._aim()
         return self._counters
+
+    def _aim(self) -> None:
+        """Each round plays for a rough worth of its endings, which is exact at full trust."""
+        rules, opponent = self._rules, self._opponent
+        classes = draw_classes(rules, opponent)
+
+        def blend(seat: Seat, stakes: Stakes) -> float:
+            self._counters[seat].aim(stakes.payoffs)
+            draws = draws_in(rules, seat, opponent, classes)
+            known = Responder(rules, seat, opponent, draws, payoffs=stakes.payoffs).lower
+            even = stakes.sequels.shares @ stakes.chances
+            return float(self._trust * known + (1 - self._trust) * even)
+
+        chances_in_match(rules, blend, self._workers.map)
+
+    def _review_stakes(self) -> dict[RoundSolver, float]:
+        return {}
 
     def warm_up(self) -> None:
         super().warm_up()
         tiny = DiceRules(dice=1, sides=3)
         opponent = trie_policy({}) if self._opponent.has_tree() else self._opponent
-        CounterRound(tiny, first_seat(tiny, OPENER), opponent, 0.5, self._rule).warm_up()
+        CounterRound(tiny, first_place(tiny, OPENER), opponent, 0.5, self._rule).warm_up()
+
+    def _likely_payoff(self, seat: Seat) -> float:
+        conceded = self._counters[seat].conceded
+        return (1 - conceded[seat[1]] + conceded[1 - seat[1]]) / 2
 
     def _conceded(self, seat: Seat) -> float:
-        return self._counters[seat].risk
+        """Where losses vary, a round's risk is for stakes that bound nothing."""
+        return 1.0 if self._losses_vary else self._counters[seat].risk
 
     def _shortfall(self) -> float:
         importance = self._importance()
@@ -161,10 +202,8 @@ class CounterEngine(BidTreeEngine):
         return super().measure()._replace(shortfall=self._shortfall())
 
     def certify(self, table: Table, interrupted: Stop, seconds: float) -> Measurement:
-        def in_round(seat: Seat, known: Draws) -> float:
-            return self._counters[seat].chance(self._counters[seat].tries[seat[1]], known)
-
-        winnings = sum(match_chances(self._rules, self._opponent, in_round)) - 1
+        player = trie_policy(self.table().tries)
+        winnings = sum(match_chances(self._rules, player, self._opponent)) - 1
         return (
             super()
             .certify(table, interrupted, seconds)
@@ -181,7 +220,7 @@ class _Script(NamedTuple):
     stack: RangeStack
     tree: Tree
     first_lane: int
-    unheard: LaneRows  # [node, bid] the mass of the known player's replies that the tree lacks
+    unheard: LaneRows  # [node, move] the mass of the known player's replies that the tree lacks
 
 
 @kernel
@@ -230,7 +269,7 @@ def _write_replies(script: _Script, position: dice.Position, depth: int, node: i
             heard += 1
         if heard == children.stop:
             heard = children.start
-            if dice.is_bid(position.ladder, move):
+            if move != dice.challenge(position.ladder):
                 script.unheard[node, move] = mass_of(stack, group)
         for place in range(group.first, group.end if len(children) else group.first):
             lane = script.first_lane + stack.hand_index[stack.member[place]]

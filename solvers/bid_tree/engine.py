@@ -6,21 +6,27 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bluffkit.abstractions.rounds import (
+    EXCESS_CHANCES,
     OPENER,
     RESPONDER,
+    ROLES,
+    Place,
     Seat,
-    chances_after,
+    Stakes,
     chances_in_match,
-    first_seat,
+    first_place,
+    importance_of,
     rounds_of,
-    seat_after,
+    stakes_at,
     start_of,
 )
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.table_policy import trie_policy
 from bluffkit.policies.table import Bounds, Table
+from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, require, under, vector, within
 from bluffkit.runtime.threads import ALONE, Placed, Workers
@@ -37,7 +43,6 @@ _AVERAGE_EXPONENT, _SMALL_AVERAGE_EXPONENT = 18.0, 3.0
 _DCFR_ALPHA, _SMALL_DCFR_ALPHA, _DCFR_BETA = 1.07, 1.2, 0.0
 # A round that the match never reaches is still solved, for front-ends that start elsewhere.
 _LEAST_IMPORTANCE = 0.01
-_ROLES = (OPENER, RESPONDER)
 _CRAMPED = 0.8  # the two trees' own gaps, as a share of their round's
 _WAVE = 0.5  # rounds at least this urgent, relative to the most urgent, are worked on together
 
@@ -54,17 +59,20 @@ def growing_rule(algorithm: str) -> Rule:
 class _Order(NamedTuple):
     until: int  # iterations
     loosen_at: int | None
+    stakes: tuple[NDArray[np.float64], float] | None  # new ones, and their drift
 
 
 def _work_on(
     solver: RoundSolver, order: _Order, stop: Stop, workers: Workers = ALONE
 ) -> dict[str, Any]:
     """Returns what has changed, for the engine's own copy if that is another."""
+    if order.stakes is not None:
+        solver.restake(*order.stakes)
     if solver.iterations == order.loosen_at and not stop():
         solver.loosen()
         solver.iterate(solver.iterations + 1, never, workers)  # so that it loosens only once
     solver.iterate(order.until, stop, workers)
-    return {name: getattr(solver, name) for name in solver.REPORTED}
+    return {name: getattr(solver, name) for name in (*solver.REPORTED, "stakes")}
 
 
 def _save(solver: RoundSolver, _: object) -> Arrays:
@@ -84,6 +92,10 @@ class BidTreeEngine(Engine):
     def __init__(self, rules: DiceRules, algorithm: str, workers: Workers) -> None:
         self.iterations = 0
         self._rules, self._workers = rules, workers
+        self._losses_vary = dice.has_varied_losses(rules.start.ladder)
+        self._new_stakes: dict[
+            RoundSolver, tuple[NDArray[np.float64], float]
+        ] = {}  # as a wave begins
         self._rule = growing_rule(algorithm)
         self._small_rule = _tuned_rule(algorithm, _SMALL_AVERAGE_EXPONENT, _SMALL_DCFR_ALPHA)
         self._solver_of = self._make_solvers()
@@ -100,8 +112,8 @@ class BidTreeEngine(Engine):
             if is_small(start.ladder):
                 pair = [SmallSolver(start, self._small_rule)] * 2
             else:
-                pair = [LoneSolver(start, role, self._rule) for role in _ROLES]
-            solvers |= {(round_, role): pair[role] for role in _ROLES}
+                pair = [LoneSolver(start, role, self._rule) for role in ROLES]
+            solvers |= {(round_, role): pair[role] for role in ROLES}
         return solvers
 
     @property
@@ -131,7 +143,11 @@ class BidTreeEngine(Engine):
         done = min(solver.iterations - start for solver, start in starts.items())
         goal = min(done + most, length)
         orders = {
-            solver: _Order(starts[solver] + goal, starts[solver] if loosens else None)
+            solver: _Order(
+                starts[solver] + goal,
+                starts[solver] if loosens else None,
+                self._new_stakes.pop(solver, None),
+            )
             for solver, loosens in zip(self.solvers, self._loosening, strict=True)
             if solver in starts
         }
@@ -156,11 +172,11 @@ class BidTreeEngine(Engine):
         importance: dict[RoundSolver, float] = defaultdict(float)
         for seat, share in self._importance().items():
             importance[self._solver_of[seat]] += share
-        cramps = self._cramps()
+        cramps, lags = self._cramps(), self._review_stakes()
         urgency = np.array(
             [
                 max(importance[solver], _LEAST_IMPORTANCE)
-                * max(solver.gap, cramp, 1e-12)
+                * (max(solver.gap, cramp, 1e-12) + lags.get(solver, 0.0))
                 / (solver.work + 1e4)
                 for solver, cramp in zip(self.solvers, cramps, strict=True)
             ]
@@ -169,11 +185,26 @@ class BidTreeEngine(Engine):
         starts = [solver.iterations for solver in self.solvers]
         self._wave_start = np.where(urgency >= _WAVE * urgency.max(), starts, -1)
 
+    def _review_stakes(self) -> dict[RoundSolver, float]:
+        """Work out what each round should now play for. Returns how far it lags behind that."""
+        if not self._losses_vary:
+            return {}
+        likely, most, lags = self._likely_chances(), self._most_chances(), {}
+        for (round_, _), solver in self._solver_of.items():
+            own = [stakes_at(self._rules, likely, (round_, OPENER))]
+            own += [stakes_at(self._rules, most, (round_, 1 - role)) for role in ROLES]
+            stakes = np.array([each.payoffs for each in own])
+            moved = np.abs(stakes - (stakes if solver.stakes is None else solver.stakes))
+            drift, *lag = moved[:, :, 0].mean(axis=1) @ EXCESS_CHANCES
+            self._new_stakes[solver] = stakes, float(drift)
+            lags[solver] = drift + sum(lag[role] for role in solver.roles)
+        return lags
+
     def _cramps(self) -> list[float]:
         """[solver] its round's gap, if most of that comes from the bids that are barred."""
         cramps = dict.fromkeys(self.solvers, 0.0)
         for round_ in rounds_of(self._rules):
-            first, second = (self._solver_of[round_, role] for role in _ROLES)
+            first, second = (self._solver_of[round_, role] for role in ROLES)
             gap = first.conceded[OPENER] + second.conceded[RESPONDER] - 1
             if first is not second and first.gap + second.gap < _CRAMPED * gap:
                 likelier = max(first, second, key=lambda solver: solver.promise(gap))
@@ -182,36 +213,40 @@ class BidTreeEngine(Engine):
 
     def _importance(self) -> dict[Seat, float]:
         """How much a seat's chance in its round moves the match, averaged over the first seats."""
-        in_round = self._chance_in_round
-        chances = chances_in_match(
-            self._rules, lambda seat, won, lost: lost + in_round(seat) * (won - lost)
-        )
-        reach: dict[Seat | None, float] = defaultdict(float)
-        reach.update({first_seat(self._rules, role): 0.5 for role in (OPENER, RESPONDER)})
-        importance = {}
-        for seat in reversed(chances):
-            reach[seat_after(self._rules, seat, True)] += reach[seat] * in_round(seat)
-            reach[seat_after(self._rules, seat, False)] += reach[seat] * (1 - in_round(seat))
-            won, lost = chances_after(self._rules, chances, seat)
-            importance[seat] = reach[seat] * abs(won - lost)
-        return importance
+        starts = (first_place(self._rules, role) for role in ROLES)
+        return importance_of(self._rules, self._likely_chances(), self._likely_payoff, starts)
 
-    def _chance_in_round(self, seat: Seat) -> float:
+    def _likely_payoff(self, seat: Seat) -> float:
         """The middle of what is known."""
-        conceded = self._solver_of[seat].conceded
-        return (1 - conceded[seat[1]] + conceded[1 - seat[1]]) / 2
+        own, other = ((seat[0], role) for role in (seat[1], 1 - seat[1]))
+        facing = self._solver_of[other if self._losses_vary else own]
+        return (1 - self._solver_of[own].conceded[own[1]] + facing.conceded[other[1]]) / 2
+
+    def _likely_chances(self) -> dict[Place, float]:
+        def blend(seat: Seat, stakes: Stakes) -> float:
+            payoff, won, lost = self._likely_payoff(seat), stakes.chances[0], stakes.chances[-1]
+            return lost + min(max(payoff, 0.0), 1.0) * (won - lost)
+
+        return chances_in_match(self._rules, blend)
 
     def _conceded(self, seat: Seat) -> float:
-        """The most that a best response wins against the table at this seat."""
-        return self._solver_of[seat].conceded[seat[1]]
+        """The most that a best response gets against the table at this seat."""
+        solver = self._solver_of[seat]
+        return (solver.bounds if self._losses_vary else solver.conceded)[seat[1]]
 
-    def measure(self) -> Measurement:
-        def at_most(seat: Seat, won: float, lost: float) -> float:
+    def _most_chances(self) -> dict[Place, float]:
+        """A best response's. Where losses vary, a round's stakes always run from 0 to 1."""
+
+        def at_most(seat: Seat, stakes: Stakes) -> float:
+            won, lost = stakes.chances[0], stakes.chances[-1]
             # Against a poor table it can pay to lose a round.
             return lost + self._conceded((seat[0], 1 - seat[1])) * max(won - lost, 0.0)
 
-        chances = chances_in_match(self._rules, at_most)
-        first, second = (chances[first_seat(self._rules, role)] for role in (OPENER, RESPONDER))
+        return chances_in_match(self._rules, at_most)
+
+    def measure(self) -> Measurement:
+        chances = self._most_chances()
+        first, second = (chances[first_place(self._rules, role)] for role in ROLES)
         return measurement_of_duel(Bounds(0.0, first), Bounds(0.0, second))
 
     def table(self) -> DiceTable:

@@ -1,10 +1,12 @@
 """Rows of a round that stay fixed. Their lines are always in the tree, and are never learned."""
 
+import functools
 from collections import defaultdict
 
 import numpy as np
 
 from bluffkit.abstractions.rounds import Round, start_of
+from bluffkit.policies.dice.trie import default_move
 from bluffkit.policies.export.records import Record
 from bluffkit.policies.export.tries import dice_rows
 from bluffkit.rules import dice
@@ -22,14 +24,10 @@ RoundRows = dict[Line, dict[int, list[tuple[int, float]]]]  # by hand, the moves
 def rows_by_round(rules: DiceRules, records: list[Record]) -> dict[Round, RoundRows]:
     rows: dict[Round, RoundRows] = defaultdict(dict)
     for record, (round_, bids, hand, moves) in zip(records, dice_rows(rules, records), strict=True):
-        ladder = start_of(rules, round_).ladder
+        ladder = functools.reduce(dice.after_bid, bids, start_of(rules, round_)).ladder
         held = int(all_hands(ladder, round_[len(bids) % 2]).tallies[hand])
-        is_challenge = moves[-1][0] == dice.challenge(ladder)
-        if (
-            is_challenge
-            and dice.can_raise(ladder, bids[-1])
-            and dice.proves(ladder, held, bids[-1])
-        ):
+        challenge = dice.challenge(ladder)
+        if challenge in dict(moves) and default_move(ladder, held, bids[-1]) != challenge:
             raise InputError(
                 f"the row {record.place} challenges a bid that its own dice prove, which only a "
                 "table in sequence form can hold; try --engine sequence_form"

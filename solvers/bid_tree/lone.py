@@ -35,7 +35,7 @@ class LoneSolver(RoundSolver):
     def __init__(self, start: dice.Position, role: int, rule: Rule) -> None:
         super().__init__(make_deal(start), rule)
         ladder, self._role, self._pass = start.ladder, role, NO_PASS
-        self._chances = dice.chances_of_bids(ladder)
+        self.roles, self._chances = (role,), dice.chances_of_bids(ladder)
         openings = [
             bid for bid in range(len(self._chances)) if dice.is_legal(ladder, dice.NO_BID, bid)
         ]
@@ -89,16 +89,6 @@ class LoneSolver(RoundSolver):
         self._place_pass()
         self.conceded[1 - self._role] = 1.0
 
-    def _judge(
-        self, whole: tuple[float, ...], inside: tuple[float, ...], cutoff: float
-    ) -> tuple[float, float]:
-        role = self._role
-        if whole[1 - role] < self.conceded[role]:
-            self.conceded[role] = whole[1 - role]
-            self.tries[role] = self._extract(role, cutoff)
-        self.conceded[1 - role] = min(whole[role], self.conceded[1 - role])
-        return sum(whole) - 1, sum(inside) - 1
-
     def _extract(self, role: int, cutoff: float) -> BidTrie:
         trie = super()._extract(role, cutoff)
         trie.node_bid[ROOT] = self._pass
@@ -129,5 +119,6 @@ def _is_passable(start: dice.Position, bid: int, chances: list[float]) -> bool:
         held > 1
         and not dice.resets_quantity(ladder)
         and cannot_be_refuted
+        and dice.after_bid(start, bid).ladder == ladder
         and chances[bid] > _LIKELY
     )

@@ -10,7 +10,7 @@ from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.jit import kernel
 from bluffkit.runtime.threads import ALONE, Workers
 from bluffkit.solvers.bid_tree.rows import copy_row
-from bluffkit.solvers.bid_tree.tree import ROOT, Deal, Tree
+from bluffkit.solvers.bid_tree.tree import FACES, ROOT, Deal, Tree
 
 NodeNumbers = NDArray[np.int32]
 _FOR_GOOD = 2**30  # as an iteration of birth, it is never old enough to be dropped
@@ -21,7 +21,11 @@ class GrowingTree:
 
     def __init__(self, deal: Deal, predictive: bool) -> None:
         self._challenge, self._top = dice.challenge(deal.ladder), dice.top_opening(deal.ladder)
-        self._moves = dice.move_count(deal.ladder)
+        self._moves = moves = dice.move_count(deal.ladder)
+        self._rank = np.where(np.arange(moves) == self._challenge, moves, np.arange(moves))
+        # [move] with a spare at the end, for NO_BID
+        self._spends_wild = np.zeros(moves + 1, np.bool_)
+        self._spends_wild[: len(deal.face)] = deal.face == dice.fleeting_wild(deal.ladder)
         self._rows = [zero_rows(64, max(deal.width)) for _ in range(3 if predictive else 2)]
         move = np.array([deal.standing, *[self._top] * (deal.standing == dice.NO_BID)], np.int32)
         self._index(
@@ -40,7 +44,7 @@ class GrowingTree:
         now: int,
         workers: Workers = ALONE,
     ) -> None:
-        """Add raises, and drop the nodes marked `cut` with all that is under them."""
+        """Add moves, and drop the nodes marked `cut` with all that is under them."""
         # A leaf that gets its first raise needs its challenge as a node too.
         is_leaf = np.concatenate([self.tree.child_count == 0, np.ones(len(bids), np.bool_)])
         leaves = np.unique(parents[is_leaf[parents]])
@@ -124,13 +128,14 @@ class GrowingTree:
             parent[ROOT] == -1,
         )
         require((parent[1:] >= ROOT) & (parent[1:] < np.arange(1, nodes)))
-        is_first = parent[1:] != parent[:-1]
+        require((move[1:] >= 0) & (move[1:] < self._moves))
+        is_first, rank = parent[1:] != parent[:-1], self._rank[move]
         default = np.where(parent[1:] == ROOT, self._top, self._challenge)
         default[(parent[parent[1:]] == ROOT) & (move[1:] != self._challenge)] = self._challenge - 1
         require(
             is_first.sum() == len(np.unique(parent[1:])) > 0,
-            move[1:] > move[parent[1:]],
-            np.where(is_first, move[1:] == default, move[1:] < move[:-1]),
+            (move[1:] > move[parent[1:]]) & (move[parent[1:]] < self._challenge),
+            np.where(is_first, move[1:] == default, rank[1:] < rank[:-1]),
         )
         for kind, rows in enumerate(self._rows):
             require(arrays[f"rows{kind}"].shape == (nodes, rows.shape[1]))
@@ -143,9 +148,8 @@ class GrowingTree:
         self, parent: NodeNumbers, move: NodeNumbers, kept: NDArray[np.bool_]
     ) -> NodeNumbers:
         nodes = np.flatnonzero(kept)[1:]
-        by_parent = nodes[
-            np.argsort(parent[nodes] * np.int64(self._moves) - move[nodes], kind="stable")
-        ]
+        keys = parent[nodes] * np.int64(self._moves + 1) - self._rank[move[nodes]]
+        by_parent = nodes[np.argsort(keys, kind="stable")]
         start = np.zeros(len(parent) + 1, np.int64)
         np.cumsum(np.bincount(parent[nodes], minlength=len(parent)), out=start[1:])
         order = np.zeros(len(parent), np.int32)
@@ -160,10 +164,11 @@ class GrowingTree:
         preference = prediction[0] if prediction else regret
         self.parent = parent
         self.subtree_size, self.mover = np.ones_like(parent), np.zeros_like(parent)
-        _measure_subtrees(parent, self.subtree_size, self.mover)
+        first_face = self._spends_wild[move] * np.int32(FACES)
+        _measure_subtrees(parent, self.subtree_size, self.mover, first_face)
         unlocked = np.zeros_like(parent), zero_rows(2, regret.shape[1])
         self.tree = Tree(
-            move, first_child, child_count, live, regret, preference, average, *unlocked
+            move, first_child, child_count, first_face, live, regret, preference, average, *unlocked
         )
 
 
@@ -202,9 +207,12 @@ def _move_rows(rows: LaneRows, target: NodeNumbers, held: LaneRows) -> None:
 
 
 @kernel
-def _measure_subtrees(parent: NodeNumbers, size: NodeNumbers, mover: NodeNumbers) -> None:
+def _measure_subtrees(
+    parent: NodeNumbers, size: NodeNumbers, mover: NodeNumbers, first_face: NodeNumbers
+) -> None:
     """A node is always numbered after its parent."""
     for node in range(len(parent) - 1, ROOT, -1):
         size[parent[node]] += size[node]
     for node in range(ROOT + 1, len(parent)):
         mover[node] = 1 - mover[parent[node]]
+        first_face[node] = max(first_face[node], first_face[parent[node]])

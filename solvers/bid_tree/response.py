@@ -1,4 +1,4 @@
-"""Best responses to a bid tree's average strategy, and the raises that the tree lacks.
+"""Best responses to a bid tree's average strategy, and the moves that the tree lacks.
 
 Each node has two values: the best in the whole game, where a raise outside the tree is
 challenged, and the best inside the tree. Their difference is what growing could win back.
@@ -13,19 +13,22 @@ from bluffkit.rules import dice
 from bluffkit.runtime.aligned import LANES, LaneRows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.lanes import load, spread, store, total, where
+from bluffkit.runtime.lanes import Lanes, load, spread, store, total, where
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.bid_tree.average import pass_average, scale_average
 from bluffkit.solvers.bid_tree.rows import (
     Walk,
     add_row,
+    bid_shown,
     children_of,
     clear_row,
     copy_row,
-    mass_that_holds,
+    face_shown,
     own_blocks,
     showdown,
     tail_masses,
+    worth_by_count,
+    worth_of_hands,
 )
 from bluffkit.solvers.bid_tree.split import NO_SLOT, Split
 from bluffkit.solvers.bid_tree.tree import ROOT
@@ -39,7 +42,7 @@ class Response(NamedTuple):
     cutoff: float
     is_best: NDArray[np.uint16]  # [node, block] a bit for each hand whose best move this is
     voting: bool  # a second walk, which reads `is_best`
-    votes: LaneRows  # [node, bid]
+    votes: LaneRows  # [node, move]
     worth: NDArray[np.float32]  # [node] what its mover would gain if it were cut off
 
 
@@ -51,7 +54,7 @@ def new_response(walk: Walk, cutoff: float) -> Response:
 
 def with_ballot(walk: Walk, response: Response) -> Response:
     nodes = len(response.is_best)
-    votes = np.zeros((nodes, dice.bid_count(walk.deal.ladder)), np.float32)
+    votes = np.zeros((nodes, dice.move_count(walk.deal.ladder)), np.float32)
     return response._replace(voting=True, votes=votes, worth=np.zeros(nodes, np.float32))
 
 
@@ -131,7 +134,7 @@ def _visit(
     tree = walk.tree
     children = children_of(tree, node)
     if len(children) == 0:
-        showdown(walk, tree.move[node], own_turn, reach, out)
+        showdown(walk, node, dice.challenge(walk.deal.ladder), own_turn, reach, out)
         copy_row(walk.stack, out, walk.stack, out + 1)
     elif not own_turn:
         clear_row(walk, out)
@@ -147,8 +150,8 @@ def _visit(
             if not pass_average(walk, node, child, reach, out + 2, child_reach):
                 continue
 
-        if tree.move[child] == dice.challenge(walk.deal.ladder):
-            showdown(walk, tree.move[node], own_turn, child_reach, child_out)
+        if not dice.is_bid(walk.deal.ladder, tree.move[child]):
+            showdown(walk, node, as_index(tree.move[child]), own_turn, child_reach, child_out)
             copy_row(walk.stack, child_out, walk.stack, child_out + 1)
         elif split.is_branch[child]:
             _copy_pair(split.rows, 2 * split.slot[child], walk.stack, child_out)
@@ -199,15 +202,16 @@ def _choose(
 
     best_missing = out + 2
     clear_row(walk, best_missing)
-    for face in range(1, ladder.sides + 1):
-        # A higher quantity of the same face is challenged just the same, and holds less often.
-        quantity = _next_missing(
-            ladder, present, dice.least_quantity(ladder, tree.move[node], face), face
-        )
-        if quantity <= ladder.dice:
-            masses = tail_masses(walk, reach, face, walk.deal.free[1 - walk.player])
+    if tree.move[node] == dice.NO_BID or not present >> dice.challenge(ladder) & 1:
+        present |= (len(children) > 0) << dice.exact(ladder)  # at a root or a pass, nobody calls
+    for option in range(1, ladder.sides + ladder.calls):
+        move = _least_missing(ladder, as_index(tree.move[node]), present, option)
+        if move >= 0:
+            face = face_shown(walk, node, move)
+            tails = tail_masses(walk, reach, face, walk.deal.free[1 - walk.player])
+            by_count = worth_by_count(walk, node, move, True, tails)
             for block in own_blocks(walk):
-                value = mass_that_holds(walk, masses, quantity, face, block)
+                value = worth_of_hands(walk, by_count, face, block)
                 store(stack, best_missing, block, max(value, load(stack, best_missing, block)))
     # A known opponent need not challenge, so a missing raise is taken to change nothing against it.
     free = _free_share(walk, reach)
@@ -257,10 +261,25 @@ def _free_share(walk: Walk, reach: int) -> float:
 
 
 @step
-def _next_missing(ladder: dice.Ladder, present: int, quantity: int, face: int) -> int:
-    while quantity <= ladder.dice and present >> dice.bid_of(ladder, quantity, face) & 1:
-        quantity += 1
-    return quantity
+def _least_missing(ladder: dice.Ladder, bid: int, present: int, option: int) -> int:
+    """Of the raises on a face, or after the faces, of the exact call. -1 if none is missing.
+
+    A higher quantity of the same face is challenged just the same, and holds less often.
+    """
+    if option > ladder.sides:
+        return -1 if present >> dice.exact(ladder) & 1 else dice.exact(ladder)
+    for quantity in range(dice.least_quantity(ladder, bid, option), ladder.dice + 1):
+        if not present >> dice.bid_of(ladder, quantity, option) & 1:
+            return dice.bid_of(ladder, quantity, option)
+    return -1
+
+
+@step
+def _worth_of_move(walk: Walk, node: int, move: int, tails: int, block: int) -> Lanes:
+    """The tails of each face are in the slot `tails` plus that face."""
+    at = walk.stack[tails + walk.deal.face[bid_shown(walk, node, move)]]
+    by_count = worth_by_count(walk, node, move, True, (at[0], at[1], at[2], at[3], at[4], at[5]))
+    return worth_of_hands(walk, by_count, face_shown(walk, node, move), block)
 
 
 @step
@@ -274,20 +293,19 @@ def _vote(
     inside: int,
     best_missing: int,
 ) -> None:
-    """Each hand casts what it would gain for the hardest missing raise that earns enough of it."""
+    """Each hand casts what it would gain for the hardest missing move that earns enough of it."""
     stack, ladder, standing = walk.stack, walk.deal.ladder, walk.tree.move[node]
     children = children_of(walk.tree, node)
     free = _free_share(walk, reach)
     tails = best_missing  # plus the face
     for face in range(1, ladder.sides + 1):
-        store(
-            stack, tails + face, 0, tail_masses(walk, reach, face, walk.deal.free[1 - walk.player])
-        )
+        row, width = walk.tree.first_face[node] + face, walk.deal.free[1 - walk.player]
+        for count, mass in enumerate(tail_masses(walk, reach, row, width)):
+            stack[tails + face, count] = mass
     for child in range(children.start + 1, children.stop):
-        bid, loss = walk.tree.move[child], spread(0)
-        quantity, face = dice.quantity_of(ladder, bid), dice.face_of(ladder, bid)
+        loss = spread(0)
         for block in own_blocks(walk):
-            value = mass_that_holds(walk, load(stack, tails + face, 0), quantity, face, block)
+            value = _worth_of_move(walk, node, as_index(walk.tree.move[child]), tails, block)
             loss += load(stack, stake, block) * max(value - free * load(stack, inside, block), 0)
         response.worth[child] = total(loss)
     for block in own_blocks(walk):
@@ -296,15 +314,12 @@ def _vote(
         undecided = gain > 1e-6 * base
         wanted = base + _ENOUGH * gain
         gain *= load(stack, stake, block)
-        for bid in walk.deal.hardness:
+        for move in walk.deal.hardness:
             if not undecided:
                 break
-            if dice.is_legal(ladder, standing, bid) and not present >> bid & 1:
-                quantity, face = dice.quantity_of(ladder, bid), dice.face_of(ladder, bid)
-                masses = load(stack, tails + face, 0)
-                voters = undecided & (
-                    mass_that_holds(walk, masses, quantity, face, block) >= wanted
-                )
+            if not present >> move & 1 and dice.is_legal(ladder, standing, move):
+                value = _worth_of_move(walk, node, as_index(move), tails, block)
+                voters = undecided & (value >= wanted)
                 if voters:
-                    response.votes[node, bid] += total(where(voters, gain, 0))
+                    response.votes[node, move] += total(where(voters, gain, 0))
                     undecided ^= voters

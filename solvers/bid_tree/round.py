@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bluffkit.abstractions.rounds import OPENER, RESPONDER
+from bluffkit.abstractions.rounds import OPENER, ROLES, WINNING, Payoffs, to_opponent
 from bluffkit.policies.dice.trie import BidTrie, empty_trie
 from bluffkit.rules import dice
 from bluffkit.runtime.aligned import LANES
@@ -19,7 +20,7 @@ from bluffkit.solvers.bid_tree.locks import Locks, RoundRows
 from bluffkit.solvers.bid_tree.memory import GrowingTree
 from bluffkit.solvers.bid_tree.rows import Walk
 from bluffkit.solvers.bid_tree.split import split_tree
-from bluffkit.solvers.bid_tree.tree import Deal, new_stack
+from bluffkit.solvers.bid_tree.tree import Deal, new_stack, payoff_rows
 from bluffkit.solvers.engine import Stop, never
 from bluffkit.solvers.regret import Rule
 
@@ -33,7 +34,6 @@ _DROP_USE = 0.15  # times the cutoff
 _DROP_AGE = 56  # iterations
 
 _HEAVIEST_WEIGHT = 1e15  # beyond it the averages are scaled down, to stay within float32
-_ROLES = (OPENER, RESPONDER)
 
 
 class Growth(NamedTuple):
@@ -58,7 +58,14 @@ _RESPOND = Kernels(response.descend_trunk, response.respond_in_branches, respons
 
 class RoundSolver:
     # What its engine reads.
-    REPORTED: ClassVar[tuple[str, ...]] = ("iterations", "work", "size", "conceded", "tries")
+    REPORTED: ClassVar[tuple[str, ...]] = (
+        "iterations",
+        "work",
+        "size",
+        "conceded",
+        "tries",
+        "bounds",
+    )
     _MOST_CUTOFF: ClassVar[float] = 0.004
     _STEPS_SINGLY: ClassVar[bool] = False  # if so, every walk goes through `_walk`
 
@@ -69,6 +76,11 @@ class RoundSolver:
         # Growing sets a strategy back for a while, so each role keeps its best so far.
         self.tries: list[BidTrie] = [empty_trie(), empty_trie()]
         self.conceded = [1.0, 1.0]  # the most that a best response wins against each
+        # Where losses vary: [0] what the opener plays for, and [1 + role] the most that the role's
+        # opponent can make of each ending, with the most that it then gets against the role's trie.
+        self.stakes: NDArray[np.float64] | None = None
+        self.bounds = [1.0, 1.0]
+        self.roles: tuple[int, ...] = ROLES  # whose tries are wanted
         self._deal, self.rule, self._growth = deal, rule, growth
         self.unit = CHECK_EVERY  # the iteration whose weight is 1
         self._growing = GrowingTree(deal, rule.predictive)
@@ -81,7 +93,7 @@ class RoundSolver:
         self._locks = Locks(rows, self._deal.ladder, max(self._deal.width))
         self._locks.plant(self._growing)
         self._recut()
-        self.tries = [extract_trie(self.walker(1 - role), 0.0) for role in _ROLES]
+        self.tries = [extract_trie(self.walker(1 - role), 0.0) for role in ROLES]
 
     def __getstate__(self) -> dict[str, Any]:
         """Its arrays are views of each other, which pickling would not keep."""
@@ -93,6 +105,14 @@ class RoundSolver:
         self._growing.restore(state["_growing"])
         self._stacks = [new_stack(self._deal)]
         self._recut()
+
+    def restake(self, stakes: NDArray[np.float64], drift: float) -> None:
+        """The drift is about how far they have moved a value."""
+        self.stakes, self.conceded = stakes, [conceded + drift for conceded in self.conceded]
+        self._set_payoffs(stakes[0])
+
+    def _set_payoffs(self, payoffs: Payoffs) -> None:
+        self._deal = self._deal._replace(payoffs=payoff_rows(payoffs))
 
     def _recut(self) -> None:
         if self._locks is not None:
@@ -115,7 +135,7 @@ class RoundSolver:
             due = self.next_check(self.iterations)
             if self.can_share or self._locks is not None or self._STEPS_SINGLY:
                 update, visits = cfr.update_at(self.rule, first, self.unit), 0
-                for role in _ROLES:
+                for role in ROLES:
                     visits += sum(self._walk(UPDATE, role, update, workers))
                     if self._locks is not None:
                         self._locks.enforce(self._growing.tree)
@@ -179,24 +199,39 @@ class RoundSolver:
     def _check(self, workers: Workers) -> None:
         cutoff = min(_CUTOFF_PER_GAP * max(self.gap, 0.0), self._MOST_CUTOFF)
         task = response.new_response(self.walker(OPENER), cutoff)
+        for role in () if self.stakes is None else self.roles:
+            self._bound(role, task, workers)
         whole, inside = zip(
-            *(self._walk(_RESPOND, role, task, workers)[1] for role in _ROLES), strict=True
+            *(self._walk(_RESPOND, role, task, workers)[1] for role in ROLES), strict=True
         )
         gap, inside_gap = self._judge(whole, inside, cutoff)
         if gap - inside_gap > self._growth.when * inside_gap:
             task = response.with_ballot(self.walker(OPENER), task)
-            for role in _ROLES:
+            for role in ROLES:
                 self._walk(_RESPOND, role, task, workers)
             self._reshape(task, workers if self.can_share else ALONE)
+
+    def _bound(self, role: int, task: response.Response, workers: Workers) -> None:
+        """Keep the role's trie if it is the best yet, against the rest of the table as it is."""
+        assert self.stakes is not None
+        deal, most = self._deal, self.stakes[1 + role]
+        self._deal = deal._replace(
+            payoffs=payoff_rows(to_opponent(most) if role == OPENER else most)
+        )
+        bound = self._walk(_RESPOND, 1 - role, task, workers)[1][0]
+        self._deal = deal
+        if bound < self.bounds[role]:
+            self.bounds[role], self.tries[role] = bound, self._extract(role, task.cutoff)
 
     def _judge(
         self, whole: tuple[float, ...], inside: tuple[float, ...], cutoff: float
     ) -> tuple[float, float]:
         """Keep what has improved. Returns the gaps in the whole game and inside the tree."""
-        for role in _ROLES:
+        for role in ROLES:
             if whole[1 - role] < self.conceded[role]:
                 self.conceded[role] = whole[1 - role]
-                self.tries[role] = self._extract(role, cutoff)
+                if role in self.roles and self.stakes is None:
+                    self.tries[role] = self._extract(role, cutoff)
         return sum(whole) - 1, sum(inside) - 1
 
     def _extract(self, role: int, cutoff: float) -> BidTrie:
@@ -220,7 +255,7 @@ class RoundSolver:
             self.walker(OPENER), growing.mover, unused, _DROP_USE * ballot.cutoff * all_weight
         )
         unused &= growing.tree.lock == 0
-        parents, bids = np.divmod(added, dice.bid_count(self._deal.ladder))
+        parents, bids = np.divmod(added, dice.move_count(self._deal.ladder))
         growing.reshape(parents, bids, unused, self.iterations, workers)
         self._after_reshape()
 
@@ -230,16 +265,19 @@ class RoundSolver:
     def save(self) -> Arrays:
         """All but the tries, which the engine saves as a table's."""
         counts = np.array([self.iterations, self.work, self.unit])
-        return self._growing.save() | {
-            "counts": counts,
-            "conceded": np.array(self.conceded),
-        }
+        arrays = self._growing.save() | {"counts": counts, "conceded": np.array(self.conceded)}
+        if self.stakes is None:
+            return arrays
+        return arrays | {"stakes": self.stakes, "bounds": np.array(self.bounds)}
 
     def restore(self, arrays: Arrays) -> None:
         self.iterations, self.work, self.unit = map(int, arrays["counts"])
         self.conceded = list(map(float, arrays["conceded"]))
         require(
-            self.iterations >= 0, self.work >= 0, self.unit > 0, len(self.conceded) == len(_ROLES)
+            self.iterations >= 0, self.work >= 0, self.unit > 0, len(self.conceded) == len(ROLES)
         )
         self._growing.restore(arrays)
         self._recut()
+        if "stakes" in arrays:
+            self.restake(arrays["stakes"].reshape(1 + len(ROLES), *WINNING.shape), 0.0)
+            self.bounds = arrays["bounds"].reshape(len(ROLES)).tolist()

@@ -1,14 +1,16 @@
 """The steps that every walk of a bid tree shares.
 
 A walk is for one player. It passes the opponent's reach down and values up, both as rows of a
-stack. A value is the opponent's reach that a hand beats, so at the root it is a chance to win.
+stack. A value is a payoff from 0 to 1 times the opponent's reach, so at the root it is a payoff.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from bluffkit.abstractions.rounds import MARGIN
+from bluffkit.rules import dice
 from bluffkit.runtime.aligned import LANES, LaneRows
 from bluffkit.runtime.jit import step
-from bluffkit.runtime.lanes import Lanes, load, spread, store, take, total, where
+from bluffkit.runtime.lanes import Lanes, load, spread, store, take_low, total, where
 from bluffkit.solvers.bid_tree.tree import FACE_ROWS, Deal, Tree
 
 
@@ -35,9 +37,12 @@ def children_of(tree: Tree, node: int) -> range:
     return range(first, first + tree.child_count[node])
 
 
+Tails: TypeAlias = tuple[float, ...]  # [k] the opposing reach with at least k dice that count
+
+
 @step
-def tail_masses(walk: Walk, reach: int, face: int, width: int) -> Lanes:
-    """In lane k, the reach of the first `width` opposing hands with at least k dice that count."""
+def tail_masses(walk: Walk, reach: int, face: int, width: int) -> Tails:
+    """Of the first `width` opposing hands. The face is one of FACE_ROWS."""
     row = (1 - walk.player) * FACE_ROWS + face
     none = one = two = three = four = five = spread(0)
     for block in range(0, width, LANES):
@@ -48,28 +53,47 @@ def tail_masses(walk: Walk, reach: int, face: int, width: int) -> Lanes:
         three += where(matches >= 3, mass, 0)
         four += where(matches >= 4, mass, 0)
         five += where(matches >= 5, mass, 0)
-    tails = spread(0)
-    for count, masses in enumerate((none, one, two, three, four, five)):
-        if count < walk.deal.ladder.dice:  # at least one of the dice is the walker's
-            tails = where(1 << count, total(masses), tails)
-    return tails
+    return total(none), total(one), total(two), total(three), total(four), total(five)
 
 
 @step
-def mass_that_holds(walk: Walk, tails: Lanes, quantity: int, face: int, block: int) -> Lanes:
-    """For these hands of the walker's, the opposing reach with which the bid is true."""
-    matches = load(walk.deal.matches, walk.player * FACE_ROWS + face, block)
-    return take(tails, max(quantity - matches, 0))
+def bid_shown(walk: Walk, node: int, move: int) -> int:
+    """If this move is a call, or is a raise that is challenged."""
+    return move if dice.is_bid(walk.deal.ladder, move) else int(walk.tree.move[node])
 
 
 @step
-def showdown(walk: Walk, bid: int, challenging: bool, reach: int, out: int) -> None:
+def face_shown(walk: Walk, node: int, move: int) -> int:
+    return int(walk.tree.first_face[node] + walk.deal.face[bid_shown(walk, node, move)])
+
+
+@step
+def worth_by_count(walk: Walk, node: int, move: int, own_turn: bool, tails: Tails) -> Lanes:
+    """In lane k, the value of that showdown to a hand of the walker's with k dice that count."""
+    call, payoffs = move - dice.challenge(walk.deal.ladder), walk.deal.payoffs
+    row = 2 * ((2 * walk.player + (own_turn == (call >= 0))) * dice.CALLS + max(call, 0))
+    first = MARGIN - walk.deal.quantity[bid_shown(walk, node, move)]
+    worth = tails[0] * load(payoffs, row, first)
+    worth += tails[1] * load(payoffs, row + 1, first + 1)
+    worth += tails[2] * load(payoffs, row + 1, first + 2)
+    worth += tails[3] * load(payoffs, row + 1, first + 3)
+    worth += tails[4] * load(payoffs, row + 1, first + 4)
+    return worth + tails[5] * load(payoffs, row + 1, first + 5)
+
+
+@step
+def worth_of_hands(walk: Walk, by_count: Lanes, face: int, block: int) -> Lanes:
+    return take_low(by_count, load(walk.deal.matches, walk.player * FACE_ROWS + face, block))
+
+
+@step
+def showdown(walk: Walk, node: int, move: int, own_turn: bool, reach: int, out: int) -> None:
     """It takes O(hands), not O(hands²): only the number of dice that count matters."""
-    quantity, face = walk.deal.quantity[bid], walk.deal.face[bid]
+    face = face_shown(walk, node, move)
     tails = tail_masses(walk, reach, face, walk.deal.width[1 - walk.player])
-    won = take(tails, spread(0)) - tails if challenging else tails
+    by_count = worth_by_count(walk, node, move, own_turn, tails)
     for block in own_blocks(walk):
-        store(walk.stack, out, block, mass_that_holds(walk, won, quantity, face, block))
+        store(walk.stack, out, block, worth_of_hands(walk, by_count, face, block))
 
 
 @step

@@ -4,11 +4,12 @@ A recursive walk would spend its time on calls and branches there. So an iterati
 sweeps, as in sequence form: down the opponent's moves, over the showdowns, and up one's own.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bluffkit.abstractions.rounds import MARGIN, Payoffs
 from bluffkit.rules import dice
 from bluffkit.runtime.aligned import LANES, LaneRows, zero_rows
 from bluffkit.runtime.jit import kernel, step
@@ -16,7 +17,7 @@ from bluffkit.runtime.lanes import load, spread, store, where
 from bluffkit.solvers.bid_tree.cfr import TINY, Update, learn, update_at
 from bluffkit.solvers.bid_tree.round import Growth, RoundSolver
 from bluffkit.solvers.bid_tree.rows import children_of
-from bluffkit.solvers.bid_tree.tree import FACE_ROWS, ROOT, Tree, make_deal
+from bluffkit.solvers.bid_tree.tree import FACES, ROOT, Tree, make_deal
 from bluffkit.solvers.regret import Rule
 
 _EAGER = Growth(0.02, 60, 0.95, 0.15)  # most of such a round is needed
@@ -28,7 +29,7 @@ class _Sweeps(NamedTuple):
     tree: Tree
     prior: LaneRows  # [player, hand]
     hands: int
-    wins: LaneRows  # [(showdown * 2 + player) * hands + opposing hand, hand] 1 if the hand wins
+    wins: LaneRows  # [(showdown * 2 + player) * hands + opposing hand, hand] its payoff
     moves: NDArray[np.uint32]  # [place, (the node, its mover's last move before it)] by player
     turns: NDArray[np.uint32]  # [place, (the node, the last move there of the player to move)]
     ends: NDArray[np.uint32]  # [place, (each player's last move, the showdown)]
@@ -45,16 +46,26 @@ def is_small(ladder: dice.Ladder) -> bool:
 
 
 class SmallSolver(RoundSolver):
+    _sweeps: Any = None
+
     def __init__(self, start: dice.Position, rule: Rule) -> None:
-        deal, hands = make_deal(start), start.ladder.sides
-        matches = deal.matches.reshape(2, FACE_ROWS, LANES)[:, deal.face]
-        counts = matches[::-1, :, :hands, None] + matches[:, :, None, :]
-        holds = (counts >= deal.quantity[:, None, None]).transpose(1, 0, 2, 3)
-        # Showdown 2 * bid + player is where that player's bid is challenged.
-        is_bidder = np.eye(2, dtype=np.bool_)[:, :, None, None]
-        self._wins = zero_rows(4 * len(holds) * hands, LANES)
-        self._wins[:] = (holds[:, None] == is_bidder).reshape(-1, LANES)
-        super().__init__(deal, rule, _EAGER)
+        super().__init__(make_deal(start), rule, _EAGER)
+
+    def _wins(self) -> LaneRows:
+        """A showdown's digits are: whether the wild face is spent, the call, bid and caller."""
+        deal, sides = self._deal, self._deal.ladder.sides
+        matches = deal.matches.reshape(2, 2, FACES, LANES)[0][:, deal.face].astype(np.int64)
+        counts = matches[:, :, :sides, None] + matches[:, :, None, :]  # both have one die
+        excess = MARGIN + counts - deal.quantity[:, None, None]
+        payoffs = deal.payoffs[::2].reshape(2, 2, dice.CALLS, -1)
+        by_caller = np.array([[payoffs[p, int(p == c)] for p in range(2)] for c in range(2)])
+        wins = zero_rows(4 * dice.CALLS * excess[..., 0].size, LANES)
+        wins[:] = by_caller[..., excess].transpose(3, 2, 4, 0, 1, 5, 6).reshape(-1, LANES)
+        return wins
+
+    def _set_payoffs(self, payoffs: Payoffs) -> None:
+        super()._set_payoffs(payoffs)
+        self._sweeps = self._sweeps._replace(wins=self._wins())
 
     def _recut(self) -> None:
         super()._recut()
@@ -65,15 +76,17 @@ class SmallSolver(RoundSolver):
         turns = [nodes[(mover == player) & (tree.child_count > 0)][::-1] for player in range(2)]
         made, to_move, ends = np.concatenate(moves), np.concatenate(turns), tree.child_count == 0
         last = np.where(mover == np.arange(2)[:, None], parent, nodes)
-        bid = np.where(tree.move == dice.challenge(self._deal.ladder), parent, nodes)
+        bids = dice.bid_count(self._deal.ladder)
+        bid, call = np.where(tree.move >= bids, parent, nodes), np.maximum(tree.move - bids, 0)
+        kind = tree.first_face // FACES * dice.CALLS + call
         self._sweeps = _Sweeps(
             tree,
             self._deal.prior,
             self._deal.ladder.sides,
-            self._wins,
+            self._wins() if self._sweeps is None else self._sweeps.wins,
             _columns(made, parent[parent[made]]),
             _columns(to_move, parent[to_move]),
-            _columns(*last, 2 * tree.move[bid] + 1 - mover[bid])[ends],
+            _columns(*last, 2 * (kind * bids + tree.move[bid]) + mover[bid])[ends],
             (0, len(moves[0]), len(made)),
             (0, len(turns[0]), len(to_move)),
             *zero_rows(3, len(growing), LANES),

@@ -1,8 +1,8 @@
 """The arrays of one round's tree.
 
 A node is a sequence of moves. Its rows run over the hands of the player who made the last one.
-Children are consecutive nodes, from the highest move down, so the first is the default for a hand
-with no preference: the challenge, or else the top bid. A bid with no children is challenged, and an
+Children are consecutive nodes: the challenge, and then the rest from the highest move down. The
+first is the default for a hand with no preference. A bid with no children is challenged, and an
 opening with children but no challenge among them is a pass.
 """
 
@@ -11,12 +11,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bluffkit.abstractions.rounds import MARGIN, WINNING, Payoffs, to_opponent
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.hands import all_hands
 from bluffkit.runtime.aligned import LANES, LaneRows, padded, zero_rows
 
 ROOT = 0
-FACE_ROWS = dice.MAX_SIDES + 1
+FACES = dice.MAX_SIDES + 1
+FACE_ROWS = 2 * FACES  # the faces come again, for when a wild face has been bid and is wild no more
 
 
 class Deal(NamedTuple):
@@ -27,9 +29,11 @@ class Deal(NamedTuple):
     free: tuple[int, int]  # [player] of those, the ones whose moves are to be found
     prior: LaneRows  # [player, hand]
     matches: LaneRows  # [player * FACE_ROWS + face, hand]
+    # [((player * 2 + is_caller) * CALLS + call) * 2, as in `Payoffs`]; the next row has its steps
+    payoffs: LaneRows
     quantity: NDArray[np.int64]  # [bid] looked up, which is quicker than dividing
     face: NDArray[np.int64]  # [bid]
-    hardness: NDArray[np.int32]  # the bids, hardest first
+    hardness: NDArray[np.int32]  # the moves but for the challenge, hardest first
     barred: tuple[int, int] = (0, 0)  # [player] a bit for each raise that the tree must not gain
     standing: int = dice.NO_BID  # at the root, where player 0 is to move
 
@@ -38,18 +42,18 @@ class Tree(NamedTuple):
     move: NDArray[np.int32]  # [node]
     first_child: NDArray[np.int32]  # [node]
     child_count: NDArray[np.int32]  # [node]
+    first_face: NDArray[np.int32]  # [node] 0, or FACES once the wild face is spent
     live: NDArray[np.bool_]  # [node] whether any hand now makes this move
     regret: LaneRows  # [node, hand]
-    preference: (
-        LaneRows  # [node, hand] what play follows: `regret` itself, unless the rule predicts
-    )
+    preference: LaneRows  # [node, hand] what play follows: `regret`, unless the rule predicts
     average: LaneRows  # [node, hand] the weighted sum of past reaches
     lock: NDArray[np.int32]  # [node] a number if it is on a line with fixed rows, or else 0
     # [2 * number + (0 or 1), hand] 1 if the hand's row there is fixed; its fixed chance to go there
     locks: LaneRows
 
 
-def make_deal(start: dice.Position) -> Deal:
+def make_deal(start: dice.Position, payoffs: Payoffs = WINNING) -> Deal:
+    """The payoffs are player 0's."""
     ladder, bids = start.ladder, range(dice.bid_count(start.ladder))
     counts = tally.count(start.dice, 0), tally.count(start.dice, 1)
     hands = [all_hands(ladder, count) for count in counts]
@@ -59,18 +63,31 @@ def make_deal(start: dice.Position) -> Deal:
     for player, own in enumerate(hands):
         prior[player, : len(own.chances)] = own.chances
         matches[player, : ladder.sides + 1, : len(own.chances)] = own.matches
+        plain = all_hands(dice.with_wild(ladder, dice.NO_WILD), counts[player]).matches
+        matches[player, FACES : FACES + ladder.sides + 1, : len(own.chances)] = plain
     return Deal(
         ladder,
         width,
         width,
         prior,
         matches.reshape(-1, max(width)),
+        payoff_rows(payoffs),
         np.array([dice.quantity_of(ladder, bid) for bid in bids]),
         np.array([dice.face_of(ladder, bid) for bid in bids]),
         _hardness(ladder),
         (0, 0),
         start.bid,
     )
+
+
+def payoff_rows(payoffs: Payoffs) -> LaneRows:
+    """From player 0's. No bid is worth less to its maker for being truer, as `response` needs."""
+    both = np.array([payoffs, to_opponent(payoffs)])
+    both[:, 0, 0] = np.maximum.accumulate(both[:, 0, 0], axis=-1)
+    rows = zero_rows(4 * dice.CALLS, 2, 3 * LANES)
+    rows[:, 0, : 2 * MARGIN + 1] = both.reshape(len(rows), -1)
+    rows[:, 1, 1 : 2 * MARGIN + 1] = np.diff(both).reshape(len(rows), -1)
+    return rows.reshape(-1, 3 * LANES)
 
 
 def with_known_opponent(deal: Deal, player: int, trust: float) -> Deal:
@@ -90,7 +107,7 @@ def _hardness(ladder: dice.Ladder) -> NDArray[np.int32]:
     bids = list(range(dice.bid_count(ladder)))[::-1]
     if dice.resets_quantity(ladder):
         bids.sort(key=dice.chances_of_bids(ladder).__getitem__)
-    return np.array(bids, np.int32)
+    return np.array([dice.exact(ladder)] * (ladder.calls - 1) + bids, np.int32)
 
 
 def bids_likelier_than(ladder: dice.Ladder, limit: float) -> int:

@@ -11,6 +11,7 @@ from bluffkit.abstractions.layers import Abstraction, Scratch, new_scratch
 from bluffkit.policies.dice.policy import DicePolicy, recall
 from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
 from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import showdowns
 from bluffkit.rules.dice.rolling import roll_hand
 from bluffkit.rules.dice.straying import stray_move
 from bluffkit.rules.parameters import DiceRules
@@ -77,7 +78,7 @@ class SampledDice(NamedTuple):
     def following(self, state: DiceState, move: int) -> DiceState:
         position, trail, opener, bids, ending, _ = state
         if not dice.is_bid(position.ladder, move):
-            ending = dice.showdown(position, move, self.hands[self.seats])
+            ending = showdowns.showdown(position, move, self.hands[self.seats])
             return DiceState(position, trail, opener, bids, ending, move)
         self.bids[bids] = move
         trail = dice_features.trail_after(trail, position.ladder, position.bid, move)
@@ -111,6 +112,8 @@ class SampledDice(NamedTuple):
     def other_ending(self, end: DiceState) -> tuple[float, DiceState]:
         """The dice of those who have not yet moved are as good as unrolled."""
         position, ladder = end.position, end.position.ladder
+        if dice.has_varied_losses(ladder):  # so there are more than two
+            return 0.0, end
         face = dice.face_of(ladder, position.bid)
         known, unrolled, seat = 0, ladder.dice, end.opener
         for _ in range(end.bids + 1):
@@ -121,32 +124,34 @@ class SampledDice(NamedTuple):
         tails = self.tails[dice.faces_that_count(ladder, face), unrolled]
         winning = dice.winning_counts(position, end.call)
         right = tails[max(winning.start - known, 0)] - tails[max(winning.stop - known, 0)]
-        was_wrong = end.ending == dice.ending_of(position, end.call, False)
-        ending = dice.ending_of(position, end.call, was_wrong)
+        if_right = showdowns.ending_by(position, end.call, -(end.call == dice.challenge(ladder)))
+        was_wrong = end.ending != if_right
+        ending = if_right if was_wrong else showdowns.ending_by(position, end.call, 1)
         other = DiceState(position, end.trail, end.opener, end.bids, ending, end.call)
         return right if was_wrong else 1 - right, other
 
     def outcome(self, end: DiceState, seat: int) -> float:
         if self.single_round:
-            return 0.0 if seat == dice.loser_of(end.ending) else 1.0
+            return 0.0 if showdowns.loss_of(end.ending, seat) > 0 else 1.0
         if not tally.count(_standing(end).dice, seat):
             return 0.0
         return 1.0 if dice.is_won(_standing(end)) else UNDECIDED
 
     def standing_keys(self, state: DiceState, seat: int) -> Keys:
         position = _standing(state)
+        stock = dice.stock_of(position)
         players = sizes = seating = before_opener = 0
         for distance in range(tally.SLOTS):
             other = (seat + distance) % tally.SLOTS
-            held = tally.count(position.dice, other)
+            held = tally.count(stock, other)
             if other == position.seat:
                 before_opener = players
             if held:
                 players, sizes, seating = players + 1, sizes + tally.one(held), seating << 3 | held
-        own = tally.count(position.dice, seat)
+        own, whole = tally.count(stock, seat), tally.total(stock)
         return (
-            (own * 16 + players) * 8 + (position.ladder.dice - own) // (players - 1),
-            ((own * 8 + before_opener) * 16 + players) * 64 + position.ladder.dice,
+            (own * 16 + players) * 8 + (whole - own) // (players - 1),
+            ((own * 8 + before_opener) * 16 + players) * 64 + whole,
             sizes + own,
             seating * 8 + before_opener,
         )
@@ -158,7 +163,7 @@ def _standing(state: DiceState) -> dice.Position:
     return (
         state.position
         if state.ending == _GOING_ON
-        else dice.after_round(state.position, state.ending)
+        else showdowns.after_round(state.position, state.ending)
     )
 
 
@@ -207,7 +212,7 @@ def _fit(rules: DiceRules, abstraction: Abstraction) -> Abstraction:
             f"the exact abstraction is for at most {dice_features.MOST_BIDS} bids, and this "
             f"game has {bids}; try fewer dice or sides"
         )
-    return dice_features.for_ledger(abstraction, rules.start.ledger)
+    return dice_features.for_rules(abstraction, rules.start)
 
 
 DEFAULTS = Defaults(

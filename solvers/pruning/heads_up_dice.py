@@ -1,36 +1,55 @@
 """Prune the tries of a dice match, each by how much its round moves the match."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
-from bluffkit.abstractions.rounds import OPENER, RESPONDER, Seat, chances_in_match, first_seat
+from bluffkit.abstractions.rounds import (
+    ROLES,
+    WINNING,
+    Payoffs,
+    Seat,
+    Stakes,
+    chances_in_match,
+    first_place,
+    importance_of,
+)
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import BidTrie
-from bluffkit.rules.parameters import DiceRules
+from bluffkit.rules import dice
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.pruning.trie_walk import appraised
 from bluffkit.solvers.pruning.tries import pruned_trie
 
 _LEAST_IMPORTANCE = 0.005  # for a front-end that starts in a round which the match never reaches
 _AS_AN_ENDING = 0.5  # how much this part counts for at a larger table
-_NUDGE = 1e-3
 
 
 def trie_pruner(table: DiceTable, workers: Workers) -> tuple[Callable[[float], Any], float]:
     rules, tries = table.rules, table.tries
     seats = sorted(tries, key=lambda seat: -len(tries[seat].entry_hand))
 
-    def conceded(seat: Seat) -> float:
-        walk = appraised(rules, seat, tries[seat])
-        return float(walk.chance[0] @ walk.opposing.chances)
+    payoffs, conceded = dict[Seat, Payoffs](), dict[Seat, float]()  # by the seat that faces a trie
 
-    importance = _importance(rules, dict(zip(seats, workers.map(conceded, seats), strict=True)))
+    def blend(seat: Seat, stakes: Stakes) -> float:
+        if seat not in conceded:
+            payoffs[seat] = (
+                stakes.payoffs if dice.has_varied_losses(rules.start.ladder) else WINNING
+            )
+            walk = appraised(rules, _facing(seat), tries[_facing(seat)], payoffs[seat])
+            conceded[seat] = float(walk.chance[0] @ walk.opposing.chances)
+        return stakes.in_match(conceded[seat])
+
+    chances = chances_in_match(rules, blend, workers.map) if tries else {}
+    starts = list(chances)  # a larger table can come down to two in any round
+    if rules.players == 2:
+        starts = [first_place(rules, role) for role in ROLES]
+    importance = importance_of(rules, chances, conceded.__getitem__, starts)
 
     def prune(price: float) -> dict[Seat, BidTrie]:
         def prune_seat(seat: Seat) -> BidTrie:
             # To keep every appraisal instead would take a kilobyte a node.
-            walk = appraised(rules, seat, tries[seat])
-            return pruned_trie(walk, price / max(importance[seat], _LEAST_IMPORTANCE))
+            walk = appraised(rules, seat, tries[seat], payoffs[_facing(seat)])
+            return pruned_trie(walk, price / max(importance[_facing(seat)], _LEAST_IMPORTANCE))
 
         pruned = dict(zip(seats, workers.map(prune_seat, seats), strict=True))
         return {seat: pruned[seat] for seat in tries}
@@ -38,18 +57,5 @@ def trie_pruner(table: DiceTable, workers: Workers) -> tuple[Callable[[float], A
     return prune, _AS_AN_ENDING
 
 
-def _importance(rules: DiceRules, conceded: Mapping[Seat, float]) -> dict[Seat, float]:
-    """The slope of a best response's chance in the match, by its chance against each trie."""
-    starts = list(conceded)  # a larger table can come down to two in any round
-    if rules.players == 2:
-        starts = [first_seat(rules, role) for role in (OPENER, RESPONDER)]
-
-    def in_match(nudged: Seat | None) -> float:
-        def blend(seat: Seat, won: float, lost: float) -> float:
-            facing = seat[0], 1 - seat[1]
-            return lost + (conceded[facing] + _NUDGE * (facing == nudged)) * (won - lost)
-
-        chances = chances_in_match(rules, blend)
-        return sum(chances[seat] for seat in starts) / len(starts)
-
-    return {seat: abs(in_match(seat) - in_match(None)) / _NUDGE for seat in conceded}
+def _facing(seat: Seat) -> Seat:
+    return seat[0], 1 - seat[1]

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from bluffkit.policies.dice.trie import NO_PASS, BidTrie, child_of, default_move
 from bluffkit.policies.rows import FULL_WEIGHT
 from bluffkit.rules import dice
+from bluffkit.rules.dice import Position
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.solvers.pruning.trie_walk import (
@@ -27,7 +28,7 @@ from bluffkit.solvers.pruning.trie_walk import (
     play_default,
     prefer_child,
     prefer_leaving,
-    settle_challenges,
+    settle_calls,
     split_by_move,
     stay,
 )
@@ -55,12 +56,12 @@ class _Pruning(NamedTuple):
 
 
 def pruned_trie(walk: TrieWalk, price: float) -> BidTrie:
-    moves, items = dice.move_count(walk.ladder), walk.moved.mass.shape[1]
+    moves, items = dice.move_count(walk.start.ladder), walk.moved.mass.shape[1]
     slack = np.full(walk.won.shape, _GRACE, np.float32)
 
     def fill(draft: Draft) -> None:
         share, steps = np.zeros(items), np.zeros(items, np.int64)
-        owed = np.zeros((moves, walk.ladder.sides + 1, COUNTS))
+        owed = np.zeros((moves, walk.start.ladder.sides + 1, COUNTS))
         _prune_from_root(_Pruning(walk, draft, price, slack, share, steps, np.zeros(moves), owed))
 
     pruned = draft_trie(fill, len(walk.trie.node_bid) + 1, len(walk.trie.entry_hand) + items)
@@ -71,29 +72,29 @@ def pruned_trie(walk: TrieWalk, price: float) -> BidTrie:
 @kernel
 def _prune_from_root(pruning: _Pruning) -> None:
     root = as_index(0)
-    _prune(borrow(pruning), root, root, as_index(dice.NO_BID), pruning.walk.opens, root)
+    _prune(borrow(pruning), root, root, pruning.walk.start, pruning.walk.opens, root)
 
 
 @routine
 def _prune(
-    at: Borrowed[_Pruning], node: int, drafted: int, bid: int, own_turn: bool, depth: int
+    at: Borrowed[_Pruning], node: int, drafted: int, now: Position, own_turn: bool, depth: int
 ) -> int:
     """Draft what is kept under this node, and leave what the opponent then wins in `won`."""
     pruning = value_at(at)
     walk, draft, slack = pruning.walk, pruning.draft, pruning.slack
     trie, used = walk.trie, draft.used
     if own_turn:
-        split_by_move(walk, node, bid, depth)
-        made = _round_rows(pruning, drafted, bid, depth)
-        settle_challenges(walk, bid, depth)
+        split_by_move(walk, node, now, depth)
+        made = _round_rows(pruning, drafted, now, depth)
+        settle_calls(walk, now, depth)
         for hand in range(slack.shape[1]):
             slack[depth + 1, hand] = slack[depth, hand]
-        for move in range(bid + 1, dice.bid_count(walk.ladder)):
+        for move in range(now.bid + 1, dice.bid_count(now.ladder)):
             if made >> move & 1:
                 follow(walk, move, depth)
                 nodes, entries = used[0], used[1]
                 child, below = as_index(child_of(trie, node, move)), add_node(draft, drafted, move)
-                _prune(at, child, below, move, not own_turn, depth + 1)
+                _prune(at, child, below, dice.after_bid(now, move), not own_turn, depth + 1)
                 add_child(walk, depth)
                 if used[1] == entries:
                     used[0] = nodes
@@ -106,11 +107,11 @@ def _prune(
         for hand in range(slack.shape[1]):
             given_up = walk.chance[node, hand] - walk.chance[child, hand]
             slack[depth + 1, hand] = slack[depth, hand] + given_up
-        below = add_node(draft, drafted, move)
-        _prune(at, as_index(child), below, move, not own_turn, depth + 1)
+        below, after = add_node(draft, drafted, move), dice.after_bid(now, move)
+        _prune(at, as_index(child), below, after, not own_turn, depth + 1)
         cost = pruning.price * (_NODE_COST * (used[0] - nodes) + used[1] - entries)
         if _is_pass(walk, move, depth + 1) or (
-            used[1] > entries and _harm_of_cutting(pruning, child, move, depth + 1) > cost
+            used[1] > entries and _harm_of_cutting(pruning, child, after, depth + 1) > cost
         ):
             prefer_child(walk, depth)
             answered |= 1 << move
@@ -118,7 +119,7 @@ def _prune(
             # Below a pass, the bare node stays, or the opening would no longer be challenged.
             used[0], used[1] = nodes + (answered >> move & 1), entries
             answered &= ~(1 << move)
-    prefer_leaving(walk, bid, answered, depth)
+    prefer_leaving(walk, now, answered, depth)
     return 0
 
 
@@ -128,11 +129,11 @@ def _is_pass(walk: TrieWalk, bid: int, depth: int) -> bool:
 
 
 @routine
-def _harm_of_cutting(pruning: _Pruning, node: int, bid: int, depth: int) -> float:
+def _harm_of_cutting(pruning: _Pruning, node: int, now: Position, depth: int) -> float:
     """What the opponent gains if this bid of its own gets the default move."""
     walk, harm = pruning.walk, 0.0
     stay(walk, depth)
-    play_default(walk, bid, depth + 1)
+    play_default(walk, now, depth + 1)
     mass = mass_at(walk, depth)
     for hand in range(walk.won.shape[1]):
         allowed = mass * (walk.chance[node, hand] + pruning.slack[depth, hand])
@@ -152,7 +153,7 @@ def _temptation(pruning: _Pruning, depth: int) -> float:
 
 
 @routine
-def _round_rows(pruning: _Pruning, drafted: int, bid: int, depth: int) -> int:
+def _round_rows(pruning: _Pruning, drafted: int, now: Position, depth: int) -> int:
     """Round `moved`, and draft it. Returns a bit for each move that is still made.
 
     One hand's error is made up by hands like it, so that each move says what it did before.
@@ -179,9 +180,9 @@ def _round_rows(pruning: _Pruning, drafted: int, bid: int, depth: int) -> int:
             if sweep == 0:
                 _share_out(pruning, depth, start, end, mass, _RAREST * unit)
             if sweep < _SWEEPS and (sweep == 0 or end - start > 1):
-                _round_row(pruning, bid, depth, start, end, mass, levels)
+                _round_row(pruning, now.bid, depth, start, end, mass, levels)
             if sweep == _SWEEPS:
-                made |= _draft_row(pruning, drafted, bid, depth, start, end, mass, levels)
+                made |= _draft_row(pruning, drafted, now, depth, start, end, mass, levels)
     return made
 
 
@@ -196,7 +197,7 @@ def _share_out(
     pruning: _Pruning, depth: int, start: int, end: int, mass: float, rarest: float
 ) -> None:
     """Leave out the raises that are too rare to pay for their lines, if the hand has others."""
-    moved, challenge = pruning.walk.moved, dice.challenge(pruning.walk.ladder)
+    moved, challenge = pruning.walk.moved, dice.challenge(pruning.walk.start.ladder)
     most = kept = 0.0
     for item in range(start, end):
         most = max(most, pruning.usage[moved.move[depth, item]])
@@ -214,7 +215,7 @@ def _share_out(
 def _owe(pruning: _Pruning, depth: int, item: int, mass: float) -> None:
     walk = pruning.walk
     hand, move = walk.moved.hand[depth, item], walk.moved.move[depth, item]
-    for face in range(1, walk.ladder.sides + 1):
+    for face in range(1, walk.start.ladder.sides + 1):
         pruning.owed[move, face, walk.own.matches[face, hand]] += mass
 
 
@@ -223,9 +224,11 @@ def _owed(pruning: _Pruning, bid: int, depth: int, item: int) -> float:
     """To hands like this one, of which the faces that were just bid say the most."""
     walk, owed, weights = pruning.walk, 0.0, 0.0
     hand, move = walk.moved.hand[depth, item], walk.moved.move[depth, item]
-    standing = dice.face_of(walk.ladder, bid) if bid != dice.NO_BID else 0
-    raised = dice.face_of(walk.ladder, move) if dice.is_bid(walk.ladder, move) else standing
-    for face in range(1, walk.ladder.sides + 1):
+    standing = dice.face_of(walk.start.ladder, bid) if bid != dice.NO_BID else 0
+    raised = (
+        dice.face_of(walk.start.ladder, move) if dice.is_bid(walk.start.ladder, move) else standing
+    )
+    for face in range(1, walk.start.ladder.sides + 1):
         weight = _RAISED_FACE if face == raised else 1
         owed += weight * pruning.owed[move, face, walk.own.matches[face, hand]]
         weights += weight
@@ -257,7 +260,7 @@ def _round_row(
 def _draft_row(
     pruning: _Pruning,
     drafted: int,
-    bid: int,
+    now: Position,
     depth: int,
     start: int,
     end: int,
@@ -266,11 +269,11 @@ def _draft_row(
 ) -> int:
     walk, made = pruning.walk, 0
     hand = walk.moved.hand[depth, start]
-    default = default_move(walk.ladder, walk.own.tallies[hand], bid)
+    default = default_move(now.ladder, walk.own.tallies[hand], now.bid)
     for item in range(start, end):
         move, steps = walk.moved.move[depth, item], pruning.steps[item]
         walk.moved.mass[depth, item] = mass * steps / levels
         made |= (steps > 0) << move
-        if steps and (move != default or _is_pass(walk, bid, depth)):
+        if steps and (move != default or _is_pass(walk, now.bid, depth)):
             add_entry(pruning.draft, drafted, hand, move, steps * (FULL_WEIGHT // levels))
     return made

@@ -10,6 +10,7 @@ import bluffkit
 from bluffkit import InputError
 from bluffkit.games.loading import load_game
 from bluffkit.rules import dice, tally
+from bluffkit.rules.dice import showdowns
 from bluffkit.rules.parameters import parse_rules
 
 
@@ -66,7 +67,9 @@ def test_random_matches_are_as_long_as_a_separate_referees(calza, rounds, decisi
                 position = dice.after_bid(position, move)
             else:
                 shown = dice.hand_of(draws.choices(range(1, 7), k=position.ladder.dice))
-                position = dice.after_round(position, dice.showdown(position, move, shown))
+                position = showdowns.after_round(
+                    position, showdowns.showdown(position, move, shown)
+                )
     margin = 0.1 + 3 * statistics.stdev(lengths) / len(lengths) ** 0.5
     assert statistics.mean(lengths) == pytest.approx(decisions, abs=margin)
 
@@ -118,7 +121,7 @@ def test_calza_ends_after_a_hundred_rounds_and_with_two_players():
     position = parse_rules("perudo(players=3,calza=true)").start
     for _ in range(100):
         assert position.ladder.calls == 2
-        position = dice.after_round(position, dice.EXACT)
+        position = showdowns.after_round(position, showdowns.SEATS)
     assert (position.ladder.calls, tally.total(position.dice)) == (1, 15)
     with pytest.raises(InputError, match="two players left"):
         play(after("perudo(calza=true)", []), "1x2", "calza")

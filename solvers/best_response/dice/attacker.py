@@ -9,6 +9,7 @@ from bluffkit.policies.dice.policy import DicePolicy, see_past
 from bluffkit.policies.table import Bounds
 from bluffkit.rules import dice, tally
 from bluffkit.rules.base import Rules
+from bluffkit.rules.dice import showdowns
 from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.networks.layers import Matrix
@@ -165,7 +166,7 @@ class DiceAttacker(Attacker):
             play_rounds(search, rounds, self.rules.start, effort)
             drawn = np.arange(len(rows)), ending
             won[rows] = worth[drawn]
-            left = max(1 - len(met) / self.rules.start.ladder.dice, 0)
+            left = max(1 - len(met) / tally.total(dice.stock_of(self.rules.start)), 0)
             noise[rows] += np.outer(worth[drawn] - expected, (1, left))
             met.append((rows, inputs[:, PRESENT], expected, worth[drawn]))
             rows, opening_of = rows[goes_on[drawn]], opening_of[goes_on[drawn]]
@@ -184,7 +185,7 @@ class DiceAttacker(Attacker):
         self, opening_of: NDArray[np.int64]
     ) -> tuple[Matrix, NDArray[np.float64], NDArray[np.bool_]]:
         """[row, ending or PRESENT] the inputs, the worth, and whether the match goes on."""
-        worth = np.zeros((len(opening_of), PRESENT + 1))
+        worth = np.zeros((len(opening_of), showdowns.ending_count(self.rules.start.ladder) + 1))
         inputs = np.zeros((*worth.shape, input_count(self.rules.players)), np.float32)
         describe_endings(opening_of, self.rules.start, self.rules.single_round, inputs, worth)
         goes_on = worth == UNDECIDED

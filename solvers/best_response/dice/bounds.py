@@ -5,6 +5,7 @@ round needs only what each ending is worth.
 """
 
 import itertools
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.table import Bounds
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice import Position
+from bluffkit.rules.dice import Position, showdowns
 from bluffkit.rules.dice.hands import all_hands
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.progress import Progress
@@ -44,9 +45,17 @@ def bound_dice(
 ) -> Bounds | None:
     """For a policy that `is_exact`, in a game with no calza. None if it is stopped."""
     starts = [_seen_from(rules.start, seat) for seat in range(rules.players)]
-    levels, known = [list(dict.fromkeys(starts))], dict[Position, _Chances]()
-    while following := [after for each in levels[-1] for after in _following(rules, each).values()]:
-        levels.append(list(dict.fromkeys(following)))
+    by_stock: dict[int, dict[Position, None]] = defaultdict(dict)
+    by_stock[most := tally.total(dice.stock_of(rules.start))] = dict.fromkeys(starts)
+    for stock in range(most, 0, -1):
+        for after in (
+            after for each in by_stock[stock] for after in _following(rules, each).values()
+        ):
+            by_stock[tally.total(dice.stock_of(after))][after] = None
+    levels, known = (
+        [list(by_stock[stock]) for stock in range(most, 0, -1)],
+        dict[Position, _Chances](),
+    )
     total = sum(map(len, levels))
     budget = min(int(_USUAL_WORK * max(effort, _LEAST_EFFORT)) // (2 * total), _MOST_WORK)
 
@@ -67,20 +76,24 @@ def _seen_from(opening: Position, seat: int) -> Position:
     """With this seat first, and no empty ones."""
     seats = [(seat + distance) % tally.SLOTS for distance in range(tally.SLOTS)]
     seats = [each for each in seats if tally.count(opening.dice, each)]
-    held = tally.pack(tally.count(opening.dice, each) for each in seats)
-    due = tally.pack(tally.count(opening.ledger.palificos, each) for each in seats)
-    ladder, ledger = opening.ladder, opening.ledger._replace(palificos=due)
+    held, due, lives = (
+        tally.pack(tally.count(counts, each) for each in seats)
+        for counts in (opening.dice, opening.ledger.palificos, opening.ledger.lives)
+    )
+    ladder, ledger = opening.ladder, opening.ledger._replace(palificos=due, lives=lives)
     return dice.opening_with(ladder, ledger, held, seats.index(opening.seat), ladder.is_palifico)
 
 
 def _results(rules: DiceRules, opening: Position) -> dict[int, float]:
-    endings = (ending for ending in range(dice.ENDINGS) if dice.can_end_so(opening, ending))
+    endings = (
+        ending for ending in range(showdowns.ENDINGS) if showdowns.can_end_so(opening, ending)
+    )
     return {ending: result_after(opening, ending, 0, rules.single_round) for ending in endings}
 
 
 def _following(rules: DiceRules, opening: Position) -> dict[int, Position]:
     return {
-        ending: _seen_from(dice.after_round(opening, ending), 0)
+        ending: _seen_from(showdowns.after_round(opening, ending), 0)
         for ending, result in _results(rules, opening).items()
         if result == UNDECIDED
     }

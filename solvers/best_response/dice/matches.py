@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from bluffkit.policies.policy import NOTHING_PRIVATE, Memory
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice import Position
+from bluffkit.rules.dice import Position, showdowns
 from bluffkit.rules.dice.rolling import roll_hand
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
@@ -66,9 +66,9 @@ def play_rounds(search: Search, rounds: Rounds, start: Position, usual: Effort) 
         standing = rounds.opening_of[row]
         position = opening = opening_in(standing, start)
         # With calza the same dice can come up twice.
-        stream = mix(rounds.stream[row] + opening.ledger.calzas, opening.dice)
+        stream = mix(rounds.stream[row] + opening.ledger.calzas, dice.stock_of(opening))
         memory = policy.first_memory(opening)
-        if opening.dice == start.dice and opening.ledger.calzas == start.ledger.calzas:
+        if opening.dice == start.dice and opening.ledger == start.ledger:
             policy.begin_match()
         _set_up(rivals, opening, rounds.worth[row])
         prepare(own, opening)
@@ -97,13 +97,13 @@ def play_rounds(search: Search, rounds: Rounds, start: Position, usual: Effort) 
                 move = answer.moves[pick(answer.chances, count, draw(key, 0))]
             if not dice.is_bid(position.ladder, move):
                 policy.see_showdown(opening, bids[:turn], hands)
-                rounds.ending[row] = dice.showdown(position, move, all_dice)
+                rounds.ending[row] = showdowns.showdown(position, move, all_dice)
                 break
             if seat != standing[2] and effort.search:
                 see_bid(rivals, position, memory, move)
             bids[turn], memory = move, remember(rivals.stack, memory, position, move)
             position = dice.after_bid(position, move)
-        after = dice.after_round(position, rounds.ending[row])
+        after = showdowns.after_round(position, rounds.ending[row])
         for column, number in enumerate(row_of(after, standing[2])):
             standing[column] = number
 
@@ -143,7 +143,7 @@ def _for_stakes(usual: Effort, aim: Aim, start: Position) -> Effort:
 @step
 def _set_up(rivals: Rivals, opening: Position, worth: NDArray[np.float64]) -> None:
     deal(rivals, opening)
-    for ending in range(dice.ENDINGS):
+    for ending in range(showdowns.ending_count(opening.ladder)):
         rivals.worth[ending] = worth[ending]
 
 

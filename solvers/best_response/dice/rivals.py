@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.policy import Memory
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice import Position
+from bluffkit.rules.dice import Ladder, Position, showdowns
 from bluffkit.rules.dice.hands import all_hands, hand_index
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.rules.dice.public import chance_within, convolve
@@ -57,7 +57,7 @@ def new_rivals(rules: DiceRules, policy: DicePolicy) -> Rivals:
         draws * np.cumsum([0, *(len(hands.tallies) for hands in dealt)]),
         np.repeat(np.concatenate([hands.chances for hands in dealt]), draws) / draws,
         np.zeros((tally.SLOTS, 2), np.int64),
-        np.zeros(dice.ENDINGS),
+        np.zeros(showdowns.ENDINGS),
         np.zeros(dice.MAX_DICE + 1),
         np.zeros(1, np.int64),
     )
@@ -130,18 +130,17 @@ def clear_spread(spread: Buffer) -> None:
 
 @step
 def add_seat(
-    rivals: Rivals, position: Position, seat: int, face: int, spread: Buffer, so_far: int
-) -> int:
-    """Add the seat's dice that count for the face to a spread over `so_far` dice, and to that."""
+    rivals: Rivals, ladder: Ladder, seat: int, held: int, face: int, spread: Buffer, so_far: int
+) -> None:
+    """Add those of the seat's dice that count for the face to a spread over `so_far` dice."""
     stack, counts, group = rivals.stack, rivals.counts, group_of(rivals, seat)
-    held, scale = tally.count(position.dice, seat), 1 / mass_of(stack, group)
+    scale = 1 / mass_of(stack, group)
     for count in range(held + 1):
         counts[count] = 0.0
     for place in range(group.first, group.end):
         hand = stack.hand[stack.member[place]]
-        counts[dice.matches(position.ladder, hand, face)] += scale * stack.mass[place]
+        counts[dice.matches(ladder, hand, face)] += scale * stack.mass[place]
     convolve(spread, so_far, counts, held)
-    return so_far + held
 
 
 @step
@@ -149,8 +148,11 @@ def worth_of_call(
     rivals: Rivals, position: Position, call: int, known: int, spread: Buffer
 ) -> float:
     """To the attacker, if `known` dice count for the bid, and as many more as the spread says."""
-    winning = dice.winning_counts(position, call)
-    right = chance_within(spread, range(winning.start - known, winning.stop - known))
-    if_right = rivals.worth[dice.ending_of(position, call, True)]
-    if_wrong = rivals.worth[dice.ending_of(position, call, False)]
-    return float(if_wrong + right * (if_right - if_wrong))
+    last = showdowns.verdict_count(position.ladder, call) - 1
+    worth = base = float(rivals.worth[showdowns.ending_for(position, call, last)])
+    for verdict in range(last):
+        gain = rivals.worth[showdowns.ending_for(position, call, verdict)] - base
+        if gain != 0:
+            counts = showdowns.counts_for(position, call, verdict)
+            worth += chance_within(spread, range(counts.start - known, counts.stop - known)) * gain
+    return worth

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from bluffkit.policies.policy import NOTHING_PRIVATE, Memory, Mix, new_mix
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice import Position
+from bluffkit.rules.dice import Position, showdowns
 from bluffkit.runtime.borrow import Borrowed, value_at
 from bluffkit.runtime.jit import as_index, routine, step
 from bluffkit.runtime.random import draw
@@ -21,23 +21,23 @@ from bluffkit.solvers.best_response.dice.rivals import (
 from bluffkit.solvers.best_response.range_stack import remember
 
 FOLLOW = -1  # in place of a move: whatever the policy does
+_FACES = dice.MAX_SIDES + 1
 _ROULETTE = 0.25  # a rollout with less weight goes on only part of the time
 
 
 class Rollouts(NamedTuple):
     rivals: Rivals
     running: NDArray[np.float64]  # [place] the sum of its group's mass up to there
-    # [seat, face, count] of the dice from that seat on, up to whoever moves first in a rollout
+    # [seat, face, count] of the dice from that seat on, up to whoever moves first in a rollout.
+    # The faces come again, for when a wild face has been bid and is wild no more.
     spreads: NDArray[np.float64]
     members: NDArray[np.int64]  # [seat] as drawn for the rollout in hand
     mix: Mix
-    pivot: NDArray[
-        np.float64
-    ]  # [1] the mean ending. Values about it take no noise from the roulette
+    pivot: NDArray[np.float64]  # [1] the mean ending, about which the roulette adds no noise
 
 
 def new_rollouts(rivals: Rivals) -> Rollouts:
-    spreads = np.zeros((tally.SLOTS, dice.MAX_SIDES + 1, dice.MAX_TABLE + 1))
+    spreads = np.zeros((tally.SLOTS, 2 * _FACES, dice.MAX_TABLE + 1))
     running = np.zeros(tally.SLOTS * rivals.width)
     return Rollouts(
         rivals, running, spreads, np.zeros(tally.SLOTS, np.int64), new_mix(True), np.zeros(1)
@@ -49,24 +49,26 @@ def prepare(at: Borrowed[Rollouts], position: Position) -> None:
     """For rollouts from this position, with the ranges as they stand."""
     rivals, running, spreads, _, _, pivot = value_at(at)
     pivot[0] = 0.0
-    for ending in range(dice.EXACT):
-        if dice.can_end_so(position, ending):
+    for ending in range(showdowns.SEATS):
+        if showdowns.can_end_so(position, ending):
             pivot[0] += rivals.worth[ending] / tally.occupied(position.dice)
-    later, so_far = position.seat, as_index(0)
-    for face in range(1, position.ladder.sides + 1):
-        clear_spread(spreads[later, face])
-    for distance in range(tally.SLOTS):
-        seat = (position.seat - distance) % tally.SLOTS
+    for seat in range(tally.SLOTS):
         group, mass = group_of(rivals, seat), 0.0
         for place in range(group.first, group.end):
             mass += rivals.stack.mass[place]
             running[place] = mass
-        if distance and tally.count(position.dice, seat):
-            for face in range(1, position.ladder.sides + 1):
+    for first in range(0, _FACES * (1 + (dice.fleeting_wild(position.ladder) > 0)), _FACES):
+        ladder = dice.with_wild(position.ladder, position.ladder.wild * (first == 0))
+        for face in range(1, ladder.sides + 1):
+            later, so_far, row = position.seat, as_index(0), first + face
+            clear_spread(spreads[later, row])
+            for _ in range(tally.occupied(position.dice) - 1):
+                seat = tally.previous_seat(position.dice, later)
                 for count in range(dice.MAX_TABLE + 1):
-                    spreads[seat, face, count] = spreads[later, face, count]
-                add_seat(rivals, position, seat, face, spreads[seat, face], so_far)
-            later, so_far = seat, so_far + tally.count(position.dice, seat)
+                    spreads[seat, row, count] = spreads[later, row, count]
+                held = tally.count(position.dice, seat)
+                add_seat(rivals, ladder, seat, held, face, spreads[seat, row], so_far)
+                later, so_far = seat, so_far + held
 
 
 @step
@@ -117,7 +119,8 @@ def roll_out(
                 raising += mix.chances[index]
             else:
                 face = dice.face_of(ladder, position.bid)
-                known, spread = dice.matches(ladder, shown, face), spreads[unseen, face]
+                known = dice.matches(position.ladder, shown, face)
+                spread = spreads[unseen, face + _FACES * (position.ladder.wild != ladder.wild)]
                 worth = worth_of_call(rivals, position, mix.moves[index], known, spread)
                 value += weight * mix.chances[index] * (worth - pivot[0])
         weight *= raising

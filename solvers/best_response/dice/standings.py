@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice import Position
+from bluffkit.rules.dice import Position, showdowns
 from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.portable import portable
 
 UNDECIDED = -1.0
-PRESENT = dice.ENDINGS  # in place of an ending, for the standing that the round starts from
+PRESENT = -1  # in place of an ending, for the standing that the round starts from
 _SEAT_INPUTS = dice.MAX_DICE + 1
 _TABLE_INPUTS = 2 * tally.SLOTS + _SEAT_INPUTS + 5
 
@@ -19,24 +19,24 @@ def input_count(seats: int) -> int:
 
 
 @portable
-def row_of(opening: Position, attacker: int) -> tuple[int, int, int, int, int, int]:
+def row_of(opening: Position, attacker: int) -> tuple[int, ...]:
     """A standing as a row of an array."""
-    ledger, is_palifico = opening.ledger, opening.ladder.is_palifico
-    return opening.dice, opening.seat, attacker, is_palifico, ledger.palificos, ledger.calzas
+    (palificos, calzas, _, _, lives, _), is_palifico = opening.ledger, opening.ladder.is_palifico
+    return opening.dice, opening.seat, attacker, is_palifico, palificos, calzas, lives
 
 
 @portable
 def opening_in(row: NDArray[np.int64], start: Position) -> Position:
-    ledger = dice.Ledger(row[4], row[5], start.ledger.full, start.ledger.wild)
+    ledger = dice.Ledger(row[4], row[5], start.ledger.full, start.ledger.wild, row[6], row[1])
     return dice.opening_with(start.ladder, ledger, row[0], row[1], row[3])
 
 
 @portable
 def result_after(opening: Position, ending: int, attacker: int, single_round: bool) -> float:
     """1 if the attacker has then won, 0 if it has lost, and otherwise UNDECIDED."""
-    after = dice.after_round(opening, ending)
+    after = showdowns.after_round(opening, ending)
     if single_round:
-        return 0.0 if dice.loser_of(ending) == attacker else 1.0
+        return 0.0 if showdowns.loss_of(ending, attacker) > 0 else 1.0
     if not tally.count(after.dice, attacker):
         return 0.0
     return 1.0 if dice.is_won(after) else UNDECIDED
@@ -55,19 +55,20 @@ def describe_endings(
         opening, attacker = opening_in(opening_of[row], start), opening_of[row, 2]
         _describe(opening, attacker, inputs[row, PRESENT])
         results[row, PRESENT] = UNDECIDED
-        for ending in range(dice.ENDINGS):
-            if dice.can_end_so(opening, ending):
+        for ending in range(showdowns.ending_count(start.ladder)):
+            if showdowns.can_end_so(opening, ending):
                 results[row, ending] = result_after(opening, ending, attacker, single_round)
                 if results[row, ending] == UNDECIDED:
-                    _describe(dice.after_round(opening, ending), attacker, inputs[row, ending])
+                    _describe(showdowns.after_round(opening, ending), attacker, inputs[row, ending])
 
 
 @step
 def _describe(opening: Position, attacker: int, inputs: NDArray[np.float32]) -> None:
     players, seat = tally.occupied(opening.dice), attacker
-    share, squares = tally.count(opening.dice, attacker) / opening.ladder.dice, 0.0
+    stock = dice.stock_of(opening)
+    share, squares = tally.count(stock, attacker) / tally.total(stock), 0.0
     for place in range(players):
-        held, own = tally.count(opening.dice, seat), inputs[_TABLE_INPUTS + place * _SEAT_INPUTS :]
+        held, own = tally.count(stock, seat), inputs[_TABLE_INPUTS + place * _SEAT_INPUTS :]
         own[held], own[0], squares = 1, seat == opening.seat, squares + held * held
         if seat == opening.seat:
             inputs[tally.SLOTS + players - 1 - place] = 1
@@ -76,5 +77,5 @@ def _describe(opening: Position, attacker: int, inputs: NDArray[np.float32]) -> 
         seat = tally.next_seat(opening.dice, seat)
     inputs[players - 1], inputs[_TABLE_INPUTS - 5] = 1, opening.ladder.is_palifico
     inputs[_TABLE_INPUTS - 4], inputs[_TABLE_INPUTS - 3] = 4 * share, np.log(share * players)
-    inputs[_TABLE_INPUTS - 2] = np.log(tally.count(opening.dice, attacker) ** 2 / squares * players)
-    inputs[_TABLE_INPUTS - 1] = opening.ladder.dice / 20
+    inputs[_TABLE_INPUTS - 2] = np.log(tally.count(stock, attacker) ** 2 / squares * players)
+    inputs[_TABLE_INPUTS - 1] = tally.total(stock) / 20

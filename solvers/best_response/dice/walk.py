@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from bluffkit.policies.policy import Memory
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice import Position
+from bluffkit.rules.dice import Position, showdowns
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.solvers.best_response.dice.rivals import (
@@ -69,8 +69,8 @@ def new_walk(rivals: Rivals, hands: NDArray[np.int64]) -> Walk:
 @step
 def aim_of(rivals: Rivals, position: Position, attacker: int, is_hopeful: bool, budget: int) -> Aim:
     worst, best = math.inf, -math.inf
-    for ending in range(dice.ENDINGS):
-        if dice.can_end_so(position, ending):
+    for ending in range(showdowns.ending_count(position.ladder)):
+        if showdowns.can_end_so(position, ending):
             worst, best = min(worst, rivals.worth[ending]), max(best, rivals.worth[ending])
     return Aim(attacker, is_hopeful, rivals.work[0] + budget, worst, best)
 
@@ -202,7 +202,9 @@ def _settle(
     clear_spread(walk.spread)
     for _ in range(tally.occupied(position.dice) - 1):
         seat = tally.next_seat(position.dice, seat)
-        so_far = add_seat(walk.rivals, position, seat, face, walk.spread, so_far)
+        held = tally.count(position.dice, seat)
+        add_seat(walk.rivals, ladder, seat, held, face, walk.spread, so_far)
+        so_far += held
     for count in range(tally.count(position.dice, attacker) + 1):
         walk.by_count[count] = worth_of_call(walk.rivals, position, call, count, walk.spread)
     for hand in range(len(values)):

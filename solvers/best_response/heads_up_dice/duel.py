@@ -8,11 +8,16 @@ from numpy.typing import NDArray
 
 from bluffkit.abstractions.rounds import (
     OPENER,
-    RESPONDER,
+    ROLES,
+    WINNING,
+    Payoffs,
+    Place,
+    Round,
     Seat,
+    Stakes,
     chances_in_match,
-    first_seat,
-    rounds_of,
+    fill_by_count,
+    first_place,
     start_of,
 )
 from bluffkit.policies.dice.policy import DicePolicy
@@ -43,15 +48,16 @@ class _Side(NamedTuple):
     top: int
 
 
-def round_chance(
+def round_payoff(
     rules: DiceRules,
     seat: Seat,
     player: DicePolicy,
     opponent: DicePolicy,
     draws: Draws,
+    payoffs: Payoffs = WINNING,
     least: float = 0.0,
 ) -> float:
-    """The chance that the player at this seat wins. The draws are the opponent's.
+    """That of the player at this seat. The draws are the opponent's.
 
     A line that is rarer than `least` counts as even.
     """
@@ -61,57 +67,61 @@ def round_chance(
     theirs, rivals = new_range_stack(opponent, start, 1 - role, draws)
     us = _Side(everyone, player.first_memory(start), everyone.end)
     them = _Side(rivals, opponent.first_memory(start), rivals.end)
-    chance = _mover_wins(ours, us, theirs, them, start, 0, least)
-    return chance if role == OPENER else 1 - chance
+    return _payoff(ours, us, theirs, them, payoffs, start, 0, least)
 
 
-def match_chances(
-    rules: DiceRules, opponent: DicePolicy, in_round: Callable[[Seat, Draws], float]
-) -> tuple[float, float]:
-    """Each first seat's chance to win the match, from its chances in the rounds."""
-    first = second = 0.0
+def _in_match(rules: DiceRules, payoff: Callable[[Seat, Payoffs], float]) -> dict[Place, float]:
+    known: dict[tuple[Seat, tuple[float, ...]], float] = {}
+
+    def blend(seat: Seat, stakes: Stakes) -> float:
+        if (seat, stakes.worths) not in known:
+            known[seat, stakes.worths] = payoff(seat, stakes.payoffs)
+        return stakes.in_match(known[seat, stakes.worths])
+
+    return chances_in_match(rules, blend)
+
+
+def match_chances(rules: DiceRules, player: DicePolicy, opponent: DicePolicy) -> list[float]:
+    """The player's chance to win the match from each first seat."""
+    chances = np.zeros(len(ROLES))
     for drawn, share in draw_classes(rules, opponent):
-        known = ((drawn, 1.0),)
-        chances = chances_in_match(
-            rules,
-            lambda seat, won, lost, known=known: lost + in_round(seat, known) * (won - lost),  # type: ignore[misc]
-        )
-        first += share * chances[first_seat(rules, OPENER)]
-        second += share * chances[first_seat(rules, RESPONDER)]
-    return first, second
+
+        def payoff(seat: Seat, payoffs: Payoffs, known: Draws = ((drawn, 1.0),)) -> float:
+            return round_payoff(rules, seat, player, opponent, known, payoffs)
+
+        found = _in_match(rules, payoff)
+        chances += [share * found[first_place(rules, role)] for role in ROLES]
+    return list(map(float, chances))
 
 
 def fill_duels(rules: DiceRules, player: DicePolicy, duel: NDArray[np.float64]) -> None:
-    """[opener's dice, other's dice] the opener's chance to win the match, if both play so."""
-    opens = {
-        round_: round_chance(rules, (round_, OPENER), player, player, ANY_DRAW, _RARE)
-        for round_ in rounds_of(rules)
-    }
+    """[opener's stock, other's stock] the opener's chance to win the match, if both play so."""
+    opens: dict[Round, float] = {}
 
-    def blend(seat: Seat, won: float, lost: float) -> float:
+    def payoff(seat: Seat, payoffs: Payoffs) -> float:
         round_, role = seat
-        return lost + (opens[round_] if role == OPENER else 1 - opens[round_]) * (won - lost)
+        if role == OPENER:  # which comes first
+            opens[round_] = round_payoff(rules, seat, player, player, ANY_DRAW, payoffs, _RARE)
+        return opens[round_] if role == OPENER else 1 - opens[round_]
 
-    chances = chances_in_match(rules, blend)
-    for round_ in opens:
-        duel[round_] = chances[round_, OPENER]
+    for (standing, role), chance in _in_match(rules, payoff).items():
+        if role == OPENER:
+            duel[standing[-2:]] = chance
 
 
 @kernel
-def _mover_wins(
+def _payoff(
     ours: RangeStack,
     us: _Side,
     theirs: RangeStack,
     them: _Side,
+    payoffs: Payoffs,
     position: dice.Position,
     depth: int,
     least: float,
 ) -> float:
-    """The joint mass with which the player to move goes on to win.
-
-    The two policies may differ in type, so the recursion must not swap them.
-    """
-    our_turn, our_top, their_top, wins = position.seat == ours.seat, us.top, them.top, 0.0
+    """Ours, times the joint mass. The two policies may differ in type, so it never swaps them."""
+    our_turn, our_top, their_top, payoff = position.seat == ours.seat, us.top, them.top, 0.0
     if our_turn:
         our_top = part(ours, us.group, position, us.memory, depth, our_top)
     else:
@@ -122,30 +132,34 @@ def _mover_wins(
         if own.first == own.end or opposing.first == opposing.end:
             continue
         mass = mass_of(ours, own) * mass_of(theirs, opposing)
-        wins += mass
         if mass < least:
-            wins -= mass / 2
+            payoff += mass / 2
         elif dice.is_bid(position.ladder, move):
             we = _Side(own, remember(ours, us.memory, position, move), our_top)
             they = _Side(opposing, remember(theirs, them.memory, position, move), their_top)
-            wins -= _mover_wins(
-                ours, we, theirs, they, dice.after_bid(position, move), depth + 1, least
-            )
-        elif our_turn:
-            wins -= _mass_that_holds(ours, own, theirs, opposing, position)
+            after = dice.after_bid(position, move)
+            payoff += _payoff(ours, we, theirs, they, payoffs, after, depth + 1, least)
         else:
-            wins -= _mass_that_holds(theirs, opposing, ours, own, position)
-    return wins
+            of_call = payoffs[int(our_turn), move - dice.challenge(position.ladder)]
+            payoff += _shown(ours, own, theirs, opposing, position, of_call)
+    return payoff
 
 
 @step
-def _mass_that_holds(
-    mover: RangeStack, movers: Group, other: RangeStack, others: Group, position: dice.Position
+def _shown(
+    ours: RangeStack,
+    own: Group,
+    theirs: RangeStack,
+    opposing: Group,
+    position: dice.Position,
+    payoffs: NDArray[np.float64],
 ) -> float:
-    ladder, holds = position.ladder, np.float64(0)
+    ladder, by_count, payoff = position.ladder, ours.tails, np.float64(0)
     quantity, face = dice.quantity_of(ladder, position.bid), dice.face_of(ladder, position.bid)
-    fill_tails(other, others, ladder, face, other.tails)
-    for place in range(movers.first, movers.end):
-        held = dice.matches(ladder, mover.hand[mover.member[place]], face)
-        holds += mover.mass[place] * other.tails[max(quantity - held, 0)]
-    return holds
+    fill_tails(theirs, opposing, ladder, face, theirs.tails)
+    fill_by_count(payoffs, theirs.tails, quantity, by_count)
+    for place in range(own.first, own.end):
+        payoff += (
+            ours.mass[place] * by_count[dice.matches(ladder, ours.hand[ours.member[place]], face)]
+        )
+    return payoff

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.rounds import Seat, start_of
+from bluffkit.abstractions.rounds import WINNING, Payoffs, Seat, start_of
 from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.trie import BidTrie
 from bluffkit.policies.policy import Memory
@@ -49,14 +49,14 @@ class Responder:
         opponent: DicePolicy,
         draws: Draws,
         budget: int = FULL_BUDGET,
-        win: bool = True,
+        payoffs: Payoffs = WINNING,
     ) -> None:
         round_, role = seat
         self._start = start_of(rules, round_)
         self._prior = all_hands(self._start.ladder, round_[role]).chances
         self._stack, self._everyone = new_range_stack(opponent, self._start, 1 - role, draws)
         self._memory = opponent.first_memory(self._start)
-        self._aim = Aim(win, False, NO_LIMIT**3 if opponent.has_tree() else budget)
+        self._aim = Aim(payoffs, False, NO_LIMIT**3 if opponent.has_tree() else budget)
 
         self._raises = NO_LIMIT
         self._search, self.lower = self._run(self._aim, NO_LIMIT)
@@ -81,7 +81,7 @@ class Responder:
                 return
 
     def upper(self) -> float:
-        """The chance of success if every line that was cut short is one."""
+        """The payoff if every line that was cut short earns the most."""
         if self.exact:
             return self.lower
         return self._run(self._aim._replace(hopeful=True), self._raises)[1]

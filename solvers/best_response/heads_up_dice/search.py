@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bluffkit.abstractions.rounds import Payoffs, fill_by_count
 from bluffkit.policies.policy import Memory
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.hands import all_hands
-from bluffkit.runtime.jit import kernel, step
+from bluffkit.runtime.jit import kernel, routine, step
 from bluffkit.runtime.random import mix
 from bluffkit.solvers.best_response.range_stack import (
     Group,
@@ -31,7 +32,7 @@ _TIE = 1 + 1e-14
 
 
 class Aim(NamedTuple):
-    win: bool  # or else lose, which can pay against a poor table
+    payoffs: Payoffs  # the responder's
     hopeful: bool  # whether a line that is cut short counts as a success
     budget: int  # positions, after which every line is cut short
 
@@ -39,8 +40,12 @@ class Aim(NamedTuple):
 class Search(NamedTuple):
     stack: RangeStack
     aim: Aim
-    matches: NDArray[np.int64]  # [face, hand] of the responder
-    best: NDArray[np.float64]  # [depth, hand] the opposing mass against which the hand succeeds
+    # Whether a raise off a table's tree earns at most what it would if it were always challenged,
+    # and then the less, the more it is for. Against a poor table it can pay to lose a round.
+    is_bounded: bool
+    hands: NDArray[np.int64]  # [hand] the responder's, as tallies
+    by_count: NDArray[np.float64]
+    best: NDArray[np.float64]  # [depth, hand] its payoff times the opposing mass
     choice: NDArray[np.uint8]  # [depth, hand]
     line: NDArray[np.float64]  # [depth, hand] the same for the raise being tried
     tails: NDArray[np.float64]  # [depth, face, dice that count]
@@ -55,18 +60,20 @@ def new_search(
     stack: RangeStack, start: dice.Position, aim: Aim, hand: int | None = None
 ) -> Search:
     """For all of the responder's hands, or for the one with this index."""
-    matches = all_hands(start.ladder, tally.count(start.dice, 1 - stack.seat)).matches
-    matches = matches if hand is None else matches[:, hand : hand + 1].copy()
-    shape = dice.move_count(start.ladder) + 1, matches.shape[1]
+    hands = all_hands(start.ladder, tally.count(start.dice, 1 - stack.seat)).tallies
+    hands = hands if hand is None else hands[hand : hand + 1].copy()
+    shape = dice.move_count(start.ladder) + 1, len(hands)
     rows = 0 if stack.policy.has_tree() else aim.budget
     return Search(
         stack,
         aim,
-        matches,
+        bool(np.all(np.diff(aim.payoffs[0, 0]) >= 0)),
+        hands,
+        np.zeros(dice.MAX_DICE + 1),
         np.zeros(shape),
         np.zeros(shape, np.uint8),
         np.zeros(shape),
-        np.zeros((shape[0], *matches.shape[:1], len(stack.tails))),
+        np.zeros((shape[0], start.ladder.sides + 1, len(stack.tails))),
         np.zeros(3, np.int64),
         np.zeros(2 * rows + 1, np.int64),
         np.zeros(2 * rows + 1, np.int32),
@@ -92,7 +99,7 @@ def respond(
     if _recall_best(search, key, mass, depth):
         return 0
     search.counts[POSITIONS] += 1
-    _start_with_challenge(search, position, group, depth)
+    _start_with_calls(search, position, group, depth)
 
     line, bids = search.line[depth], dice.bid_count(ladder)
     if dice.can_raise(ladder, position.bid) and (raises == 0 or _is_spent(search, position)):
@@ -112,9 +119,7 @@ def respond(
                 continue
             replying = dice.after_bid(position, bid)
             reply_top = part(stack, group, replying, reply_memory, depth, top)
-            challengers = group_that(stack, depth, dice.challenge(ladder))
-            settle(search, challengers, replying, True, line)
-            undecided = mass - mass_of(stack, challengers)
+            undecided = mass - answer_calls(search, replying, depth, line)
             for reply in range(bid + 1, bids):
                 raisers = group_that(stack, depth, reply)
                 if raisers.first == raisers.end:
@@ -139,32 +144,54 @@ def respond(
 
 
 @step
-def _start_with_challenge(
-    search: Search, position: dice.Position, group: Group, depth: int
-) -> None:
-    best = search.best[depth]
+def _start_with_calls(search: Search, position: dice.Position, group: Group, depth: int) -> None:
+    best, line, ladder = search.best[depth], search.line[depth], position.ladder
     for hand in range(len(best)):
-        best[hand], search.choice[depth, hand] = -1.0, dice.challenge(position.ladder)
-    if position.bid != dice.NO_BID:
-        settle(search, group, position, False, best)
+        best[hand] = -1.0
+    for call in range(ladder.calls * (position.bid != dice.NO_BID)):
+        _clear(line)
+        add_showdown(search, group, position, search.aim.payoffs[1, call], line)
+        _keep_better(search, dice.challenge(ladder) + call, depth)
     if search.stack.policy.has_tree():
-        for face in range(1, position.ladder.sides + 1):
-            fill_tails(search.stack, group, position.ladder, face, search.tails[depth, face])
+        for face in range(1, ladder.sides + 1):
+            fill_tails(search.stack, group, ladder, face, search.tails[depth, face])
+
+
+@step
+def _clear(values: NDArray[np.float64]) -> None:
+    for hand in range(len(values)):
+        values[hand] = 0.0
 
 
 @kernel
-def settle(
-    search: Search, group: Group, position: dice.Position, bidder: bool, out: NDArray[np.float64]
+def answer_calls(
+    search: Search, position: dice.Position, depth: int, out: NDArray[np.float64]
+) -> float:
+    """What each hand gets from the opponent's calls, which have parted. Returns their mass."""
+    mass = 0.0
+    _clear(out)
+    for call in range(position.ladder.calls):
+        callers = group_that(search.stack, depth, dice.challenge(position.ladder) + call)
+        if callers.first < callers.end:
+            add_showdown(search, callers, position, search.aim.payoffs[0, call], out)
+            mass += mass_of(search.stack, callers)
+    return mass
+
+
+@routine
+def add_showdown(
+    search: Search,
+    group: Group,
+    position: dice.Position,
+    payoffs: NDArray[np.float64],
+    out: NDArray[np.float64],
 ) -> None:
-    """The mass against which each hand succeeds if the standing bid is challenged."""
-    ladder, tails = position.ladder, search.stack.tails
+    ladder, tails, by_count = position.ladder, search.stack.tails, search.by_count
     quantity, face = dice.quantity_of(ladder, position.bid), dice.face_of(ladder, position.bid)
     fill_tails(search.stack, group, ladder, face, tails)
-    if bidder != search.aim.win:
-        for needed in range(len(tails) - 1, -1, -1):
-            tails[needed] = tails[0] - tails[needed]
+    fill_by_count(payoffs, tails, quantity, by_count)
     for hand in range(len(out)):
-        out[hand] = tails[max(quantity - search.matches[face, hand], 0)]
+        out[hand] += by_count[dice.matches(ladder, search.hands[hand], face)]
 
 
 @step
@@ -183,14 +210,14 @@ def _cut_short(search: Search, mass: float, depth: int) -> None:
 @step
 def _is_off_tree(search: Search, memory: Memory) -> bool:
     policy = search.stack.policy
-    return policy.has_tree() and not policy.is_on_tree(memory) and search.aim.win
+    return policy.has_tree() and not policy.is_on_tree(memory) and search.is_bounded
 
 
 @step
 def _might_pay(
     search: Search, position: dice.Position, memory: Memory, bid: int, depth: int
 ) -> bool:
-    """A raise off a table's tree earns at most what it would if it were always challenged."""
+    """For a raise off a table's tree."""
     ladder = position.ladder
     quantity, face = dice.quantity_of(ladder, bid), dice.face_of(ladder, bid)
     tails = search.tails[depth, face]
@@ -200,8 +227,10 @@ def _might_pay(
         )
         if not search.stack.policy.is_on_tree(one_fewer):
             return False  # that one is always challenged too, and holds more often
+    fill_by_count(search.aim.payoffs[0, 0], tails, quantity, search.by_count)
     for hand in range(search.best.shape[1]):
-        if tails[max(quantity - search.matches[face, hand], 0)] > _TIE * search.best[depth, hand]:
+        worth = search.by_count[dice.matches(ladder, search.hands[hand], face)]
+        if worth > _TIE * search.best[depth, hand]:
             return True
     return False
 
@@ -235,7 +264,7 @@ def _key(
     if stack.policy.has_tree():
         return 0
     first, second, third = stack.policy.memory_key(memory, stack.seat)
-    key = mix(mix(mix(mix(mix(0, position.bid), raises), first), second), third)
+    key = mix(mix(mix(mix(mix(position.ladder.wild, position.bid), raises), first), second), third)
     for place in range(group.first, group.end):
         key = mix(key, stack.member[place] + (int(stack.mass[place] / mass * 2.0**44 + 0.37) << 16))
     return key | 1
@@ -276,7 +305,7 @@ def _remember_best(search: Search, key: int, mass: float, depth: int) -> None:
 def respond_from(
     search: Search, position: dice.Position, memory: Memory, everyone: Group, raises: int
 ) -> NDArray[np.float64]:
-    """Each hand's mass of success, whoever is to move."""
+    """Each hand's payoff times the opposing mass, whoever is to move."""
     stack, ladder = search.stack, position.ladder
     if position.seat != stack.seat:
         respond(search, position, memory, everyone, 0, everyone.end, raises)
@@ -284,7 +313,7 @@ def respond_from(
     top = part(stack, everyone, position, memory, 0, everyone.end)
     chances = np.zeros(search.best.shape[1])
     if position.bid != dice.NO_BID:
-        settle(search, group_that(stack, 0, dice.challenge(ladder)), position, True, chances)
+        answer_calls(search, position, 0, chances)
     for bid in range(position.bid + 1, dice.bid_count(ladder)):
         bidders = group_that(stack, 0, bid)
         if bidders.first < bidders.end:

@@ -1,19 +1,18 @@
 """The mix and the value of every move, at any legal position of Liar's Dice."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
+from bluffkit.abstractions.rounds import MARGIN, Payoffs, payoffs_at
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.rules.dice.hands import hand_index
 from bluffkit.solvers.search.answer import Answer, Chances, Vector, normalised, row_of, sifted
-from bluffkit.solvers.search.dice.endings import worth_of_endings
+from bluffkit.solvers.search.dice.endings import payoffs_of, worth_of_endings
 from bluffkit.solvers.search.dice.reading import (
     Reading,
-    chances_of_bids,
     hands_at,
     read_round,
     strategy_at,
@@ -46,21 +45,32 @@ def dice_answer(table: DiceTable, opening: Position, bids: Sequence[int], hand: 
         values, error = dict(zip(moves, found.tolist(), strict=True)), float(np.hypot(own, error))
         mix = sound(position, hand, usual, values, CLEARLY * stake(position, worth) + own)
     else:
-        line = Line(policy.heads_up, memory.nodes)
+        line, payoffs = (
+            Line(policy.heads_up, memory.nodes),
+            payoffs_of(position, worth, position.seat),
+        )
+        if dice.has_varied_losses(position.ladder):  # the payoffs are then chances of the match
+            won, lost, unit = 1.0, 0.0, stake(position, worth)
+        else:
+            (lost, won), unit = (
+                payoffs_at(position, worth.__getitem__, position.seat)[1, 0, [-1, 0]],
+                1.0,
+            )
         has_row &= min(own.sum() for own in by_table) > _MOSTLY and not is_rough(table)
         if has_row:
-            chances = _chances_against(line, reading, index)
-            has_row = sound(position, hand, usual, chances, _CLEARLY_HEADS_UP) == usual
+            chances = _chances_against(line, reading, payoffs, index)
+            has_row = sound(position, hand, usual, chances, _CLEARLY_HEADS_UP * unit) == usual
         if not has_row:
-            line = _resolved(line, reading, index)
+            line = _resolved(line, reading, payoffs, index)
             strategy = strategy_at(line.policy, position, line.nodes)
-            chances = _chances_against(line, reading, index)
+            chances = _chances_against(line, reading, payoffs, index)
+        if not dice.can_raise(position.ladder, position.bid):  # it only has the calls to weigh
+            strategy[index] = np.arange(strategy.shape[1]) == max(chances, key=chances.__getitem__)
         mix = (
             usual
             if has_row
-            else sound(position, hand, row_of(strategy, index), chances, _CLEARLY_SOLVED)
+            else sound(position, hand, row_of(strategy, index), chances, _CLEARLY_SOLVED * unit)
         )
-        won, lost = worth[tally.next_seat(position.dice, position.seat)], worth[position.seat]
         values = {move: float(lost + chance * (won - lost)) for move, chance in chances.items()}
     is_tables = bool(has_row and mix == usual) and not is_stand_in(table)
     return Answer(mix, is_tables, values, error, ranges, _without_blunders(position, strategy))
@@ -98,22 +108,25 @@ def _opposing(reading: Reading) -> Vector:
     return reading.ranges[tally.next_seat(reading.position.dice, reading.position.seat)]
 
 
-def _resolved(line: Line, reading: Reading, index: int) -> Line:
+def _resolved(line: Line, reading: Reading, payoffs: Payoffs, index: int) -> Line:
     position, own = reading.position, reading.ranges[reading.position.seat].copy()
     if not dice.can_raise(position.ladder, position.bid):
         return line
     own[index] = max(own[index], _OWN_WEIGHT)
-    return Resolver(at_seat_0(position), own / own.sum(), _opposing(reading)).solve(_EFFORT)
+    solver = Resolver(at_seat_0(position), payoffs, own / own.sum(), _opposing(reading))
+    return solver.solve(_EFFORT)
 
 
-def _chances_against(line: Line, reading: Reading, index: int) -> dict[int, float]:
-    """Of winning the round after each move, with the best play against the line's from there on."""
-    position: Any = at_seat_0(reading.position)
-    holds, chances = chances_of_bids(reading.position, reading.ranges), {}
+def _chances_against(line: Line, reading: Reading, payoffs: Payoffs, index: int) -> Chances:
+    """The payoff of each move, with the best play against the line's from there on."""
+    position, opposing, chances = at_seat_0(reading.position), _opposing(reading), {}
+    ladder, bid = position.ladder, position.bid
     for move in legal_moves(position):
-        if dice.is_bid(position.ladder, move):
+        if dice.is_bid(ladder, move):
             after = line.after(position, move), dice.after_bid(position, move)
-            chances[move] = min(float(best_against(*after, 1, _opposing(reading), index)[0]), 1.0)
+            chances[move] = min(float(best_against(*after, 1, opposing, payoffs, index)[0]), 1.0)
         else:
-            chances[move] = 1 - float(holds[position.bid, index])
+            own, other = (hands_at(position, s).matches[dice.face_of(ladder, bid)] for s in (0, 1))
+            excess = MARGIN + own[index] + other - dice.quantity_of(ladder, bid)
+            chances[move] = float(opposing @ payoffs[1, move - dice.challenge(ladder), excess])
     return chances

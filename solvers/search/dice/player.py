@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from bluffkit.abstractions.rounds import WINNING, Payoffs, to_opponent
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import OFF_TREE
 from bluffkit.rules import dice
@@ -18,7 +19,7 @@ from bluffkit.rules.dice.hands import hand_index
 from bluffkit.rules.referee import match_at
 from bluffkit.solvers.search.answer import Chances, Vector, sifted
 from bluffkit.solvers.search.dice.advising import CLEARLY, stake
-from bluffkit.solvers.search.dice.endings import worth_of_endings
+from bluffkit.solvers.search.dice.endings import payoffs_of, worth_of_endings
 from bluffkit.solvers.search.dice.reading import guessed, priors, read_round, strategy_at
 from bluffkit.solvers.search.dice.resolving import (
     Effort,
@@ -99,10 +100,17 @@ class DiceSearch:
         if not (is_lost and ranges[0].any() and dice.can_raise(before.ladder, bid)):
             return turn
         prior, ways_out = priors(opening)[1], self._ways_out(opening, bids[:-1])
-        solver = SafeResolver(turn.position, ranges[0], ranges[1], prior, ways_out)
+        solver = SafeResolver(
+            turn.position, self._payoffs(opening), ranges[0], ranges[1], prior, ways_out
+        )
         solved = solver.solve(_EFFORT)
         return turn._replace(line=solved) if solver.excess <= _MOST_EXCESS else turn
 
+    def _payoffs(self, opening: Position) -> Payoffs:
+        if not dice.has_varied_losses(opening.ladder):
+            return WINNING
+        return payoffs_of(opening, worth_of_endings(self._table, opening, 0)[0], 0)
+
     def _find_ways_out(self, opening: Position, bids: tuple[int, ...]) -> Vector:
         position, line, ranges = self._turn(opening, bids)
-        return best_against(line, position, 0, ranges[0])
+        return best_against(line, position, 0, ranges[0], to_opponent(self._payoffs(opening)))

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bluffkit.abstractions.rounds import OPENER, RESPONDER
+from bluffkit.abstractions.rounds import OPENER, RESPONDER, Payoffs
 from bluffkit.policies.dice.table_policy import TrieNodes, trie_policy
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
@@ -27,7 +27,6 @@ _CLOSE_ENOUGH = 5e-4  # a gap, as a chance of winning the round
 _FEW_BIDS, _LIKELIEST = 18, 0.7  # with more bids, the mover makes none likelier, for a small tree
 _TRUST = 0.02  # the opponent's range, beside its prior, in a safe solve
 _STRICTER = 5  # since little enters, such a solve needs a smaller gap
-_WHOLE_GAME = Aim(True, False, NO_LIMIT**3)
 
 
 class Effort(NamedTuple):
@@ -50,28 +49,38 @@ class Line(NamedTuple):
 
 def at_seat_0(position: Position) -> Position:
     """The same between two players, with the mover at seat 0 and the other at seat 1."""
-    own = tally.count(position.dice, position.seat)
+    seats = position.seat, tally.next_seat(position.dice, position.seat)
+    held, lives = (
+        tally.pack(tally.count(counts, seat) for seat in seats)
+        for counts in (position.dice, position.ledger.lives)
+    )
+    opener = int(position.ledger.opener == seats[1])
     return Position(
-        position.ladder, tally.pack([own, position.ladder.dice - own]), 0, position.bid, 1
+        position.ladder, held, 0, position.bid, 1, dice.Ledger(lives=lives, opener=opener)
     )
 
 
 def best_against(
-    line: Line, position: Position, seat: int, weights: Vector, hand: int | None = None
+    line: Line,
+    position: Position,
+    seat: int,
+    weights: Vector,
+    payoffs: Payoffs,
+    hand: int | None = None,
 ) -> Vector:
-    """The mass of this seat's hands that a best response beats, for each of its own or for one."""
+    """What a best response gets from this seat's hands, for each of its own or for one."""
     stack, _ = new_range_stack(line.policy, position, seat)
     members = np.flatnonzero(weights)
     stack.member[: len(members)], stack.mass[: len(members)] = members, weights[members]
-    search = new_search(stack, position, _WHOLE_GAME, hand)
+    search = new_search(stack, position, Aim(payoffs, False, NO_LIMIT**3), hand)
     return respond_from(search, position, line.nodes, Group(0, len(members)), NO_LIMIT)
 
 
 class Resolver(RoundSolver):
     """The mover sits at seat 0, and must have a raise."""
 
-    def __init__(self, position: Position, own: Vector, opposing: Vector) -> None:
-        deal, ladder = make_deal(position), position.ladder
+    def __init__(self, position: Position, payoffs: Payoffs, own: Vector, opposing: Vector) -> None:
+        deal, ladder = make_deal(position, payoffs), position.ladder
         deal.prior[0, : len(own)], deal.prior[1, : len(opposing)] = own, opposing
         if not dice.resets_quantity(ladder) and dice.bid_count(ladder) > _FEW_BIDS:
             deal = deal._replace(barred=(bids_likelier_than(ladder, _LIKELIEST), 0))
@@ -86,7 +95,7 @@ class Resolver(RoundSolver):
             if self.gap < _CLOSE_ENOUGH:
                 break
         policy = trie_policy({((1, 1), role): self.tries[role] for role in (OPENER, RESPONDER)})
-        return Line(policy, TrieNodes(*policy.roots[1, 1].tolist()))
+        return Line(policy, TrieNodes(*policy.roots.max(axis=0).tolist()))
 
 
 class SafeResolver(Resolver):
@@ -98,9 +107,15 @@ class SafeResolver(Resolver):
     _STEPS_SINGLY = True
 
     def __init__(
-        self, position: Position, own: Vector, opposing: Vector, prior: Vector, ways_out: Vector
+        self,
+        position: Position,
+        payoffs: Payoffs,
+        own: Vector,
+        opposing: Vector,
+        prior: Vector,
+        ways_out: Vector,
     ) -> None:
-        super().__init__(position, own, prior)
+        super().__init__(position, payoffs, own, prior)
         self._forced, self._prior, self._ways_out = _TRUST * opposing, prior, ways_out
         self._regret = np.zeros((2, len(prior)))  # of leaving, and of entering
         self._enters, self._entered = np.ones((2, len(prior)))  # now, and on average

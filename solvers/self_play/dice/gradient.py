@@ -35,7 +35,7 @@ from bluffkit.policies.dice.network_play import WIDEST
 from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.prospects import Prospects
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice import Position
+from bluffkit.rules.dice import Position, showdowns
 from bluffkit.rules.dice.hands import MAX_HANDS
 from bluffkit.runtime.aligned import LaneRows, padded, zero_rows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
@@ -115,7 +115,7 @@ def new_buffers(
         new_rollout_state(network, new_sparring(partner), sides),
         prospects,
         TrainingBatch(zero_rows(rows, INPUTS), zero_rows(rows, WIDTH), np.zeros(2, np.int64)),
-        np.zeros((dice.ENDINGS + 1, tally.SLOTS)),
+        np.zeros((showdowns.ENDINGS + 1, tally.SLOTS)),
         np.zeros(MOST_ACTIONS, np.int64),
         np.zeros(MOST_ACTIONS),
         zero_rows(_MEAN + 1, padded(MAX_HANDS)),
@@ -158,10 +158,10 @@ def _fill_worth(rollout: RolloutState, position: Position, chances: NDArray[np.f
     """In dice of the mover's own. Returns what such a die is worth, as a chance to win."""
     seat, mean = position.seat, 0.0
     for other in range(tally.SLOTS):
-        if other != seat and dice.can_end_so(position, other):
+        if other != seat and showdowns.can_end_so(position, other):
             mean += chances[other, seat] / (tally.occupied(position.dice) - 1)
     stake = max(mean - chances[seat, seat], _LEAST_STAKE * mean, 1e-9)
-    for ending in range(dice.ENDINGS):
+    for ending in range(showdowns.ending_count(position.ladder)):
         rollout.worth[ending] = (chances[ending, seat] - chances[seat, seat]) / stake
     return float(stake)
 

@@ -20,7 +20,7 @@ from bluffkit.policies.dice.network_nodes import (
     summary_at,
 )
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice import Position
+from bluffkit.rules.dice import Position, showdowns
 from bluffkit.rules.dice.hands import MAX_HANDS
 from bluffkit.rules.dice.public import convolve
 from bluffkit.runtime.aligned import LANES, LaneRows, padded, zero_rows
@@ -50,7 +50,7 @@ class RolloutState(NamedTuple):
     tails: NDArray[np.float64]  # [sides that count, dice, k] the chance that k or more do
     by_hand: LaneRows
     worth: NDArray[np.float64]  # [ending] to the hero: 0 if it loses a die, about 1 if another does
-    right: NDArray[np.float64]  # [dice known to count] the chance that the call in hand is right
+    of_call: NDArray[np.float64]  # [dice known to count] the worth of the call in hand
     spread: NDArray[np.float64]  # scratch, as are the rest
     by_count: NDArray[np.float64]
     gains: LaneRows
@@ -70,7 +70,7 @@ def new_rollout_state(network: LaneRows, sparring: Sparring, sides: int) -> Roll
         sparring,
         np.array([dice.tail_chances(hits / sides) for hits in range(3)]),
         zero_rows(CALLING + 1, padded(MAX_HANDS)),
-        np.zeros(dice.ENDINGS),
+        np.zeros(showdowns.ENDINGS),
         np.zeros(2 * COUNTS),
         np.zeros(dice.MAX_TABLE + 1),
         np.zeros(COUNTS),
@@ -84,10 +84,10 @@ def _row_of(bidders: Bidders, seat: int) -> int:
 
 
 @routine
-def fill_right(
+def fill_call(
     at: Borrowed[RolloutState], position: Position, call: int, bidders: Bidders, hero: int
 ) -> None:
-    """By the dice that count among the hero's and the caller's."""
+    """Its worth, by the dice that count among the hero's and the caller's."""
     rollout, ladder = value_at(at), position.ladder
     face, spread, counts = dice.face_of(ladder, position.bid), rollout.spread, rollout.by_count
     spread[0], shown, known, unrolled = 1.0, as_index(0), 0, 0
@@ -104,30 +104,33 @@ def fill_right(
         else:
             unrolled += dealt
     tails = rollout.tails[dice.faces_that_count(ladder, face), unrolled]
-    winning = dice.winning_counts(position, call)
+    last = showdowns.verdict_count(ladder, call) - 1
+    base = rollout.worth[showdowns.ending_for(position, call, last)]
     for count in range(known + 1):
-        right = 0.0
-        for seen in range(shown + 1):
-            fewest, most = winning.start - count - seen, winning.stop - count - seen
-            right += spread[seen] * (tails[max(fewest, 0)] - tails[max(most, 0)])
-        rollout.right[count] = right
+        rollout.of_call[count] = base
+    for verdict in range(last):
+        gain = rollout.worth[showdowns.ending_for(position, call, verdict)] - base
+        counting = showdowns.counts_for(position, call, verdict)
+        for count in range((known + 1) * (gain != 0)):
+            chance = 0.0
+            for seen in range(shown + 1):
+                fewest, most = counting.start - count - seen, counting.stop - count - seen
+                chance += spread[seen] * (_tail(tails, fewest) - _tail(tails, most))
+            rollout.of_call[count] += chance * gain
 
 
 @step
-def _worth_of_call(rollout: RolloutState, position: Position, call: int, count: int) -> float:
-    """After `fill_right`."""
-    if_right = rollout.worth[dice.ending_of(position, call, True)]
-    if_wrong = rollout.worth[dice.ending_of(position, call, False)]
-    return float(if_wrong + rollout.right[count] * (if_right - if_wrong))
+def _tail(tails: NDArray[np.float64], count: int) -> float:
+    return float(tails[min(max(count, 0), dice.MAX_TABLE + 1)])
 
 
 @step
 def value_call(at: Borrowed[RolloutState], position: Position, call: int, in_round: int) -> None:
     """Fill in the mover's values."""
     rollout, hero, face = value_at(at), position.seat, dice.face_of(position.ladder, position.bid)
-    fill_right(at, position, call, Bidders(in_round, as_index(0)), hero)
+    fill_call(at, position, call, Bidders(in_round, as_index(0)), hero)
     for count in range(tally.count(position.dice, hero) + 1):
-        rollout.gains[0, count] = _worth_of_call(rollout, position, call, count)
+        rollout.gains[0, count] = rollout.of_call[count]
     for column in columns_of(position, hero):
         worth = take_low(load(rollout.gains, 0, 0), matches_at(position, hero, face, column))
         store(rollout.by_hand, VALUES, column, worth)
@@ -164,9 +167,9 @@ def value_bid(
         if is_partner:
             bid = partners_move(borrow(sparring), position, made + 1, draw(stream, 3 * turn))
             if not dice.is_bid(position.ladder, bid):
-                fill_right(at, position, bid, bidders, hero)
+                fill_call(at, position, bid, bidders, hero)
                 _count_partners(rollout, position)
-                _add_call(at, position, bid, hero, weight, pivot)
+                _add_call(at, position, hero, weight, pivot)
                 return
         fill_node(own, SLOT, rollout.network, position, summaries)
         fill_scale(own, SLOT, position)
@@ -221,10 +224,10 @@ def _add_calls(
             calling = chances * load(rows, own, column)
             store(rows, _RAISING, column, max(load(rows, _RAISING, column) - calling, 0))
             store(rows, CALLING, column, chances if seat == hero else calling)
-        fill_right(at, position, call, bidders, hero)
+        fill_call(at, position, call, bidders, hero)
         if seat != hero:
             sum_by_count(position, seat, face, rows, CALLING, rollout.by_count)
-        _add_call(at, position, call, hero, weight, pivot)
+        _add_call(at, position, hero, weight, pivot)
     return mass_of(position, seat, rows, _RAISING)
 
 
@@ -240,18 +243,16 @@ def _count_partners(rollout: RolloutState, position: Position) -> None:
 def _add_call(
     at: Borrowed[RolloutState],
     position: Position,
-    call: int,
     hero: int,
     weight: float,
     pivot: float,
 ) -> None:
-    """After `fill_right`. Its chances are by hand if it is the hero's, and otherwise by count."""
+    """After `fill_call`. Its chances are by hand if it is the hero's, and otherwise by count."""
     rollout, caller, face = value_at(at), position.seat, dice.face_of(position.ladder, position.bid)
     for count in range(tally.count(position.dice, hero) + 1):
-        gain = _worth_of_call(rollout, position, call, count) - pivot if caller == hero else 0.0
+        gain = rollout.of_call[count] - pivot if caller == hero else 0.0
         for theirs in range(0 if caller == hero else tally.count(position.dice, caller) + 1):
-            worth = _worth_of_call(rollout, position, call, count + theirs)
-            gain += rollout.by_count[theirs] * (worth - pivot)
+            gain += rollout.by_count[theirs] * (rollout.of_call[count + theirs] - pivot)
         rollout.gains[0, count] = weight * gain
     for column in columns_of(position, hero):
         gains = take_low(load(rollout.gains, 0, 0), matches_at(position, hero, face, column))

@@ -6,7 +6,7 @@ from bluffkit.abstractions.dice_inputs import MOVE, NO_SUMMARIES, surprise_of, w
 from bluffkit.policies.dice.network_nodes import columns_of, summary_at
 from bluffkit.policies.dice.prospects import fill_chances, fill_endings, strengthen
 from bluffkit.rules import dice, tally
-from bluffkit.rules.dice import Position
+from bluffkit.rules.dice import Position, showdowns
 from bluffkit.rules.dice.hands import hand_index
 from bluffkit.rules.dice.rolling import roll_hand
 from bluffkit.rules.dice.straying import stray_move
@@ -24,7 +24,7 @@ from bluffkit.solvers.self_play.dice.gradient import (
     learn,
 )
 from bluffkit.solvers.self_play.dice.ranges import SLOT, fill_prior, observe, sum_by_count
-from bluffkit.solvers.self_play.dice.rollouts import Bidders, fill_right
+from bluffkit.solvers.self_play.dice.rollouts import Bidders, fill_call
 from bluffkit.solvers.self_play.dice.sparring import BIDS, IS_ON, OPENER, STREAM, partners_move
 
 _STRAY_ROUNDS, _STRAY_MOVES = 0.3, 0.35  # the last in such a round
@@ -64,24 +64,26 @@ def play_rounds(buffers: Buffers, game: Game, settings: Settings, states: int, s
 @routine
 def _draw_opening(game: Game, stream: int) -> Position:
     """Any round of a match with made-up endings. A table serves fewer players and dice too."""
-    start, held = game.start, 0
+    start, held, lives = game.start, 0, 0
     seats = game.fewest + int(draw(stream, 1) * (tally.occupied(start.dice) + 1 - game.fewest))
     is_short = draw(stream, 2) < _SHORT_STARTS
     most = 1 + int(draw(stream, 3) * dice.MAX_DICE) if is_short else dice.MAX_DICE
     for seat in range(seats):
         held += min(tally.count(start.dice, seat), most) * tally.one(seat)
-    palificos, calzas, full, wild = start.ledger
-    ledger = dice.Ledger(palificos, calzas, held * (full > 0), wild)
+        lives += tally.count(start.ledger.lives, seat) * tally.one(seat)
+    palificos, calzas, full, wild, _, opener = start.ledger
+    ledger = dice.Ledger(palificos, calzas, (lives or held) * (full > 0), wild, lives, opener)
     opening = dice.opening_with(start.ladder, ledger, held, as_index(0), as_index(0))
     chosen, rounds = opening, 0
     while tally.occupied(opening.dice) >= game.fewest:
         stream, rounds = mix(stream, 0), rounds + 1
         chosen = opening if draw(stream, 1) * rounds < 1 else chosen
         seat = _draw_seat(opening, draw(stream, 2))
-        if draw(stream, 3) < _ESCAPES * tally.count(opening.dice, seat):
+        if draw(stream, 3) < _ESCAPES * tally.count(dice.stock_of(opening), seat):
             seat = _draw_seat(opening, draw(stream, 4))
-        is_calza = opening.ladder.calls == dice.CALLS and draw(stream, 5) < _CALZAS
-        opening = dice.after_round(opening, seat + dice.EXACT * is_calza)
+        regaining = seat + showdowns.SEATS * showdowns.REGAINS
+        regains = showdowns.can_end_so(opening, regaining) and draw(stream, 5) < _CALZAS
+        opening = showdowns.after_round(opening, regaining if regains else seat)
     return chosen
 
 
@@ -172,15 +174,17 @@ def _move_prospects(
 ) -> None:
     """Toward their mean after the call, which the mover's range has already seen."""
     rollout, prospects, chances = value_at(at).rollout, value_at(at).prospects, value_at(at).chances
-    caller, right, steps = position.seat, 0.0, chances[dice.ENDINGS]
-    fill_right(borrow(rollout), position, call, Bidders(in_round, as_index(0)), caller)
+    caller, steps, bidders = position.seat, chances[-1], Bidders(in_round, as_index(0))
     face = dice.face_of(position.ladder, position.bid)
-    sum_by_count(position, caller, face, rollout.by_hand, caller, rollout.by_count)
-    for count in range(tally.count(position.dice, caller) + 1):
-        right += rollout.right[count] * rollout.by_count[count]
-    if_right, if_wrong = dice.ending_of(position, call, True), dice.ending_of(position, call, False)
     fill_chances(prospects, opening, steps)
     for seat in range(tally.SLOTS):
-        found = right * chances[if_right, seat] + (1 - right) * chances[if_wrong, seat]
-        steps[seat] = rate * (found - steps[seat]) / (steps[seat] + 0.05)
+        if tally.count(opening.dice, seat):
+            for ending in range(showdowns.ending_count(opening.ladder)):
+                rollout.worth[ending] = chances[ending, seat]
+            fill_call(borrow(rollout), position, call, bidders, caller)
+            sum_by_count(position, caller, face, rollout.by_hand, caller, rollout.by_count)
+            found = 0.0
+            for count in range(tally.count(position.dice, caller) + 1):
+                found += rollout.of_call[count] * rollout.by_count[count]
+            steps[seat] = rate * (found - steps[seat]) / (steps[seat] + 0.05)
     strengthen(prospects, opening, steps)

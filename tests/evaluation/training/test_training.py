@@ -20,6 +20,7 @@ from bluffkit.evaluation.training.tape import BLANK, SPAN
 from bluffkit.players.student import features
 from bluffkit.players.student.network import MEMORY, shipped_network
 from bluffkit.rules import dice
+from bluffkit.rules.dice import showdowns
 
 pytestmark = pytest.mark.slow
 
@@ -127,7 +128,7 @@ def chances_in_jax(match, weights):
             seen[position.seat].append(inputs := np.zeros(features.MOVE_INPUTS))
             features.describe_move(position, hands[position.seat], move, inputs)
             position = dice.after_bid(position, move)
-        opening = dice.after_round(opening, loser)
+        opening = showdowns.after_round(opening, loser)
     if max(map(len, seen)) > SPAN:
         return None
     hand, bids = match.hands[match.turn], list(map(match.move_of_action, match.bids))
