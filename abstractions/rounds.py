@@ -36,6 +36,9 @@ class _Sequels(NamedTuple):
     which: NDArray[np.int64]  # as in `Payoffs`
     shares: NDArray[np.float64]  # roughly how often each comes about
 
+    def stakes(self, chances: Mapping[Any, float]) -> "Stakes":
+        return Stakes(tuple(map(chances.get, self.places, self.places)), self)  # type: ignore[arg-type]
+
 
 class Stakes(NamedTuple):
     """A player's chance to win the match, after each way in which its round can end."""
@@ -168,22 +171,30 @@ def _sequels(rules: DiceRules, place: Place) -> _Sequels:
     return _Sequels(tuple(place for _, place in found), which, shares / shares.sum())
 
 
+@functools.cache
+def _levels(rules: DiceRules) -> list[list[tuple[Place, Seat, _Sequels]]]:
+    """The places in a level do not depend on one another."""
+    levels = itertools.groupby(_standings(rules), lambda standing: sum(standing[-2:]))
+    return [
+        [(at, seat_at(rules, at), _sequels(rules, at)) for at in itertools.product(level, ROLES)]
+        for _, level in levels
+    ]
+
+
 def stakes_at(rules: DiceRules, chances: Mapping[Place, float], place: Place) -> Stakes:
-    sequels = _sequels(rules, place)
-    after = (each if isinstance(each, float) else chances[each] for each in sequels.places)
-    return Stakes(tuple(after), sequels)
+    return _sequels(rules, place).stakes(chances)
 
 
 def chances_in_match(rules: DiceRules, blend: Blend, each: Any = map) -> dict[Place, float]:
-    """By backward induction. `each` maps over the places that do not depend on one another."""
+    """By backward induction. `each` maps over a level."""
     chances: dict[Place, float] = {}
 
-    def chance(place: Place) -> float:
-        return blend(seat_at(rules, place), stakes_at(rules, chances, place))
+    def found(step: tuple[Place, Seat, _Sequels]) -> tuple[Place, float]:
+        place, seat, sequels = step
+        return place, blend(seat, sequels.stakes(chances))
 
-    for _, level in itertools.groupby(_standings(rules), lambda standing: sum(standing[-2:])):
-        places = list(itertools.product(level, ROLES))
-        chances |= zip(places, each(chance, places), strict=True)
+    for level in _levels(rules):
+        chances.update(each(found, level))
     return chances
 
 
@@ -196,11 +207,11 @@ def importance_of(
     """How much each seat's payoff in its round moves the mean chance of these starts."""
     reach: dict[Place | float, float] = defaultdict(float, dict.fromkeys(starts, 1.0))
     importance, whole = defaultdict[Seat, float](float), len(reach)
-    for place in reversed(list(chances)):
-        seat, stakes = seat_at(rules, place), stakes_at(rules, chances, place)
-        places, _, shares = stakes.sequels
-        plain = payoff(seat), 1 - payoff(seat)
-        for after, share in zip(places, plain if len(places) == 2 else shares, strict=True):
+    for place, seat, sequels in reversed(list(itertools.chain(*_levels(rules)))):
+        (places, _, shares), won = sequels, payoff(seat)
+        for after, share in zip(
+            places, (won, 1 - won) if len(places) == 2 else shares, strict=True
+        ):
             reach[after] += reach[place] * share
-        importance[seat] += reach[place] / whole * stakes.span
+        importance[seat] += reach[place] / whole * sequels.stakes(chances).span
     return importance

@@ -62,7 +62,10 @@ def play_in_terminal(live: "LiveMatch") -> None:
     if (winner := live.winner) is None:
         console.print("You left the table.")
         return
-    console.print(f"\n{live.names[winner]} {'wins' if winner else 'win'} the match.", style="bold")
+    ending = f"{live.names[winner]} {'wins' if winner else 'win'} the match."
+    if view["rules"].get("single_round"):
+        ending = "You lose the round." if winner else "You do not lose the round."
+    console.print(f"\n{ending}", style="bold")
     with showing_progress() as progress:
         result = live.whole_review(progress)
     console.print("\n".join(describe_review(result)))

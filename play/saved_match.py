@@ -41,6 +41,7 @@ class SavedMatch(NamedTuple):
 
     @property
     def winner(self) -> int | None:
+        """Where a single round has several, the first, which is the person unless they lost."""
         payoffs: list[float] = self.match.returns()
         return payoffs.index(max(payoffs)) if self.match.turn == TERMINAL else None
 
@@ -82,12 +83,10 @@ def parse_match(text: str, path: Path) -> SavedMatch:
 
 
 def checked_rules(game: str) -> Rules:
-    """Those of a whole match of one of our games, so never a file."""
+    """Those of one of our games, so never a file."""
     rules = parse_rules(game)
     if rules is None or not rules.spec.has("spot"):
         raise InputError(f"you can play perudo, dice or skull, not {game:.60}")
-    if rules.is_one_round:
-        raise InputError("you play whole matches, so leave single_round out")
     return rules
 
 

@@ -6,8 +6,9 @@ from bluffkit.play.advice import TableSpec
 from bluffkit.play.live_match import LiveMatch
 from bluffkit.play.saved_match import checked_rules
 from bluffkit.play.spots import opened
-from bluffkit.policies.solved import SOLVED
+from bluffkit.policies.solved import SOLVED, is_shipped
 from bluffkit.rules.parameters import rules_for_table
+from bluffkit.solvers.search.shipped import SEARCH
 
 
 def sit_down(
@@ -22,6 +23,8 @@ def sit_down(
     sized = rules_for_table(game, len(opponents) + 1) if opponents else None
     rules = checked_rules(str(sized or game))
     if len(opponents) < 2:
-        opponents = list(opponents or [SOLVED]) * (rules.players - 1)
+        opponents = list(opponents or [SOLVED if is_shipped(rules) else SEARCH]) * (
+            rules.players - 1
+        )
     match: LiveMatch = rules.spec.live_match(rules, opponents, opened(rules, hints), name, seed)
     return match

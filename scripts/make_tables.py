@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 from pages.attacker import DICE_ATTACKS
 from pages.attacks import lower_bound
+from pages.common import HOUSE_RULES
 from tuning.naive import UPDATES, train_naive
 
 import bluffkit
@@ -50,6 +51,7 @@ TARGETS: dict[Rules, float | None] = {
     SkullRules(players=2): 0.005,
     **{DiceRules(bidding="quantity_first", wild=wild): 0.007 for wild in WILDS},
     DiceRules(**PERUDO): 0.015,
+    **dict(zip(HOUSE_RULES, (0.016, 0.012, 0.005), strict=True)),
     **{DiceRules(players=3, wild=wild): None for wild in WILDS},
 }
 PERUDO_TABLE = DiceRules(players=8, **PERUDO)
@@ -76,7 +78,8 @@ FITS = {
 }
 PATIENCE = 900  # seconds, for a heads-up table
 UNIT = FULL_WEIGHT // 255  # weights that are multiples of this pack into a quarter of the room
-MOST_BYTES = 4_000_000  # for a heads-up table where the quantity comes first
+# For a heads-up table where the quantity comes first, and for one of the house rules.
+MOST_BYTES, MOST_HOUSE_BYTES = 4_000_000, 3_000_000
 
 
 def rounded(trie: BidTrie) -> BidTrie:
@@ -187,7 +190,8 @@ def make(rules: Rules, target: float | None) -> None:
             shutil.copy(Path(folder, CURVE_FILE), CURVES / f"{path.name.partition('.')[0]}.csv")
     if isinstance(table, DiceTable) and rules.players == 2:
         if not dice.resets_quantity(table.rules.start.ladder):
-            packed = bluffkit.export(table, path, max_size=MOST_BYTES, overwrite=True)
+            most = MOST_HOUSE_BYTES if rules in HOUSE_RULES else MOST_BYTES
+            packed = bluffkit.export(table, path, max_size=most, overwrite=True)
             print(path.name, f"{run.solve_seconds:.0f} s", table.exploitability, packed)
             return
         header, tries = table.header(), table.tries

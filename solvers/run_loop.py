@@ -14,6 +14,7 @@ from bluffkit.solvers.engine import MAX_ITERATIONS, UNMEASURED, Engine, Measurem
 
 Reason = Literal["target", "time", "iterations", "stalled", "memory", "interrupt"]
 
+_MIDWAY_SHARE = 0.05  # of a time limit, for an attack that only adds a point to the curve
 _MEMORY_SHARE = 0.6  # the rest is for one more growth, the table and the checkpoint
 _MEMORY_INTERVAL = 0.1  # seconds
 
@@ -107,7 +108,7 @@ def run(
     least_gap, improved_at = math.inf, engine.iterations
     clock = _Stopwatch(seconds)
 
-    def certified() -> Candidate:
+    def certified(allowed: float = math.inf) -> Candidate:
         """Making the table and measuring it may each take minutes, so the work is saved first."""
         unmeasured = Point(engine.iterations, clock.read(), UNMEASURED)
         if engine.closing_share:
@@ -118,7 +119,7 @@ def run(
             with clock.paused():
                 latest = Candidate(unmeasured, lambda: table)
                 recorder.save(unmeasured.seconds, latest.unless_beaten_by(best))
-        measurement = engine.certify(table, interrupted, end - clock.read())
+        measurement = engine.certify(table, interrupted, min(end - clock.read(), allowed))
         return Candidate(Point(engine.iterations, clock.read(), measurement), lambda: table)
 
     while True:
@@ -128,7 +129,8 @@ def run(
             if engine.iterations and not (best and best.point.measurement.beats(point.measurement)):
                 best = Candidate(point, engine.snapshot())
         elif engine.iterations and (is_due or engine.wants_certifying()) and not interrupted():
-            latest = certified()
+            is_last = engine.iterations >= last_iteration or clock.read() >= deadline
+            latest = certified(math.inf if is_last else _MIDWAY_SHARE * (end - seconds))
             point, best = latest.point, latest.unless_beaten_by(best)
         with clock.paused():
             recorder.observe(point, best)

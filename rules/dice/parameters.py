@@ -16,8 +16,13 @@ if TYPE_CHECKING:
     from bluffkit.rules.dice.public import PublicDice
 
 PERUDO = {"bidding": "perudo", "wild": "ones", "palifico": True}
-BLUFF = {"bidding": "bluff", "wild": "highest", "penalty": "difference", "opener": "winner"}
-DAHUA = {"bidding": "ones_high", "wild": "ones_until_bid", "single_round": True}
+BLUFF: dict[str, Any] = {
+    "bidding": "bluff",
+    "wild": "highest",
+    "penalty": "difference",
+    "opener": "winner",
+}
+DAHUA: dict[str, Any] = {"bidding": "ones_high", "wild": "ones_until_bid", "single_round": True}
 _WILDS = ("none", "ones", "highest", "ones_until_bid")
 _NEEDS_WILD = {"perudo": "ones", "bluff": "highest"}  # by the order of bids
 _FOR_A_TABLE = ("palifico", "calza")  # they never come up between two players
@@ -82,7 +87,7 @@ class DiceRules(Rules):
         if self.palifico and self.lives:
             raise InputError(
                 "palifico is for a player's last die, and with lives nobody loses dice; "
-                "add palifico=false"
+                "give --no-palifico, or palifico=false"
             )
         if self.single_round and self.calza:
             raise InputError("a single round must have a loser, so it cannot have calza")

@@ -17,6 +17,7 @@ from bluffkit.games.loading import load_game
 from bluffkit.play.addresses import address_of
 from bluffkit.play.spots import Spot
 from bluffkit.players.resolving import resolve_players
+from bluffkit.rules.dice.parameters import BLUFF, DAHUA
 from bluffkit.rules.parameters import DiceRules, SkullRules
 from bluffkit.runtime.threads import Workers
 
@@ -24,6 +25,11 @@ RESULTS = Path(__file__).resolve().parent.parent.parent / "results"
 SEED = 2026  # used in no tuning
 STUDY = "http://127.0.0.1:8000/#study?"  # while `bluffkit serve` runs
 WILDS = {"none": "nothing wild", "ones": "ones wild"}
+HOUSE_RULES = (
+    DiceRules(**BLUFF),
+    DiceRules(**DAHUA),
+    DiceRules(bidding="quantity_first", wild="ones", spot_on=True, lives=2),
+)
 SCRATCH = tempfile.TemporaryDirectory()
 
 
@@ -38,7 +44,7 @@ def rate(result: Any) -> str:
 
 
 def win_rate(game: str, players: list[Any]) -> str:
-    return rate(bluffkit.match(game, players, seed=SEED).players[0])
+    return rate(bluffkit.match(game, players, seed=SEED, fixed_order=True).players[0])
 
 
 def span(bounds: bluffkit.Bounds) -> str:
@@ -56,7 +62,7 @@ def span(bounds: bluffkit.Bounds) -> str:
 def self_play(rules: DiceRules | SkullRules, games: int) -> Score:
     """With `solved` at every seat."""
     seated = resolve_players(["solved"] * rules.players, load_game(str(rules)))
-    batch = batch_player(rules, seated, SEED)
+    batch = batch_player(rules, [player.compiled for player in seated], SEED)
     return play_batches(batch, rules.players, games, Workers())
 
 

@@ -52,7 +52,7 @@ def _shipped(rules: Rules) -> list[str]:
     game, others, bots = str(rules), rules.players - 1, honest_bots(rules)
 
     def first_of(players: list[str]) -> PlayerResult:
-        return bluffkit.match(game, players, games=GAMES, seed=SEED).players[0]
+        return bluffkit.match(game, players, games=GAMES, seed=SEED, fixed_order=True).players[0]
 
     def shown(result: PlayerResult) -> str:
         return times_share(result.win_rate, *result.ci95, rules.players)

@@ -11,7 +11,7 @@ from bluffkit.evaluation.benchmark.report import markdown_table
 from bluffkit.policies.solved import shipped_path
 from bluffkit.rules.dice.parameters import PERUDO
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
-from pages.common import RESULTS, WILDS, span
+from pages.common import HOUSE_RULES, RESULTS, WILDS, span
 
 DICE = [
     DiceRules(bidding=bidding, wild=wild)
@@ -45,7 +45,7 @@ def lines() -> Iterator[str]:
     yield "`curves/`. `bluffkit exploit GAME solved` measures these figures again, on the file as"
     yield "shipped. A single figure is exact.\n"
     rows = []
-    for rules in (*DICE, DiceRules(**PERUDO), SkullRules(players=2)):
+    for rules in (*DICE, DiceRules(**PERUDO), *HOUSE_RULES, SkullRules(players=2)):
         table, size = bluffkit.load_solved(rules), shipped_path(rules).stat().st_size
         assert table.exploitability and table.value  # noqa: PT018
         figures = span(table.exploitability), span(table.value), f"{size / 1e6:.1f}"

@@ -55,7 +55,9 @@ def _mixed_tables() -> Iterator[str]:
         game, results = str(DiceRules(players=players, wild=wild)), []
         for seating in range(SEATINGS):
             others = draws.sample([*HONEST_BOTS] * (players // 4), players - 1)
-            played = bluffkit.match(game, ["student", *others], games=400, seed=SEED + seating)
+            played = bluffkit.match(
+                game, ["student", *others], games=400, seed=SEED + seating, fixed_order=True
+            )
             results.append(played.players[0])
         mean = players * sum(result.win_rate for result in results) / SEATINGS
         worst = min(results, key=lambda result: result.win_rate)

@@ -20,6 +20,7 @@ from bluffkit.solvers.bid_tree.tree import ROOT, make_deal
 from bluffkit.solvers.regret import Rule
 
 _LIKELY, _PLAUSIBLE = 0.5, 0.1  # chances of a bid, before any dice are seen
+_LIKELIER = 0.6  # where losses vary, play is more careful, so the first floor is lower
 _DOUBT = 0.04  # the share of a gap that any lower floor is credited with
 _FEWEST_PASSED = 3  # openings
 
@@ -44,7 +45,8 @@ class LoneSolver(RoundSolver):
         self._openings, self._passable = openings, []
         if role == RESPONDER:
             self._passable = [bid for bid in openings if _is_passable(start, bid, self._chances)]
-        likely = min(_LIKELY, max(self._chances[bid] for bid in self._floors))
+        likely = _LIKELIER if dice.has_varied_losses(ladder) else _LIKELY
+        likely = min(likely, max(self._chances[bid] for bid in self._floors))
         self._set_floor(max(bid for bid in self._floors if self._chances[bid] >= likely))
         self.before_loosening = 1.0  # what it conceded, by `_least_conceded`
         self._place_pass()

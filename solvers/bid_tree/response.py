@@ -13,7 +13,7 @@ from bluffkit.rules import dice
 from bluffkit.runtime.aligned import LANES, LaneRows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.lanes import Lanes, load, spread, store, total, where
+from bluffkit.runtime.lanes import Lanes, load, lowest_bit, spread, store, total, where
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.bid_tree.average import pass_average, scale_average
 from bluffkit.solvers.bid_tree.rows import (
@@ -31,7 +31,7 @@ from bluffkit.solvers.bid_tree.rows import (
     worth_of_hands,
 )
 from bluffkit.solvers.bid_tree.split import NO_SLOT, Split
-from bluffkit.solvers.bid_tree.tree import ROOT
+from bluffkit.solvers.bid_tree.tree import FACES, ROOT
 
 _TIE = 1 - 1e-6
 _DETOUR = 0.35  # what is left of a stake after a move that is not the hand's best
@@ -275,11 +275,10 @@ def _least_missing(ladder: dice.Ladder, bid: int, present: int, option: int) -> 
 
 
 @step
-def _worth_of_move(walk: Walk, node: int, move: int, tails: int, block: int) -> Lanes:
-    """The tails of each face are in the slot `tails` plus that face."""
+def _worth_of_move(walk: Walk, node: int, move: int, tails: int) -> Lanes:
+    """By count. The tails of each face are in the slot `tails` plus that face."""
     at = walk.stack[tails + walk.deal.face[bid_shown(walk, node, move)]]
-    by_count = worth_by_count(walk, node, move, True, (at[0], at[1], at[2], at[3], at[4], at[5]))
-    return worth_of_hands(walk, by_count, face_shown(walk, node, move), block)
+    return worth_by_count(walk, node, move, True, (at[0], at[1], at[2], at[3], at[4], at[5]))
 
 
 @step
@@ -303,23 +302,30 @@ def _vote(
         for count, mass in enumerate(tail_masses(walk, reach, row, width)):
             stack[tails + face, count] = mass
     for child in range(children.start + 1, children.stop):
-        loss = spread(0)
+        move, loss = as_index(walk.tree.move[child]), spread(0)
+        by_count, face = _worth_of_move(walk, node, move, tails), face_shown(walk, node, move)
         for block in own_blocks(walk):
-            value = _worth_of_move(walk, node, as_index(walk.tree.move[child]), tails, block)
+            value = worth_of_hands(walk, by_count, face, block)
             loss += load(stack, stake, block) * max(value - free * load(stack, inside, block), 0)
         response.worth[child] = total(loss)
+    wanted, gains, undecided = tails + FACES, tails + FACES + 1, 0  # a bit for each block
     for block in own_blocks(walk):
         base = free * load(stack, inside, block)
         gain = load(stack, best_missing, block) - base
-        undecided = gain > 1e-6 * base
-        wanted = base + _ENOUGH * gain
-        gain *= load(stack, stake, block)
-        for move in walk.deal.hardness:
-            if not undecided:
-                break
-            if not present >> move & 1 and dice.is_legal(ladder, standing, move):
-                value = _worth_of_move(walk, node, as_index(move), tails, block)
-                voters = undecided & (value >= wanted)
-                if voters:
-                    response.votes[node, move] += total(where(voters, gain, 0))
-                    undecided ^= voters
+        store(stack, wanted, block, where(gain > 1e-6 * base, base + _ENOUGH * gain, np.inf))
+        store(stack, gains, block, gain * load(stack, stake, block))
+        undecided |= ((gain > 1e-6 * base) != 0) << block // LANES
+    for hardest in walk.deal.hardness:
+        if not undecided:
+            break
+        move, waiting = as_index(hardest), undecided
+        if present >> move & 1 or not dice.is_legal(ladder, standing, move):
+            continue
+        by_count, face = _worth_of_move(walk, node, move, tails), face_shown(walk, node, move)
+        while waiting:
+            block, waiting = LANES * lowest_bit(waiting), waiting & waiting - 1
+            voters = worth_of_hands(walk, by_count, face, block) >= load(stack, wanted, block)
+            if voters:
+                response.votes[node, move] += total(where(voters, load(stack, gains, block), 0))
+                store(stack, wanted, block, where(voters, np.inf, load(stack, wanted, block)))
+                undecided ^= ((load(stack, wanted, block) < np.inf) == 0) << block // LANES

@@ -199,11 +199,12 @@ class RoundSolver:
     def _check(self, workers: Workers) -> None:
         cutoff = min(_CUTOFF_PER_GAP * max(self.gap, 0.0), self._MOST_CUTOFF)
         task = response.new_response(self.walker(OPENER), cutoff)
-        for role in () if self.stakes is None else self.roles:
-            self._bound(role, task, workers)
         whole, inside = zip(
             *(self._walk(_RESPOND, role, task, workers)[1] for role in ROLES), strict=True
         )
+        for role in () if self.stakes is None else self.roles:
+            if whole[1 - role] < self.conceded[role]:
+                self._bound(role, cutoff, workers)
         gap, inside_gap = self._judge(whole, inside, cutoff)
         if gap - inside_gap > self._growth.when * inside_gap:
             task = response.with_ballot(self.walker(OPENER), task)
@@ -211,17 +212,18 @@ class RoundSolver:
                 self._walk(_RESPOND, role, task, workers)
             self._reshape(task, workers if self.can_share else ALONE)
 
-    def _bound(self, role: int, task: response.Response, workers: Workers) -> None:
+    def _bound(self, role: int, cutoff: float, workers: Workers) -> None:
         """Keep the role's trie if it is the best yet, against the rest of the table as it is."""
         assert self.stakes is not None
         deal, most = self._deal, self.stakes[1 + role]
         self._deal = deal._replace(
             payoffs=payoff_rows(to_opponent(most) if role == OPENER else most)
         )
+        task = response.new_response(self.walker(OPENER), cutoff)
         bound = self._walk(_RESPOND, 1 - role, task, workers)[1][0]
         self._deal = deal
         if bound < self.bounds[role]:
-            self.bounds[role], self.tries[role] = bound, self._extract(role, task.cutoff)
+            self.bounds[role], self.tries[role] = bound, self._extract(role, cutoff)
 
     def _judge(
         self, whole: tuple[float, ...], inside: tuple[float, ...], cutoff: float

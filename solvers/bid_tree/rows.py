@@ -10,7 +10,7 @@ from bluffkit.abstractions.rounds import MARGIN
 from bluffkit.rules import dice
 from bluffkit.runtime.aligned import LANES, LaneRows
 from bluffkit.runtime.jit import step
-from bluffkit.runtime.lanes import Lanes, load, spread, store, take_low, total, where
+from bluffkit.runtime.lanes import Lanes, load, spread, store, take, total, where
 from bluffkit.solvers.bid_tree.tree import FACE_ROWS, Deal, Tree
 
 
@@ -83,7 +83,7 @@ def worth_by_count(walk: Walk, node: int, move: int, own_turn: bool, tails: Tail
 
 @step
 def worth_of_hands(walk: Walk, by_count: Lanes, face: int, block: int) -> Lanes:
-    return take_low(by_count, load(walk.deal.matches, walk.player * FACE_ROWS + face, block))
+    return take(by_count, load(walk.deal.matches, walk.player * FACE_ROWS + face, block))
 
 
 @step

@@ -120,4 +120,4 @@ def bids_likelier_than(ladder: dice.Ladder, limit: float) -> int:
 def new_stack(deal: Deal) -> LaneRows:
     """Working rows for one walk: at worst, two for every sibling of every move on a path."""
     moves = dice.move_count(deal.ladder) + 1
-    return zero_rows(moves * (moves + 8), max(*deal.width, LANES))
+    return zero_rows(moves * (moves + 8) + 2 * FACES, max(*deal.width, LANES))

@@ -43,7 +43,7 @@ def trie_pruner(table: DiceTable, workers: Workers) -> tuple[Callable[[float], A
     starts = list(chances)  # a larger table can come down to two in any round
     if rules.players == 2:
         starts = [first_place(rules, role) for role in ROLES]
-    importance = importance_of(rules, chances, conceded.__getitem__, starts)
+    importance = importance_of(rules, chances, conceded.__getitem__, starts) if tries else {}
 
     def prune(price: float) -> dict[Seat, BidTrie]:
         def prune_seat(seat: Seat) -> BidTrie:

@@ -17,11 +17,13 @@ from bluffkit.rules.parameters import parse_rules
 from bluffkit.rules.skull.words import spell_action
 
 WILDS = ("none", "ones")
+HOUSE_RULES = ["bluff", "dahua", "dice(bidding=quantity_first,wild=ones,spot_on=true,lives=2)"]
 HEADS_UP = {
     **{f"dice(wild={wild})": 0.005 for wild in WILDS},
     "dice(bidding=quantity_first,wild=none)": 0.008,
     "dice(bidding=quantity_first,wild=ones)": 0.008,
     "perudo": 0.016,
+    **dict.fromkeys(HOUSE_RULES, 0.02),
     "skull(players=2)": 0.01,
 }
 RULE_SETS = [
@@ -42,11 +44,26 @@ each_table = pytest.mark.parametrize(
 )
 
 
+@pytest.mark.parametrize(
+    "game",
+    [
+        "dahua(dice=4)",
+        "dahua(single_round=false)",
+        "bluff(single_round=true)",
+        "dice(bidding=quantity_first,wild=ones,spot_on=true,lives=2,dice=3)",
+    ],
+)
+def test_no_table_is_offered_for_rounds_that_it_lacks(game):
+    with pytest.raises(bluffkit.InputError, match="no solved table ships"):
+        bluffkit.load_solved(game)
+
+
 def test_the_shipped_tables_fit_their_budget():
     files = list(shipped_path(parse_rules("dice")).parent.glob("*.gz"))
     assert len(files) == len(HEADS_UP) + len(SKULL) + len(RULE_SETS) + len(WILDS)
     assert max(shipped_path(parse_rules(game.format(4))).stat().st_size for game in RULE_SETS) < 1e6
-    assert sum(file.stat().st_size for file in files) < 40e6
+    assert sum(file.stat().st_size for file in files) < 40e6 + 3e6 * len(HOUSE_RULES)
+    assert max(shipped_path(parse_rules(game)).stat().st_size for game in HOUSE_RULES) <= 3e6
     assert max(shipped_path(parse_rules(game)).stat().st_size for game in MULTIPLAYER) < 5e6
 
 

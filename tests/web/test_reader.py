@@ -58,6 +58,9 @@ def both_formats(table, folder):
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.name.partition(".")[0])
 def test_it_reads_a_shipped_file_as_python_does(path):
     table = bluffkit.load_table(path)
+    if hasattr(table, "tries") and table.rules.start.ladder.house:
+        assert "cannot play" in ask_node({"table": path, "positions": []})[0]["error"]
+        return
     endings = shipped_path(table.rules.heads_up())
     check_against_python(table, [path], 240, headsUp=endings if endings.name != path.name else None)
 

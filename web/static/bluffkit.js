@@ -93,6 +93,19 @@ var CALZA_ROUNDS = 100;
 var spellBid = (bid) => bid.join("x");
 var readBid = (move) => move.split("x").map(Number);
 var startingDice = ({ players, dice, dice_by_seat: uneven = "even" }) => uneven === "even" ? Array(players).fill(dice) : uneven.split("v").map(Number);
+function checkKnown(rules) {
+  const known = {
+    bidding: ["face_first", "quantity_first", "perudo"],
+    wild: ["none", "ones", "highest"],
+    spot_on: [false],
+    penalty: ["one"],
+    lives: [0],
+    opener: ["loser"]
+  };
+  for (const [name, values] of Object.entries(known)) {
+    check(!(name in rules) || values.includes(rules[name]), `bluffkit.js cannot play ${name}=${rules[name]}`);
+  }
+}
 var Ladder = class {
   constructor(rules, counts, isPalifico = false, mayCalza = true) {
     Object.assign(this, { sides: rules.sides, order: rules.bidding, dice: sum(counts), isPalifico });
@@ -1333,6 +1346,7 @@ function loadTable(document) {
   return new Table(about, rules, exportedParts(about, isDiceGame(rules), rows));
 }
 function newMatch(rules, random = Math.random) {
+  checkKnown(rules);
   return isDiceGame(rules) ? new DiceMatch(rules, random) : new SkullMatch(rules, random);
 }
 var Table = class {
@@ -1357,7 +1371,9 @@ function rulesIn(about, format) {
   if (!parameters || isKeyed) throw new Error("this is not a table of dice or Skull");
   if (!KINDS.includes(about.kind) || about.rules_version > RULES_VERSION) throw new Error("this table is newer than bluffkit.js; upgrade it");
   const typed = (text) => ({ True: true, False: false })[text] ?? (/^\d+$/.test(text) ? Number(text) : text);
-  return Object.fromEntries(parameters.split(",").map((pair) => pair.split("=")).map(([name, text]) => [name, typed(text)]));
+  const rules = Object.fromEntries(parameters.split(",").map((pair) => pair.split("=")).map(([name, text]) => [name, typed(text)]));
+  checkKnown(rules);
+  return rules;
 }
 function fitted(rules, players, dice) {
   if (players === void 0 && dice === void 0) return rules;

@@ -12,7 +12,8 @@ from bluffkit.evaluation.runs.curve import read_curve
 from bluffkit.runtime.progress import NOTE
 from bluffkit.solvers import run_loop
 from bluffkit.solvers.best_response import attacker
-from bluffkit.solvers.engine import Deviation, Measurement
+from bluffkit.solvers.engine import UNMEASURED, Deviation, Measurement
+from bluffkit.solvers.self_play.dice.engine import DiceSelfPlayEngine
 from bluffkit.solvers.self_play.skull.engine import SkullSelfPlayEngine
 
 WANDERS = Path(__file__).parents[2] / "games/gambit/wanders.nfg"
@@ -149,3 +150,17 @@ def test_a_curve_that_is_open_in_a_spreadsheet_ends_nothing(tmp_path, monkeypatc
     assert read_curve(spare)[-1]["exploitability_upper"] == run.exploitability.upper
     assert (tmp_path / "curve.png").is_file()
     assert [spare.name in detail for stage, detail, _ in notes if stage == NOTE] == [True]
+
+
+def test_an_attack_on_the_way_leaves_a_time_limit_to_the_training(solve, monkeypatch):
+    allowed = []
+
+    def certify(engine, table, interrupted, seconds):
+        allowed.append(seconds)
+        return UNMEASURED
+
+    monkeypatch.setattr(DiceSelfPlayEngine, "certify", certify)
+    monkeypatch.setattr(DiceSelfPlayEngine, "first_attack", 2)
+    solve("perudo(players=3,dice=1)", time=1000, iterations=5)
+    assert allowed[0] == 50
+    assert allowed[-1] > 500

@@ -9,6 +9,21 @@ export const readBid = (move) => move.split("x").map(Number);
 export const startingDice = ({ players, dice, dice_by_seat: uneven = "even" }) =>
   (uneven === "even" ? Array(players).fill(dice) : uneven.split("v").map(Number));
 
+/** A rule that is not known here must not be played as if it were absent. */
+export function checkKnown(rules) {
+  const known = {
+    bidding: ["face_first", "quantity_first", "perudo"],
+    wild: ["none", "ones", "highest"],
+    spot_on: [false],
+    penalty: ["one"],
+    lives: [0],
+    opener: ["loser"],
+  };
+  for (const [name, values] of Object.entries(known)) {
+    check(!(name in rules) || values.includes(rules[name]), `bluffkit.js cannot play ${name}=${rules[name]}`);
+  }
+}
+
 /** The bids of one round. `counts` are the dice of each player who is still in. */
 export class Ladder {
   constructor(rules, counts, isPalifico = false, mayCalza = true) {

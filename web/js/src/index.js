@@ -2,7 +2,7 @@
 
 import { readArchive } from "./archive.js";
 import { check, isWhole } from "./common.js";
-import { DiceMatch, startingDice } from "./dice-rules.js";
+import { DiceMatch, checkKnown, startingDice } from "./dice-rules.js";
 import { diceAnswer } from "./dice-table.js";
 import { exportedParts } from "./exported.js";
 import { SkullMatch } from "./skull-rules.js";
@@ -41,6 +41,7 @@ export function loadTable(document) {
 
 /** A referee for a table's `rules`. */
 export function newMatch(rules, random = Math.random) {
+  checkKnown(rules);
   return isDiceGame(rules) ? new DiceMatch(rules, random) : new SkullMatch(rules, random);
 }
 
@@ -71,7 +72,9 @@ function rulesIn(about, format) {
   if (!parameters || isKeyed) throw new Error("this is not a table of dice or Skull");
   if (!KINDS.includes(about.kind) || about.rules_version > RULES_VERSION) throw new Error("this table is newer than bluffkit.js; upgrade it");
   const typed = (text) => ({ True: true, False: false })[text] ?? (/^\d+$/.test(text) ? Number(text) : text);
-  return Object.fromEntries(parameters.split(",").map((pair) => pair.split("=")).map(([name, text]) => [name, typed(text)]));
+  const rules = Object.fromEntries(parameters.split(",").map((pair) => pair.split("=")).map(([name, text]) => [name, typed(text)]));
+  checkKnown(rules);
+  return rules;
 }
 
 /** A dice table also plays any smaller start. */
