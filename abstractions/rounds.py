@@ -95,11 +95,14 @@ def fill_by_count(payoffs: Buffer, tails: Buffer, quantity: int, by_count: Buffe
 
     `tails[k]` is the mass of the opposing hands with at least k.
     """
+    first = MARGIN - quantity
     for own in range(dice.MAX_DICE + 1):
-        first = MARGIN + own - quantity
-        by_count[own] = payoffs[first] * tails[0]
-        for other in range(1, dice.MAX_DICE + 1):
-            by_count[own] += (payoffs[first + other] - payoffs[first + other - 1]) * tails[other]
+        by_count[own] = payoffs[first + own] * tails[0]
+    for count in range(1, 2 * dice.MAX_DICE + 1):
+        step = payoffs[first + count] - payoffs[first + count - 1]
+        if step != 0:  # as it is only once, unless losses vary
+            for own in range(max(count - dice.MAX_DICE, 0), min(count, dice.MAX_DICE + 1)):
+                by_count[own] += step * tails[count - own]
 
 
 def to_opponent(payoffs: Payoffs) -> Payoffs:

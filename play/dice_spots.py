@@ -124,7 +124,7 @@ class DiceSpot(Spot):
     @property
     def keywords(self) -> dict[str, Any]:
         given = {"hand": tuple(sorted(self.hand)), "others": self.others, "palifico": self.palifico}
-        return given | {"lives": self.lives or None}
+        return given | {"lives": self.lives} if self.lives else given
 
     @property
     def scene(self) -> str:

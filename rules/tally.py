@@ -34,11 +34,17 @@ def total(tally: int) -> int:
 
 
 @portable
-def occupied(tally: int) -> int:
-    """How many of the counts are not zero."""
+def flags(tally: int) -> int:
+    """1 for each count that is not zero."""
     tally |= tally >> 4
     tally |= tally >> 2
-    return total((tally | tally >> 1) & 0x0101010101010101)
+    return (tally | tally >> 1) & 0x0101010101010101
+
+
+@portable
+def occupied(tally: int) -> int:
+    """How many of the counts are not zero."""
+    return total(flags(tally))
 
 
 @portable

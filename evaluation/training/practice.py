@@ -89,7 +89,7 @@ def _record_turn(batch: Batch, recorder: Recorder, round_: Round, count: int) ->
     if copies:  # or else the student has just looked
         forward.look(
             batch.network_state,
-            round_.opening,
+            batches.opening_of(round_),
             batch.bids[: round_.bids],
             batch.hands[position.seat],
         )
@@ -133,7 +133,7 @@ def _try_moves(batch: Batch, recorder: Recorder, round_: Round) -> None:
 @step
 def _show_dice(batch: Batch, recorder: Recorder, end: Round) -> bool:
     """Let the student learn from a round, onto the tape. Returns whether there was room."""
-    tape, position, pupils = recorder.tape, end.opening, recorder.counts[_PUPILS]
+    tape, position, pupils = recorder.tape, batches.opening_of(end), recorder.counts[_PUPILS]
     network, memories = batches.student_at(batch, as_index(PUPIL)).network, batch.impressions[PUPIL]
     for index in range(end.bids + 1):
         seat, row = position.seat, recorder.counts[_MOVES]

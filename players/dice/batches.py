@@ -74,7 +74,7 @@ class Lineup(NamedTuple):
 
 
 class Round(NamedTuple):
-    opening: dice.Position
+    opener: int
     position: dice.Position  # which a call leaves as it is
     trail: Trail
     guesses: Guesses
@@ -120,19 +120,22 @@ class Batch(NamedTuple):
         return Choice(move, count, is_off_tree, is_fallback)
 
     def following(self, state: Round, move: int) -> Round:
-        opening, position, trail, guesses, said, bids, _ = state
+        opener, position, trail, guesses, said, bids, _ = state
         if dice.is_bid(position.ladder, move):
             return _after_bid(self, state, move)
         ending = showdowns.showdown(position, move, self.hands[-1])
-        return Round(opening, position, trail, guesses, said, bids, ending)
+        return Round(opener, position, trail, guesses, said, bids, ending)
 
     def is_over(self, end: Round) -> bool:
-        return self.single_round or dice.is_won(standing_after(end))
+        return (
+            self.single_round
+            or tally.occupied(showdowns.stock_after(end.position, end.ending)) == 1
+        )
 
     def has_won(self, end: Round, seat: int) -> bool:
         if self.single_round:
             return showdowns.loss_of(end.ending, seat) <= 0
-        return seat == standing_after(end).seat
+        return tally.count(showdowns.stock_after(end.position, end.ending), seat) > 0
 
     def next_opening(self, end: Round) -> Round:
         _show_dice(self, end, self.lineup.is_varied)
@@ -226,6 +229,11 @@ def begin_match(batch: Batch, key: int) -> None:
 
 
 @step
+def opening_of(round_: Round) -> dice.Position:
+    return dice.rewound(round_.position, round_.opener)
+
+
+@step
 def standing_after(end: Round) -> dice.Position:
     return showdowns.after_round(end.position, end.ending)
 
@@ -250,7 +258,7 @@ def begin_round(batch: Batch, opening: dice.Position, key: int, stream: int) -> 
             nodes = _tries_at(batch, seat).first_memory(opening)
             batch.memories[seat, 0], batch.memories[seat, 1] = nodes
     return Round(
-        opening, opening, NO_TRAIL, NO_GUESSES, NOTHING_SAID, as_index(0), as_index(_GOING_ON)
+        opening.seat, opening, NO_TRAIL, NO_GUESSES, NOTHING_SAID, as_index(0), as_index(_GOING_ON)
     )
 
 
@@ -294,7 +302,7 @@ def _list_moves(batch: Batch, round_: Round, is_varied: bool | None) -> tuple[in
         in_blueprint = table.plays_blueprint(position)
         return count, is_fallback and not in_blueprint, is_fallback and in_blueprint
     if kind == STUDENT:
-        bidding = Bidding(round_.opening.seat, round_.bids)
+        bidding = Bidding(round_.opener, round_.bids)
         count, _ = student_at(batch, player).list_moves(position, bidding, private, hand, mix)
     else:
         card = DiceCardPolicy(lineup.cards[player])
@@ -304,7 +312,7 @@ def _list_moves(batch: Batch, round_: Round, is_varied: bool | None) -> tuple[in
 
 @step
 def _after_bid(batch: Batch, round_: Round, bid: int) -> Round:
-    opening, before, trail, guesses, said, bids, ending = round_
+    opener, before, trail, guesses, said, bids, ending = round_
     batch.bids[bids], after, has_gambler = bid, dice.after_bid(before, bid), False
     for seat in range(len(batch.seated)):
         has_gambler |= kind_at(batch, seat) == GAMBLER
@@ -315,7 +323,7 @@ def _after_bid(batch: Batch, round_: Round, bid: int) -> Round:
         guesses = guesses_after(guesses, before, bid)
     trail = trail_after(trail, before.ladder, before.bid, bid)
     _summarise_bid(batch, before, bid, batch.lineup.is_varied)
-    return Round(opening, after, trail, guesses, said_after(said, before, bid), bids + 1, ending)
+    return Round(opener, after, trail, guesses, said_after(said, before, bid), bids + 1, ending)
 
 
 @step
@@ -337,11 +345,17 @@ def _show_dice(batch: Batch, round_: Round, is_varied: bool | None) -> None:
     if is_varied is None:
         return
     for seat in range(len(batch.seated)):
-        if kind_at(batch, seat) == STUDENT and tally.count(round_.opening.dice, seat):
+        if kind_at(batch, seat) == STUDENT and tally.count(round_.position.dice, seat):
             player, bids = batch.seated[seat], batch.bids[: round_.bids]
             network, impressions = student_at(batch, player).network, batch.impressions[player]
             forward.note_showdown(
-                batch.network_state, network, impressions, round_.opening, bids, batch.hands, seat
+                batch.network_state,
+                network,
+                impressions,
+                opening_of(round_),
+                bids,
+                batch.hands,
+                seat,
             )
 
 

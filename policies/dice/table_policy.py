@@ -48,10 +48,11 @@ class TriePolicy(NamedTuple):
     def first_memory(self, opening: Position) -> TrieNodes:
         if tally.occupied(opening.dice) != 2:
             return TrieNodes(OFF_TREE, OFF_TREE)
-        other, round_ = tally.next_seat(opening.dice, opening.seat), 0
-        for counts in (opening.dice, opening.ledger.lives):
-            round_ = (round_ * _BASE + tally.count(counts, opening.seat)) * _BASE
-            round_ += tally.count(counts, other)
+        own, lives = tally.count(opening.dice, opening.seat), opening.ledger.lives
+        round_ = (own * _BASE + opening.ladder.dice - own) * _BASE * _BASE
+        if lives:
+            own = tally.count(lives, opening.seat)
+            round_ += own * _BASE + tally.total(lives) - own
         return TrieNodes(self.roots[round_, OPENER], self.roots[round_, RESPONDER])
 
     def remember(self, memory: TrieNodes, before: Position, after: Position) -> TrieNodes:

@@ -136,22 +136,24 @@ def bid_of(ladder: Ladder, quantity: int, face: int) -> int:
         return (quantity - 1) * ladder.sides + rank
     if face == rare:  # those that have no place among the others come last
         return min(2 * quantity - lag, ladder.dice) * (ladder.sides - 1) + quantity - 1
-    return (quantity - 1) * (ladder.sides - 1) + (quantity - 1 + lag) // 2 + rank
+    return (quantity - 1) * (ladder.sides - 1) + (quantity - 1 + lag >> 1) + rank
 
 
 @portable
 def _spelled(ladder: Ladder, bid: int) -> tuple[int, int]:
     """Its quantity and face."""
     (rare, lag), others = _rare_face(ladder), ladder.sides - 1
+    # With a rare face, two quantities of the others and then one of it repeat.
+    period = ladder.dice if ladder.order == FACE_FIRST else ladder.sides + others * (rare > 0)
+    cycle = (bid + lag * others) // period
+    place = bid + lag * others - cycle * period
     if ladder.order == FACE_FIRST:
-        return 1 + bid % ladder.dice, 1 + bid // ladder.dice
+        return 1 + place, 1 + cycle
     if not rare:
-        face = 1 + bid % ladder.sides + (ladder.order == ONES_HIGH)
-        return 1 + bid // ladder.sides, 1 if face > ladder.sides else face
-    if bid >= ladder.dice * others + (ladder.dice + lag) // 2:
+        face = 1 + place + (ladder.order == ONES_HIGH)
+        return 1 + cycle, 1 if face > ladder.sides else face
+    if bid >= ladder.dice * others + (ladder.dice + lag >> 1):
         return bid - ladder.dice * others + 1, rare
-    # Two quantities of the other faces, and then one of the rare face, repeat.
-    cycle, place = divmod(bid + lag * others, 2 * others + 1)
     if place == 2 * others:
         return cycle + 1, rare
     is_second = place >= others
@@ -225,7 +227,7 @@ def least_quantity(ladder: Ladder, bid: int, face: int) -> int:
     if face != standing_face and ladder.is_palifico:
         return ladder.dice + 1
     if face != standing_face and face == rare:
-        return (quantity + 1 + lag) // 2
+        return quantity + 1 + lag >> 1
     if face != standing_face and standing_face == rare:
         return min(2 * quantity - lag, ladder.dice) + 1
     if _rank_of(ladder, face) > _rank_of(ladder, standing_face):

@@ -54,9 +54,11 @@ class DiceMatch(NamedTuple):
 
     @property
     def turn(self) -> int:
-        if self.past and (self.rules.single_round or dice.is_won(self.position)):
-            return TERMINAL
-        return CHANCE if self.to_roll else self.position.seat
+        if not self.to_roll:
+            return self.position.seat
+        is_between = self.past and self.to_roll == self.position.dice
+        is_over = is_between and (self.rules.single_round or dice.is_won(self.position))
+        return TERMINAL if is_over else CHANCE
 
     @property
     def roller(self) -> int:

@@ -174,10 +174,10 @@ class DiceRules(Rules):
     @property
     def variant(self) -> dict[str, str]:
         """A table for five dice each also plays any smaller start, and most play a single round."""
-        variant = {"bidding": self.bidding, "wild": self.wild}
-        variant |= {name: words.replace(" ", "_") for name, words in self._house_words.items()}
-        if self.sides != 6:
-            variant["sides"] = f"{self.sides}-sides"
+        free = ("dice", "dice_by_seat", "single_round", *["sides"] * (self.sides == 6))
+        rest = {k: word for k, word in super().variant.items() if k not in (*free, *_HOUSE_RULES)}
+        house = {name: words.replace(" ", "_") for name, words in self._house_words.items()}
+        variant = {"bidding": self.bidding, "wild": self.wild} | house | rest
         is_dahua = DAHUA.items() <= self.parameters.items()
         if self.lives or is_dahua:  # their tables have only the round that is played
             variant["dice"] = self.essence["dice"] + "-one_round" * is_dahua

@@ -14,7 +14,7 @@ from bluffkit.rules.dice.hands import MAX_HANDS, all_hands
 from bluffkit.rules.public import PublicGame
 from bluffkit.runtime.portable import Buffer, implements, portable
 
-_ENDING = 1 << 16  # a call's outcome is the call, plus this times its ending
+ENDING = 1 << 16  # a call's outcome is the call, plus this times its ending
 
 
 @implements(PublicGame)
@@ -54,7 +54,7 @@ class PublicDice(NamedTuple):
         calls = state.ladder.calls * (state.bid != dice.NO_BID)
         for call in range(dice.challenge(state.ladder), dice.challenge(state.ladder) + calls):
             for verdict in range(showdowns.verdict_count(state.ladder, call)):
-                outcomes[count] = call + _ENDING * showdowns.ending_for(state, call, verdict)
+                outcomes[count] = call + ENDING * showdowns.ending_for(state, call, verdict)
                 is_new = True
                 for earlier in range(count):
                     is_new &= outcomes[earlier] != outcomes[count]
@@ -62,7 +62,7 @@ class PublicDice(NamedTuple):
         return count
 
     def actions_behind(self, state: Position, outcome: int) -> range:
-        return range(outcome % _ENDING, outcome % _ENDING + 1)
+        return range(outcome % ENDING, outcome % ENDING + 1)
 
     def secret_after(
         self, state: Position, outcome: int, action: int, seat: int, secret: int
@@ -73,7 +73,7 @@ class PublicDice(NamedTuple):
         if dice.is_bid(state.ladder, outcome):
             return 1.0
         fill_counts(self, state, dice.face_of(state.ladder, state.bid), weights, self.spread)
-        (ending, call), chance = divmod(outcome, _ENDING), 0.0
+        (ending, call), chance = divmod(outcome, ENDING), 0.0
         for verdict in range(showdowns.verdict_count(state.ladder, call)):
             if showdowns.ending_for(state, call, verdict) == ending:
                 chance += chance_within(self.spread, showdowns.counts_for(state, call, verdict))
@@ -82,7 +82,7 @@ class PublicDice(NamedTuple):
     def after(self, state: Position, outcome: int) -> Position:
         if dice.is_bid(state.ladder, outcome):
             return dice.after_bid(state, outcome)
-        return showdowns.after_round(state, outcome // _ENDING)
+        return showdowns.after_round(state, outcome // ENDING)
 
     def ends_round(self, state: Position, outcome: int) -> bool:
         return not dice.is_bid(state.ladder, outcome)

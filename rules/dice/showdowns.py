@@ -43,6 +43,7 @@ EFFECTS = [_caller(1), _caller(-1), _bidder(1), _caller(0, 1)]
 EFFECTS = list(dict.fromkeys([*EFFECTS, *(effect for call in _CALLS for effect in call)]))
 SEATS, ENDINGS = dice.MAX_PLAYERS, dice.MAX_PLAYERS * len(EFFECTS)
 REGAINS, _BIDDER_LOSES = 1, 2
+_DICE_BITS = 7
 _WINNER, _NEXT, _FIRST_EXACT = OPENERS.index(WINNER), OPENERS.index(NEXT), len(PENALTIES)
 
 
@@ -154,17 +155,22 @@ def _party(opening: Position, ending: int, is_right: bool) -> int:
     return tally.previous_seat(opening.dice, seat)
 
 
+@portable
+def stock_after(position: Position, ending: int) -> int:
+    stock, seat = dice.stock_of(position), ending % SEATS
+    had, loss = tally.count(stock, seat), loss_of(ending, seat)
+    left = min(max(had - loss, 0), max(had, tally.count(position.ledger.full, seat)))
+    others = _nibble(_OTHERS_LOSS, ending // SEATS) * tally.flags(stock)  # they lose one at most
+    return tally.with_count(stock - others, seat, left)
+
+
 @shared
 def after_round(position: Position, ending: int) -> Position:
     """A seat that was wrong, and is down to its last die, opens its palifico if it has one due."""
     palificos, calzas, full, wild, lives, opener = position.ledger
-    stock, held, own = dice.stock_of(position), position.dice, ending % SEATS
-    for seat in range(SEATS) if _nibble(_OTHERS_LOSS, ending // SEATS) else range(own, own + 1):
-        had = tally.count(stock, seat)
-        left = min(max(had - loss_of(ending, seat), 0), max(had, tally.count(full, seat)))
-        stock = tally.with_count(stock, seat, left)
-        held = tally.with_count(held, seat, 0 if left == 0 else tally.count(held, seat))
-    held, lives = (held, stock) if lives else (stock, lives)
+    held = stock_after(position, ending)
+    if lives:
+        held, lives = position.dice & tally.flags(held) * _DICE_BITS, held
     wrong, opens = _party(position, ending, False), tally.count(position.ladder.house, dice.OPENS)
     is_due = tally.count(palificos, wrong) * (tally.count(held, wrong) == 1)
     is_palifico = is_due * (tally.occupied(held) > 2)

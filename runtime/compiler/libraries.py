@@ -12,7 +12,7 @@ import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary, RuntimeLinker
 
 # LLVM's time grows faster than a function's length, and a call costs little beside so much code.
-_LONGEST_INLINED = 5000  # lines of LLVM's code, with the parts inlined in them
+_LONGEST_INLINED = 16000  # lines of LLVM's code, with the parts inlined in them
 _CALLEE = re.compile(r'call [^@\n]*@"?([\w.$]+)')
 _inlined_lengths: dict[str, int] = {}  # by function
 

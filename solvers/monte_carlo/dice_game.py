@@ -133,9 +133,10 @@ class SampledDice(NamedTuple):
     def outcome(self, end: DiceState, seat: int) -> float:
         if self.single_round:
             return 0.0 if showdowns.loss_of(end.ending, seat) > 0 else 1.0
-        if not tally.count(_standing(end).dice, seat):
+        stock = showdowns.stock_after(end.position, end.ending)
+        if not tally.count(stock, seat):
             return 0.0
-        return 1.0 if dice.is_won(_standing(end)) else UNDECIDED
+        return 1.0 if tally.occupied(stock) == 1 else UNDECIDED
 
     def standing_keys(self, state: DiceState, seat: int) -> Keys:
         position = _standing(state)

@@ -126,7 +126,7 @@ def test_a_users_own_game_and_bot(run):
     ("line", "words"),
     [
         ("solve dice --dice 9", "dice must be a whole number from 1 to 5, not 9"),
-        ("solve dice --wild twos", "wild must be none, ones or highest"),
+        ("solve dice --wild twos", "wild must be none, ones, highest or ones_until_bid"),
         ("solve dice --dice many", "--dice"),
         ("solve dice --flowers 2", "no parameter 'flowers'"),
         ("solve dice --nonsense", "--nonsense"),

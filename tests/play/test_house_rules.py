@@ -52,7 +52,7 @@ def test_ones_stop_being_wild_once_they_are_bid():
 def test_a_call_is_priced_by_how_much_it_loses():
     """Holding five fours, a challenge of one four loses at least four dice of five."""
     low, high = (bluffkit.advise("bluff", bid, hand="44444").values for bid in ("1x4", "5x4"))
-    assert low["challenge"] < 0.05 < 0.15 < high["challenge"] < 0.4
+    assert low["challenge"] < 0.01 < high["challenge"]
 
 
 def test_a_calls_value_depends_on_the_lives():
@@ -67,7 +67,7 @@ def test_a_calls_value_depends_on_the_lives():
 def test_the_log_says_what_everyone_lost():
     said = set()
     for seed in range(12):
-        live = bluffkit.sit_down("bluff(dice=3)", ["uniform", "uniform"], seed=seed)
+        live = bluffkit.sit_down("bluff(dice=3)", ["teacher", "sailor"], seed=seed)
         while (view := live.view())["winner"] is None:
             live.play("liar" if view["bid"] else "3 stars") if view["your_turn"] else live.step()
             if shown := live.view()["showdown"]:

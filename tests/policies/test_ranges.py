@@ -13,7 +13,7 @@ from bluffkit.policies.ranges import deal, fill_strategy, new_inference, new_ran
 from bluffkit.policies.skull.policy import observe_end
 from bluffkit.rules import skull
 from bluffkit.rules.dice.hands import hand_index
-from bluffkit.rules.dice.public import RIGHT
+from bluffkit.rules.dice.public import ENDING
 from bluffkit.rules.skull.words import match_seen, read_move
 
 
@@ -50,6 +50,8 @@ def marginals(worlds, shape, secret_of):
         ("dice(players=3,dice=1,sides=3)", "uniform"),
         ("dice(players=3,dice=1,wild=ones)", "solved"),
         ("dice(dice_by_seat=2v1)", "solved"),
+        ("bluff(dice_by_seat=2v1v1,sides=3,spot_on=true)", "uniform"),
+        ("dahua(dice_by_seat=2v1v1,sides=3)", "uniform"),
     ],
 )
 def test_dice_ranges_and_showdowns_are_those_of_all_the_deals(name, player):
@@ -68,8 +70,8 @@ def test_dice_ranges_and_showdowns_are_those_of_all_the_deals(name, player):
             by_outcome = defaultdict(list)
             for child, chance in one_step(worlds, subject.policy):
                 move = worlds[0][0].match.move_of_action(child.history()[-1])
-                is_right = bool(child.match.past) and child.match.past[0].loser != state.seat
-                by_outcome[move + RIGHT * is_right].append((child, chance))
+                ending = child.match.past[0].ending if child.match.past else 0
+                by_outcome[move + ENDING * ending].append((child, chance))
             chances = [sum(chance for _, chance in each) for each in by_outcome.values()]
             [(outcome, worlds)] = draws.choices(list(by_outcome.items()), chances)
             chance = sum(chance for _, chance in worlds) / sum(chances)

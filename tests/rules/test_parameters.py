@@ -22,7 +22,7 @@ def test_dice_by_seat_sets_the_players():
         ("dice(dice=0)", "dice must be a whole number from 1 to 5, not 0"),
         ("dice(dice=true)", "dice must be a whole number"),
         ("dice(dice=2.5)", "dice must be a whole number"),
-        ("dice(wild=twos)", "wild must be none, ones or highest"),
+        ("dice(wild=twos)", "wild must be none, ones, highest or ones_until_bid"),
         ("dice(dice_by_seat=5)", "dice_by_seat must be even, or"),
         ("dice(single_round=1)", "single_round must be true or false"),
         ("dice(flowers=1)", "dice has no parameter 'flowers'"),

@@ -14,7 +14,7 @@ from bluffkit.abstractions.rounds import Payoffs, fill_by_count
 from bluffkit.policies.policy import Memory
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.hands import all_hands
-from bluffkit.runtime.jit import kernel, routine, step
+from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.random import mix
 from bluffkit.solvers.best_response.range_stack import (
     Group,
@@ -43,7 +43,7 @@ class Search(NamedTuple):
     # Whether a raise off a table's tree earns at most what it would if it were always challenged,
     # and then the less, the more it is for. Against a poor table it can pay to lose a round.
     is_bounded: bool
-    hands: NDArray[np.int64]  # [hand] the responder's, as tallies
+    matches: NDArray[np.int64]  # [whether a face is wild, face, hand] of the responder
     by_count: NDArray[np.float64]
     best: NDArray[np.float64]  # [depth, hand] its payoff times the opposing mass
     choice: NDArray[np.uint8]  # [depth, hand]
@@ -60,15 +60,16 @@ def new_search(
     stack: RangeStack, start: dice.Position, aim: Aim, hand: int | None = None
 ) -> Search:
     """For all of the responder's hands, or for the one with this index."""
-    hands = all_hands(start.ladder, tally.count(start.dice, 1 - stack.seat)).tallies
-    hands = hands if hand is None else hands[hand : hand + 1].copy()
-    shape = dice.move_count(start.ladder) + 1, len(hands)
+    held, wilds = tally.count(start.dice, 1 - stack.seat), (dice.NO_WILD, start.ladder.wild)
+    matches = np.array([all_hands(dice.with_wild(start.ladder, w), held).matches for w in wilds])
+    matches = matches if hand is None else matches[..., hand : hand + 1].copy()
+    shape = dice.move_count(start.ladder) + 1, matches.shape[-1]
     rows = 0 if stack.policy.has_tree() else aim.budget
     return Search(
         stack,
         aim,
         bool(np.all(np.diff(aim.payoffs[0, 0]) >= 0)),
-        hands,
+        matches,
         np.zeros(dice.MAX_DICE + 1),
         np.zeros(shape),
         np.zeros(shape, np.uint8),
@@ -147,11 +148,14 @@ def respond(
 def _start_with_calls(search: Search, position: dice.Position, group: Group, depth: int) -> None:
     best, line, ladder = search.best[depth], search.line[depth], position.ladder
     for hand in range(len(best)):
-        best[hand] = -1.0
-    for call in range(ladder.calls * (position.bid != dice.NO_BID)):
+        best[hand] = -1.0 * (position.bid == dice.NO_BID)
+        search.choice[depth, hand] = dice.challenge(ladder)
+    if position.bid != dice.NO_BID:
+        add_showdown(search, group, position, search.aim.payoffs[1, 0], best)
+    if position.bid != dice.NO_BID and ladder.calls == dice.CALLS:
         _clear(line)
-        add_showdown(search, group, position, search.aim.payoffs[1, call], line)
-        _keep_better(search, dice.challenge(ladder) + call, depth)
+        add_showdown(search, group, position, search.aim.payoffs[1, 1], line)
+        _keep_better(search, dice.exact(ladder), depth)
     if search.stack.policy.has_tree():
         for face in range(1, ladder.sides + 1):
             fill_tails(search.stack, group, ladder, face, search.tails[depth, face])
@@ -178,7 +182,7 @@ def answer_calls(
     return mass
 
 
-@routine
+@step
 def add_showdown(
     search: Search,
     group: Group,
@@ -190,8 +194,8 @@ def add_showdown(
     quantity, face = dice.quantity_of(ladder, position.bid), dice.face_of(ladder, position.bid)
     fill_tails(search.stack, group, ladder, face, tails)
     fill_by_count(payoffs, tails, quantity, by_count)
-    for hand in range(len(out)):
-        out[hand] += by_count[dice.matches(ladder, search.hands[hand], face)]
+    for hand, count in enumerate(search.matches[min(ladder.wild, 1), face]):
+        out[hand] += by_count[count]
 
 
 @step
@@ -228,9 +232,8 @@ def _might_pay(
         if not search.stack.policy.is_on_tree(one_fewer):
             return False  # that one is always challenged too, and holds more often
     fill_by_count(search.aim.payoffs[0, 0], tails, quantity, search.by_count)
-    for hand in range(search.best.shape[1]):
-        worth = search.by_count[dice.matches(ladder, search.hands[hand], face)]
-        if worth > _TIE * search.best[depth, hand]:
+    for hand, count in enumerate(search.matches[min(ladder.wild, 1), face]):
+        if search.by_count[count] > _TIE * search.best[depth, hand]:
             return True
     return False
 

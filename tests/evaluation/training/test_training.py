@@ -121,7 +121,7 @@ def test_the_memories_in_practice_are_those_that_jax_works_out():
 def chances_in_jax(match, weights):
     """One turn, from a tape that is filled in plain Python."""
     seen, opening = [[] for _ in range(match.rules.players)], match.rules.start
-    for hands, actions, loser, _ in match.past:
+    for hands, actions, loser, *_ in match.past:
         position = opening
         bids = [dice.translate(match.first_ladder, action, opening.ladder) for action in actions]
         for move in (*bids, dice.challenge(opening.ladder)):
