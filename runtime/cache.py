@@ -93,6 +93,7 @@ def cache_folder(*modules: str) -> Path | None:
     return folder
 
 
+@functools.cache
 def source_digest(*modules: str, with_parts: bool = False) -> str:
     """Of numba's version, these modules' source, and all of ours that they import.
 

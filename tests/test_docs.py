@@ -31,7 +31,11 @@ def test_the_front_ends_python_runs(capsys):
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", pytest.param("docs/playing.md", marks=pytest.mark.thorough), "docs/exports.md"],
+    [
+        pytest.param("README.md", marks=pytest.mark.thorough),
+        pytest.param("docs/playing.md", marks=pytest.mark.thorough),
+        "docs/exports.md",
+    ],
 )
 @pytest.mark.slow
 def test_the_commands_shown_run(page, tmp_path):

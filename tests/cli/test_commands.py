@@ -114,6 +114,7 @@ def test_a_match_in_the_terminal(run, game, typed):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_users_own_game_and_bot(run):
     own = str(SUPPORT / "own_game.py")
     result = json.loads(run("solve centipede(length=3) --json --out a --import", own).stdout)
@@ -161,6 +162,7 @@ def test_bad_input_gets_one_line_and_status_2(run, tmp_path, line, words):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_run_resumes_after_being_killed_while_it_writes(run, tmp_path):
     run("solve kuhn_poker --iterations 700 --out a")
     dies_halfway = (
@@ -186,6 +188,7 @@ def test_help_imports_nothing_heavy():
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_signal_ends_a_solve_with_its_work_saved(run, tmp_path, number):
     line = "solve dice --time 600 --out a"
     with subprocess.Popen(

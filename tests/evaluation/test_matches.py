@@ -135,7 +135,10 @@ def test_wrong_players_get_a_line_that_names_the_cause(solve):
 
 @pytest.mark.parametrize(
     ("game", "players"),
-    [("perudo", ["solved", "sailor", "sailor", "sailor"]), ("skull", ["habit", *["turtle"] * 4])],
+    [
+        pytest.param("perudo", ["solved", *["sailor"] * 3], marks=pytest.mark.thorough),
+        ("skull", ["habit", *["turtle"] * 4]),
+    ],
 )
 @pytest.mark.slow
 def test_copies_of_a_bot_win_alike_unless_the_order_is_fixed(game, players):

@@ -75,14 +75,9 @@ def test_a_heads_up_table_is_as_good_as_the_docs_say(game):
     assert bluffkit.exploit(game, "solved").exploitability.upper == pytest.approx(stated)
 
 
-@pytest.mark.parametrize(
-    "game",
-    [
-        pytest.param(game, marks=[pytest.mark.thorough] * (parse_rules(game).players > 3))
-        for game in MULTIPLAYER
-    ],
-)
+@each_table
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_multiplayer_table_beats_the_honest_bots(game):
     rules = parse_rules(game)
     others, share, bots = rules.players - 1, 1 / rules.players, honest_bots(rules)

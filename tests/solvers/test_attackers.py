@@ -53,7 +53,12 @@ def player_for(solve, game, name):
 
 @pytest.mark.parametrize(
     ("game", "name"),
-    [(SMALL_ROUND, "fool"), (SMALL_MATCH, "sailor"), (SMALL_MATCH, "coarse"), (UNEVEN, "gambler")],
+    [
+        (SMALL_ROUND, "fool"),
+        (SMALL_MATCH, "sailor"),
+        pytest.param(SMALL_MATCH, "coarse", marks=pytest.mark.thorough),
+        (UNEVEN, "gambler"),
+    ],
 )
 @pytest.mark.slow
 def test_the_walks_bounds_meet_at_the_sequence_forms_figure(solve, game, name):
@@ -101,6 +106,7 @@ def test_the_attacker_finds_nine_tenths_of_the_exact_gain_and_no_more(solve, gam
     ("game", "name", "matches"), [("dice(players=4)", "teacher", 100), ("skull", "counter", 1_000)]
 )
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_attacker_has_teeth_at_full_size(game, name, matches):
     found = bluffkit.exploit(game, name, games=matches).deviator
     assert found.ci95[0] > 1.5 * found.fair_share
@@ -118,6 +124,7 @@ def test_a_score_with_the_luck_taken_out_agrees_with_real_matches():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_threads_change_no_attack():
     alone, shared = (
         bluffkit.exploit("dice(players=4,dice=2)", "solved", games=100, threads=n) for n in (1, 3)
@@ -142,6 +149,7 @@ def test_a_counter_to_a_users_bot_is_scored_against_the_bot_itself(solve, monkey
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_policy_of_a_game_too_large_to_walk_is_attacked_too():
     found = bluffkit.exploit("skull", bluffkit.make_policy("skull", "gardener"), games=1_000)
     assert found.deviator.modelled

@@ -114,6 +114,7 @@ def test_threads_change_nothing():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_whole_match_is_solved_and_beats_every_preset(solve):
     result = solve("skull(players=2)")
     assert result.exploitability.upper <= 0.01

@@ -54,7 +54,15 @@ def test_the_bracket_holds_each_published_value(solve, parameters, value):
         pytest.param("dice(dice_by_seat=1v2,sides=2)", marks=pytest.mark.thorough),
     ],
 )
-@pytest.mark.parametrize("iterations", [1, 30, 75, 600])
+@pytest.mark.parametrize(
+    "iterations",
+    [
+        pytest.param(1, marks=pytest.mark.thorough),
+        30,
+        pytest.param(75, marks=pytest.mark.thorough),
+        600,
+    ],
+)
 @pytest.mark.slow
 def test_openspiel_finds_the_same_exploitability_in_the_written_table(name, iterations, tmp_path):
     engine, game = advanced(name, iterations), load_game(name)
@@ -67,7 +75,14 @@ def test_openspiel_finds_the_same_exploitability_in_the_written_table(name, iter
     assert theirs <= engine.measure().exploitability.upper + 2e-5  # the table is rounded
 
 
-@pytest.mark.parametrize("iterations", [15, 45, 300])
+@pytest.mark.parametrize(
+    "iterations",
+    [
+        45,
+        pytest.param(15, marks=pytest.mark.thorough),
+        pytest.param(300, marks=pytest.mark.thorough),
+    ],
+)
 @pytest.mark.slow
 def test_a_three_round_match_agrees_with_a_walk_of_the_whole_game(iterations):
     name = "dice(dice_by_seat=2v1,sides=2,wild=ones,bidding=quantity_first)"
@@ -93,8 +108,9 @@ def test_threads_change_nothing():
         assert np.array_equal(one, other), name
 
 
-@pytest.mark.parametrize("wild", ["none", pytest.param("ones", marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("wild", ["none", "ones"])
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_five_dice_table_beats_every_honest_bot(solve, wild):
     result = solve(f"dice(wild={wild})", target=0.03)
     assert result.exploitability.upper <= 0.03

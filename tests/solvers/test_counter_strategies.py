@@ -39,6 +39,7 @@ def test_a_short_search_gives_bounds_that_hold_the_full_ones(bot):
 
 @pytest.mark.parametrize("bot", ["fool", "sailor", "gambler", "teacher"])
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_pure_counter_strategy_wins_nine_matches_in_ten(solve, bot):
     result = solve("dice", against=bot)
     best = bluffkit.exploit("dice", bot).exploitability

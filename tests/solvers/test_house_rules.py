@@ -84,7 +84,7 @@ def test_a_tables_exact_figure_and_the_engines_bound_hold(game, iterations, tmp_
 
 
 @pytest.mark.parametrize("game", HEADS_UP)
-@pytest.mark.parametrize("bot", ["uniform", "gambler"])
+@pytest.mark.parametrize("bot", ["uniform", pytest.param("gambler", marks=pytest.mark.thorough)])
 def test_a_bots_exact_figure_holds(game, bot):
     found = bluffkit.exploit(game, bot).exploitability
     assert found.exact
@@ -133,7 +133,7 @@ def test_the_attackers_walk_and_its_matches_meet_the_exact_figure(game):
     assert rules.payoff_at(found.deviator.win_rate) == pytest.approx(exact, abs=0.04)
 
 
-@pytest.mark.parametrize("game", THREE)
+@pytest.mark.parametrize("game", [THREE[0], pytest.param(THREE[1], marks=pytest.mark.thorough)])
 @pytest.mark.parametrize(("engine", "iterations"), [("self_play", 400), ("monte_carlo", 20_000)])
 def test_a_multiplayer_solve_is_far_less_exploitable_than_chance(solve, game, engine, iterations):
     run = solve(game, engine=engine, iterations=iterations, threads=1)

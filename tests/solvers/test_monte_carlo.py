@@ -31,7 +31,11 @@ def test_with_no_abstraction_it_closes_in_on_the_published_value(solve):
 
 # Skull's rows forget who may have lost a skull, so past some 10,000 matches its play only cycles.
 @pytest.mark.parametrize(
-    ("game", "matches", "share"), [(SMALL_ROUND, 100_000, 0.1), (SMALL_SKULL, 10_000, 0.35)]
+    ("game", "matches", "share"),
+    [
+        pytest.param(SMALL_ROUND, 100_000, 0.1, marks=pytest.mark.thorough),
+        (SMALL_SKULL, 10_000, 0.35),
+    ],
 )
 @pytest.mark.slow
 def test_self_play_learns_to_be_far_less_exploitable_than_chance(solve, game, matches, share):
@@ -56,6 +60,7 @@ def test_a_small_game_meets_a_target_only_by_its_exact_figure(solve):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_lower_bound_never_meets_a_target(solve, monkeypatch):
     monkeypatch.setattr(attacked, "_LEAST_EFFORT", 0.0)
     run = solve("dice(players=3,dice=3)", engine="monte_carlo", target=0.9)
@@ -68,6 +73,7 @@ def test_a_lower_bound_never_meets_a_target(solve, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_seed_repeats_on_one_thread_and_another_differs(solve):
     first, again, other = (
         solve(
@@ -94,7 +100,13 @@ def test_with_no_shipped_heads_up_table_it_solves_one_first(tmp_path):
     assert played.conduct["fallback_rate"] < 0.01 < played.conduct["off_tree_rate"]
 
 
-@pytest.mark.parametrize("game", ["dice(players=3,dice=2,wild=ones)", "skull(players=3)"])
+@pytest.mark.parametrize(
+    "game",
+    [
+        "dice(players=3,dice=2,wild=ones)",
+        pytest.param("skull(players=3)", marks=pytest.mark.thorough),
+    ],
+)
 @pytest.mark.slow
 def test_compiled_matches_and_openspiel_agree_on_a_multiplayer_table(game):
     policy = bluffkit.make_policy(game, "solved")

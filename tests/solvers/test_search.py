@@ -142,6 +142,7 @@ def test_it_beats_the_presets_from_either_side():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("bot", "games"), [("gardener", 300), ("trapper", 1_800)])
+@pytest.mark.thorough
 def test_it_wins_its_share_of_the_hardest_tables_of_six(bot, games):
     played = bluffkit.match("skull(players=6)", ["search", *[bot] * 5], games=games, seed=5)
     assert played.players[0].ci95[0] > 1 / 6
@@ -149,6 +150,7 @@ def test_it_wins_its_share_of_the_hardest_tables_of_six(bot, games):
 
 @pytest.mark.parametrize("game", ["skull(players=2)", "skull(flowers=1,wins=1)"])
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_it_plays_any_rules(game):
     players = ["search", *["uniform"] * (load_game(game).num_players() - 1)]
     played = bluffkit.match(game, players, games=120, seed=1).players[0]

@@ -56,6 +56,7 @@ def test_a_resumed_run_goes_on_from_the_last_and_keeps_the_best_unless_it_is_giv
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_self_play_writes_its_best_table_too(solve, monkeypatch):
     scripted = iter([0.3, 0.016, 0.031])
 

@@ -28,7 +28,16 @@ EVERY_ENGINE = [
     ("skull(players=2,flowers=1)", {}),
     ("skull(players=2,flowers=1)", {"against": "habit", "trust": 0.5}),
 ]
+QUICK = ("dice(dice=2)", "leduc_poker", "skull(players=2,flowers=1)")
 each_engine = pytest.mark.parametrize(("name", "options"), EVERY_ENGINE)
+# The run loop treats all engines alike, so the quick ones stand for the rest.
+some_engines = pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        pytest.param(name, options, marks=[pytest.mark.thorough] * (name not in QUICK))
+        for name, options in EVERY_ENGINE
+    ],
+)
 
 
 @pytest.fixture(autouse=True)
@@ -70,7 +79,7 @@ def test_a_small_round_resumes_inside_a_long_wait_for_a_best_response(solve):
     assert resumed.table.read_bytes() == straight.table.read_bytes()
 
 
-@each_engine
+@some_engines
 @pytest.mark.slow
 def test_an_interrupt_leaves_a_run_that_resumes(tmp_path, name, options):
     def interrupt_once_solving(stage, detail, fraction, calls=iter(range(10**9))):  # noqa: B008
@@ -97,7 +106,7 @@ def test_a_crash_leaves_the_last_periodic_checkpoint(tmp_path, monkeypatch):
     assert (resumed.stopped_by, resumed.target) == ("target", 0.005)
 
 
-@each_engine
+@some_engines
 @pytest.mark.slow
 def test_a_full_disk_leaves_the_last_checkpoint(solve, monkeypatch, name, options):
     def fill_up(arrays, path, *_):
@@ -143,6 +152,7 @@ def test_a_target_out_of_reach_still_ends(solve, name):
 
 @pytest.mark.parametrize("is_asked", [False, True])
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_solve_stops_before_memory_runs_out(solve, monkeypatch, is_asked):
     if not is_asked:
         monkeypatch.setattr(run_loop, "memory_at_hand", lambda: 20_000_000)

@@ -34,6 +34,7 @@ def run(tmp_path_factory):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_short_run_lowers_the_loss(run):
     with (run.student.parent / "curve.csv").open() as file:
         first, *_, last = csv.DictReader(file)
