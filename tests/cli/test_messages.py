@@ -16,7 +16,10 @@ import bluffkit
 from bluffkit import InputError
 from bluffkit.cli import words
 from bluffkit.games.loading import load_game
+from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.progress import NOTE
+from bluffkit.solvers.best_response.attacker import measurement_of_attack
+from bluffkit.solvers.engine import Deviation
 
 TESTS = Path(__file__).parent.parent
 ROW = {"round": "1v1", "position": "opening", "hand": "1", "moves": {"1x3": 1}}
@@ -117,6 +120,7 @@ def test_numba_that_is_switched_off_is_refused(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_an_attack_that_finds_nothing_does_not_read_like_a_strong_strategy(tmp_path):
     def solved(game, seat):
         return bluffkit.make_bot(game, "solved", seat)
@@ -142,3 +146,10 @@ def test_the_summary_names_the_engine_and_an_algorithm_does_not_change_it_silent
 def test_the_margin_of_advice_is_said_to_cover_only_the_sampling():
     said = words.describe_advice(bluffkit.advise("perudo(players=3)", "3x4", hand="12446"))
     assert "Sampling alone moves it by up to" in " ".join(said)
+
+
+def test_a_lower_bound_of_nothing_says_that_nothing_was_proved_and_why():
+    found = Deviation(0.5, (0.4, 0.6), 0.5, 20, 100, modelled=True)
+    caveat = measurement_of_attack(parse_rules("dice"), found, 0.002).caveat
+    assert caveat.startswith("Nothing was proved: the attacker found no gain")
+    assert "had only 0.2% of its usual training and knew the player only from watching" in caveat

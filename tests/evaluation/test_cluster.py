@@ -102,9 +102,11 @@ def test_work_that_cannot_be_spread_is_refused(cluster, solve):
         bluffkit.match("kuhn_poker", ["uniform"] * 2, cluster=cluster.address)
 
 
-def test_a_worker_with_other_source_is_refused_whatever_its_version(cluster, monkeypatch):
+def test_a_worker_with_other_source_is_refused_whatever_its_version(cluster, monkeypatch, request):
     read = cache._read_module
     monkeypatch.setattr(cache, "_read_module", lambda name: (read(name)[0] + "#", read(name)[1]))
+    cache.source_digest.cache_clear()
+    request.addfinalizer(cache.source_digest.cache_clear)
     with pytest.raises(InputError, match="has another bluffkit"):
         cluster_module.ClusterWorkers(cluster.address, 1)
 

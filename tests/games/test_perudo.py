@@ -40,7 +40,11 @@ def test_the_ladder_is_the_order_in_the_box(total, sides):
 
 @pytest.mark.parametrize(
     ("game", "value"),
-    [("dice=1", -1 / 18), ("dice=1,sides=4", 0), ("dice_by_seat=2v1,sides=3", 1 / 27)],
+    [
+        pytest.param("dice=1", -1 / 18, marks=pytest.mark.thorough),
+        ("dice=1,sides=4", 0),
+        ("dice_by_seat=2v1,sides=3", 1 / 27),
+    ],
 )
 def test_a_round_has_the_value_of_a_separate_linear_program(solve, game, value):
     game = f"perudo({game},single_round=true)"

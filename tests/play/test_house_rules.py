@@ -17,7 +17,7 @@ SPOT_ON = "dice(bidding=quantity_first,wild=ones,spot_on=true,lives=2)"
     [
         ("bluff(dice=2)", ["search"]),
         ("dahua", []),
-        ("dahua(dice=1)", ["search", "student"]),
+        pytest.param("dahua(dice=1)", ["search", "student"], marks=pytest.mark.thorough),
         ("bluff(dice=1,sides=3,spot_on=true,lives=2,opener=next)", ["uniform", "card"]),
         (SPOT_ON, ["solved"]),
     ],

@@ -87,6 +87,7 @@ def test_the_inputs_fit_their_room_under_any_rules():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_attacker_finds_most_of_the_exact_gain_and_no_more():
     game = "dice(dice=1,sides=3)"
     exact = bluffkit.exploit(game, "student", engine="sequence_form").exploitability

@@ -133,6 +133,7 @@ def test_threads_change_no_attack():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_users_bot_gets_a_sampled_attack_that_says_so():
     found = bluffkit.exploit("dice(dice=2)", Cautious, games=300)
     assert (found.sampled, found.deviator.modelled) == (True, True)

@@ -14,7 +14,15 @@ SMALL = [
 
 
 @pytest.mark.parametrize("name", SMALL)
-@pytest.mark.parametrize("bot", ["fool", "sailor", "gambler", "uniform"])
+@pytest.mark.parametrize(
+    "bot",
+    [
+        "fool",
+        "gambler",
+        pytest.param("sailor", marks=pytest.mark.thorough),
+        pytest.param("uniform", marks=pytest.mark.thorough),
+    ],
+)
 @pytest.mark.slow
 def test_a_bots_exploitability_is_openspiels_figure_for_its_policy(name, bot):
     ours = bluffkit.exploit(name, bot).exploitability
@@ -59,6 +67,7 @@ def test_a_pure_counter_strategy_wins_nine_matches_in_ten(solve, bot):
     ],
 )
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_dial_trades_winnings_against_risk(solve, name, bot):
     safe, middle, greedy = (
         solve(name, against=bot, trust=trust, target=0.002 + 0.008 * name.startswith("skull"))

@@ -53,10 +53,14 @@ def test_a_backup_keeps_the_law_of_total_expectation(players):
 
 
 @pytest.mark.slow
-def test_on_the_smallest_deck_it_soon_passes_where_sampling_stalls():
+@pytest.mark.parametrize(
+    ("iterations", "most"), [(6_000, 0.52), pytest.param(20_000, 0.25, marks=pytest.mark.thorough)]
+)
+def test_on_the_smallest_deck_it_soon_gains_by_openspiels_measure(iterations, most):
+    """Even chances have 0.61."""
     game = load_game(SMALLEST)
-    policy = trained(SMALLEST, 20_000).table().to_openspiel(game)
-    assert openspiel_exploitability(game, policy) < 0.25
+    policy = trained(SMALLEST, iterations).table().to_openspiel(game)
+    assert openspiel_exploitability(game, policy) < most
 
 
 @pytest.mark.slow
