@@ -134,6 +134,7 @@ def test_an_attack_that_finds_nothing_does_not_read_like_a_strong_strategy(tmp_p
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_summary_names_the_engine_and_an_algorithm_does_not_change_it_silently(solve):
     game, said = "dice(players=3,dice=1)", []
     assert "Engine: self_play." in " ".join(words.describe_solve(solve(game, iterations=1)))

@@ -113,6 +113,7 @@ def test_the_attacker_has_teeth_at_full_size(game, name, matches):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_score_with_the_luck_taken_out_agrees_with_real_matches():
     game = load_game("skull")
     bot, workers = resolve_player("counter", game), Workers(1)

@@ -74,7 +74,7 @@ def advanced(game, iterations):
 
 
 @pytest.mark.parametrize("game", HEADS_UP)
-@pytest.mark.parametrize("iterations", [15, 300])
+@pytest.mark.parametrize("iterations", [pytest.param(15, marks=pytest.mark.thorough), 300])
 def test_a_tables_exact_figure_and_the_engines_bound_hold(game, iterations, tmp_path):
     engine = advanced(game, iterations)
     path = bluffkit.export(engine.table(), tmp_path / "table.csv").path
@@ -124,7 +124,7 @@ def test_a_counter_strategy_wins_what_a_best_response_does(solve, game):
     assert careful.exploitability.upper == pytest.approx(walked(game, careful.table), abs=1e-9)
 
 
-@pytest.mark.parametrize("game", THREE)
+@pytest.mark.parametrize("game", [pytest.param(THREE[0], marks=pytest.mark.thorough), THREE[1]])
 def test_the_attackers_walk_and_its_matches_meet_the_exact_figure(game):
     exact, rules = walked(game, "uniform"), parse_rules(game)
     found = bluffkit.exploit(game, "uniform", games=1_000, threads=1)

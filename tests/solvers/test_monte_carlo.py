@@ -33,11 +33,12 @@ def test_with_no_abstraction_it_closes_in_on_the_published_value(solve):
 @pytest.mark.parametrize(
     ("game", "matches", "share"),
     [
-        pytest.param(SMALL_ROUND, 100_000, 0.1, marks=pytest.mark.thorough),
+        (SMALL_ROUND, 100_000, 0.1),
         (SMALL_SKULL, 10_000, 0.35),
     ],
 )
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_self_play_learns_to_be_far_less_exploitable_than_chance(solve, game, matches, share):
     runs = (solve(game, abstraction="fine", iterations=n, threads=1) for n in (100, matches))
     early, late = (exact(game, run.table).exploitability.upper for run in runs)

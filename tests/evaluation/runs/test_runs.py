@@ -29,9 +29,8 @@ EVERY_ENGINE = [
     ("skull(players=2,flowers=1)", {"against": "habit", "trust": 0.5}),
 ]
 QUICK = ("dice(dice=2)", "leduc_poker", "skull(players=2,flowers=1)")
-each_engine = pytest.mark.parametrize(("name", "options"), EVERY_ENGINE)
 # The run loop treats all engines alike, so the quick ones stand for the rest.
-some_engines = pytest.mark.parametrize(
+each_engine = pytest.mark.parametrize(
     ("name", "options"),
     [
         pytest.param(name, options, marks=[pytest.mark.thorough] * (name not in QUICK))
@@ -79,7 +78,7 @@ def test_a_small_round_resumes_inside_a_long_wait_for_a_best_response(solve):
     assert resumed.table.read_bytes() == straight.table.read_bytes()
 
 
-@some_engines
+@each_engine
 @pytest.mark.slow
 def test_an_interrupt_leaves_a_run_that_resumes(tmp_path, name, options):
     def interrupt_once_solving(stage, detail, fraction, calls=iter(range(10**9))):  # noqa: B008
@@ -106,7 +105,7 @@ def test_a_crash_leaves_the_last_periodic_checkpoint(tmp_path, monkeypatch):
     assert (resumed.stopped_by, resumed.target) == ("target", 0.005)
 
 
-@some_engines
+@each_engine
 @pytest.mark.slow
 def test_a_full_disk_leaves_the_last_checkpoint(solve, monkeypatch, name, options):
     def fill_up(arrays, path, *_):
