@@ -1,7 +1,8 @@
 """Compiled matches of any of our games."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from bluffkit.evaluation.score import Score, close_deal, seat_players
 from bluffkit.evaluation.tape import Tape, new_tape
 from bluffkit.players.playing import Seating, play_match
+from bluffkit.players.shark.seats import SharkPlayer
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.jit import kernel
 from bluffkit.runtime.random import mix
@@ -34,9 +36,12 @@ def batch_player(
     rules: Rules, policies: Sequence[Any], seed: int, shuffles: bool = False
 ) -> Callable[..., Score]:
     """A function that plays the matches of some numbers, of which the first begins a deal."""
-    return functools.partial(
-        _play_batch, rules, arena_of(rules).lineup_of(policies), seed, shuffles
-    )
+    sharks: dict[SharkPlayer, int] = defaultdict(int)  # a bit for each player that it is
+    for player, policy in enumerate(policies):
+        if isinstance(policy, SharkPlayer):
+            sharks[policy] |= 1 << player
+    lineup = arena_of(rules).lineup_of([getattr(each, "stand_in", each) for each in policies])
+    return functools.partial(_play_batch, rules, lineup, sharks, seed, shuffles)
 
 
 def play_policies(
@@ -47,12 +52,20 @@ def play_policies(
 
 
 def _play_batch(
-    rules: Rules, lineup: Any, seed: int, shuffles: bool, numbers: range, tape: Tape | None = None
+    rules: Rules,
+    lineup: Any,
+    sharks: Mapping[SharkPlayer, int],
+    seed: int,
+    shuffles: bool,
+    numbers: range,
+    tape: Tape | None = None,
 ) -> Score:
     arena, wins = arena_of(rules), np.zeros(rules.players, np.int64)
     score, seating = Score.zero(rules.players, arena.counts), arena.new_seating(rules, lineup)
     watcher = arena.new_watcher(score, new_tape() if tape is None else tape)
-    _play_deals(seating, watcher, wins, seed, numbers.start, numbers.stop, shuffles)
+    for shark, players in sharks.items():
+        watcher = shark.seated_with(watcher, players)
+    _play_deals(seating, watcher, score, wins, seed, numbers.start, numbers.stop, shuffles)
     score.pay(rules.payoffs, len(numbers))
     return score
 
@@ -61,6 +74,7 @@ def _play_batch(
 def _play_deals(
     seating: Seating,
     watcher: Any,
+    score: Score,
     wins: NDArray[np.int64],
     seed: int,
     first: int,
@@ -76,6 +90,6 @@ def _play_deals(
         for seat in range(seats):
             has_won = seating.has_won(end, seat)
             wins[seating.seated[seat]] += has_won
-            watcher.score.wins_at[seat] += has_won
+            score.wins_at[seat] += has_won
         if rotation == seats - 1 or number == stop - 1:
-            close_deal(watcher.score, wins)
+            close_deal(score, wins)

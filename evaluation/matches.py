@@ -24,7 +24,7 @@ from bluffkit.runtime.threads import Workers
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 _COMPILED_GAMES, _PYTHON_GAMES = 100_000, 1_000  # by default
-_COMPILED_BATCH, _PYTHON_BATCH = 500, 20  # deals between reports
+_COMPILED_BATCH, _PYTHON_BATCH, _SLOW_BATCH = 500, 20, 2  # deals between reports
 _REMOTE_FACTOR = 10
 
 
@@ -175,10 +175,11 @@ def play(
 
     play_batch: Callable[[range], Score] = play_in_python
     if compiled and rules is not None:
-        policies = [player.compiled for player in players]
+        policies = [player.for_arena for player in players]
         play_batch = batch_player(rules, policies, seed, bool(shuffles))
+    deals = _SLOW_BATCH if _are_slow(players) else _COMPILED_BATCH if compiled else _PYTHON_BATCH
     with playing(name):
-        total = play_batches(play_batch, len(players), games, workers, progress, compiled)
+        total = play_batches(play_batch, len(players), games, workers, progress, compiled, deals)
     results = [
         PlayerResult(
             player.name,
@@ -202,9 +203,9 @@ def play_batches(
     workers: Workers,
     progress: Progress = silent,
     compiled: bool = True,
+    deals: int = _COMPILED_BATCH,
 ) -> Score:
-    batch = seats * (_COMPILED_BATCH if compiled else _PYTHON_BATCH)
-    batch *= 1 if workers.is_local else _REMOTE_FACTOR
+    batch = seats * deals * (1 if workers.is_local else _REMOTE_FACTOR)
     stride, scores = batch * (8 * workers.slots if compiled else 1), list[Score]()
     for start in range(0, games, stride):
         progress("Playing", f"{start:,} of {games:,} matches", start / games)
@@ -225,8 +226,12 @@ def _payoff_interval(
 
 
 def _are_compiled(players: Sequence[Player]) -> bool:
-    return all(player.compiled is not None for player in players)
+    return all(player.for_arena is not None for player in players)
+
+
+def _are_slow(players: Sequence[Player]) -> bool:
+    return any(player.is_slow for player in players)
 
 
 def _usual_games(players: Sequence[Player]) -> int:
-    return _COMPILED_GAMES if _are_compiled(players) else _PYTHON_GAMES
+    return _COMPILED_GAMES if _are_compiled(players) and not _are_slow(players) else _PYTHON_GAMES

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from bluffkit.play.saved_match import checked_rules
+from bluffkit.games.saved_match import checked_rules
 from bluffkit.play.spots import Spot, read_number
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.errors import InputError, check_choice, check_whole

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 from bluffkit.play.dice_view import round_view
-from bluffkit.play.narration import SECOND_PERSON, YOU, Narrator, View
+from bluffkit.play.narration import SECOND_PERSON, Narrator, View
 from bluffkit.play.spots import (
     Fields,
     IllegalMove,
@@ -28,7 +28,7 @@ from bluffkit.rules.dice.words import (
     spell_move,
 )
 from bluffkit.rules.parameters import DiceRules
-from bluffkit.rules.referee import replay
+from bluffkit.rules.referee import YOU, replay
 from bluffkit.runtime.errors import InputError, check_whole
 
 _ANY_HAND = (4, 4, 2, 6, 1)

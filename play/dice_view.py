@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from bluffkit.play.narration import YOU, Narrator, View
+from bluffkit.play.narration import Narrator, View
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import showdowns
 from bluffkit.rules.dice.match import Showdown
 from bluffkit.rules.dice.words import call_names, say_bid
+from bluffkit.rules.referee import YOU
 
 
 def round_view(opening: dice.Position, bids: Sequence[int], hands: Sequence[int | None]) -> View:

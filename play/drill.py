@@ -5,10 +5,10 @@ import random
 import pyspiel
 
 from bluffkit.games.loading import load_game
+from bluffkit.games.saved_match import checked_rules, choices_in
 from bluffkit.play.addresses import address_of
 from bluffkit.play.advice import load_adviser
 from bluffkit.play.review import CLOSE, SOUND, priced
-from bluffkit.play.saved_match import checked_rules, choices_in
 from bluffkit.play.spots import Spot, advice_at
 from bluffkit.players.resolving import resolve_player
 from bluffkit.policies.solved import SOLVED

@@ -5,11 +5,11 @@ from typing import cast
 from bluffkit.play.dice_spots import DiceSpot
 from bluffkit.play.dice_view import round_view, showdown_view
 from bluffkit.play.live_match import LiveMatch
-from bluffkit.play.narration import YOU, View
+from bluffkit.play.narration import View
 from bluffkit.rules import tally
 from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.dice.words import CHALLENGE, say_bid
-from bluffkit.rules.referee import CHANCE, TERMINAL
+from bluffkit.rules.referee import CHANCE, TERMINAL, YOU
 
 _PALIFICO = "Palifico: {}. Ones are not wild, and nobody may change the face of the first bid."
 

@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from typing import cast
 
 from bluffkit.games.loading import load_game
+from bluffkit.games.saved_match import SavedMatch
 from bluffkit.play.answers import AdviceResult
-from bluffkit.play.narration import YOU, Narrator, View
+from bluffkit.play.narration import Narrator, View
 from bluffkit.play.opponents import STYLES, seat_names
 from bluffkit.play.review import ReviewResult, Row, review
-from bluffkit.play.saved_match import SavedMatch
 from bluffkit.play.spots import Adviser, Spot, advice_at
 from bluffkit.players.resolving import resolve_players
 from bluffkit.rules.parameters import Rules
+from bluffkit.rules.referee import YOU
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import Progress, silent
 

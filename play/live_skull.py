@@ -1,11 +1,12 @@
 """A person's match of Skull. They are shown only the moves that they have seen."""
 
 from bluffkit.play.live_match import LiveMatch
-from bluffkit.play.narration import YOU, View
+from bluffkit.play.narration import View
 from bluffkit.play.skull_spots import read_skull_action
 from bluffkit.play.skull_view import SkullWatcher
 from bluffkit.rules import tally
 from bluffkit.rules.parameters import SkullRules
+from bluffkit.rules.referee import YOU
 from bluffkit.rules.skull.words import match_seen
 
 

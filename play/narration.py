@@ -3,14 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-YOU = 0  # the person's seat in a match
+from bluffkit.rules.referee import YOU
+
 SECOND_PERSON = "You"
 View = dict[str, Any]  # plain data, with nothing in it that the person could not see
-
-
-def printable(name: str) -> str:
-    """Without what could move a terminal's cursor, or pass for a new line of the log."""
-    return "".join(filter(str.isprintable, name)).strip()
 
 
 class Narrator(NamedTuple):

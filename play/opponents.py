@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from bluffkit.play.narration import SECOND_PERSON
 from bluffkit.players.cards.card import CARD
+from bluffkit.players.people.family import PERSON
+from bluffkit.players.shark.seats import SHARK
 from bluffkit.policies.solved import SOLVED
 from bluffkit.solvers.search.shipped import SEARCH
 
@@ -12,7 +14,9 @@ _OF_ANY_GAME = {
     "casual": "A fair game: it misjudges now and then.",
     "sharp": "A hard game: it seldom slips.",
     SOLVED: "Plays the solved table. It does not adapt to you.",
-    SEARCH: "The strongest: it thinks ahead from the position on the table.",
+    SEARCH: "Thinks ahead from the position on the table, and takes you for a solver.",
+    PERSON: "A modelled human, with new habits in every match.",
+    SHARK: "The strongest: it learns your habits as you play, and uses them.",
     CARD: "Follows a strategy that fits on one page.",
 }
 STYLES = {

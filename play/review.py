@@ -4,13 +4,13 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
+from bluffkit.games.saved_match import Choice, SavedMatch, read_match
 from bluffkit.play.addresses import address_of
 from bluffkit.play.advice import TableSpec
 from bluffkit.play.answers import AdviceResult
-from bluffkit.play.narration import YOU
-from bluffkit.play.saved_match import Choice, SavedMatch, read_match
 from bluffkit.play.spots import advice_at, opened
 from bluffkit.policies.solved import SOLVED
+from bluffkit.rules.referee import YOU
 from bluffkit.runtime.jit import announce_compiling
 from bluffkit.runtime.progress import Progress, silent
 

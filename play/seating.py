@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from bluffkit.games.saved_match import checked_rules
 from bluffkit.play.advice import TableSpec
 from bluffkit.play.live_match import LiveMatch
-from bluffkit.play.saved_match import checked_rules
 from bluffkit.play.spots import opened
 from bluffkit.policies.solved import SOLVED, is_shipped
 from bluffkit.rules.parameters import rules_for_table

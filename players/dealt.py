@@ -36,6 +36,9 @@ class Batch(NamedTuple):
     def turn(self, state: Round) -> int:
         return state.turn
 
+    def secret_of(self, state: Round, seat: int) -> int:
+        return int(self.dealer.secrets[seat])
+
     def next_draw(self, state: Round) -> float:
         return draw(self.luck[_MOVES], state.moves)
 

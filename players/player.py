@@ -21,6 +21,12 @@ class Player:
     table: Table | None = None
     cheats: bool = False
     traits: Any = None  # those of a Skull bot
+    in_matches: Any = None  # what a compiled match seats, for one whose chances nobody can know
+    is_slow: bool = False  # its matches, though they are compiled
+
+    @property
+    def for_arena(self) -> Any:
+        return self.in_matches if self.compiled is None else self.compiled
 
     def required_policy(self) -> Policy:
         if self.policy is None:
@@ -38,6 +44,7 @@ class Roster(NamedTuple):
     # From a name, the rules and the game
     named: Callable[[str, Any, pyspiel.Game], Player | None] = lambda *_: None
     partners: Callable[[Any], list[Any]] = lambda _: []  # from the rules, for a solver to spar with
+    chances: Any = None  # from the rules and a `Policy` with no beliefs, a state's by seat
     search: Callable[[Any], Any] = lambda _: None  # from a table, a state's chances by seat
     level: Callable[[Any, float], Any] = lambda *_: None  # from the rules and a heuristic's share
     are_quickly_measured: bool = False  # the honest bots, heads-up

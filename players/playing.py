@@ -36,6 +36,10 @@ class Seating(Protocol):
         """A seat, CHANCE, or TERMINAL at the end of the round."""
 
     @abstractmethod
+    def secret_of(self, state: State, seat: int) -> int:
+        """As a `PublicGame` has it."""
+
+    @abstractmethod
     def next_draw(self, state: State) -> float:
         """From the match's own luck."""
 
@@ -68,6 +72,15 @@ class Seating(Protocol):
 class Watcher(Protocol):
     """A named tuple that is shown a match as it is played."""
 
+    def see_deal(self, seating: Any) -> None:
+        """At the start of a match."""
+        return
+
+    def choice_at(self, seating: Any, state: State, drawn: float) -> Choice:
+        """A watcher that plays a seat itself answers for that one."""
+        choice: Choice = seating.choose(state, drawn)
+        return choice
+
     def see_opening(self, seating: Any, state: State) -> None:
         return
 
@@ -83,7 +96,7 @@ class Watcher(Protocol):
 @step
 def play_round(seating: Seating, watcher: Any, state: State) -> State:
     while seating.turn(state) != TERMINAL:
-        choice = seating.choose(state, seating.next_draw(state))
+        choice = watcher.choice_at(seating, state, seating.next_draw(state))
         watcher.see_choice(seating, state, choice)
         state = seating.following(state, choice.move)
     return state
@@ -93,6 +106,7 @@ def play_round(seating: Seating, watcher: Any, state: State) -> State:
 def play_match(seating: Seating, watcher: Any, deal: int, rotation: int) -> State:
     """Returns the end of its last round."""
     state = seating.begin(deal, rotation)
+    watcher.see_deal(seating)
     while True:
         watcher.see_opening(seating, state)
         state = play_round(seating, watcher, state)

@@ -9,16 +9,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias, cast
 
+import numpy as np
 import pyspiel
 from open_spiel.python.policy import Policy, TabularPolicy
 
 from bluffkit.games.keys import unwrapped
 from bluffkit.games.loading import GameLike, load_game
 from bluffkit.games.names import game_string, rules_of_game
+from bluffkit.games.saved_match import read_match
 from bluffkit.players.cards.card import CARD
 from bluffkit.players.dice.roster import student_player
 from bluffkit.players.levels.calibration import LEVELS
+from bluffkit.players.people.bot import PersonBot
+from bluffkit.players.people.family import PERSON
+from bluffkit.players.people.learning import no_evidence
 from bluffkit.players.player import Player, Roster, playing_by
+from bluffkit.players.shark.seats import SHARK, SharkBot, SharkPlayer, evidence_in
 from bluffkit.players.student.network import Network, read_network, student_in
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.loading import load_table
@@ -35,6 +41,7 @@ from bluffkit.solvers.search.stand_ins import table_for
 # A name, a path or "module:name"; a Table or Policy; or a function (game, seat) -> Bot.
 PlayerSpec: TypeAlias = Any
 _SEARCH = re.compile(rf"{SEARCH}(\((?P<table>.+)\))?")  # from the shipped table, or another
+_SHARK = re.compile(rf"{SHARK}(\((?P<match>.+)\))?")  # knowing nothing, or a saved match
 
 
 def honest_bots(rules: Rules | None) -> list[str]:
@@ -94,6 +101,12 @@ def _from_text(text: str, game: pyspiel.Game) -> Player:
         return _from_table(text, load_solved(rules or game_string(game)), game)
     if rules is not None and (found := _SEARCH.fullmatch(text)):
         return _searching(text, found["table"], rules, game)
+    if rules is not None and rules.spec.has("people"):
+        if text == PERSON:
+            nobody = rules.spec.people.new_people(np.zeros((0, 0)))
+            return Player(text, lambda seat, seed: PersonBot(rules, seed), in_matches=nobody)
+        if found := _SHARK.fullmatch(text):
+            return _shark(text, found["match"], rules, game)
     if text and (path := student_in(Path(text))):
         return student_player(text, read_network(path), game)
     if text and Path(text).exists():
@@ -104,7 +117,7 @@ def _from_text(text: str, game: pyspiel.Game) -> Player:
         if own is None:
             raise InputError(f"{module} defines no {attribute}")
         return _from_object(text, own, game)
-    shipped = [SOLVED, SEARCH, *LEVELS, CARD] if honest_bots(rules) else []
+    shipped = [SOLVED, SEARCH, SHARK, PERSON, *LEVELS, CARD] if honest_bots(rules) else []
     names = [*all_bots(rules), "uniform", *shipped]
     raise InputError(
         f"{text!r} is not a bot of this game, a run's folder or a table file"
@@ -121,6 +134,12 @@ def _searching(name: str, path: str | None, rules: Rules, game: pyspiel.Game) ->
             f"{SEARCH} takes a table of dice or of heads-up Skull, not in sequence form"
         )
     return playing_by(name, FunctionPolicy(game, chances))
+
+
+def _shark(name: str, path: str | None, rules: Rules, game: pyspiel.Game) -> Player:
+    start = no_evidence(rules) if path is None else evidence_in(read_match(path).match, rules, path)
+    player = SharkPlayer(rules, start, _from_text("uniform", game).compiled)
+    return Player(name, lambda seat, seed: SharkBot(player, seed), in_matches=player, is_slow=True)
 
 
 def _even_chances(state: pyspiel.State, player: int) -> dict[int, float]:

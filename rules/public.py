@@ -78,3 +78,15 @@ class PublicGame(Protocol):
 
     @abstractmethod
     def ends_round(self, state: PublicState, outcome: int) -> bool: ...
+
+    def deals_afresh(self) -> bool:
+        """Whether every round has new secrets, so that nothing seen in one bears on the next."""
+        return True
+
+    def next_opening(self, end: PublicState) -> PublicState:
+        """From the state after the outcome that ends a round."""
+        return end
+
+    def carry_over(self, opening: PublicState, seat: int, weights: Buffer) -> None:
+        """Turn the seat's range at the end of a round into that at the start of the next."""
+        self.fill_prior(opening, seat, weights)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Any, Protocol, Self, TypeVar
 
 CHANCE, TERMINAL = -1, -4  # OpenSpiel's names for these turns
+YOU = 0  # the seat of a person who plays a match, or saved one
 
 
 class Match(Protocol):

@@ -35,6 +35,8 @@ class GameSpec:
     quick_blueprint: Any = None  # from the rules and a heads-up table, in a few seconds
     attacker: Any = None
     model: Any = None  # a module that fits a `Policy` to a player that can only be watched
+    people: Any = None  # the `Family` of `person`
+    shark: Any = None  # a module like players/shark/dice.py
     card: Any = None  # the `Vocabulary`
     study: Any = None  # for `advise`
     spot: Any = None

@@ -58,3 +58,8 @@ def check_choice(name: str, value: object, allowed: Iterable[str]) -> None:
     choices = list(allowed)
     if value not in choices:
         raise InputError(f"{name} must be {listed(choices)}, not {shown(value)}")
+
+
+def printable(name: str) -> str:
+    """Without what could move a terminal's cursor, or pass for a new line of the log."""
+    return "".join(filter(str.isprintable, name)).strip()

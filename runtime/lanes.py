@@ -310,3 +310,14 @@ for _name, _symbol in {"gt": ">", "ge": ">=", "lt": "<", "le": "<=", "eq": "=="}
     _define(getattr(operator, _name), symbol=_symbol)
 _define(max, symbol=">")
 _define(min, symbol="<")
+
+
+@infer_global(math.exp2)
+class _Exp2Template(AbstractTemplate):  # type: ignore[misc]
+    """So that one formula serves a single number and lanes."""
+
+    def generic(self, arguments: Any, _: Any) -> Any:
+        return _SINGLES(_SINGLES) if arguments == (_SINGLES,) else None
+
+
+lower_builtin(math.exp2, LanesType)(lambda *arguments: _exp2(_Call(*arguments), 6))

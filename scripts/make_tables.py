@@ -17,7 +17,6 @@ import numpy as np
 from pages.attacker import DICE_ATTACKS
 from pages.attacks import lower_bound
 from pages.common import HOUSE_RULES
-from tuning.naive import UPDATES, train_naive
 
 import bluffkit
 from bluffkit.cli.display import showing_progress
@@ -36,7 +35,7 @@ from bluffkit.runtime.archive import write_archive
 from bluffkit.runtime.networks.layers import own_threads
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Engine, never
-from bluffkit.solvers.search.shipped import naive_path, networks_path, read_networks, write_layers
+from bluffkit.solvers.search.shipped import networks_path, read_networks, write_layers
 from bluffkit.solvers.self_play.dice.engine import DiceSelfPlayEngine
 from bluffkit.solvers.self_play.dice.learner import DiceLearner, new_learner
 from bluffkit.solvers.self_play.skull.distilling import Fit, distil
@@ -156,11 +155,6 @@ def make_trees(rules: SkullRules) -> None:
     ship(rules, table)
 
 
-def make_naive() -> None:
-    with showing_progress() as progress:
-        write_layers(naive_path(), train_naive(UPDATES, Workers(), progress))
-
-
 def ship(rules: Rules, table: bluffkit.Table) -> None:
     """A multiplayer table leaves out its heads-up part."""
     path, arrays = shipped_path(rules), table.to_arrays()
@@ -208,7 +202,7 @@ if __name__ == "__main__":
     makers |= {rules: functools.partial(make_trees, rules) for rules in FITS}
     makers |= {rules: functools.partial(make_network, rules) for rules in UPDATES_FROM}
     by_path = {shipped_path(rules): maker for rules, maker in makers.items()}
-    for path, maker in (by_path | {naive_path(): make_naive}).items():
+    for path, maker in by_path.items():
         wanted = sys.argv[1:]
         if any(part in path.name for part in wanted) if wanted else not path.exists():
             maker()

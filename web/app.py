@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
+from bluffkit.games.saved_match import MAX_BYTES
 from bluffkit.play.narration import View
-from bluffkit.play.saved_match import MAX_BYTES
 from bluffkit.runtime.errors import InputError
 from bluffkit.web import learning_routes
 from bluffkit.web.api import api_routes, is_invited

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from flask import Blueprint, abort, request
 
+from bluffkit.games.saved_match import MAX_BYTES, parse_match
 from bluffkit.play import drill, study
 from bluffkit.play.narration import View
 from bluffkit.play.review import review
-from bluffkit.play.saved_match import MAX_BYTES, parse_match
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import COMPILING
 from bluffkit.web.bodies import json_object

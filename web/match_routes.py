@@ -11,13 +11,13 @@ from typing import Any
 from flask import Blueprint, Response, abort
 
 from bluffkit.play.live_match import LiveMatch
-from bluffkit.play.narration import View, printable
+from bluffkit.play.narration import View
 from bluffkit.play.opponents import STYLES, title_of
 from bluffkit.play.seating import sit_down
 from bluffkit.play.spots import advice_at
 from bluffkit.policies.solved import SOLVED, is_shipped
 from bluffkit.rules.parameters import GAMES
-from bluffkit.runtime.errors import InputError, check_choice
+from bluffkit.runtime.errors import InputError, check_choice, printable
 from bluffkit.web.bodies import json_object
 
 MAX_MATCHES = 100  # beyond it, the one that has been idle longest is dropped

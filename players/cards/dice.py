@@ -58,6 +58,13 @@ def _who_bid(faces: int, face: int) -> int:
     return faces >> face - 1 & _EVERY_SEAT
 
 
+@portable
+def backers_of(said: Said, seat: int, face: int) -> int:
+    """How many of the seat's rivals have bid on the face."""
+    raised, opened = _by_others(said, seat)
+    return tally.total(_who_bid(raised | opened, face))
+
+
 @implements(DicePolicy)
 class DiceCardPolicy(NamedTuple):
     rows: RuleRows

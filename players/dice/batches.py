@@ -15,12 +15,15 @@ from bluffkit.players.dice.policy import (
     CAPTAIN,
     CARD,
     GAMBLER,
+    PERSON,
     STRANGER,
     STUDENT,
     TABLE,
     DiceBotPolicy,
 )
 from bluffkit.players.levels.dice import DiceLevel, Heuristic, with_heuristic
+from bluffkit.players.people.dice import FAMILY, DicePeople
+from bluffkit.players.people.family import draw_traits, whole_row
 from bluffkit.players.playing import Choice, Seating, copy_between
 from bluffkit.players.student import forward
 from bluffkit.players.student.forward import Memories, NetworkState
@@ -40,6 +43,7 @@ from bluffkit.policies.dice.trie import BidTrie, join_tries
 from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import showdowns
+from bluffkit.rules.dice.hands import hand_index
 from bluffkit.rules.dice.rolling import roll_hand
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import TERMINAL
@@ -49,6 +53,7 @@ from bluffkit.runtime.networks.panels import PANEL
 from bluffkit.runtime.portable import implements
 from bluffkit.runtime.random import draw, mix, pick
 
+_QUANTILES = FAMILY.quantiles
 _KEPT = 1 << 8  # public states of the networks
 _NODES, _GOING_ON = len(TrieNodes._fields), -1
 _DICE, _PERSONAS, _MOVES = range(3)  # the streams of a deal
@@ -96,6 +101,7 @@ class Batch(NamedTuple):
     bids: NDArray[np.int64]
     memories: NDArray[np.int64]  # [seat, field] a table's nodes, and its network's summaries
     spare: NDArray[np.int64]
+    people: DicePeople  # a row for each seat
     network_state: NetworkState
     mix: Mix
 
@@ -107,6 +113,9 @@ class Batch(NamedTuple):
 
     def turn(self, state: Round) -> int:
         return state.position.seat if state.ending == _GOING_ON else TERMINAL
+
+    def secret_of(self, state: Round, seat: int) -> int:
+        return hand_index(self.hands[seat])
 
     def next_draw(self, state: Round) -> float:
         return draw(self.luck[_STREAM], state.position.bid + 1)
@@ -175,7 +184,8 @@ def lineup_of(policies: Sequence[Any]) -> Lineup:
         cards,
         shares,
         heuristics,
-        bool(has_blueprint or shares.any() or {STUDENT, STRANGER, CARD} & set(kinds)) or None,
+        bool(has_blueprint or shares.any() or {STUDENT, STRANGER, CARD, PERSON} & set(kinds))
+        or None,
     )
 
 
@@ -185,8 +195,8 @@ def _parts_of(policy: Any) -> tuple[int, DiceTablePolicy, LaneRows]:
     if isinstance(policy, DiceTablePolicy):
         return TABLE, policy, NO_NETWORK
     no_table = DiceTablePolicy(trie_policy({}), NO_BLUEPRINT)
-    if isinstance(policy, DiceCardPolicy):
-        return CARD, no_table, NO_NETWORK
+    if isinstance(policy, DiceCardPolicy | DicePeople):
+        return CARD if isinstance(policy, DiceCardPolicy) else PERSON, no_table, NO_NETWORK
     if policy.adapts():
         return STUDENT, no_table, policy.network
     return (
@@ -211,6 +221,7 @@ def new_batch(rules: DiceRules, lineup: Lineup) -> Batch:
         np.zeros(dice.MAX_MOVES, np.int64),
         memories,
         spare,
+        FAMILY.people_at(np.zeros((seats, len(FAMILY.traits)))),
         forward.new_network_state(),
         new_mix(compiled=True),
     )
@@ -226,6 +237,8 @@ def begin_match(batch: Batch, key: int) -> None:
         batch.settled[seat, 0], batch.settled[seat, 1] = bot
         if bot.kind == STUDENT:
             forward.forget(batch.impressions[player])
+        elif bot.kind == PERSON:
+            draw_traits(_QUANTILES, mix(key, -1 - seat), batch.people.traits[seat])
 
 
 @step
@@ -280,7 +293,7 @@ def _list_moves(batch: Batch, round_: Round, is_varied: bool | None) -> tuple[in
     position, mix, private = round_.position, batch.mix, as_index(NOTHING_PRIVATE)
     seat, kind = position.seat, kind_at(batch, position.seat)
     player, hand = batch.seated[seat], batch.hands[-1 if kind == CAPTAIN else seat]
-    if kind not in (TABLE, STUDENT, CARD):
+    if kind not in (TABLE, STUDENT, CARD, PERSON):
         bot = DiceBotPolicy(kind, batch.settled[seat, 1])
         return bot.list_moves(position, round_.guesses, private, hand, mix)[0], False, False
     if is_varied is None:
@@ -304,6 +317,8 @@ def _list_moves(batch: Batch, round_: Round, is_varied: bool | None) -> tuple[in
     if kind == STUDENT:
         bidding = Bidding(round_.opener, round_.bids)
         count, _ = student_at(batch, player).list_moves(position, bidding, private, hand, mix)
+    elif kind == PERSON:
+        count, _ = batch.people.list_moves(position, round_.said, whole_row(seat), hand, mix)
     else:
         card = DiceCardPolicy(lineup.cards[player])
         count, _ = card.list_moves(position, round_.said, private, hand, mix)

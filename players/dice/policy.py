@@ -12,7 +12,7 @@ from bluffkit.runtime.portable import implements
 
 # The stranger is one of those that come before it, and ANY_HONEST one of those before the captain.
 FOOL, SAILOR, GAMBLER, TEACHER, CAPTAIN, STUDENT, STRANGER, UNIFORM, TABLE, ANY_HONEST = range(10)
-CARD = ANY_HONEST + 1
+CARD, PERSON = ANY_HONEST + 1, ANY_HONEST + 2
 HONEST_BOTS = {"fool": FOOL, "sailor": SAILOR, "gambler": GAMBLER, "teacher": TEACHER}
 CHEATS = {"captain": CAPTAIN, "stranger": STRANGER}
 KINDS = HONEST_BOTS | CHEATS | {"uniform": UNIFORM}

@@ -61,6 +61,7 @@ ROSTER = Roster(
     others=["student", *CHEATS],
     named=_named,
     partners=lambda _: [DiceBotPolicy(ANY_HONEST)],
+    chances=dice_chances,
     search=lambda table: DiceSearch(table).action_probabilities,
     level=_level,
     are_quickly_measured=True,

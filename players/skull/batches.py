@@ -10,6 +10,8 @@ from bluffkit.abstractions.skull_features import RangeSummary, likely_summary, s
 from bluffkit.players.cards.following import blank_rows
 from bluffkit.players.cards.skull import SkullCardPolicy
 from bluffkit.players.levels.skull import SkullLevel, with_heuristic
+from bluffkit.players.people.family import draw_traits, whole_row
+from bluffkit.players.people.skull import FAMILY, SkullPeople
 from bluffkit.players.playing import Choice, Seating
 from bluffkit.players.skull.bot import Impressions, impressions_after
 from bluffkit.players.skull.guests import chain_of
@@ -26,8 +28,9 @@ from bluffkit.runtime.jit import as_index, step
 from bluffkit.runtime.portable import implements
 from bluffkit.runtime.random import draw, mix, pick
 
-BOT, UNIFORM, TABLE, GUEST, CARD = range(5)
-_LOSSES, _MOVES = range(2)  # the streams of a deal
+BOT, UNIFORM, TABLE, GUEST, CARD, PERSON = range(6)
+_TRAITS, _LOSSES, _MOVES = -2, 0, 1  # the streams of a deal
+_QUANTILES = FAMILY.quantiles
 _DEAL, _STREAM = range(2)
 
 
@@ -61,6 +64,7 @@ class Batch(NamedTuple):
     private: NDArray[np.int64]  # [seat]
     luck: NDArray[np.int64]  # [_DEAL or _STREAM]
     mix: Mix
+    people: SkullPeople  # a row for each seat
     guests: Any
 
     def begin(self, deal: int, rotation: int) -> Round:
@@ -71,10 +75,15 @@ class Batch(NamedTuple):
             self.private[seat] = self.guests.take_seat(opening, self.seated[seat], seat)
             if _is_table(self, seat):
                 self.private[seat] = _table_at(self, seat).first_private(opening, summary, seat)
+            elif self.lineup.kinds[self.seated[seat]] == PERSON:
+                draw_traits(_QUANTILES, mix(mix(deal, _TRAITS), seat), self.people.traits[seat])
         return Round(opening, as_index(0), as_index(0), FRESH, summary)
 
     def turn(self, state: Round) -> int:
         return skull.turn(state.position)
+
+    def secret_of(self, state: Round, seat: int) -> int:
+        return tally.count(state.secrets, seat)
 
     def next_draw(self, state: Round) -> float:
         self.luck[_STREAM] = mix(self.luck[_STREAM], 0)
@@ -128,7 +137,8 @@ class Batch(NamedTuple):
 def _kind_of(policy: Any) -> int:
     if isinstance(policy, SkullBotPolicy):
         return UNIFORM if policy.is_uniform else BOT
-    return {SkullTablePolicy: TABLE, SkullCardPolicy: CARD}.get(type(policy), GUEST)
+    kinds = {SkullTablePolicy: TABLE, SkullCardPolicy: CARD, SkullPeople: PERSON}
+    return kinds.get(type(policy), GUEST)
 
 
 def lineup_of(policies: Sequence[Any]) -> tuple[Lineup, list[Any]]:
@@ -139,7 +149,7 @@ def lineup_of(policies: Sequence[Any]) -> tuple[Lineup, list[Any]]:
             policies[player], shares[player], traits[player] = level
     kinds = list(map(_kind_of, policies))
     guests = [policy if _kind_of(policy) == GUEST else None for policy in policies]
-    full_hand = next((each.full_hand for each in policies if _kind_of(each) != GUEST), 1)
+    full_hand = next((each.full_hand for each in policies if hasattr(each, "full_hand")), 1)
     tables = [SkullTablePolicy(no_subgames(), full_hand)] * len(policies)
     cards = np.stack([blank_rows()] * len(policies))
     for player, policy in enumerate(policies):
@@ -147,7 +157,7 @@ def lineup_of(policies: Sequence[Any]) -> tuple[Lineup, list[Any]]:
             tables[player] = policy
         elif kinds[player] == CARD:
             cards[player] = policy.rows
-        elif kinds[player] != GUEST:
+        elif kinds[player] in (BOT, UNIFORM):
             traits[player] = policy.traits
     subgames, first_subgames = join_subgames([table.subgames for table in tables])
     blueprints = join_blueprints([table.blueprints for table in tables])
@@ -168,7 +178,8 @@ def lineup_of(policies: Sequence[Any]) -> tuple[Lineup, list[Any]]:
 def new_batch(rules: SkullRules, players: tuple[Lineup, list[Any]]) -> Batch:
     (lineup, guests), (seated, private) = players, np.zeros((2, rules.players), np.int64)
     luck, own = np.zeros(2, np.int64), new_mix(compiled=True)
-    return Batch(lineup, rules.start, seated, private, luck, own, chain_of(guests))
+    people = FAMILY.people_at(np.zeros((rules.players, len(FAMILY.traits))))
+    return Batch(lineup, rules.start, seated, private, luck, own, people, chain_of(guests))
 
 
 @step
@@ -184,6 +195,8 @@ def _list_moves(batch: Batch, state: Round) -> tuple[int, bool]:
     elif lineup.kinds[player] == CARD:
         card = SkullCardPolicy(lineup.cards[player], lineup.full_hand)
         return card.list_moves(position, state.impressions, private, secret, mix)
+    elif lineup.kinds[player] == PERSON:
+        return batch.people.list_moves(position, state.impressions, whole_row(seat), secret, mix)
     else:
         return _bot_at(batch, seat).list_moves(position, state.impressions, private, secret, mix)
     if lineup.shares[player] == 0:

@@ -205,18 +205,20 @@ def _safest_stack(bot: BotState, position: Position, turned: int) -> tuple[int, 
         owner = (position.seat + distance) % skull.MAX_PLAYERS
         stack, gone = tally.count(position.stacks, owner), tally.count(turned, owner)
         if gone < stack:
-            each = _chance_of_skull_down(bot, position, owner) / stack
+            trust, learning = bot.traits.trust, bot.traits.learning
+            each = chance_of_skull_down(trust, learning, bot.impressions, position, owner) / stack
             if each / (1 - gone * each) < least:
                 safest, least = owner, each / (1 - gone * each)
     return safest, least
 
 
 @portable
-def _chance_of_skull_down(bot: BotState, position: Position, owner: int) -> float:
-    traits, seen, stack = bot.traits, bot.impressions, tally.count(position.stacks, owner)
-    skulls = tally.count(seen.skulls, owner)
-    evidence = traits.learning * (skulls + tally.count(seen.flowers, owner))
-    habit = (1 - traits.trust + traits.learning * skulls) / (1 + evidence)
+def chance_of_skull_down(
+    trust: float, learning: float, seen: Impressions, position: Position, owner: int
+) -> float:
+    stack, skulls = tally.count(position.stacks, owner), tally.count(seen.skulls, owner)
+    evidence = learning * (skulls + tally.count(seen.flowers, owner))
+    habit = (1 - trust + learning * skulls) / (1 + evidence)
     down = 1.0 if stack == tally.count(position.standing.discs, owner) else 1 - (1 - habit) ** stack
     down *= 1 - tally.count(seen.doubt, owner) / CERTAIN
     tell = (

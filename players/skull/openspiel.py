@@ -7,7 +7,7 @@ from collections.abc import Callable
 import pyspiel
 
 from bluffkit.players.skull.bot import NO_HABIT, Impressions, impressions_after
-from bluffkit.players.skull.policy import FRESH
+from bluffkit.players.skull.policy import FRESH, SkullBotPolicy
 from bluffkit.policies.policy import ask, new_mix
 from bluffkit.policies.skull.policy import SkullPolicy
 from bluffkit.rules.parameters import SkullRules
@@ -25,6 +25,7 @@ def skull_chances(
         impressions = functools.reduce(_after_round, (*match.past, match.now), FRESH)
         last_moves = match.past[-1].moves if match.past else ()
         habit = next((action for before, action in last_moves if before.seat == seat), NO_HABIT)
+        habit = habit if isinstance(policy, SkullBotPolicy) else NO_HABIT
         return ask(policy, match.now.position, impressions, habit, match.secret(seat), new_mix())[0]
 
     return chances

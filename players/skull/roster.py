@@ -57,6 +57,7 @@ ROSTER = Roster(
     honest=list(PRESETS),
     named=_named,
     partners=_partners,
+    chances=skull_chances,
     search=_search,
     level=lambda rules, share: SkullLevel(load_solved(rules).policy, share, _BEGINNER),
 )

@@ -18,7 +18,9 @@ def first_subgame(
     subgames: Subgames, standing: Standing, seat: int, own: float, opposing: float
 ) -> int:
     """The one in which to enter the heads-up table. There is none before that."""
-    if tally.occupied(standing.discs) != 2 or not tally.count(standing.discs, seat):
+    if tally.occupied(standing.discs) != 2 or skull.is_won(standing):
+        return NO_SUBGAME
+    if not tally.count(standing.discs, seat):
         return NO_SUBGAME
     if 0 < own < 1:  # a subgame that is sure has no rows for the other case
         own = min(max(own, 0.25), 0.75)

@@ -13,7 +13,7 @@ from bluffkit.rules.dice.spec import DICE
 from bluffkit.runtime.errors import InputError, check_choice, check_whole
 
 if TYPE_CHECKING:
-    from bluffkit.rules.dice.public import PublicDice
+    pass
 
 PERUDO = {"bidding": "perudo", "wild": "ones", "palifico": True}
 BLUFF: dict[str, Any] = {
@@ -162,7 +162,7 @@ class DiceRules(Rules):
             return ", ".join([self.bidding.capitalize(), held, *house, span])
         return ", ".join(["Liar's Dice", held, self.bidding, wild, *house, span])
 
-    def public_game(self) -> "PublicDice":
+    def public_game(self) -> Any:
         from bluffkit.rules.dice.public import public_dice  # the command's help needs no NumPy
 
         return public_dice(self.start)

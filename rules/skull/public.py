@@ -84,6 +84,16 @@ class PublicSkull(NamedTuple):
     def ends_round(self, state: Position, outcome: int) -> bool:
         return after_outcome(state, outcome).phase >= skull.SUCCEEDED
 
+    def deals_afresh(self) -> bool:
+        return False
+
+    def next_opening(self, end: Position) -> Position:
+        return skull.opening(skull.standing_after(end))
+
+    def carry_over(self, opening: Position, seat: int, weights: Buffer) -> None:
+        for height in range(1, skull.NO_SKULL):
+            weights[skull.IN_HAND], weights[height] = weights[skull.IN_HAND] + weights[height], 0.0
+
 
 @portable
 def after_outcome(position: Position, outcome: int) -> Position:

@@ -26,14 +26,13 @@ from bluffkit.solvers.best_response.attacker import (
 )
 from bluffkit.solvers.best_response.dice.attacker import DiceAttacker
 from bluffkit.solvers.engine import never
-from bluffkit.solvers.search.shipped import SEARCH, load_search
 from bluffkit.solvers.self_play.skull.engine import SkullSelfPlayEngine
 from pages.common import RESULTS, SCRATCH, SEED
 
 KEPT = RESULTS / "curves" / "attacks.jsonl"
 WATCHED = 300  # matches through OpenSpiel
 # Beside the players' names, and a number for a Skull table after that many iterations:
-SAMPLED, STEADY = "sampled", "steady"  # the Skull table of RELEASE, and `search` that never adapts
+SAMPLED = "sampled"  # the Skull table of RELEASE
 RELEASE = "881c9b6"
 
 
@@ -68,9 +67,6 @@ def share_won(rules: Rules, effort: float = 1, name: str | int = SOLVED) -> str:
 @functools.cache
 def player_of(rules: Rules, name: str) -> Player:
     game = load_game(str(rules))
-    if name == STEADY:
-        search = resolve_player(SEARCH, game)
-        return dataclasses.replace(search, compiled=load_search(rules, adapts=False))
     if name == SAMPLED:
         for file in (shipped_path(each).name for each in (rules.heads_up(), rules)):
             command = ["git", "show", f"{RELEASE}:results/tables/{file}"]

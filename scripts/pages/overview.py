@@ -21,6 +21,7 @@ _PAGES = {
     "[Skull](skull.md)": "the card, what surprised us, and when each of ten tactics is right",
     "[Perudo and Liar's Dice](dice.md)": "the card, and what surprised us",
     "[Skull for three to six](skull-solver.md)": "how strong `solved` and `search` are",
+    "[The league](league.md)": "what `shark`, `solved` and `card` win among each kind of rival",
     "[The attacker](attacker.md)": "how far the multiplayer tables can be beaten, and how",
     "[Multiplayer dice](multiplayer.md)": "those tables' win rates against the bots",
     "[Search](search.md)": "how safe and how quick it is, and what it gains",

@@ -8,21 +8,18 @@ import bluffkit
 from bluffkit.evaluation.benchmark.report import markdown_table
 from bluffkit.evaluation.matches import PlayerResult, play
 from bluffkit.games.loading import load_game
-from bluffkit.players.skull.traits import PRESETS
 from bluffkit.policies.solved import SOLVED, shipped_path
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.search.shipped import SEARCH
 from bluffkit.solvers.self_play.skull.engine import USUAL_ITERATIONS
-from pages.attacks import RELEASE, SAMPLED, STEADY, attack_on, player_of, share_won, times_share
+from pages.attacks import RELEASE, SAMPLED, attack_on, player_of, share_won, times_share
 from pages.common import RESULTS, SEED, span
 from pages.multiplayer import SKULL
 
 SHORT = 1 / 4  # of the attacker's usual training
 POINTS = {USUAL_ITERATIONS // 16: 1 / 16, USUAL_ITERATIONS // 4: SHORT, USUAL_ITERATIONS: SHORT}
-GAMES = {SOLVED: 2_400, SEARCH: 600}
-CLOSE_GAMES = 4_800  # where the first matches of `search` leave its share in doubt
-_AMONG = 2  # a preset among them is far below its share, so it needs this many times fewer matches
+GAMES = 12_000
 
 
 def lines() -> Iterator[str]:
@@ -31,7 +28,6 @@ def lines() -> Iterator[str]:
     yield f"{RELEASE}. Win rates are times a fair share, so 1.00 is one match in n, and ± is the 95% interval. No equilibrium is claimed.\n"
     yield from _attacks()
     yield from _curves()
-    yield from _costs()
     yield from _matches()
 
 
@@ -61,14 +57,6 @@ def _attacks() -> Iterator[str]:
             ],
         ]
     )
-
-
-def _costs() -> Iterator[str]:
-    yield "\n## What the table and the adapting cost\n"
-    rules = SKULL[0]
-    yield f"With three players, the attacker wins {share_won(rules, 1, SEARCH)} from `search`, and {share_won(rules)} from the table fitted to its networks."
-    yield f"At a quarter of its training it wins {share_won(rules, SHORT, SEARCH)} from `search`, and {share_won(rules, SHORT, STEADY)} from one"
-    yield "that never adapts."
 
 
 def _curves() -> Iterator[str]:
@@ -104,38 +92,17 @@ def _shown(rules: SkullRules, result: PlayerResult) -> str:
     return times_share(result.win_rate, *result.ci95, rules.players)
 
 
-def _at_table_of(rules: SkullRules, name: str, bot: str) -> str:
-    result = _among(rules, name, bot, GAMES[name])
-    if name == SEARCH and result.ci95[0] <= rules.fair_share:
-        result = _among(rules, name, bot, CLOSE_GAMES)
-    return _shown(rules, result)
-
-
 def _matches() -> Iterator[str]:
     yield "\n## One seat among others\n"
-    yield f"With the seed {SEED}. `solved` met no bot in training. The sampled table met the presets, and `search` bots like them.\n"
+    yield f"With the seed {SEED}. `solved` met no bot in training. The sampled table met the presets.\n"
     pairs = {
         "The sampled table among `solved`": (SAMPLED, SOLVED),
         "`solved` among those": (SOLVED, SAMPLED),
     }
     yield from _table(
         [
-            [name, *(_shown(rules, _among(rules, *pair, 5 * GAMES[SOLVED])) for rules in SKULL)]
+            [name, *(_shown(rules, _among(rules, *pair, GAMES)) for rules in SKULL)]
             for name, pair in pairs.items()
         ]
     )
-    for name in (SOLVED, SEARCH):
-        yield f"\n`{name}` at a table of each preset:\n"
-        rows = [[bot, *(_at_table_of(rules, name, bot) for rules in SKULL)] for bot in PRESETS]
-        best = [
-            max(
-                (_among(rules, bot, name, GAMES[name] // _AMONG) for bot in PRESETS),
-                key=lambda r: r.win_rate,
-            )
-            for rules in SKULL
-        ]
-        cells = (
-            f"{_shown(rules, each)}, {each.name}" for rules, each in zip(SKULL, best, strict=True)
-        )
-        yield from _table([*rows, [f"The best preset among `{name}`", *cells]])
-    yield f"\nWhere {GAMES[SEARCH]} matches left in doubt whether `search` wins its share, the figure is from {CLOSE_GAMES:,}."
+    yield "\n[The league](league.md) has `solved` at a table of each bot."

@@ -1,1 +1,1 @@
-"""What only maintainers run: fitting the cards, the levels, and the naive network of `search`."""
+"""What only maintainers run: fitting the cards and the levels."""

@@ -47,7 +47,6 @@ class Buffers(NamedTuple):
     activations: Activations
     keys: NDArray[np.int64]  # [answer]
     answers: NDArray[np.float32]  # [answer, secret, action]
-    naive_answer: NDArray[np.float32]  # [action]
 
 
 class Lookahead(NamedTuple):
@@ -66,7 +65,6 @@ def new_buffers(*networks: Panels) -> Buffers:
         new_activations(*networks),
         np.zeros(_REMEMBERED, np.int64),
         np.zeros((_REMEMBERED, skull.SECRETS, skull.MAX_ACTIONS), np.float32),
-        np.zeros(skull.MAX_ACTIONS, np.float32),
     )
 
 
@@ -114,7 +112,7 @@ def set_root(
 
 @step
 def _iterate(lookahead: Lookahead) -> None:
-    game, values, policy, entropy, effort, (nodes, logits, activations, _, _, _) = lookahead
+    game, values, policy, entropy, effort, (nodes, logits, activations, _, _) = lookahead
     root, row = as_index(0), ask_network(policy, nodes[0], activations)
     for output in range(POLICY_OUTPUTS):
         logits[output] = activations.values[row, output]

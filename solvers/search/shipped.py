@@ -1,7 +1,6 @@
 """The networks that ship for `search`, and their file."""
 
 import functools
-import math
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,7 @@ from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.archive import Format, read_archive, reading, write_archive
 from bluffkit.runtime.networks.layers import Layers
 from bluffkit.runtime.networks.panels import to_panels
-from bluffkit.solvers.search.adapting import PATIENCE
 from bluffkit.solvers.search.lookahead import Effort, Lookahead, new_buffers
-from bluffkit.solvers.search.naive import new_naive_network
 from bluffkit.solvers.search.policy import SearchPolicy
 from bluffkit.solvers.search.stand_ins import table_for
 from bluffkit.solvers.self_play.skull.learner import Networks, new_networks
@@ -29,10 +26,6 @@ def networks_path(rules: SkullRules) -> Path:
     """The networks for the rules in the box play a smaller deck too, as if discs had been lost."""
     table = shipped_path(SkullRules(players=rules.players))
     return table.with_name(f"search-{table.stem}")
-
-
-def naive_path() -> Path:
-    return networks_path(SkullRules()).with_name("search-skull-naive.safetensors")
 
 
 def write_layers(path: Path, layers: Layers, **header: float) -> None:
@@ -55,12 +48,10 @@ def read_networks(rules: SkullRules) -> tuple[Networks, float]:
 
 
 @functools.lru_cache(8)
-def load_search(rules: SkullRules, adapts: bool = True) -> Any:
+def load_search(rules: SkullRules) -> Any:
     """For three or more players."""
-    (networks, entropy), naive_layers = read_networks(rules), new_naive_network(0)
-    _read_into(naive_layers, naive_path())
-    values, policy, naive = map(to_panels, (*networks, naive_layers))
-    buffers, endings = new_buffers(values, policy, naive), table_for(rules.heads_up()).subgames
+    networks, entropy = read_networks(rules)
+    values, policy = map(to_panels, networks)
+    buffers, endings = new_buffers(values, policy), table_for(rules.heads_up()).subgames
     lookahead = Lookahead(rules.public_game(), values, policy, entropy, Effort(), buffers)
-    patience = PATIENCE if adapts else math.inf
-    return SearchPolicy(lookahead, naive, patience, _LEAST_CHANCE, endings, new_workspace())
+    return SearchPolicy(lookahead, _LEAST_CHANCE, endings, new_workspace())

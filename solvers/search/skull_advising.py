@@ -56,7 +56,7 @@ def skull_answer(table: SkullTable, first: InformationState, moves: Sequence[str
     """For the seat whose first state this is. It must have a choice to make."""
     is_blank = table.blueprint is None and table.rules.players > 2
     follower = _searcher(table.rules) if is_blank else table.follower
-    policy = load_search(table.rules, adapts=False) if is_blank else table.policy
+    policy = load_search(table.rules) if is_blank else table.policy
     seen = _follow(follower, policy, first, moves)
     state, is_own_line, _, ranges, strategy, *_ = seen
     _, position, secret, _, _ = state
@@ -99,7 +99,7 @@ def _solve_on(table: SkullTable, seen: _Seen, usual: Chances) -> tuple[Vector, d
 
 @functools.lru_cache(4)
 def _searcher(rules: SkullRules) -> Follower:
-    return Follower(rules, load_search(rules, adapts=False))
+    return Follower(rules, load_search(rules))
 
 
 def _again(follower: Follower, first: InformationState) -> InformationState:
@@ -110,7 +110,7 @@ def _again(follower: Follower, first: InformationState) -> InformationState:
 def _look_ahead(
     rules: SkullRules, first: InformationState, moves: Sequence[str]
 ) -> tuple[Vector, dict[int, float], float]:
-    follower, policy = _searcher(rules), load_search(rules, adapts=False).for_thread()
+    follower, policy = _searcher(rules), load_search(rules).for_thread()
     state = functools.reduce(follower.after, moves, _again(follower, first))
     ranges, beliefs = np.zeros((skull.MAX_PLAYERS, skull.SECRETS)), beliefs_in(state.memory)
     unpack(beliefs, ranges)

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import bluffkit
-from bluffkit.play.saved_match import read_match
+from bluffkit.games.saved_match import read_match
 from bluffkit.play.spots import advice_at
 
 pytestmark = pytest.mark.slow

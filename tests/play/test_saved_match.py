@@ -8,8 +8,8 @@ import pytest
 
 import bluffkit
 from bluffkit import InputError
-from bluffkit.play import saved_match
-from bluffkit.play.saved_match import parse_match, read_match
+from bluffkit.games import saved_match
+from bluffkit.games.saved_match import parse_match, read_match
 
 STORED = Path(__file__).parent / "stored"
 

@@ -6,9 +6,9 @@ from echo_advice import echoing
 
 import bluffkit
 from bluffkit import InputError
+from bluffkit.games.saved_match import read_match
 from bluffkit.play import drill, study
 from bluffkit.play.addresses import address_of, read_address
-from bluffkit.play.saved_match import read_match
 
 STORED = Path(__file__).parent / "stored"
 

@@ -1,5 +1,4 @@
 import itertools
-import math
 
 import numpy as np
 import pytest
@@ -9,16 +8,12 @@ import bluffkit
 from bluffkit.games.loading import load_game
 from bluffkit.players.skull.traits import PRESETS
 from bluffkit.policies.policy import ask, new_mix
+from bluffkit.policies.skull.beliefs import Beliefs
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
-from bluffkit.rules.skull.public import SHOWS_SKULL
 from bluffkit.rules.skull.words import match_seen, read_move
-from bluffkit.solvers.search.adapting import NO_SURPRISE, PATIENCE, surprise_of_rivals
-from bluffkit.solvers.search.habits import chance_by_habit
 from bluffkit.solvers.search.lookahead import Effort
-from bluffkit.solvers.search.naive import evidence_after, no_evidence
 from bluffkit.solvers.search.shipped import load_search
-from bluffkit.solvers.search.shown import skull_rate
 
 RULES = SkullRules(players=3)
 
@@ -57,67 +52,10 @@ def test_the_lookahead_finds_a_sure_win_that_the_policy_network_misses():
         policy = search._replace(lookahead=lookahead).for_thread()
         memory = list(memory_after(policy, policy.first_memory(states[0]), states))
         memory[2] = 1000  # seat 2 is known to have kept its skull in hand
-        return ask(policy, states[-1], tuple(memory), -1, 0, new_mix())[0][skull.TURN + 2]
+        return ask(policy, states[-1], Beliefs(*memory), -1, 0, new_mix())[0][skull.TURN + 2]
 
     assert chance_of_turning_the_harmless_seat(Effort(iterations=0)) == pytest.approx(0.5)
     assert chance_of_turning_the_harmless_seat(Effort()) > 0.9
-
-
-def states_after(*outcomes):
-    return list(
-        itertools.accumulate(
-            outcomes, RULES.public_game().after, initial=skull.opening(RULES.start)
-        )
-    )
-
-
-def evidence_of(states):
-    evidence = no_evidence(RULES.public_game(), states[0])
-    for before, after in itertools.pairwise(states):
-        evidence = evidence_after(evidence, before, after)
-    return evidence
-
-
-def test_it_takes_two_odd_rivals_to_make_it_adapt():
-    def rivals(*surprise):
-        return surprise_of_rivals(NO_SURPRISE + tally.pack(10 * each for each in surprise), 0, 4)
-
-    assert rivals(0, 12, 0, 0) == rivals(12, 12, 0, 0) == 0
-    assert rivals(0, 12, 3, 2) == 5 > PATIENCE
-
-
-def test_the_habits_foretell_the_weighed_moves_with_chances_that_come_to_one():
-    states = states_after(0, 0, 0, 0, 0, 0, skull.BID + 1, skull.BID + 3, skull.BID + 5)
-    habits = evidence_of(states).habits
-    assert tally.unpack(habits.asked, 6) == [4, 1, 0, 1, 1, 2]
-    assert tally.unpack(habits.affirmed, 6) == [1, 1, 0, 1, 0, 2]
-    weighed = (0, 1, 2, 3, 4, 6), (0, 1, 2, 3, 4, 5), (0, 1, 2, 3), (0, 1)
-    for state, rises in zip(states[-4:], weighed, strict=True):
-        assert sum(chance_by_habit(habits, state, rise) for rise in rises) == pytest.approx(1)
-
-
-def test_a_skull_that_is_shown_raises_its_owners_rate_most_and_no_bidders():
-    turning = skull.TURN, skull.TURN + 1 + SHOWS_SKULL
-    states = states_after(0, 0, 0, skull.BID + 3, *turning)
-    before, shown = (evidence_of(states[:end]).shown for end in (-1, None))
-    assert skull_rate(shown, 0, 1, False) > skull_rate(shown, 0, 2, False) > 0.5
-    assert skull_rate(shown, 0, 1, True) == skull_rate(before, 0, 1, True)
-
-
-@pytest.mark.slow
-def test_the_naive_network_gives_a_whole_legal_mix_everywhere():
-    search, phases = load_search(RULES).for_thread()._replace(patience=-math.inf), set()
-    for state in played_states(bluffkit.load_solved(RULES), 600, 0.3):
-        match, memory = state.match, search.first_memory(skull.opening(RULES.start))
-        position, secret = match.now.position, match.secret(match.turn)
-        if tally.occupied(position.standing.discs) > 2:
-            for round_ in (*match.past, match.now):
-                memory = memory_after(search, memory, round_.positions)
-            chances = ask(search, position, memory, -1, secret, new_mix())[0]
-            assert set(chances) <= set(state.legal_actions())
-            assert sum(chances.values()) == pytest.approx(1)
-            phases.add(position.phase)
-    assert phases == set(range(skull.LOSING))
 
 
 @pytest.mark.slow
@@ -138,14 +76,6 @@ def test_it_beats_the_presets_from_either_side():
         alone = bluffkit.match("skull", ["search", bot, bot], games=450, seed=5).players[0]
         among = bluffkit.match("skull", [bot, "search", "search"], games=450, seed=5).players[0]
         assert alone.win_rate > 1 / 3 > among.win_rate, bot
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("bot", "games"), [("gardener", 300), ("trapper", 1_800)])
-@pytest.mark.thorough
-def test_it_wins_its_share_of_the_hardest_tables_of_six(bot, games):
-    played = bluffkit.match("skull(players=6)", ["search", *[bot] * 5], games=games, seed=5)
-    assert played.players[0].ci95[0] > 1 / 6
 
 
 @pytest.mark.parametrize("game", ["skull(players=2)", "skull(flowers=1,wins=1)"])

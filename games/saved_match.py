@@ -6,12 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from bluffkit.play.narration import YOU, printable
-from bluffkit.play.spots import Round, Spot
 from bluffkit.rules.parameters import Rules, parse_rules
-from bluffkit.rules.referee import TERMINAL
+from bluffkit.rules.referee import TERMINAL, YOU
 from bluffkit.runtime.archive import Format, reading, require
-from bluffkit.runtime.errors import InputError, check_whole, shown
+from bluffkit.runtime.errors import InputError, check_whole, printable, shown
 from bluffkit.runtime.files import read_users_text, refusing_bad_paths, write_text
 
 MATCH = Format("match", 1)
@@ -24,7 +22,7 @@ class Choice(NamedTuple):
     """One of the person's moves, where they had more than one."""
 
     round: int  # from 1
-    spot: Spot
+    spot: Any  # a `Spot`
     move: str
 
 
@@ -121,7 +119,7 @@ def _names(data: Mapping[str, Any], key: str, count: int) -> list[str]:
     return [printable(name)[:_LONGEST_NAME] for name in names]
 
 
-def _replayed(rules: Rules, rounds: Sequence[Round]) -> tuple[Any, list[Choice]]:
+def _replayed(rules: Rules, rounds: Sequence[Mapping[str, Any]]) -> tuple[Any, list[Choice]]:
     spot, choices = rules.spec.spot, list[Choice]()
     match = rules.first_match()
     for number, round_ in enumerate(rounds, 1):

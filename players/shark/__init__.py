@@ -1,0 +1,1 @@
+"""`shark`, which learns its rivals during a match and plays to beat them."""
