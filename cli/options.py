@@ -128,3 +128,13 @@ def with_game_flags(command: Callable[..., None]) -> Callable[..., None]:
     vars(wrapper)["__signature__"] = signature.replace(parameters=parameters)
     wrapper.__annotations__ = command.__annotations__ | added
     return wrapper
+
+
+Against = Annotated[
+    str | None,
+    Option(metavar="PLAYER", help="Whom to take the rivals for. With three or more left, person."),
+]
+Trust = Annotated[
+    float | None,
+    Option(metavar="P", help="The chance that each is that player; 0 is a table of solvers."),
+]

@@ -53,6 +53,11 @@ def advise(
         str | None, Option(metavar="2,1", help="Dice with lives: yours, and then the others'.")
     ] = None,
     table: _Table = "solved",
+    against: options.Against = None,
+    trust: options.Trust = None,
+    match: Annotated[
+        Path | None, Option(metavar="MATCH.json", help="Earlier rounds, to learn the rivals from.")
+    ] = None,
     heat_map: Annotated[
         Path | None, Option(metavar="FILE", help="Draw every hand's moves to this picture.")
     ] = None,
@@ -60,7 +65,7 @@ def advise(
 ) -> None:
     """Give the mix of moves for your position, what each is worth, and the odds on the bid."""
     said, rules = moves or [], parse_rules(game)
-    has_hand = rules and rules.spec.spot and "hand" in rules.spec.spot.FIELDS
+    has_hand = rules and (not rules.spec.spot or "hand" in rules.spec.spot.FIELDS)
     if has_hand and hand is None and said:
         # Lone digits are the dice of one hand, never the two halves of a bid.
         faces = (
@@ -81,6 +86,9 @@ def advise(
             has_skull=not no_skull,
             palifico=palifico_round,
             lives=_numbers("--lives-left", lives_left),
+            against=against,
+            trust=trust,
+            match=match,
             heat_map=heat_map,
             progress=progress,
         )

@@ -52,6 +52,7 @@ def play_in_terminal(live: "LiveMatch") -> None:
         console.print(f"Seat {number}: {seat['name']}. {seat['style'] or ''}")
     console.print(_help(view))
     files: list[Path] = []
+    live.prepares_review = True
     try:
         say_once = functools.cache(lambda: print(_COMPILING, file=sys.stderr))
         with announce_compiling(lambda *_: say_once()):

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import math
+import re
 import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -109,29 +110,26 @@ def describe_advice(result: "AdviceResult") -> list[str]:
     lines = [f"{result.position[0].upper()}{result.position[1:]}:"]
     played = [move for move, chance in result.moves.items() if chance >= 0.0005]
     unplayed = [move for move in result.values if move not in played]
-    listed = (
-        played + unplayed[:_UNPLAYED] + [move for move in unplayed[_UNPLAYED:] if "x" not in move]
-    )
+    shown = [move for move in unplayed if "x" not in move or move in result.natural]
     lines.append("  Play     Win  Move")
-    for move in listed:
+    for move in played + [move for move in unplayed if move in unplayed[:_UNPLAYED] + shown]:
         chance = f"{result.moves[move]:6.1%}" if move in played else ""
-        said = f" ({say_bid(*read_bids(move)[0])})" if "x" in move else ""
+        said = f" ({say_bid(*read_bids(move)[0])})" if re.fullmatch("[0-9]+x[0-9]", move) else ""
         lines.append(f"{chance:>6}  {result.values[move]:6.1%}  {move}{said}")
-    lines.append("Win estimates your chance of winning the match after the move.")
-    if result.value_error >= 0.0005:
-        lines.append(
-            f"Sampling alone moves it by up to {result.value_error:.1%}; the error in its estimate "
-            "of later rounds comes on top."
-        )
-    if result.source == "search":
-        lines.append("The table has no sound answer here, so this one is from a search.")
-    lines += [f"Seat {each['seat']} likely has: {each['words']}." for each in result.likely_hands]
-    if result.odds is not None:
-        lines.append(
-            f"If the others play this table, the bid stands {percent(result.odds)} of the time."
-        )
+    lines += [
+        "Win estimates your chance of winning the match after the move.",
+        "",
+        *result.why,
+        result.assumed,
+        "",
+    ]
+    for each in result.likely_hands:
+        habits = f" So far it {each['habits']}." * bool(each["habits"])
+        lines.append(f"Seat {each['seat']} likely has: {each['words']}.{habits}")
     if result.odds_by_dice is not None:
-        lines.append(f"By your dice alone, it stands {percent(result.odds_by_dice)} of the time.")
+        lines.append(
+            f"By your dice alone, the bid stands {percent(result.odds_by_dice)} of the time."
+        )
     return lines
 
 

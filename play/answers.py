@@ -1,14 +1,27 @@
-"""Advice as it is given, in the words of either game."""
+"""Advice as it is given, in the words of any game."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from bluffkit.play.assumptions import in_words
 from bluffkit.play.odds import LikelyHand
-from bluffkit.policies.table import Table
-from bluffkit.solvers.search.answer import Answer, Chances
+from bluffkit.players.people.learning import habits_of
+from bluffkit.players.rivals import Line, Rivals, follow, root_of
+from bluffkit.policies.game_table import GameTable
+from bluffkit.runtime.errors import listed
+from bluffkit.runtime.figures import percent
+from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.search.answer import Answer, Chances, row_of
+from bluffkit.solvers.spot.solving import USUAL, Effort, Solution, solve
+from bluffkit.solvers.spot.tree import NOTHING
 
 Mixes = dict[str, dict[str, float]]  # by hand
+_MOST_HABITS = 3
+_NOTABLE = 0.005  # of the match
+_SELDOM = 0.05
 
 
 @dataclass(frozen=True)
@@ -16,13 +29,20 @@ class AdviceResult:
     game: str
     position: str  # as it was understood
     moves: dict[str, float]  # the likeliest first
-    fallback: bool  # only a fixed rule's answer is one, and search has made those needless
-    odds: float | None  # that the standing bid holds, if the others play this table
+    fallback: bool  # never so; version 1 of the HTTP API has the field
+    odds: float | None  # that the standing bid holds, by how the others play
     odds_by_dice: float | None  # the same from your own dice alone
     values: dict[str, float]  # of every legal move, the best first: your chance to win the match
     source: str  # "table" or "search"
-    value_error: float  # the widest 95% margin that sampling leaves in a value
+    value_error: float  # 0, since nothing is sampled; likewise
     likely_hands: list[LikelyHand]  # from the next to move on
+    against: str | None  # the player that each rival may be
+    trust: float  # the chance of that, before its moves are seen
+    assumed: str  # the same in a sentence, and another if solvers would call for another move
+    among_solvers: str | None  # that move
+    gain: float  # what a best response would add in the solved spot, as a chance of the match
+    why: list[str]
+    natural: list[str]  # moves that anyone would consider, whatever they are worth
 
 
 class Study(NamedTuple):
@@ -32,28 +52,116 @@ class Study(NamedTuple):
     moves: str  # so far, in short
 
 
-def advice_from(
-    table: Table,
-    position: str,
-    answer: Answer,
-    spell: Callable[[int], str],
-    chances: Sequence[float | None],
-    likely_hands: list[LikelyHand],
-) -> AdviceResult:
-    moves, values = ranked(answer.moves, spell), ranked(answer.values, spell)
-    source, (by_table, by_dice) = "table" if answer.is_tables else "search", chances
-    return AdviceResult(
-        table.game,
-        position,
-        moves,
-        False,
-        by_table,
-        by_dice,
-        values,
-        source,
-        answer.error,
-        likely_hands,
+class Found(NamedTuple):
+    answer: Answer
+    rivals: Rivals
+    habits: Sequence[Sequence[str]] = ()  # [seat]
+    among_solvers: int | None = None
+
+
+class Wording(NamedTuple):
+    """What one game has to say of an answer."""
+
+    position: str
+    spell: Callable[[int], str]
+    say: Callable[[int], str]  # a move, to follow "you"; NOTHING is any that a tree lacks
+    likely_hands: list[LikelyHand]
+    odds: tuple[float | None, float | None] = None, None  # by the ranges, and by one's own dice
+    reasons: Sequence[str] = ()
+    natural: Sequence[int] = ()
+    later_secret: int | None = None  # the asker's after its likeliest move
+
+
+def solved_spot(
+    table: GameTable, line: Line, rivals: Rivals, secret: int, effort: Effort = USUAL
+) -> Found:
+    """Beside the answer, on another thread, that for a table of solvers."""
+    learner = follow(table, line)
+    roots = [
+        root_of(table, line, learner, each) for each in [rivals, *[Rivals()] * (rivals.trust > 0)]
+    ]
+    workers = Workers(len(roots))
+    try:
+        solutions = workers.map(lambda root: solve(root, effort), roots)
+    finally:
+        workers.close()
+    answer, among = answer_of(solutions[0], secret), answer_of(solutions[-1], secret)
+    own, theirs = likeliest(answer.moves), likeliest(among.moves)
+    differs = own not in among.moves and among.values[theirs] - among.values[own] >= _NOTABLE
+    family, seats = table.rules.spec.people, range(table.rules.players)
+    habits = [habits_of(family, learner, seat) for seat in seats]
+    return Found(answer, rivals, habits, theirs if differs else None)
+
+
+def answer_of(solution: Solution, secret: int) -> Answer:
+    strategy, values = solution.strategy, solution.values[secret]
+    priced = {move: float(values[move]) for move in np.flatnonzero(~np.isnan(values)).tolist()}
+    return Answer(
+        row_of(strategy, secret), False, priced, list(solution.ranges), strategy, solution
     )
+
+
+def likeliest(moves: Chances) -> int:
+    return max(moves, key=moves.__getitem__)
+
+
+def advice_from(game: str, found: Found, wording: Wording) -> AdviceResult:
+    (answer, rivals, habits, among_solvers), spell = found, wording.spell
+    assumed = in_words(rivals, 1 + len(wording.likely_hands))
+    if among_solvers is not None:
+        assumed += f" At a table of solvers you would {wording.say(among_solvers)} instead."
+    mean = sum(chance * answer.values[move] for move, chance in answer.moves.items())
+    hands = [
+        hand
+        | {
+            "habits": listed(habits[hand["seat"]][:_MOST_HABITS], "and")
+            if habits and habits[hand["seat"]]
+            else ""
+        }
+        for hand in wording.likely_hands
+    ]
+    return AdviceResult(
+        game,
+        wording.position,
+        ranked(answer.moves, spell),
+        False,
+        *wording.odds,
+        ranked(answer.values, spell),
+        "table" if answer.is_tables else "search",
+        0.0,
+        hands,
+        rivals.against,
+        rivals.trust,
+        assumed,
+        None if among_solvers is None else spell(among_solvers),
+        answer.solution.gain if answer.solution else max(max(answer.values.values()) - mean, 0.0),
+        [*wording.reasons, *_sequel(answer, wording), *_lead(answer, wording)][:3],
+        [spell(move) for move in dict.fromkeys(wording.natural) if move in answer.values],
+    )
+
+
+def _sequel(answer: Answer, wording: Wording) -> list[str]:
+    if answer.solution is None or wording.later_secret is None:
+        return []
+    _, moves, again = answer.solution.sequel(likeliest(answer.moves), wording.later_secret)
+    if again < _SELDOM:
+        return []
+    said: Any = {}
+    for move, weight in moves.items():
+        words = wording.say(move if wording.say(move).split()[0] != "bid" else NOTHING)
+        said[words] = said.get(words, 0.0) + weight
+    then = f", and then you most often {max(said, key=said.get)}" if any(said.values()) else ""
+    return [f"You get another turn in this round about {percent(again)} of the time{then}."]
+
+
+def _lead(answer: Answer, wording: Wording) -> list[str]:
+    own, values = likeliest(answer.moves), answer.values
+    chance = f"If you {wording.say(own)}, you win about {values[own]:.1%} of matches"
+    if not (others := [move for move in values if move not in answer.moves]):
+        other = "any other move is as good" if len(values) > 1 else "you have no other move"
+        return [f"{chance}, and {other}."]
+    second = max(others, key=values.__getitem__)
+    return [f"{chance}, against {values[second]:.1%} if you {wording.say(second)}."]
 
 
 def ranked(numbers: Chances, spell: Callable[[int], str]) -> dict[str, float]:

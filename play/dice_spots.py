@@ -20,6 +20,7 @@ from bluffkit.rules.dice import showdowns
 from bluffkit.rules.dice.match import DiceMatch, check_call, checked_raise
 from bluffkit.rules.dice.openings import checked_lives
 from bluffkit.rules.dice.words import (
+    CHALLENGE,
     call_names,
     read_bids,
     read_call,
@@ -44,6 +45,7 @@ class DiceSpot(Spot):
     opener: int
     palifico: bool
     lives: tuple[int, ...]  # the player's first; none if the rules have none
+    earlier: DiceMatch | None = None  # the finished rounds, if the player is its seat 0
 
     @classmethod
     def in_match(cls, match: DiceMatch) -> Self:
@@ -58,6 +60,7 @@ class DiceSpot(Spot):
             -len(match.bids) % (len(others) + 1),
             bool(match.position.ladder.is_palifico),
             tuple(filter(None, lives[seat:] + lives[:seat])),
+            match.finished() if match.past and seat == YOU else None,
         )
 
     @classmethod
@@ -124,7 +127,11 @@ class DiceSpot(Spot):
     @property
     def keywords(self) -> dict[str, Any]:
         given = {"hand": tuple(sorted(self.hand)), "others": self.others, "palifico": self.palifico}
-        return given | {"lives": self.lives} if self.lives else given
+        return (
+            given
+            | {"lives": self.lives or None}
+            | ({"match": self.earlier} if self.earlier else {})
+        )
 
     @property
     def scene(self) -> str:
@@ -157,6 +164,19 @@ class DiceSpot(Spot):
     def checked(self, move: str) -> str:
         position = self._positions()[-1]
         return spell_move(position.ladder, _read_move(position, move))
+
+    def habit_of(self, move: str, better: str) -> str:
+        made, best = (read_bids(each) if each[0].isdigit() else [] for each in (move, better))
+        if not made:
+            verb = move if move == CHALLENGE else f"call {move}"
+            return f"{verb} where {'a raise' if best else 'the other call'} is worth more"
+        if not best:
+            return "raise where a call is worth more"
+        ((quantity, face),), ((best_quantity, best_face),) = made, best
+        verb = "raise" if self.moves else "open"
+        if face != best_face:
+            return f"{verb} on the wrong face"
+        return f"{verb} too {'high' if quantity > best_quantity else 'low'}"
 
     def played_out(self, match: DiceMatch, round_: int) -> Self:
         bids = match.past[round_].bids

@@ -6,7 +6,7 @@ import pyspiel
 
 from bluffkit.games.loading import load_game
 from bluffkit.games.saved_match import checked_rules, choices_in
-from bluffkit.play.addresses import address_of
+from bluffkit.play.addresses import address_of, read_address
 from bluffkit.play.advice import load_adviser
 from bluffkit.play.review import CLOSE, SOUND, priced
 from bluffkit.play.spots import Spot, advice_at
@@ -23,7 +23,10 @@ def draw_address(game: str, seed: int | None = None) -> str:
     spots: list[Spot] = []
     while not spots:
         spots = [made.spot for made in choices_in(rules.first_match(), _played(rules, draws))]
-    drawn = draws.sample(spots, min(_TRIES, len(spots)))
+    # As its address has it, which is without the rounds before
+    drawn = [
+        read_address(address_of(each))[0] for each in draws.sample(spots, min(_TRIES, len(spots)))
+    ]
     return address_of(next(filter(_can_go_wrong, drawn), drawn[0]))
 
 

@@ -12,7 +12,7 @@ from bluffkit.play.answers import AdviceResult
 from bluffkit.play.narration import Narrator, View
 from bluffkit.play.opponents import STYLES, seat_names
 from bluffkit.play.review import ReviewResult, Row, review
-from bluffkit.play.spots import Adviser, Spot, advice_at
+from bluffkit.play.spots import Adviser, Spot, advice_at, prepare_advice
 from bluffkit.players.resolving import resolve_players
 from bluffkit.rules.parameters import Rules
 from bluffkit.rules.referee import YOU
@@ -21,6 +21,8 @@ from bluffkit.runtime.progress import Progress, silent
 
 
 class LiveMatch(ABC):
+    prepares_review = False  # whether each choice is priced in the background, as it is made
+
     def __init__(
         self,
         rules: Rules,
@@ -67,7 +69,10 @@ class LiveMatch(ABC):
     def play(self, text: str) -> None:
         if not self.is_your_turn:
             raise InputError("it is not your turn")
-        self._apply(self._read(text))
+        action = self._read(text)
+        if self.prepares_review and len(self._state.legal_actions()) > 1:
+            prepare_advice(self.spot(), self._hints)
+        self._apply(action)
         self.steps += 1
 
     def step(self) -> None:

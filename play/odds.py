@@ -7,20 +7,15 @@ from typing import Any
 import numpy as np
 
 from bluffkit.rules import dice, skull, tally
-from bluffkit.rules.dice.hands import hand_index
 from bluffkit.rules.dice.words import FACE_NAMES
 from bluffkit.rules.skull.words import SECRET_WORDS
 from bluffkit.runtime.figures import percent
 from bluffkit.solvers.search.answer import Vector
-from bluffkit.solvers.search.dice.reading import chances_of_bids, hands_at
+from bluffkit.solvers.search.dice.reading import hands_at
 
 LikelyHand = dict[str, Any]  # a seat, its range in words, and in numbers
 _TELLING = 0.25  # dice more than is usual
 _NOTABLE = 0.05
-
-
-def dice_odds(position: dice.Position, hand: int, ranges: Sequence[Vector]) -> float:
-    return float(chances_of_bids(position, ranges)[position.bid, hand_index(hand)])
 
 
 def likely_dice(position: dice.Position, seat: int, weights: Vector) -> LikelyHand:

@@ -32,6 +32,7 @@ from bluffkit.rules.skull.words import (
 from bluffkit.runtime.errors import InputError, check_whole, listed
 
 _DISCS = ("flower", "skull")
+_HABITS = {"flower": "lay a flower", "skull": "lay your skull", "bid": "bid", "pass": "pass"}
 _SPELLINGS = {
     read_move(move): move
     for action in (HIDDEN_LAY, HIDDEN_LOSS, *ACTIONS)
@@ -138,6 +139,14 @@ class SkullSpot(Spot):
         if spell_action(action) not in watcher.view()["legal"]:
             raise InputError(objection(watcher.position, action))
         return spell_action(action)
+
+    def habit_of(self, move: str, better: str) -> str:
+        (kind, *number), (best_kind, *best_number) = move.split(), better.split()
+        if kind != best_kind:
+            return f"{_HABITS[kind]} where it is better to {_HABITS[best_kind]}"
+        if kind == "bid":
+            return f"bid too {'high' if int(number[0]) > int(best_number[0]) else 'low'}"
+        return f"{'turn' if kind == 'turn' else 'give up'} the wrong disc"
 
     def played_out(self, match: SkullMatch, round_: int) -> Self:
         rounds = match.past[: round_ + 1]

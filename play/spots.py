@@ -1,10 +1,12 @@
 """A spot: a position as one player knows it, which is all that advice is asked about."""
 
 import functools
+import queue
 import re
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -19,7 +21,7 @@ from bluffkit.runtime.errors import InputError, check_choice, shown
 Adviser = Table | str  # the text is SOLVED
 Fields = Mapping[str, str]  # of a study's address
 Round = dict[str, Any]  # of a saved match
-_REMEMBERED = 4096  # answers
+_REMEMBERED, _MOST_WAITING = 4096, 64  # answers
 one_search_at_a_time = threading.Lock()
 
 
@@ -82,6 +84,10 @@ class Spot(ABC):
         """The player's move as advice spells it, or an InputError that says why it is illegal."""
 
     @abstractmethod
+    def habit_of(self, move: str, better: str) -> str:
+        """The kind of mistake, in making the one move and not the other, to follow "You"."""
+
+    @abstractmethod
     def played_out(self, match: Any, round_: int) -> Self:
         """With the rest of the moves of its round, which counts from 0 and which is over."""
 
@@ -102,10 +108,37 @@ def opened(rules: Rules, table: TableSpec) -> Adviser:
 
 
 @functools.lru_cache(_REMEMBERED)
-def advice_at(spot: Spot, table: Adviser) -> AdviceResult:
+def _advice_at(spot: Spot, table: Adviser, against: Any, trust: float | None) -> AdviceResult:
+    return advise(
+        spot.rules, spot.moves, table=table, against=against, trust=trust, **spot.keywords
+    )
+
+
+def advice_at(
+    spot: Spot, table: Adviser, against: Any = None, trust: float | None = None
+) -> AdviceResult:
     """Kept, since a search is slow, and so that a hint and the review agree."""
     with one_search_at_a_time:
-        return advise(spot.rules, spot.moves, table=table, **spot.keywords)
+        return _advice_at(spot, table, against, trust)
+
+
+def prepare_advice(spot: Spot, table: Adviser) -> None:
+    """Work it out in the background. If too many are waiting, the review will see to it."""
+    with suppress(queue.Full):
+        _waiting().put_nowait((spot, table))
+
+
+@functools.cache
+def _waiting() -> queue.Queue[tuple[Spot, Adviser]]:
+    waiting = queue.Queue[tuple[Spot, Adviser]](_MOST_WAITING)
+
+    def work() -> None:
+        while True:
+            with suppress(InputError):
+                advice_at(*waiting.get())
+
+    threading.Thread(target=work, daemon=True).start()
+    return waiting
 
 
 def read_numbers(fields: Fields, name: str, usual: Sequence[int]) -> tuple[int, ...]:

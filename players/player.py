@@ -45,6 +45,6 @@ class Roster(NamedTuple):
     named: Callable[[str, Any, pyspiel.Game], Player | None] = lambda *_: None
     partners: Callable[[Any], list[Any]] = lambda _: []  # from the rules, for a solver to spar with
     chances: Any = None  # from the rules and a `Policy` with no beliefs, a state's by seat
-    search: Callable[[Any], Any] = lambda _: None  # from a table, a state's chances by seat
+    search: Callable[[Any], Any] = lambda _: None  # from a table, a match's chances heads-up
     level: Callable[[Any, float], Any] = lambda *_: None  # from the rules and a heuristic's share
     are_quickly_measured: bool = False  # the honest bots, heads-up

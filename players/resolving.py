@@ -24,19 +24,19 @@ from bluffkit.players.people.bot import PersonBot
 from bluffkit.players.people.family import PERSON
 from bluffkit.players.people.learning import no_evidence
 from bluffkit.players.player import Player, Roster, playing_by
+from bluffkit.players.search import Search
 from bluffkit.players.shark.seats import SHARK, SharkBot, SharkPlayer, evidence_in
 from bluffkit.players.student.network import Network, read_network, student_in
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.loading import load_table
 from bluffkit.policies.openspiel import FunctionPolicy
-from bluffkit.policies.solved import SOLVED, load_solved
+from bluffkit.policies.solved import SOLVED, load_solved, table_for
 from bluffkit.policies.table import Table
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.errors import InputError, listed, suggestion
 from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.imports import import_users_module
 from bluffkit.solvers.search.shipped import SEARCH
-from bluffkit.solvers.search.stand_ins import table_for
 
 # A name, a path or "module:name"; a Table or Policy; or a function (game, seat) -> Bot.
 PlayerSpec: TypeAlias = Any
@@ -128,16 +128,13 @@ def _from_text(text: str, game: pyspiel.Game) -> Player:
 def _searching(name: str, path: str | None, rules: Rules, game: pyspiel.Game) -> Player:
     table = table_for(rules) if path is None else load_table(path)
     table.check_game(rules)
-    chances = _roster(rules).search(table) if isinstance(table, GameTable) else None
-    if chances is None:
-        raise InputError(
-            f"{SEARCH} takes a table of dice or of heads-up Skull, not in sequence form"
-        )
-    return playing_by(name, FunctionPolicy(game, chances))
+    if not isinstance(table, GameTable) or not rules.spec.has("horizon"):
+        raise InputError(f"{SEARCH} takes a table of dice or Skull, and not one in sequence form")
+    return playing_by(name, FunctionPolicy(game, Search(table).action_probabilities))
 
 
 def _shark(name: str, path: str | None, rules: Rules, game: pyspiel.Game) -> Player:
-    start = no_evidence(rules) if path is None else evidence_in(read_match(path).match, rules, path)
+    start = no_evidence(rules) if path is None else evidence_in(read_match(path).match, rules)
     player = SharkPlayer(rules, start, _from_text("uniform", game).compiled)
     return Player(name, lambda seat, seed: SharkBot(player, seed), in_matches=player, is_slow=True)
 

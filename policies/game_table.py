@@ -31,6 +31,10 @@ class GameTable(Table):
         write_archive(Path(path), TABLE_FORMAT, self.header(), arrays)
 
     @property
+    def has_heads_up(self) -> bool:
+        return False
+
+    @property
     def kind(self) -> str:
         return self.HEADS_UP_KIND if self.blueprint is None else self.blueprint.KIND
 

@@ -8,7 +8,15 @@ from bluffkit.policies.loading import read_shipped, shipped_path
 from bluffkit.rules.parameters import Rules, rules_of
 from bluffkit.runtime.errors import InputError
 
-__all__ = ["BY_PLAYERS", "SOLVED", "is_shipped", "load_solved", "not_shipped", "shipped_path"]
+__all__ = [
+    "BY_PLAYERS",
+    "SOLVED",
+    "is_shipped",
+    "load_solved",
+    "not_shipped",
+    "shipped_path",
+    "table_for",
+]
 
 SOLVED = "solved"
 BY_PLAYERS = "exploitability_by_players"  # in `solved_with`, of a table that serves several sizes
@@ -45,3 +53,13 @@ def _load(rules: Rules) -> Any:
     found = table.solved_with.get(BY_PLAYERS, {}).get(str(rules.players)) if is_full else None
     smaller.describe_as(table.header() | {"exploitability": found, "value": None})
     return smaller
+
+
+@functools.lru_cache(16)
+def table_for(rules: Rules) -> Any:
+    """The shipped table, or else one that has as much of it as ships, which may be nothing."""
+    if is_shipped(rules):
+        return load_solved(rules)
+    if rules.hands_over and is_shipped(rules.heads_up()):
+        return load_solved(rules.heads_up()).with_blueprint(rules, None)
+    return rules.spec.table.blank(rules)

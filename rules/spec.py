@@ -23,22 +23,22 @@ class GameSpec:
     sampling: Any = "bluffkit.solvers.monte_carlo.dealt_game:DEFAULTS"
     roster: Any = "bluffkit.players.dealt:ROSTER"
     arena: Any = "bluffkit.evaluation.dealt_matches:ARENA"
+    study: Any = "bluffkit.play.dealt_advice:study"  # for `advise`
     # For the last two players
     heads_up: Any = None  # the `Engine`
-    quick_heads_up: Any = None  # from the rules, a table in a few seconds and its exploitability
     heads_up_rows: Any = None  # a module with write_heads_up and read_heads_up, for exports
     heads_up_locks: Any = None  # from the rules and records, those rows by their place in a round
     heads_up_pruner: Any = None  # see solvers/pruning/fitting.py
     measure_heads_up: Any = None  # for `exploit`
     # For any number
     self_play: Any = None  # the `Engine`
-    quick_blueprint: Any = None  # from the rules and a heads-up table, in a few seconds
     attacker: Any = None
     model: Any = None  # a module that fits a `Policy` to a player that can only be watched
     people: Any = None  # the `Family` of `person`
+    people_model: Any = "bluffkit.solvers.spot.models:policy_model"  # some of them as a `Model`
+    horizon: Any = None  # from a table, a state and a person's memory; see solvers/spot/dice.py
     shark: Any = None  # a module like players/shark/dice.py
     card: Any = None  # the `Vocabulary`
-    study: Any = None  # for `advise`
     spot: Any = None
     live_match: Any = None
 

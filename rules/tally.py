@@ -72,3 +72,8 @@ def pack(counts: Iterable[int]) -> int:
 
 def unpack(tally: int, slots: int) -> list[int]:
     return [count(tally, slot) for slot in range(slots)]
+
+
+def seats_from(tally: int, seat: int) -> list[int]:
+    """Those whose counts are not zero, going round the table from this one."""
+    return [each % SLOTS for each in range(seat, seat + SLOTS) if count(tally, each % SLOTS)]

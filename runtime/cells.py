@@ -1,5 +1,6 @@
 """Keep tuples of integers in an array, whatever their shape, such as any game's states."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,11 +15,27 @@ class Cells(NamedTuple):
 
 
 def new_cells(example: Any, count: int = 1) -> Cells:
-    return Cells(example, np.zeros((count, _fields_in(example)), np.int64))
+    return Cells(example, np.zeros((count, len(_flat(example))), np.int64))
 
 
-def _fields_in(value: Any) -> int:
-    return sum(map(_fields_in, value)) if isinstance(value, tuple) else 1
+def cells_of(values: Sequence[Any]) -> Cells:
+    return Cells(values[0], np.array(list(map(_flat, values)), np.int64))
+
+
+def value_in(cells: Cells, index: int = 0) -> Any:
+    """`get` for Python."""
+    fields = iter(cells.rows[index].tolist())
+
+    def shaped(like: Any) -> Any:
+        if not isinstance(like, tuple):
+            return next(fields)
+        return getattr(like, "_make", tuple)(list(map(shaped, like)))
+
+    return shaped(cells.example)
+
+
+def _flat(value: Any) -> list[int]:
+    return [n for part in value for n in _flat(part)] if isinstance(value, tuple) else [value]
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:

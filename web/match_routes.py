@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from flask import Blueprint, Response, abort
+from flask import Blueprint, Response, abort, current_app
 
 from bluffkit.play.live_match import LiveMatch
 from bluffkit.play.narration import View
@@ -78,6 +78,7 @@ def match_routes() -> Blueprint:
     @routes.post("/matches")
     def begin() -> View:
         live = _new_match(json_object())
+        live.prepares_review = not current_app.testing
         return live.view() | {"id": matches.add(live)}
 
     @routes.get("/matches/<key>")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bluffkit.play.opponents import STYLES
 from bluffkit.policies.solved import SOLVED
 from bluffkit.rules import dice, skull
 
@@ -39,7 +40,7 @@ def _by_name(description: str) -> Schema:
     return {"type": "object", "additionalProperties": _CHANCE, "description": description}
 
 
-_NULL, _SWITCH = {"type": "null"}, {"type": "boolean"}
+_NULL, _SWITCH, _WORDS = {"type": "null"}, {"type": "boolean"}, {"type": "string"}
 _CHANCE, _SEAT = {"type": "number", "minimum": 0, "maximum": 1}, _whole(0, skull.MAX_PLAYERS - 1)
 
 QUESTION: Schema = _object(
@@ -75,6 +76,11 @@ QUESTION: Schema = _object(
         ),
         "starter": _either("Skull: who made the first move given.", _SEAT),
         "has_skull": _either("Skull: whether you still had it then.", _SWITCH),
+        "against": {
+            "enum": [*dict.fromkeys(name for styles in STYLES.values() for name in styles), None],
+            "description": "Whom to take the rivals for. With three or more left, person.",
+        },
+        "trust": _either("The chance that each rival is that player.", _CHANCE, _NULL),
         "table": {"enum": [SOLVED], "description": "A request can name no file."},
     },
     ["game"],
@@ -90,7 +96,7 @@ _ANSWER = _object(
         "odds_by_dice": _either("The same from your own dice alone.", _CHANCE, _NULL),
         "values": _by_name("For every legal move, your chance to win the match after it."),
         "source": {"enum": ["table", "search"]},
-        "value_error": {"type": "number", "description": "The widest 95% margin of a value."},
+        "value_error": {"type": "number", "description": "0, since nothing is sampled."},
         "likely_hands": {
             "type": "array",
             "items": _object(
@@ -98,9 +104,17 @@ _ANSWER = _object(
                     "seat": {"type": "integer"},
                     "words": {"type": "string"},
                     "chances": {"type": "object", "additionalProperties": {"type": "number"}},
+                    "habits": {"type": "string"},
                 }
             ),
         },
+        "against": _either("The player that each rival was taken for.", _WORDS, _NULL),
+        "trust": _either("With this chance, and otherwise for a perfect one.", _CHANCE),
+        "assumed": _either("The same in words.", _WORDS),
+        "among_solvers": _either("The move for a table of solvers, if it differs.", _WORDS, _NULL),
+        "gain": _either("What a best response would add in the solved spot.", _CHANCE),
+        "why": {"type": "array", "items": _WORDS, "description": "Reasons, as sentences."},
+        "natural": {"type": "array", "items": _WORDS, "description": "Moves to show in any case."},
     }
 )
 _EXAMPLES = {

@@ -62,7 +62,7 @@ ROSTER = Roster(
     named=_named,
     partners=lambda _: [DiceBotPolicy(ANY_HONEST)],
     chances=dice_chances,
-    search=lambda table: DiceSearch(table).action_probabilities,
+    search=lambda table: DiceSearch(table).chances_in,
     level=_level,
     are_quickly_measured=True,
 )

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.players.people.family import Family
+from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.ranges import (
     Inference,
     Ranges,
@@ -22,7 +23,6 @@ from bluffkit.policies.ranges import (
     normalise,
     observe_seat,
 )
-from bluffkit.policies.solved import is_shipped, load_solved
 from bluffkit.rules.base import Rules
 from bluffkit.rules.public import IMPOSSIBLE, PublicState
 from bluffkit.runtime.aligned import LANES, LaneRows, padded, zero_rows
@@ -79,16 +79,23 @@ def no_evidence(rules: Rules) -> Evidence:
     )
 
 
-def new_learner(rules: Rules, people: Any) -> Learner:
-    """The people's first ROWS must be those of `ranks_of`."""
-    game, table = rules.public_game(), load_solved(rules) if is_shipped(rules) else None
-    blueprint = (table or rules.spec.table.blank(rules)).policy.for_thread()
+@functools.cache
+def usual_traits(rules: Rules) -> NDArray[np.float64]:
+    """[row, trait]"""
+    family = rules.spec.people
+    return np.asarray(family.people_at(ranks_of(len(family.traits))).traits)
+
+
+def new_learner(table: GameTable, people: Any) -> Learner:
+    """The people's first ROWS must have the usual traits."""
+    rules, blueprint = table.rules, table.policy.for_thread()
+    game = rules.public_game()
     opening, evidence, width = game.opening(), no_evidence(rules), padded(game.secrets)
     shape = evidence.likelihood.shape
     return Learner(
         new_inference(game, people, FLOOR, compiled=True),
         new_inference(game, blueprint, FLOOR, compiled=True),
-        table is not None,
+        table.blueprint is not None or (rules.players == 2 and table.has_heads_up),
         evidence,
         new_cells((opening, people.first_memory(opening), blueprint.first_memory(opening))),
         new_ranges(game),

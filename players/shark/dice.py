@@ -90,5 +90,10 @@ def moves_in(match: DiceMatch) -> Iterator[tuple[int, list[int]]]:
         yield match.move_of_action(action), secrets_in(match)
 
 
+def line_in(match: DiceMatch) -> tuple[Position, list[int]]:
+    """An opening, and every outcome since, that bear on the round in play."""
+    return match.opening, list(map(match.move_of_action, match.bids))
+
+
 def action_of(match: DiceMatch, move: int) -> int:
     return match.action_of_move(move)

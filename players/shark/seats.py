@@ -1,5 +1,6 @@
 """The shark at a seat: in a compiled match, and as an OpenSpiel Bot."""
 
+import functools
 import itertools
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -13,11 +14,12 @@ from bluffkit.players.people.learning import (
     begin,
     new_learner,
     no_evidence,
-    ranks_of,
+    usual_traits,
 )
 from bluffkit.players.playing import Choice, State, Watcher
 from bluffkit.players.sampling import SamplingBot
 from bluffkit.players.shark.reply import Shark, choose_move, see_move
+from bluffkit.policies.solved import table_for
 from bluffkit.rules import dice
 from bluffkit.rules.base import Rules
 from bluffkit.rules.referee import match_at
@@ -32,10 +34,10 @@ EVERY_SEAT = -1
 def new_shark(rules: Rules) -> Shark:
     family, part = rules.spec.people, rules.spec.shark
     own = [part.own_traits(rules).get(name, 0.0) for name in family.traits]
-    traits = np.vstack([family.people_at(ranks_of(len(own))).traits, own])
+    traits = np.vstack([usual_traits(rules), own])
     secrets, people = np.zeros((2, part.EFFORT.worlds, rules.players), np.int64)
     return Shark(
-        new_learner(rules, family.new_people(traits)),
+        new_learner(table_for(rules), family.new_people(traits)),
         part.new_outlook(rules),
         part.EFFORT,
         secrets,
@@ -62,10 +64,15 @@ def having_watched(match: Any) -> Shark:
     return shark
 
 
-def evidence_in(match: Any, rules: Rules, name: object) -> Evidence:
-    """Seat by seat, for a table that may be of another size and have other house rules."""
+def check_kind(match: Any, rules: Rules) -> None:
     if match.rules.spec is not rules.spec:
-        raise InputError(f"{name} is a match of {match.rules.nickname}, not of {rules.nickname}")
+        raise InputError(f"that is a match of {match.rules.nickname}, not of {rules.nickname}")
+
+
+@functools.lru_cache(16)
+def evidence_in(match: Any, rules: Rules) -> Evidence:
+    """Seat by seat, for a table that may be of another size and have other house rules."""
+    check_kind(match, rules)
     evidence, shared = no_evidence(rules), min(rules.players, match.rules.players)
     for part, learned in zip(evidence, having_watched(match).learner.evidence, strict=True):
         part[:shared] = learned[:shared]

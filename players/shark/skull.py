@@ -12,6 +12,7 @@ from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.match import SkullMatch
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.rules.skull.public import SHOWS_SKULL
+from bluffkit.rules.skull.words import match_seen, read_move
 from bluffkit.runtime.portable import Buffer, implements
 
 EFFORT = Effort(worlds=256, rollouts=1200, doubt=-1.5)
@@ -82,6 +83,12 @@ def moves_in(match: SkullMatch) -> Iterator[tuple[int, list[int]]]:
     for round_ in (*match.past, match.now):
         for _, action in round_.moves:
             yield action, tally.unpack(round_.secrets, match.rules.players)
+
+
+def line_in(match: SkullMatch) -> tuple[Position, list[int]]:
+    """An opening, and every outcome since, that bear on the round in play."""
+    opening = (*match.past, match.now)[0].positions[0]
+    return opening, [read_move(move).outcome for move in match_seen(match, match.turn)]
 
 
 def action_of(match: SkullMatch, move: int) -> int:

@@ -1,5 +1,6 @@
 """The players of Skull, by name."""
 
+import functools
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,17 +18,19 @@ from bluffkit.players.skull.traits import PRESETS, Traits, read_traits
 from bluffkit.policies.openspiel import FunctionPolicy
 from bluffkit.policies.skull.following import Follower
 from bluffkit.policies.skull.table import SkullTable
-from bluffkit.policies.solved import load_solved
+from bluffkit.policies.solved import is_shipped, load_solved
+from bluffkit.rules import tally
 from bluffkit.rules.parameters import SkullRules
+from bluffkit.rules.skull.match import SkullMatch
+from bluffkit.rules.skull.words import match_seen
 from bluffkit.solvers.search.shipped import SEARCH, load_search
-from bluffkit.solvers.search.skull_advising import HeadsUpSearch
 
 # A beginner lays too many flowers, and believes that everyone else does.
 _BEGINNER = Traits(skull_first=0.1, lay_another=0.7, skull_later=0.2, bluff=0.4, trust=0.6)
 
 
 def _named(name: str, rules: SkullRules, game: pyspiel.Game) -> Player | None:
-    if name in LEVELS or (name == SEARCH and rules.players > 2):
+    if name in LEVELS or (name == SEARCH and rules.players > 2 and is_shipped(rules)):
         own = level_policy(rules, name) if name in LEVELS else load_search(rules)
         chances = Follower(rules, own).action_probabilities
         return playing_by(name, FunctionPolicy(game, chances), own)
@@ -49,8 +52,13 @@ def _partners(rules: SkullRules) -> list[Any]:
     return [SkullBotPolicy(PRESETS[name], rules.flowers + 1) for name in names]
 
 
-def _search(table: SkullTable) -> Any:
-    return HeadsUpSearch(table).action_probabilities if table.rules.players == 2 else None
+def _heads_up(table: SkullTable, match: SkullMatch) -> dict[int, float]:
+    """A table has a row for all that can follow its own moves, and solving could only match it."""
+    if tally.occupied(match.now.position.standing.discs) > 2:
+        return {}
+    follower = table.follower
+    usual, is_fallback = follower.answer(follower.follow(match.turn, match_seen(match, match.turn)))
+    return {} if is_fallback else usual
 
 
 ROSTER = Roster(
@@ -58,6 +66,6 @@ ROSTER = Roster(
     named=_named,
     partners=_partners,
     chances=skull_chances,
-    search=_search,
+    search=lambda table: functools.partial(_heads_up, table),
     level=lambda rules, share: SkullLevel(load_solved(rules).policy, share, _BEGINNER),
 )

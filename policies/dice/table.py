@@ -16,7 +16,7 @@ from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.policy import NOTHING_PRIVATE, ask, new_mix
 from bluffkit.policies.rows import FULL_WEIGHT
 from bluffkit.policies.table import Advice
-from bluffkit.rules import dice
+from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.hands import MAX_HANDS, all_hands
 from bluffkit.rules.dice.match import DiceMatch, checked_raise
 from bluffkit.rules.dice.openings import checked_opening
@@ -44,6 +44,14 @@ class DiceTable(GameTable):
             require(dice.bid_count(rules.start.ladder) <= dice_features.MOST_BIDS)
         self.first_match, self.tries = DiceMatch.begin(rules), tries
         self._shares_with: DiceTable | None = None  # its heads-up part
+
+    @property
+    def has_heads_up(self) -> bool:
+        return bool(self.tries)
+
+    def plays_heads_up(self, position: dice.Position) -> bool:
+        is_duel = self.has_heads_up and tally.occupied(position.dice) == 2
+        return is_duel and not cast(Any, self.policy).plays_blueprint(position)
 
     def lookup(
         self,

@@ -50,6 +50,10 @@ class SkullTable(GameTable):
     def position_in(match: SkullMatch) -> dict[str, Any]:
         return {"seat": match.turn, "moves": match_seen(match, match.turn)}
 
+    @property
+    def has_heads_up(self) -> bool:
+        return len(self.subgames.own_belief) > 0
+
     def lookup(
         self,
         seat: int,

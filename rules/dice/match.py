@@ -69,6 +69,11 @@ class DiceMatch(NamedTuple):
     def action_count(self) -> int:
         return dice.exact(self.first_ladder) + (self.rules.calza or self.rules.spot_on)
 
+    def finished(self) -> Self:
+        """Without the round in play."""
+        opening, hands = self.opening, (0,) * self.rules.players
+        return self._replace(position=opening, hands=hands, to_roll=opening.dice, bids=())
+
     def action_of_move(self, move: int) -> int:
         return dice.translate(self.position.ladder, move, self.first_ladder)
 

@@ -1,6 +1,6 @@
 """What a search finds at one position, in either game."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +15,9 @@ class Answer(NamedTuple):
     moves: Chances
     is_tables: bool  # whether those are the table's own row
     values: dict[int, float]  # of every legal move: the mover's chance of winning the match
-    error: float  # of any value at 95%, as far as it comes from sampling
     ranges: list[Vector]  # [seat] as everyone sees them
     strategy: Vector  # [secret, move] for every secret of the mover's
+    solution: Any = None  # the spot solver's, if the answer is
 
 
 def sifted(moves: Chances, values: dict[int, float], margin: float) -> Chances:

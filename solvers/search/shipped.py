@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from bluffkit.policies.skull.beliefs import new_workspace
-from bluffkit.policies.solved import shipped_path
+from bluffkit.policies.solved import shipped_path, table_for
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.archive import Format, read_archive, reading, write_archive
 from bluffkit.runtime.networks.layers import Layers
 from bluffkit.runtime.networks.panels import to_panels
 from bluffkit.solvers.search.lookahead import Effort, Lookahead, new_buffers
 from bluffkit.solvers.search.policy import SearchPolicy
-from bluffkit.solvers.search.stand_ins import table_for
 from bluffkit.solvers.self_play.skull.learner import Networks, new_networks
 
 SEARCH = "search"

@@ -54,7 +54,17 @@ def test_its_table_survives_an_export(solved, tmp_path):
     assert again == pytest.approx(result.exploitability.upper, abs=1e-3)
 
 
-@pytest.mark.parametrize("ask", [bluffkit.advise, bluffkit.sit_down, bluffkit.load_solved])
+def test_it_gets_advice():
+    advice = bluffkit.advise("coins(wins=1)", "two", hand=0)
+    assert (advice.moves, advice.values) == ({"call": 1}, {"call": pytest.approx(1, abs=1e-3)})
+    advice = bluffkit.advise("coins(players=3)", "one", hand=1)
+    assert set(advice.values) == {"call", "two", "three"}
+    assert "call" not in advice.moves
+    with pytest.raises(bluffkit.InputError, match="move 2"):
+        bluffkit.advise("coins", "two one", hand=1)
+
+
+@pytest.mark.parametrize("ask", [bluffkit.sit_down, bluffkit.load_solved])
 def test_what_it_has_no_part_for_is_refused(ask):
     with pytest.raises(bluffkit.InputError):
         ask("coins")

@@ -25,12 +25,6 @@ def test_a_move_in_the_mix_is_no_mistake_and_the_account_adds_up():
     assert result.start + result.skill + result.luck == pytest.approx(1)
 
 
-def test_a_cost_within_the_sampling_error_is_no_mistake():
-    with echoing(values=VALUES, error=0.04):
-        result = bluffkit.review(PERUDO)
-    assert {row["move"] for row in result.moves if row["verdict"] != "close"} == {"2x4", "calza"}
-
-
 def test_the_command_prints_words_or_json(tmp_path):
     saved = json.loads(PERUDO.read_bytes())
     unfinished = json.dumps(saved | {"rounds": saved["rounds"][:4]}, ensure_ascii=False)

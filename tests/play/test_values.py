@@ -10,8 +10,10 @@ import bluffkit
 from bluffkit import InputError
 from bluffkit.games.loading import load_game
 from bluffkit.play.advice import load_adviser
+from bluffkit.policies.solved import is_shipped
 from bluffkit.rules import skull, tally
 from bluffkit.rules.dice.words import spell_move
+from bluffkit.rules.parameters import parse_rules
 from bluffkit.rules.skull.words import spell_action
 
 
@@ -82,18 +84,17 @@ def enumerated(game, policy):
     [
         "perudo(dice_by_seat=2v1,sides=3)",
         "dice(dice=1)",
-        "dice(players=3,dice=1)",
-        pytest.param("perudo(players=3,dice=1,sides=2)", marks=pytest.mark.thorough),
         "skull(players=2,flowers=1,wins=1)",
     ],
 )
 @pytest.mark.slow
-def test_the_values_are_those_of_exact_enumeration(name):
-    table, game, checked = load_adviser(name, "solved"), load_game(name), 0
+def test_heads_up_the_values_are_those_of_exact_enumeration(name, solve):
+    is_ours = is_shipped(parse_rules(name))
+    table = load_adviser(name, "solved" if is_ours else solve(name, target=2e-4).table)
+    game, checked = load_game(name), 0
     for state, exact in enumerated(game, table.to_openspiel(game)):
-        advice = advice_at(name, state)
-        allowed = 0.005 if game.num_players() == 2 else 1.5 * advice.value_error + 1e-3
-        assert {move: advice.values[move] for move in exact} == pytest.approx(exact, abs=allowed)
+        advice = advice_at(name, state, table=table)
+        assert {move: advice.values[move] for move in exact} == pytest.approx(exact, abs=0.005)
         checked += 1
     assert checked > 5
 
@@ -186,11 +187,7 @@ def test_search_from_a_half_solved_table_is_no_more_exploitable_and_beats_a_stra
     assert exact_win_rate(game, search, stranger) >= exact_win_rate(game, table, stranger)
 
 
-def test_search_at_a_full_table_keeps_to_the_tables_moves():
-    name = "perudo(players=4,dice=2)"
-    search, table = (bluffkit.make_policy(name, each) for each in ("search", "solved"))
-    for state in random_states(name, 1):
-        if state.is_player_node() and tally.occupied(state.match.position.dice) > 2:
-            assert {a for a, p in search(state).items() if p} <= {
-                a for a, p in table(state).items() if p
-            }
+def test_a_bid_that_the_table_never_makes_is_read_as_a_persons():
+    advice = bluffkit.advise("perudo", "5x6", hand="23456")
+    assert advice.odds_by_dice < advice.odds < 0.4
+    assert advice.moves == {"challenge": 1}

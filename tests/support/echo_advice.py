@@ -15,22 +15,23 @@ class Echo:
     position: str  # the whole question
     moves: dict
     values: dict
-    value_error: float
     source: str = "table"
+    why: tuple = ()
+    assumed: str = ""
 
 
 @contextmanager
-def echoing(mix=(("1x1", 1.0),), values=(), error=0.0):
+def echoing(mix=(("1x1", 1.0),), values=()):
     """Gives the list of questions. A move is worth a half, unless `values` says otherwise."""
     asked, worth = [], dict.fromkeys([*BIDS, "challenge", "calza", *ACTIONS], 0.5) | dict(values)
 
     def advise(*arguments, **keywords):
         asked.append(repr((arguments, keywords)))
-        return Echo(asked[-1], dict(mix), worth, error)
+        return Echo(asked[-1], dict(mix), worth)
 
-    spots.advice_at.cache_clear()
+    spots._advice_at.cache_clear()
     try:
         with mock.patch.object(spots, "advise", advise):
             yield asked
     finally:
-        spots.advice_at.cache_clear()
+        spots._advice_at.cache_clear()

@@ -1,4 +1,4 @@
-// What the solver would do in a position, and what every move is worth.
+// What to do in a position, why, and what every move is worth.
 
 import { Die } from "./pieces.js";
 import { inTurn, useAnswer, useHasWaited } from "./server.js";
@@ -23,14 +23,19 @@ export function Hint({ id, view }) {
   return html`
     <section id="hint" class="panel" aria-label="Hint" aria-live="polite" tabindex="0">
       ${!hint ? html`<${Awaited} error=${error} />` : html`
-        <h2>The solver would</h2>
+        <h2>The advice is</h2>
         <ol>
           ${usualMoves(hint.moves).map(([move, chance]) => html`
             <li><span>${sayMove(move, namesIn(view))}</span><${Bar} share=${chance} /><span>${percent(chance)}</span></li>`)}
         </ol>
-        <${Odds} advice=${hint} view=${view} />`}
+        <${Odds} advice=${hint} view=${view} />
+        <${Assumed} advice=${hint} />`}
     </section>`;
 }
+
+const Assumed = ({ advice }) => html`<p class="dim odds">${advice.assumed}</p>`;
+
+export const Reasons = ({ advice }) => html`<p id="why" class="odds">${advice.why.join(" ")}</p><${Assumed} advice=${advice} />`;
 
 export function Odds({ advice: { odds, odds_by_dice: alone }, view }) {
   const differs = alone !== null && percent(alone) !== percent(odds);
@@ -41,12 +46,12 @@ export function Odds({ advice: { odds, odds_by_dice: alone }, view }) {
     </p>`;
 }
 
-/** The solver's moves first, and then the rest from the best down. `playing` gives a move's action, if it has one. */
-export function Values({ advice: { moves: mix, values, costs, verdicts }, view, chosen, playing }) {
+/** The advised moves first, and then the rest from the best down. `playing` gives a move's action, if it has one. */
+export function Values({ advice: { moves: mix, values, costs, verdicts, natural }, view, chosen, playing }) {
   const [showsAll, setShowsAll] = useState(false);
   const usual = new Map(usualMoves(mix));
   const ranked = Object.keys(values).sort((a, b) => (usual.get(b) ?? 0) - (usual.get(a) ?? 0) || values[b] - values[a]);
-  const shown = ranked.filter((move, place) => showsAll || place < MOVES_SHOWN || usual.has(move) || move === chosen || !/\d/.test(move));
+  const shown = ranked.filter((move, place) => showsAll || place < MOVES_SHOWN || usual.has(move) || move === chosen || natural.includes(move) || !/\d/.test(move));
   const row = (move) => {
     const [words, play] = [sayMove(move, namesIn(view)), playing?.(move)];
     return html`
@@ -59,7 +64,7 @@ export function Values({ advice: { moves: mix, values, costs, verdicts }, view, 
   };
   return html`
     <table class="values">
-      <thead><tr><th>Move</th><th>Solver plays</th><th class="number">To win</th><th class="number">Cost</th></tr></thead>
+      <thead><tr><th>Move</th><th>Play</th><th class="number">To win</th><th class="number">Cost</th></tr></thead>
       <tbody>${shown.map(row)}</tbody>
     </table>
     ${(showsAll || shown.length < ranked.length) && html`
@@ -75,8 +80,8 @@ export function LikelyHands({ hands, view }) {
     <section id="likely" class="panel">
       <h2>What the others may hold</h2>
       <p class="dim odds">${isDice ? "How many of each face to expect, going by their bids." : "Where their skulls are, going by their moves."}</p>
-      ${hands.map(({ seat, words, chances }) => html`
-        <p><b>${view.seats[seat].name}:</b> ${isDice && words}</p>
+      ${hands.map(({ seat, words, chances, habits }) => html`
+        <p><b>${view.seats[seat].name}:</b> ${isDice && words}${habits && html` <span class="dim">(${habits})</span>`}</p>
         ${isDice ? html`
           <ol class="faces">
             ${Object.entries(chances).map(([face, count]) => html`

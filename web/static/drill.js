@@ -80,7 +80,7 @@ export function Drill({ onTopic }) {
 
 function Outcome({ answer: { move, best, cost, charged, verdict }, board }) {
   const say = (each) => sayMove(each, namesIn(board));
-  const free = verdict === "sound" ? " is a move that the solver makes." : charged === 0 && " is as good as the solver's own.";
+  const free = verdict === "sound" ? " is a move that the advice makes." : charged === 0 && " is as good as the advised move.";
   return html`
     <p id="outcome" role="status">
       <${Verdict} verdict=${verdict} /> <b>${say(move)}</b>

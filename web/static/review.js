@@ -85,18 +85,18 @@ function Findings({ review }) {
   const sound = moves.filter((made) => made.verdict === "sound").length;
   return html`
     <p>
-      The solver would also make ${sound} of your ${plural(moves.length, "choice")}. Each is judged by what you could know
+      The advice would also make ${sound} of your ${plural(moves.length, "choice")}. Each is judged by what you could know
       at the time. A point is one chance in a hundred of winning the match.
     </p>
     <${Account} review=${review} />
     <h3>${worst.length ? "What cost you most" : "No mistakes"}</h3>
-    ${worst.length === 0 && html`<p>Every move was one that the solver makes, or close enough.</p>`}
+    ${worst.length === 0 && html`<p>Every move was one that the advice makes, or close enough.</p>`}
     <ol class="worst">${worst.map((place) => html`<${Mistake} made=${moves[place]} names=${names} />`)}</ol>
     <h3>Your chance of winning</h3>
     <${Chart} review=${review} />
     <h3>Every choice</h3>
     <table class="choices">
-      <thead><tr><th>Round</th><th>Position</th><th>You chose</th><th>The solver would</th><th>Cost</th></tr></thead>
+      <thead><tr><th>Round</th><th>Position</th><th>You chose</th><th>The advice</th><th>Cost</th></tr></thead>
       <tbody>${moves.map((made) => html`<${Choice} made=${made} names=${names} />`)}</tbody>
     </table>`;
 }

@@ -1,6 +1,6 @@
 // The study board. The address holds the position; the server checks it and says what may follow.
 
-import { Awaited, LikelyHands, Odds, Values } from "./advice.js";
+import { Awaited, LikelyHands, Odds, Reasons, Values } from "./advice.js";
 import { EveryHand } from "./hands.js";
 import { Button } from "./input.js";
 import { ask, inTurn, newQueue, useAnswer } from "./server.js";
@@ -91,7 +91,7 @@ function Advice({ board, play }) {
       <h2>Your moves</h2>
       ${!board.your_turn ? html`<p class="dim">${board.winner === null ? "Enter what happens next. Your moves are priced here once you have a choice." : "None are left."}</p>`
         : !advice ? html`<${Awaited} error=${error} />`
-        : html`<${Odds} advice=${advice} view=${board} /><${Values} advice=${advice} view=${board} playing=${playing} />`}
+        : html`<${Odds} advice=${advice} view=${board} /><${Values} advice=${advice} view=${board} playing=${playing} /><${Reasons} advice=${advice} />`}
     </section>
     ${advice && html`<${LikelyHands} hands=${advice.likely_hands} view=${board} />`}`;
 }

@@ -1,6 +1,6 @@
-"""The mix and the value of every move, at any legal position of Liar's Dice."""
+"""The mix and the value of every move, at any position of Liar's Dice with two players left."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
 from bluffkit.rules.dice.hands import hand_index
 from bluffkit.solvers.search.answer import Answer, Chances, Vector, normalised, row_of, sifted
-from bluffkit.solvers.search.dice.endings import payoffs_of, worth_of_endings
 from bluffkit.solvers.search.dice.reading import (
     Reading,
     hands_at,
@@ -18,62 +17,59 @@ from bluffkit.solvers.search.dice.reading import (
     strategy_at,
 )
 from bluffkit.solvers.search.dice.resolving import Effort, Line, Resolver, at_seat_0, best_against
-from bluffkit.solvers.search.dice.rolling import Roller, legal_moves
-from bluffkit.solvers.search.stand_ins import is_rough, is_stand_in
+from bluffkit.solvers.spot.endings import payoffs_of, worth_of_endings
 
 _EFFORT = Effort(900, 30_000_000)
-_DEALS = 1_500  # for each move
 _MOSTLY = 0.8  # of each range must come from the table, for its row to be trusted
 _OWN_WEIGHT = 0.002  # the least that the asker's hand has in its own range
 # A move is clearly worse if it trails the best by this share of what the round is worth.
-CLEARLY, _CLEARLY_HEADS_UP, _CLEARLY_SOLVED = 0.08, 0.05, 0.02
+_CLEARLY, _CLEARLY_SOLVED = 0.05, 0.02
 
 
-def dice_answer(table: DiceTable, opening: Position, bids: Sequence[int], hand: int) -> Answer:
-    policy = table.policy.for_thread()
+def dice_answer(
+    table: DiceTable,
+    opening: Position,
+    bids: Sequence[int],
+    hand: int,
+    of_people: Callable[[], Vector],
+) -> Answer:
+    """From the table on its own lines, and otherwise from a bid tree that is solved from here.
+
+    `of_people` gives [seat, hand] the ranges of people, for a seat that has left the table's lines.
+    """
+    policy = table.heads_up_policy
     reading, index = read_round(policy, opening, bids), hand_index(hand)
-    position, memory, ranges, by_table = reading
-    worth, error = worth_of_endings(table, position, position.seat)
-    strategy = strategy_at(policy, position, memory)
+    position, nodes, ranges, by_table = reading
+    worth = worth_of_endings(table, position)[:, position.seat]
     usual, is_fallback = table.answer(opening, list(bids), position, hand)
-    has_row = not is_fallback and by_table[position.seat][index] > 0
-    if policy.plays_blueprint(position):
-        moves = legal_moves(position)
-        found, own = Roller(table.rules, policy).values(
-            position, memory, ranges, worth, hand, moves, _DEALS
-        )
-        values, error = dict(zip(moves, found.tolist(), strict=True)), float(np.hypot(own, error))
-        mix = sound(position, hand, usual, values, CLEARLY * stake(position, worth) + own)
+    line, payoffs = Line(policy, nodes), payoffs_of(position, worth, position.seat)
+    if dice.has_varied_losses(position.ladder):  # the payoffs are then chances of the match
+        won, lost, unit = 1.0, 0.0, stake(position, worth)
     else:
-        line, payoffs = (
-            Line(policy.heads_up, memory.nodes),
-            payoffs_of(position, worth, position.seat),
-        )
-        if dice.has_varied_losses(position.ladder):  # the payoffs are then chances of the match
-            won, lost, unit = 1.0, 0.0, stake(position, worth)
-        else:
-            (lost, won), unit = (
-                payoffs_at(position, worth.__getitem__, position.seat)[1, 0, [-1, 0]],
-                1.0,
-            )
-        has_row &= min(own.sum() for own in by_table) > _MOSTLY and not is_rough(table)
-        if has_row:
-            chances = _chances_against(line, reading, payoffs, index)
-            has_row = sound(position, hand, usual, chances, _CLEARLY_HEADS_UP * unit) == usual
-        if not has_row:
-            line = _resolved(line, reading, payoffs, index)
-            strategy = strategy_at(line.policy, position, line.nodes)
-            chances = _chances_against(line, reading, payoffs, index)
-        if not dice.can_raise(position.ladder, position.bid):  # it only has the calls to weigh
-            strategy[index] = np.arange(strategy.shape[1]) == max(chances, key=chances.__getitem__)
-        mix = (
-            usual
-            if has_row
-            else sound(position, hand, row_of(strategy, index), chances, _CLEARLY_SOLVED * unit)
-        )
-        values = {move: float(lost + chance * (won - lost)) for move, chance in chances.items()}
-    is_tables = bool(has_row and mix == usual) and not is_stand_in(table)
-    return Answer(mix, is_tables, values, error, ranges, _without_blunders(position, strategy))
+        lost, won = payoffs_at(position, worth.__getitem__, position.seat)[1, 0, [-1, 0]]
+        unit = 1.0
+    is_on_lines = min(own.sum() for own in by_table) > _MOSTLY
+    for seat, own in enumerate(() if is_on_lines else of_people()):
+        ranges[seat] = by_table[seat] + (1 - by_table[seat].sum()) * own[: len(ranges[seat])]
+    has_row = is_on_lines and not is_fallback and by_table[position.seat][index] > 0
+    if has_row:
+        chances = _chances_against(line, reading, payoffs, index)
+        has_row = sound(position, hand, usual, chances, _CLEARLY * unit) == usual
+    if not has_row:
+        line = _resolved(line, reading, payoffs, index)
+        chances = _chances_against(line, reading, payoffs, index)
+    strategy = strategy_at(line.policy, position, line.nodes)
+    if not dice.can_raise(position.ladder, position.bid):  # it only has the calls to weigh
+        strategy[index] = np.arange(strategy.shape[1]) == max(chances, key=chances.__getitem__)
+    if not has_row:
+        usual = sound(position, hand, row_of(strategy, index), chances, _CLEARLY_SOLVED * unit)
+    values = {move: float(lost + chance * (won - lost)) for move, chance in chances.items()}
+    return Answer(usual, bool(has_row), values, ranges, _without_blunders(position, strategy))
+
+
+def legal_moves(position: Position) -> list[int]:
+    moves = [0] * dice.MAX_MOVES
+    return moves[: dice.list_legal(position.ladder, position.bid, moves)]
 
 
 def stake(position: Position, worth: Vector) -> float:

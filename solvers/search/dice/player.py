@@ -1,12 +1,12 @@
-"""The player `search` for Liar's Dice.
+"""The player `search` for Liar's Dice, once two are left.
 
-Heads-up it follows the table until the opponent leaves that, and then solves on safely. No opposing
+It follows the table until the opponent leaves that, and then solves on safely. No opposing
 hand may gain more than it could have got against the table at its last turn (Brown and Sandholm
-2017). With more players it plays the table's mix, less what rollouts show to be clearly worse.
+2017).
 """
 
 import functools
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,11 +16,9 @@ from bluffkit.policies.dice.trie import OFF_TREE
 from bluffkit.rules import dice
 from bluffkit.rules.dice import Position
 from bluffkit.rules.dice.hands import hand_index
-from bluffkit.rules.referee import match_at
-from bluffkit.solvers.search.answer import Chances, Vector, sifted
-from bluffkit.solvers.search.dice.advising import CLEARLY, stake
-from bluffkit.solvers.search.dice.endings import payoffs_of, worth_of_endings
-from bluffkit.solvers.search.dice.reading import guessed, priors, read_round, strategy_at
+from bluffkit.rules.dice.match import DiceMatch
+from bluffkit.solvers.search.answer import Chances, Vector
+from bluffkit.solvers.search.dice.reading import guessed, priors, strategy_at
 from bluffkit.solvers.search.dice.resolving import (
     Effort,
     Line,
@@ -28,14 +26,10 @@ from bluffkit.solvers.search.dice.resolving import (
     at_seat_0,
     best_against,
 )
-from bluffkit.solvers.search.dice.rolling import Roller
-
-if TYPE_CHECKING:
-    import pyspiel
+from bluffkit.solvers.spot.endings import payoffs_of, worth_of_endings
 
 _EFFORT = Effort(240, 6_000_000)
 _MOST_EXCESS = 3e-4  # over the ways out, as a mean chance of winning the round
-_DEALS = 200
 _REMEMBERED = 4096  # positions
 
 
@@ -53,36 +47,21 @@ class DiceSearch:
         self._turn = functools.lru_cache(_REMEMBERED)(self._find_turn)
         self._ways_out = functools.lru_cache(_REMEMBERED)(self._find_ways_out)
 
-    def action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
-        match = match_at(state, self._table.first_match)
+    def chances_in(self, match: DiceMatch) -> Chances:
+        """By OpenSpiel's action. There are none unless the table's tries play here."""
+        if not self._table.plays_heads_up(match.position):
+            return {}
         bids = tuple(map(match.move_of_action, match.bids))
-        moves = self.moves(match.opening, bids, match.position, match.hands[player])
+        moves = self.moves(match.opening, bids, match.position, match.hands[match.turn])
         return {match.action_of_move(move): chance for move, chance in moves.items()}
 
     def moves(
         self, opening: Position, bids: tuple[int, ...], position: Position, hand: int
     ) -> Chances:
-        if self._table.policy.plays_blueprint(position):
-            return self._sifted(opening, bids, position, hand)
         start = at_seat_0(position)._replace(bid=dice.NO_BID)
         turn = self._turn(dice.rewound(start, len(bids) % 2), bids)
         row = strategy_at(turn.line.policy, turn.position, turn.line.nodes)[hand_index(hand)]
         return {int(move): float(row[move]) for move in np.flatnonzero(row)}
-
-    def _sifted(
-        self, opening: Position, bids: tuple[int, ...], position: Position, hand: int
-    ) -> Chances:
-        usual = self._table.answer(opening, list(bids), position, hand).moves
-        if len(usual) == 1:
-            return usual
-        policy = self._table.policy.for_thread()
-        _, memory, ranges, _ = read_round(policy, opening, bids)
-        worth, _ = worth_of_endings(self._table, position, position.seat)
-        values, error = Roller(self._table.rules, policy).values(
-            position, memory, ranges, worth, hand, list(usual), _DEALS
-        )
-        margin = CLEARLY * stake(position, worth) + error
-        return sifted(usual, dict(zip(usual, values.tolist(), strict=True)), margin)
 
     def _find_turn(self, opening: Position, bids: tuple[int, ...]) -> _Turn:
         if not bids:
@@ -109,7 +88,7 @@ class DiceSearch:
     def _payoffs(self, opening: Position) -> Payoffs:
         if not dice.has_varied_losses(opening.ladder):
             return WINNING
-        return payoffs_of(opening, worth_of_endings(self._table, opening, 0)[0], 0)
+        return payoffs_of(opening, worth_of_endings(self._table, opening)[:, 0], 0)
 
     def _find_ways_out(self, opening: Position, bids: tuple[int, ...]) -> Vector:
         position, line, ranges = self._turn(opening, bids)

@@ -40,11 +40,11 @@ def priors(position: Position) -> list[Vector]:
 
 
 def read_round(policy: Any, opening: Position, bids: Sequence[int]) -> Reading:
-    """The policy is a table's."""
+    """The policy is a table's heads-up part."""
     position, memory = opening, policy.first_memory(opening)
     ranges, by_table = priors(opening), priors(opening)
     for bid in bids:
-        seat, has_row = position.seat, policy.plays_blueprint(position) or policy.is_on_tree(memory)
+        seat, has_row = position.seat, policy.is_on_tree(memory)
         usual = strategy_at(policy, position, memory)[:, bid] * has_row
         after = ranges[seat] * (usual + _TREMBLE * guessed(position, ranges, bid))
         ranges[seat], by_table[seat] = after / after.sum(), by_table[seat] * usual / after.sum()
