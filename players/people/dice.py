@@ -106,7 +106,7 @@ def new_people(traits: NDArray[np.float64]) -> Any:
     return DicePeople(traits, np.zeros((_FACES, _BACKERS + 1)), zero_rows(_FACES, LANES))
 
 
-FAMILY = Family(TRAITS, new_people)
+FAMILY = Family(TRAITS, new_people, handicap=0.4)
 
 
 @portable

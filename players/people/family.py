@@ -57,6 +57,8 @@ class Family(NamedTuple):
 
     traits: Mapping[str, Trait]
     new_people: Callable[[NDArray[np.float64]], Any]  # from [row, trait]
+    # Taken from the log odds of a solver at each move, so that a good person is not taken for one
+    handicap: float = 0.0
 
     @property
     def facets(self) -> int:

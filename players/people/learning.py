@@ -54,6 +54,7 @@ class Learner(NamedTuple):
     as_person: Any  # an `Inference` with `People`
     as_solver: Inference
     has_blueprint: bool
+    handicap: float
     evidence: Evidence
     now: Cells  # the public state, a person's memory and the blueprint's
     ranges: Ranges  # if every seat is a person
@@ -96,6 +97,7 @@ def new_learner(table: GameTable, people: Any) -> Learner:
         new_inference(game, people, FLOOR, compiled=True),
         new_inference(game, blueprint, FLOOR, compiled=True),
         table.blueprint is not None or (rules.players == 2 and table.has_heads_up),
+        rules.spec.people.handicap,
         evidence,
         new_cells((opening, people.first_memory(opening), blueprint.first_memory(opening))),
         new_ranges(game),
@@ -161,7 +163,10 @@ def see(learner: Learner, outcome: int, shown: NDArray[np.int64]) -> None:
         if shown[seat] != IMPOSSIBLE:
             by_person *= learner.ranges.weights[seat, shown[seat]]
             by_table *= learner.solver_ranges.weights[seat, shown[seat]]
-        learner.evidence.solver[seat] += math.log(by_table / by_person) * learner.has_blueprint
+        handicap = learner.handicap * (seat == game.mover(state))
+        learner.evidence.solver[seat] += (
+            math.log(by_table / by_person) - handicap
+        ) * learner.has_blueprint
         for secret in range(game.secrets if people.is_telling(state) else 0):
             weight = learner.ranges.weights[seat, secret]
             learner.as_played[seat, secret] = weight if shown[seat] < 0 else secret == shown[seat]

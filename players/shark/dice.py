@@ -15,7 +15,7 @@ from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.rules.dice.public import ENDING
 from bluffkit.runtime.portable import Buffer, implements
 
-EFFORT = Effort(worlds=256, rollouts=1600)
+EFFORT = Effort(worlds=256, rollouts=1600, doubt=0.5)
 # How it takes itself to play, should the round come back to it
 _OWN_TRAITS = {
     "wary": -0.2, "steady": 12, "cornered": 0.8, "trust": 0.5, "hope": 1, "care": 12,

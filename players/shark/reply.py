@@ -47,7 +47,7 @@ class Outlook(Protocol):
 class Effort(NamedTuple):
     worlds: int
     rollouts: int  # in all
-    doubt: float = 0.0  # the rivals' log odds of being solvers, above which it plays the blueprint
+    doubt: float  # the rivals' log odds of being solvers, above which it plays the blueprint
 
 
 class Shark(NamedTuple):

@@ -106,7 +106,7 @@ def _summary(game: str) -> Iterator[list[str]]:
         cells = [f"{closer(size, kinds[name])}, {name}" for size, name in names.items()]
         yield [GAMES[game] * (place == 0), f"the hardest of those {group.lower()}", *cells]
     yield ["", "fresh `person`s", *(str(closer(size, "person")) for size in SIZES)]
-    yield ["", "`solved`", *(str(closer(size, "solved", 2 * size)) for size in SIZES)]
+    yield ["", "`solved`", *(str(closer(size, "solved", size)) for size in SIZES)]
     yield ["", "rivals who switch", *(str(_switching(game, size)) for size in SIZES)]
 
 

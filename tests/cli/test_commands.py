@@ -95,7 +95,7 @@ def test_advice_an_export_and_a_match_against_it(run):
     advice = run("advise dice --wild ones 12446 2x3", "3 fours").stdout
     assert run("advise dice --wild ones 1 2 4 4 6 2x3 3 fours").stdout == advice
     assert advice.startswith("Holding 1 2 4 4 6 of 10 dice, facing 3 fours:")
-    assert "By your dice alone, it stands 100%" in advice
+    assert "By your dice alone, the bid stands 100%" in advice
     assert json.loads(run("advise skull --json disc").stdout)["moves"].keys() == {"flower", "skull"}
     run("export solved --game dice(dice=1) --format csv --out mine.csv")
     assert "win rate" in run("match dice --dice 1 mine.csv fool --games 10").stdout
@@ -108,7 +108,7 @@ def test_advice_an_export_and_a_match_against_it(run):
 def test_a_match_in_the_terminal(run, game, typed):
     typed += "flower\nturn 1\nlose skull\n"
     shown = run(f"play {game} --seed 1", typed="hint\nnonsense\n" + typed * 99).stdout
-    for phrase in ("Round 1:", "%", "'nonsense' is not a", "the match.", "table also makes"):
+    for phrase in ("Round 1:", "%", "'nonsense' is not a", "the match.", "advice also makes"):
         assert phrase in shown
     assert "You left the table" in run(f"play {game}").stdout
 

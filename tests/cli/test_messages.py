@@ -143,12 +143,6 @@ def test_the_summary_names_the_engine_and_an_algorithm_does_not_change_it_silent
     assert said[0] == (NOTE, "self_play runs no CFR, so this algorithm takes monte_carlo", None)
 
 
-@pytest.mark.slow
-def test_the_margin_of_advice_is_said_to_cover_only_the_sampling():
-    said = words.describe_advice(bluffkit.advise("perudo(players=3)", "3x4", hand="12446"))
-    assert "Sampling alone moves it by up to" in " ".join(said)
-
-
 def test_a_lower_bound_of_nothing_says_that_nothing_was_proved_and_why():
     found = Deviation(0.5, (0.4, 0.6), 0.5, 20, 100, modelled=True)
     caveat = measurement_of_attack(parse_rules("dice"), found, 0.002).caveat

@@ -21,7 +21,7 @@ def test_the_stored_matches_still_open():
     assert [choice.move for choice in perudo.choices] == made.split()
     round_, spot, _ = perudo.choices[7]
     assert (round_, spot.moves) == (6, ("1x1", "2x1"))
-    assert spot.keywords == {"hand": (1, 1, 3), "others": (1, 2), "palifico": True}
+    assert (sorted(spot.hand), spot.others, spot.palifico) == ([1, 1, 3], (1, 2), True)
     assert skull.choices[2][::2] == (1, "lose flower")
     assert skull.choices[2].spot.moves == ("skull", "disc", "disc", "bid 3", "turn 0 skull")
 

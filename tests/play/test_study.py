@@ -19,7 +19,8 @@ def test_a_review_links_each_choice_to_its_position(name):
         rows = bluffkit.review(STORED / name).moves
     for row, choice in zip(rows, read_match(STORED / name).choices, strict=True):
         line, at = read_address(row["study"])
-        assert replace(line, moves=line.moves[:at]) == choice.spot
+        alone = replace(choice.spot, earlier=None) if name.startswith("perudo") else choice.spot
+        assert replace(line, moves=line.moves[:at]) == alone
         assert row["move"] in ("challenge", "calza") or line.moves[at].startswith(row["move"])
         assert study.board(row["study"])["your_turn"]
 

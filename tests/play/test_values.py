@@ -90,7 +90,7 @@ def enumerated(game, policy):
 @pytest.mark.slow
 def test_heads_up_the_values_are_those_of_exact_enumeration(name, solve):
     is_ours = is_shipped(parse_rules(name))
-    table = load_adviser(name, "solved" if is_ours else solve(name, target=2e-4).table)
+    table = load_adviser(name, "solved" if is_ours else solve(name, target=3e-5).table)
     game, checked = load_game(name), 0
     for state, exact in enumerated(game, table.to_openspiel(game)):
         advice = advice_at(name, state, table=table)
