@@ -3,6 +3,7 @@
 import sys
 
 from pages import (
+    advice,
     algorithms,
     attacker,
     bots,
@@ -24,6 +25,7 @@ PAGES = {
     "attacker": attacker,
     "multiplayer": multiplayer,
     "league": league,
+    "advice": advice,
     "search": search,
     "skull": skull_report,
     "skull-solver": skull_solver,

@@ -15,8 +15,10 @@ import fastjsonschema
 from flask import Blueprint, Response, g, request
 from werkzeug.exceptions import RequestEntityTooLarge, TooManyRequests
 
+from bluffkit.games.saved_match import checked_rules
 from bluffkit.play.advice import advise
-from bluffkit.runtime.errors import InputError, listed, suggestion
+from bluffkit.play.opponents import STYLES
+from bluffkit.runtime.errors import InputError, check_choice, listed, suggestion
 from bluffkit.web import openapi
 
 _ORIGIN = re.compile(r"([a-z][a-z0-9+.-]*)://([a-z0-9_.-]+|\[[0-9a-f:.]+\])(?::([0-9]{1,5}))?/?")
@@ -115,6 +117,8 @@ def _question() -> dict[str, Any]:
     except fastjsonschema.JsonSchemaValueException as error:
         why = error.message.removeprefix("data.").replace("data must", "the request must")
         raise InputError(why) from None
+    if body.get("against") is not None:  # another game's bot would be looked for as a file
+        check_choice("against", body["against"], STYLES[checked_rules(body["game"]).nickname])
     return body
 
 

@@ -1,18 +1,13 @@
-"""How safe and how quick search is, and what it gains."""
+"""How safe heads-up search is, and what it gains."""
 
 import random
-import statistics
-import time
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 import bluffkit
-from bluffkit.evaluation.benchmark.peers import plain_position
 from bluffkit.evaluation.benchmark.report import markdown_table
 from bluffkit.games.loading import load_game
-from bluffkit.play.advice import warm_up
 from bluffkit.players.resolving import honest_bots
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.intervals import Z95
@@ -24,16 +19,13 @@ SMALL = {
     "dice(dice_by_seat=2v1,sides=3,wild=ones,bidding=quantity_first,single_round=true)": 15,
     "perudo(dice_by_seat=2v1,sides=3,single_round=true)": 15,
 }
-TIMED = ("dice", "perudo", "perudo(players=6,calza=true)", "skull(players=2)", "skull(players=6)")
-ANSWERS, STRAY = 16, 0.3
 PLAYED = {"dice(dice=3)": 300, "perudo(dice=2)": 300}
 
 
 def lines() -> Iterator[str]:
-    yield "# Search\n"
-    yield "[The method](../docs/search.md) says what is searched. A test holds the values to exact enumeration on small"
-    yield "games: within 0.005 heads-up, and otherwise within their sampling error."
-    yield "[Multiplayer Skull](skull-solver.md) has its own page.\n"
+    yield "# Search, heads-up\n"
+    yield "[The method](../docs/search.md#with-two-players-left) says what is searched. A test holds the values to exact enumeration on small"
+    yield "games, within 0.005. [Advice for three or more](advice.md) has its own page.\n"
     yield "## Safety\n"
     yield "Exact exploitability, in sequence form, of a half-solved table and of `search` from it.\n"
     rows = ([f"`{game}`", str(count), *_exact(game, count)] for game, count in SMALL.items())
@@ -47,11 +39,6 @@ def lines() -> Iterator[str]:
         for game, count in PLAYED.items()
     )
     yield from markdown_table(["Game", "Matches", *bots], rows)
-    yield "\n## The time of an answer\n"
-    yield f"Seconds of one core, once compiled, for {ANSWERS} positions of play in which {STRAY:.0%} of the moves are random."
-    yield "The first answer in a process also loads the table, and is left out.\n"
-    warm_up()
-    yield from markdown_table(["Game", "Median", "Most", "From a search"], map(_times, TIMED))
 
 
 def _exact(game: str, iterations: int) -> list[str]:
@@ -85,34 +72,3 @@ def _gain(name: str, bot: str, matches: int) -> str:
             row[number] = 100 * (state.returns()[seat] > 0)
     gains = wins[1] - wins[0]
     return f"{gains.mean():+.1f} ± {Z95 * gains.std(ddof=1) / matches**0.5:.1f}"
-
-
-def _times(name: str) -> list[str]:
-    game, draws, seconds, searched = load_game(name), random.Random(SEED), [], 0
-    state, policy = game.new_initial_state(), bluffkit.make_policy(game, "solved")
-    while len(seconds) <= ANSWERS:
-        if state.is_terminal():
-            state = game.new_initial_state()
-        if state.is_chance_node():
-            chances = dict(state.chance_outcomes())
-        else:
-            is_stray = draws.random() < STRAY
-            chances = dict.fromkeys(state.legal_actions()[:12], 1.0) if is_stray else policy(state)
-            started = time.process_time()
-            searched += _advise(name, plain_position(state.match)).source == "search"
-            seconds.append(time.process_time() - started)
-        state.apply_action(draws.choices(list(chances), list(chances.values()))[0])
-    figures = statistics.median(seconds[1:]), max(seconds[1:])
-    return [f"`{name}`", *(f"{each:.2f}" for each in figures), str(searched)]
-
-
-def _advise(name: str, position: dict[str, Any]) -> Any:
-    if "seat" in position:
-        return bluffkit.advise(name, position["moves"], seat=position["seat"])
-    return bluffkit.advise(
-        name,
-        [f"{quantity}x{face}" for quantity, face in position["bids"]],
-        hand=position["hand"],
-        others=position["opposing_dice"],
-        palifico=position.get("palifico", False),
-    )

@@ -77,7 +77,7 @@ def _occasions(rules: SkullRules) -> Iterator[Occasion]:
 
 def _edge(tactic: str, occasion: Occasion) -> float:
     """In points of winning chance, over the best move that is not the tactic's."""
-    values = advice_at(SkullSpot.in_match(occasion.match), SOLVED).values
+    values = advice_at(SkullSpot.in_match(occasion.match), SOLVED, trust=0).values
     own = [spell_action(action) for action in occasion.tactics[tactic]]
     if tactic == "blind":
         chance = 1 / occasion.facts["discs"]

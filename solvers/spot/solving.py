@@ -23,6 +23,7 @@ _FREEST = 1e-4  # the least share of a range that solves
 _LEAST_MASS, _EXPLORING = 1e-5, 0.02
 _GROWING = 0.45  # the share of the passes
 _REGRET_POWER, _AVERAGE_POWER = 1.5, 7  # of a pass's number, for its weight
+_ESTIMATES = 4  # times that they are made again once the tree has grown
 _MOST_PASSES = 30  # times the usual number, on a small tree
 _RAREST = 0.01  # a rarer move is left over from early passes
 _CLEARLY = (
@@ -39,7 +40,7 @@ class Effort(NamedTuple):
     passes: int
 
 
-USUAL, QUICK = Effort(110_000, 16, 130), Effort(24_000, 12, 60)
+USUAL, QUICK = Effort(100_000, 16, 130), Effort(24_000, 12, 60)
 
 
 class Root(NamedTuple):
@@ -115,9 +116,9 @@ def solve(root: Root, effort: Effort = USUAL) -> Solution:
         leaves = np.flatnonzero((nodes["grows"] != NOTHING) & (nodes["visits"] > 0))
         chosen = nodes["grows"][leaves[np.argsort(-nodes["visits"][leaves], kind="stable")]]
     left = (1 - _GROWING) * effort.passes * min(most / tree.size[0], _MOST_PASSES)
-    for _ in range(2):
+    for _ in range(_ESTIMATES):
         passes.estimate(0)
-        passes.update(math.ceil(left / 2))
+        passes.update(math.ceil(left / _ESTIMATES))
     return _solution(root, tree, stack, [seat for seat in seats if trust[seat] < 1 - _FREEST])
 
 
