@@ -61,7 +61,7 @@ def advise(
     if heat_map is not None:
         from bluffkit.evaluation.runs.heat_map import draw_heat_map
 
-        marked = {name + " ◀" * (name == study.own): mix for name, mix in study.mixes.items()}
+        marked = {name + " ◀" * (name == study.own): mix for name, mix in study.mixes().items()}
         when = f"after {study.moves}" if study.moves else "at the start"
         draw_heat_map(marked, f"Every hand's moves {when}", Path(heat_map))
     return study.advice
@@ -69,7 +69,7 @@ def advise(
 
 def mixes_by_hand(game: Rules, moves: Sequence[str], **position: Any) -> Mixes:
     """What the asker would do with each hand. It takes the keywords of `advise`."""
-    return _study(game, moves, SOLVED, Assumptions(), **position).mixes
+    return _study(game, moves, SOLVED, Assumptions(), **position).mixes()
 
 
 def warm_up() -> None:

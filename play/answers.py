@@ -1,8 +1,10 @@
 """Advice as it is given, in the words of any game."""
 
-from collections.abc import Callable, Sequence
+import functools
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +16,7 @@ from bluffkit.policies.game_table import GameTable
 from bluffkit.runtime.errors import listed
 from bluffkit.runtime.figures import percent
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.search.answer import Answer, Chances, row_of
+from bluffkit.solvers.search.answer import Answer, Chances, row_of, rows_of
 from bluffkit.solvers.spot.solving import USUAL, Effort, Solution, solve
 from bluffkit.solvers.spot.tree import NOTHING
 
@@ -47,7 +49,7 @@ class AdviceResult:
 
 class Study(NamedTuple):
     advice: AdviceResult
-    mixes: Mixes
+    mixes: Callable[[], Mixes]  # which can take longer than the advice
     own: str  # the asker's hand among those
     moves: str  # so far, in short
 
@@ -55,7 +57,7 @@ class Study(NamedTuple):
 class Found(NamedTuple):
     answer: Answer
     rivals: Rivals
-    habits: Sequence[Sequence[str]] = ()  # [seat]
+    habits: Mapping[int, str] = {}  # by seat
     among_solvers: int | None = None
 
 
@@ -89,7 +91,8 @@ def solved_spot(
     own, theirs = likeliest(answer.moves), likeliest(among.moves)
     differs = own not in among.moves and among.values[theirs] - among.values[own] >= _NOTABLE
     family, seats = table.rules.spec.people, range(table.rules.players)
-    habits = [habits_of(family, learner, seat) for seat in seats]
+    found = {seat: habits_of(family, learner, seat)[:_MOST_HABITS] for seat in seats}
+    habits = {seat: listed(own, "and") for seat, own in found.items() if own}
     return Found(answer, rivals, habits, theirs if differs else None)
 
 
@@ -97,7 +100,12 @@ def answer_of(solution: Solution, secret: int) -> Answer:
     strategy, values = solution.strategy, solution.values[secret]
     priced = {move: float(values[move]) for move in np.flatnonzero(~np.isnan(values)).tolist()}
     return Answer(
-        row_of(strategy, secret), False, priced, list(solution.ranges), strategy, solution
+        row_of(strategy, secret),
+        False,
+        priced,
+        list(solution.ranges),
+        functools.partial(rows_of, strategy),
+        solution,
     )
 
 
@@ -111,15 +119,7 @@ def advice_from(game: str, found: Found, wording: Wording) -> AdviceResult:
     if among_solvers is not None:
         assumed += f" At a table of solvers you would {wording.say(among_solvers)} instead."
     mean = sum(chance * answer.values[move] for move, chance in answer.moves.items())
-    hands = [
-        hand
-        | {
-            "habits": listed(habits[hand["seat"]][:_MOST_HABITS], "and")
-            if habits and habits[hand["seat"]]
-            else ""
-        }
-        for hand in wording.likely_hands
-    ]
+    hands = [hand | {"habits": habits.get(hand["seat"], "")} for hand in wording.likely_hands]
     return AdviceResult(
         game,
         wording.position,
@@ -146,11 +146,11 @@ def _sequel(answer: Answer, wording: Wording) -> list[str]:
     _, moves, again = answer.solution.sequel(likeliest(answer.moves), wording.later_secret)
     if again < _SELDOM:
         return []
-    said: Any = {}
+    said = Counter[str]()
     for move, weight in moves.items():
-        words = wording.say(move if wording.say(move).split()[0] != "bid" else NOTHING)
-        said[words] = said.get(words, 0.0) + weight
-    then = f", and then you most often {max(said, key=said.get)}" if any(said.values()) else ""
+        words = wording.say(NOTHING if wording.say(move).startswith("bid") else move)  # bids as one
+        said[words] += weight
+    then = f", and then you most often {said.most_common()[0][0]}" if any(said.values()) else ""
     return [f"You get another turn in this round about {percent(again)} of the time{then}."]
 
 

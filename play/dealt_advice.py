@@ -10,7 +10,6 @@ from bluffkit.players.rivals import Rivals
 from bluffkit.policies.game_table import GameTable
 from bluffkit.rules.public import MAX_OUTCOMES
 from bluffkit.runtime.errors import InputError, check_choice
-from bluffkit.solvers.search.answer import row_of
 from bluffkit.solvers.spot.dealt import solve_line
 from bluffkit.solvers.spot.tree import NOTHING
 
@@ -53,7 +52,7 @@ def study(table: GameTable, text: str, assumptions: Assumptions, hand: Any = Non
         hands,
         later_secret=secret,
     )
-    mixes = {name: ranked(row_of(answer.strategy, int(name)), wording.spell) for name in secrets}
+    mixes = {str(held): ranked(row, wording.spell) for held, row in answer.mixes().items()}
     return Study(
-        advice_from(table.game, Found(answer, Rivals()), wording), mixes, str(secret), text
+        advice_from(table.game, Found(answer, Rivals()), wording), lambda: mixes, str(secret), text
     )

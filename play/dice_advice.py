@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from bluffkit.play import odds
-from bluffkit.play.answers import Found, Study, Wording, advice_from, likeliest, ranked, solved_spot
+from bluffkit.play.answers import (
+    Found,
+    Mixes,
+    Study,
+    Wording,
+    advice_from,
+    likeliest,
+    ranked,
+    solved_spot,
+)
 from bluffkit.play.assumptions import Assumptions, evidence_at
 from bluffkit.players.people.learning import Evidence
 from bluffkit.players.rivals import Line, follow
@@ -19,20 +28,18 @@ from bluffkit.rules.referee import YOU
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.figures import percent
 from bluffkit.runtime.memo import kept_with_first
-from bluffkit.solvers.search.answer import Answer, Vector, row_of
-from bluffkit.solvers.search.dice.advising import dice_answer
+from bluffkit.solvers.search.answer import Answer, Vector
+from bluffkit.solvers.search.dice.advising import HeadsUpSpot
 from bluffkit.solvers.search.dice.reading import chances_of_bids, hands_at, priors
 from bluffkit.solvers.spot.tree import NOTHING
 
-_REMEMBERED = 16  # answers from a table
+_REMEMBERED = 16  # heads-up spots
 
 
 @kept_with_first(_REMEMBERED)
-def _dice_answer(
-    table: DiceTable, opening: dice.Position, bids: tuple[int, ...], hand: int
-) -> Answer:
+def _heads_up(table: DiceTable, opening: dice.Position, bids: tuple[int, ...]) -> HeadsUpSpot:
     line = Line(opening, bids)
-    return dice_answer(table, opening, bids, hand, lambda: follow(table, line).ranges.weights)
+    return HeadsUpSpot(table, opening, bids, lambda: follow(table, line).ranges.weights)
 
 
 def study(
@@ -59,7 +66,7 @@ def study(
         and not rivals.trust
         and not cast(Any, table.policy).plays_blueprint(position)
     ):
-        found = Found(_dice_answer(table, opening, tuple(made), hand), rivals)
+        found = Found(_heads_up(table, opening, tuple(made)).answer(hand_index(hand)), rivals)
     else:
         found = solved_spot(table, Line(opening, made, evidence), rivals, hand_index(hand))
     answer = found.answer
@@ -86,11 +93,14 @@ def study(
     )
     advice = advice_from(table.game, found, wording)
     hands, face = hands_at(position, position.seat), bids[-1][1] if bids else ladder.sides
-    mixes = {
-        words.spell_hand(int(hands.tallies[index])): ranked(row_of(answer.strategy, index), spell)
-        for index in hands.matches[face].argsort(kind="stable").tolist()
-    }
-    return Study(advice, mixes | {own: advice.moves}, own, " ".join(map(spell, made)))
+
+    def mixes() -> Mixes:
+        rows, order = answer.mixes(), hands.matches[face].argsort(kind="stable").tolist()
+        return {
+            words.spell_hand(int(hands.tallies[each])): ranked(rows[each], spell) for each in order
+        }
+
+    return Study(advice, mixes, own, " ".join(map(spell, made)))
 
 
 def _evidence(rules: DiceRules, earlier: DiceMatch | None, players: int) -> Evidence | None:

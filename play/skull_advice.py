@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from bluffkit.play import odds
-from bluffkit.play.answers import Found, Study, Wording, advice_from, likeliest, ranked, solved_spot
+from bluffkit.play.answers import (
+    Found,
+    Mixes,
+    Study,
+    Wording,
+    advice_from,
+    likeliest,
+    ranked,
+    solved_spot,
+)
 from bluffkit.play.assumptions import Assumptions, evidence_at
 from bluffkit.players.people.learning import Evidence
 from bluffkit.players.rivals import Line
@@ -16,7 +25,7 @@ from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.rules.skull.words import SECRET_WORDS, read_move, spell_action
 from bluffkit.runtime.errors import InputError, check_whole
 from bluffkit.runtime.figures import percent
-from bluffkit.solvers.search.answer import Answer, row_of
+from bluffkit.solvers.search.answer import Answer
 from bluffkit.solvers.search.skull_advising import skull_answer
 from bluffkit.solvers.spot.tree import NOTHING
 
@@ -70,13 +79,11 @@ def study(
         else rules.public_game().secret_after(position, best, best, seat, secret),
     )
     advice = advice_from(table.game, found, wording)
-    mixes = {
-        name: advice.moves
-        if held == secret
-        else ranked(row_of(answer.strategy, held), spell_action)
-        for held, name in enumerate(SECRET_WORDS)
-        if held == secret or answer.strategy[held].any()
-    }
+
+    def mixes() -> Mixes:
+        rows = answer.mixes() | {secret: answer.moves}
+        return {SECRET_WORDS[held]: ranked(rows[held], spell_action) for held in sorted(rows)}
+
     return Study(
         advice,
         mixes,

@@ -70,7 +70,7 @@ class Learner(NamedTuple):
 
 @functools.cache
 def ranks_of(traits: int) -> NDArray[np.float64]:
-    """[row, trait] spread more evenly than random draws would be (Richtmyer 1951)."""
+    """[row, trait] spread more evenly than random draws would be."""
     return np.asarray(np.arange(1, ROWS + 1)[:, None] * np.sqrt(_PRIMES[:traits]) % 1)
 
 
@@ -113,11 +113,11 @@ def new_learner(table: GameTable, people: Any) -> Learner:
 
 
 def habits_of(family: Family, learner: Learner, seat: int) -> list[str]:
-    """In words, the clearest first."""
+    """In words, the clearest first. They go by its own finished rounds alone."""
     if learner.evidence.solver[seat] > _SUREST / 2:
         return ["plays like a solver"]
     ranks = family.shown_ranks(learner.as_person.policy.traits[:ROWS])
-    means, found = learner.prior[seat] @ ranks, []
+    means, found = learner.evidence.likelihood[seat] @ ranks / ROWS, []
     for index, trait in enumerate(family.traits.values()):
         lean = means[trait.facet, index] - 0.5
         if abs(lean) >= _NOTABLE and (words := trait.high if lean > 0 else trait.low):

@@ -1,7 +1,7 @@
 """The best reply to what has been learned, by playing each move out in many drawn worlds.
 
 A world has a secret and traits for every rival. Moves meet the same worlds and the same luck, and
-the worse half are dropped after each stage (Karnin, Koren and Somekh 2013).
+the worse half are dropped after each stage: sequential halving.
 """
 
 from abc import abstractmethod

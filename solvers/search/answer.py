@@ -1,5 +1,6 @@
 """What a search finds at one position, in either game."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ class Answer(NamedTuple):
     is_tables: bool  # whether those are the table's own row
     values: dict[int, float]  # of every legal move: the mover's chance of winning the match
     ranges: list[Vector]  # [seat] as everyone sees them
-    strategy: Vector  # [secret, move] for every secret of the mover's
+    mixes: Callable[[], dict[int, Chances]]  # for every secret that the mover may have
     solution: Any = None  # the spot solver's, if the answer is
 
 
@@ -31,6 +32,13 @@ def sifted(moves: Chances, values: dict[int, float], margin: float) -> Chances:
 def row_of(strategy: Vector, secret: int) -> Chances:
     row = strategy[secret]
     return normalised({int(move): float(row[move]) for move in np.flatnonzero(row > _RAREST)})
+
+
+def rows_of(strategy: Vector) -> dict[int, Chances]:
+    """From [secret, move]."""
+    return {
+        secret: row_of(strategy, secret) for secret in np.flatnonzero(strategy.any(axis=1)).tolist()
+    }
 
 
 def normalised(weights: Chances) -> Chances:

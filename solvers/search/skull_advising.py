@@ -1,5 +1,6 @@
 """The mix and the value of every move, at any position of Skull with two players left."""
 
+import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,7 +23,7 @@ from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.words import read_move
 from bluffkit.runtime.errors import InputError
-from bluffkit.solvers.search.answer import Answer, Chances, Vector, row_of, sifted
+from bluffkit.solvers.search.answer import Answer, Chances, Vector, row_of, rows_of, sifted
 from bluffkit.solvers.search.skull_duel import conceded_of, solve_duel
 from bluffkit.solvers.search.skull_reply import best_replies
 
@@ -52,10 +53,12 @@ def skull_answer(table: SkullTable, first: InformationState, moves: Sequence[str
     usual, is_fallback = table.follower.answer(state)
     found, values = _solve_on(table, seen, usual)
     kept = sifted(usual, values, _CLEARLY)
+    has_row = seen.by_table.weights[state.seat, :, None] > 0
+    mixes = functools.partial(rows_of, np.where(has_row, strategy, found))
     if is_own_line and not is_fallback and sum(usual.get(move, 0) for move in kept) > 1 - _RARE:
-        return Answer(kept, kept == usual, values, list(ranges), strategy)
+        return Answer(kept, kept == usual, values, list(ranges), mixes)
     mix = sifted(row_of(found, state.secret), values, _CLEARLY_SOLVED)
-    return Answer(mix, False, values, list(ranges), found)
+    return Answer(mix, False, values, list(ranges), mixes)
 
 
 def _solve_on(table: SkullTable, seen: _Seen, usual: Chances) -> tuple[Vector, dict[int, float]]:

@@ -1,6 +1,5 @@
 """The given player that a rival may be, as the spot solver asks it."""
 
-from abc import abstractmethod
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -15,7 +14,6 @@ class Model(Protocol):
     def remember(self, memory: Memory, before: PublicState, after: PublicState) -> Memory:
         return memory
 
-    @abstractmethod
     def add_chances(
         self,
         game: PublicGame,
@@ -26,22 +24,12 @@ class Model(Protocol):
         rows: Buffer,
     ) -> None:
         """To [action, secret], at least for these actions and the secrets that have weight."""
+        return
 
 
 @implements(Model)
 class NoModel(NamedTuple):
     seats: int = 0
-
-    def add_chances(
-        self,
-        game: PublicGame,
-        state: PublicState,
-        memory: Memory,
-        weights: Buffer,
-        actions: Buffer,
-        rows: Buffer,
-    ) -> None:
-        return
 
 
 @implements(Model)

@@ -1,4 +1,4 @@
-"""Advice for three or more: whom it assumes, why it says so, and that it agrees with itself."""
+"""Advice: whom it assumes, why it says so, and that it agrees with itself."""
 
 import json
 from pathlib import Path
@@ -24,6 +24,14 @@ def played(opponents, seed, rounds=99, live=None):
     while (view := live.view())["winner"] is None and view["round"] <= rounds:
         live.play("liar" if view["bid"] else "2x2") if view["your_turn"] else live.step()
     return live
+
+
+@pytest.mark.parametrize("bids", ["3x5 4x5 2x1", "2x3 3x4", "3x4", "5x6"])
+def test_heads_up_the_picture_of_every_hand_is_each_hands_own_advice(bids):
+    picture = mixes_by_hand(parse_rules("perudo"), bids.split(), hand="13455", others=[4])
+    for hand in ("1 3 3 3 3", "1 2 3 6 6", "1 2 2 2 5", "3 4 5 5 6"):
+        advice = bluffkit.advise("perudo", bids, hand=hand, others=[4])
+        assert advice.moves == pytest.approx(picture[hand])
 
 
 def test_the_picture_of_every_hand_is_each_hands_own_advice():
