@@ -97,7 +97,7 @@ def new_learner(table: GameTable, people: Any) -> Learner:
         new_inference(game, people, FLOOR, compiled=True),
         new_inference(game, blueprint, FLOOR, compiled=True),
         table.blueprint is not None or (rules.players == 2 and table.has_heads_up),
-        rules.spec.people.handicap,
+        rules.spec.people.handicap * (rules.players > 2),
         evidence,
         new_cells((opening, people.first_memory(opening), blueprint.first_memory(opening))),
         new_ranges(game),

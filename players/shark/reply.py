@@ -47,7 +47,8 @@ class Outlook(Protocol):
 class Effort(NamedTuple):
     worlds: int
     rollouts: int  # in all
-    doubt: float  # the rivals' log odds of being solvers, above which it plays the blueprint
+    # The rivals' log odds of being solvers from which it plays the blueprint. Heads-up it is 0.
+    doubt: float
 
 
 class Shark(NamedTuple):
@@ -87,7 +88,7 @@ def choose_move(shark: Shark, secret: int, key: int) -> int:
     holding = game.holding(state, seat, secret)
     for rival in range(game.seats):
         odds += learner.evidence.solver[rival] * (rival != seat)
-    if learner.has_blueprint and odds >= shark.effort.doubt:
+    if learner.has_blueprint and odds >= shark.effort.doubt * (game.seats > 2):
         private = learner.solver_ranges.private[seat, 0]
         count, is_fallback = blueprint.list_moves(state, table_memory, private, holding, own)
         if not is_fallback:

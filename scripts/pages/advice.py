@@ -37,7 +37,10 @@ SPOTS, CHECKED = 200, 40
 LARGER = Effort(4 * USUAL.size, USUAL.stages, 2 * USUAL.passes)
 TRUSTS, TUNING_SEED, TUNING_SPOTS = (0.0, 0.3, 0.6, 0.8, 0.95, 1.0), 1, 30
 TUNED_ON = {"perudo": ("club-listener", "quick-caller"), "skull": ("trusting", "wall")}
-HARDEST = {"perudo": str(LEAGUE / "perudo-club-listener.toml"), "skull": "sentry"}
+HARDEST = {
+    game: str(LEAGUE / "held-out" / f"{game}-{name}.toml")
+    for game, name in (("perudo", "bluffer"), ("skull", "club-reader"))
+}
 MATCHES = 480
 
 
@@ -62,7 +65,7 @@ def lines() -> Iterator[str]:
     yield from markdown_table(["Game", "Among", *(f"{trust:g}" for trust in TRUSTS)], rows)
     yield "\n## Following it\n"
     yield f"Fair shares won at a table of four, over {MATCHES} matches, with the 95% interval. The player follows the default advice at a"
-    yield "tenth of its work, and `solved` once two are left. The hardest kinds are [the shark's](league.md).\n"
+    yield "tenth of its work, and `solved` once two are left. The cards are those that [the shark](league.md) finds hardest at four, `card` itself aside.\n"
     cells = [(game, rival) for game in HARDEST for rival in (HARDEST[game], SOLVED)]
     shares = loky.get_reusable_executor().map(_following, cells)
     names = [[game, rival.rpartition(f"{game}-")[2].removesuffix(".toml")] for game, rival in cells]

@@ -71,7 +71,8 @@ def lines() -> Iterator[str]:
     rows = [row for game in GAMES for row in _summary(game)]
     yield from markdown_table(["Game", "Among", *(f"{n} players" for n in SIZES)], rows)
     yield "\nRivals who switch play one card for the first half of a usual match, and then its opposite:"
-    yield " ".join(f"{' and '.join(OPPOSITES[game])} in {title}." for game, title in GAMES.items())
+    pairs = (f"{' and '.join(OPPOSITES[game])} in {title}" for game, title in GAMES.items())
+    yield f"{'; '.join(pairs)}."
     yield "The figure is the lower of the two orders.\n"
     yield "## Heads-up\n"
     yield "The share of matches that `shark` wins, and that `solved` wins.\n"
