@@ -157,7 +157,7 @@ def lines() -> Iterator[str]:
     yield from markdown_table(head, rows)
     _draw()
     yield "\n![Each tactic's edge, everywhere and where it does best](skull-tactics.png)\n"
-    yield f"Each tactic is priced by `advise` on {OCCASIONS} of its occasions, drawn from `solved`'s own matches"
+    yield f"Each tactic is priced by `advise --trust 0` on {OCCASIONS} of its occasions, drawn from `solved`'s own matches"
     yield "at three to six players; ± is the 95% interval. One half of them picks the kind of position, and"
     yield "the other gives its figures. The values assume that nobody has noticed a habit, and their own"
     yield "sampling error makes close calls look a little worse. [The card's words](../docs/cards.md#skull)"

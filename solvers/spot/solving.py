@@ -23,13 +23,13 @@ _FREEST = 1e-4  # the least share of a range that solves
 _LEAST_MASS, _EXPLORING = 1e-5, 0.02
 _GROWING = 0.45  # the share of the passes
 _REGRET_POWER, _AVERAGE_POWER = 1.5, 7  # of a pass's number, for its weight
-_ESTIMATES = 4  # times that they are made again once the tree has grown
+# The rest of them come in these shares. Estimates that depend on the ranges are made again before
+# each, and the solution then needs longer to settle.
+_SHARES, _SHARES_IF_ESTIMATED_AGAIN = (0.25,) * 4, (0.2, 0.2, 0.2, 1.2)
 _MOST_PASSES = 30  # times the usual number, on a small tree
 _RAREST = 0.01  # a rarer move is left over from early passes
-_CLEARLY = (
-    0.004,
-    0.05,
-)  # a move is worse by this much of the match, or of the best move's lead over the worst
+# A move is clearly worse by this much of the match, or this share of the best one's greatest lead.
+_CLEARLY, _CLEARLY_IN_LEAD = 0.004, 0.05
 
 
 class Effort(NamedTuple):
@@ -116,9 +116,9 @@ def solve(root: Root, effort: Effort = USUAL) -> Solution:
         leaves = np.flatnonzero((nodes["grows"] != NOTHING) & (nodes["visits"] > 0))
         chosen = nodes["grows"][leaves[np.argsort(-nodes["visits"][leaves], kind="stable")]]
     left = (1 - _GROWING) * effort.passes * min(most / tree.size[0], _MOST_PASSES)
-    for _ in range(_ESTIMATES):
+    for share in _SHARES_IF_ESTIMATED_AGAIN if tree.has_changes else _SHARES:
         passes.estimate(0)
-        passes.update(math.ceil(left / _ESTIMATES))
+        passes.update(math.ceil(left * share))
     return _solution(root, tree, stack, [seat for seat in seats if trust[seat] < 1 - _FREEST])
 
 
@@ -179,7 +179,7 @@ def _solution(root: Root, tree: Tree, stack: Stack, solving: list[int]) -> Solut
 def _tidied(strategy: Chances, values: Chances) -> Chances:
     """Without what CFR has yet to unlearn: rare moves, and those that its own values rule out."""
     best, worst = (extreme(values, axis=1, keepdims=True) for extreme in (np.nanmax, np.nanmin))
-    margin = np.minimum(_CLEARLY[0], _CLEARLY[1] * (best - worst))
+    margin = np.minimum(_CLEARLY, _CLEARLY_IN_LEAD * (best - worst))
     kept = strategy * (values >= best - margin) * (strategy >= _RAREST)
     kept += (values == best) * ~kept.any(axis=1, keepdims=True)
     return np.asarray(kept / kept.sum(axis=1, keepdims=True))
