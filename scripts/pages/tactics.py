@@ -159,9 +159,9 @@ def lines() -> Iterator[str]:
     yield "\n![Each tactic's edge, everywhere and where it does best](skull-tactics.png)\n"
     yield f"Each tactic is priced by `advise --trust 0` on {OCCASIONS} of its occasions, drawn from `solved`'s own matches"
     yield "at three to six players; ± is the 95% interval. One half of them picks the kind of position, and"
-    yield "the other gives its figures. The values assume that nobody has noticed a habit, and their own"
-    yield "sampling error makes close calls look a little worse. [The card's words](../docs/cards.md#skull)"
-    yield "are used, and each link opens a clear case."
+    yield "the other gives its figures. The values assume that nobody has noticed a habit, and that the"
+    yield "rivals are solvers. [The card's words](../docs/cards.md#skull)"
+    yield "are used, and each link opens a clear case, where the board's own advice is against people."
 
 
 def _draw() -> None:

@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import numpy as np
 import pyspiel
@@ -6,6 +7,7 @@ import pytest
 
 import bluffkit
 from bluffkit.games.loading import load_game
+from bluffkit.games.saved_match import SavedMatch
 from bluffkit.players.people import dice as dice_people
 from bluffkit.players.people.family import whole_row
 from bluffkit.players.people.learning import (
@@ -18,6 +20,7 @@ from bluffkit.players.people.learning import (
     no_evidence,
     ranks_of,
 )
+from bluffkit.players.resolving import resolve_player
 from bluffkit.players.shark.seats import having_watched, new_shark, show_match
 from bluffkit.policies.policy import ask, new_mix
 from bluffkit.rules import tally
@@ -33,7 +36,7 @@ GAMES = [
     "skull(players=4)",
     "skull(players=3,flowers=1,wins=1)",
 ]
-LEAGUE = __file__.replace("tests/players/test_people.py", "results/league/perudo-{}.toml")
+LEAGUE = str(Path(__file__).parents[2] / "results" / "league" / "perudo-{}.toml")
 
 
 def states_of(name, players, seed=0):
@@ -163,7 +166,7 @@ def test_the_shark_plays_any_rules(name):
 @pytest.mark.parametrize(
     ("game", "rival", "least"),
     [
-        ("perudo", LEAGUE.format("quick-caller"), 2.2),
+        pytest.param("perudo", LEAGUE.format("quick-caller"), 2.2, id="quick-callers"),
         ("perudo", "person", 2.2),
         ("bluff", "person", 1.6),
         pytest.param("skull", "gardener", 1.3, marks=pytest.mark.thorough),
@@ -192,9 +195,6 @@ def test_the_shark_wins_heads_up_skull():
 
 @pytest.mark.slow
 def test_the_shark_starts_from_a_saved_match(tmp_path):
-    from bluffkit.games.saved_match import SavedMatch
-    from bluffkit.players.resolving import resolve_player
-
     match, path = match_of("perudo(players=3)", [LEAGUE.format("hair-trigger")] * 3), tmp_path / "m"
     SavedMatch.of(match, "abc", "bc").write(path)
     start = resolve_player(f"shark({path})", load_game("perudo(players=4)")).in_matches.start

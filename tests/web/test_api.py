@@ -38,6 +38,14 @@ def test_it_answers_as_the_command_does(client):
 
 
 @pytest.mark.slow
+def test_a_request_can_name_its_rivals_but_never_a_file(client):
+    answer = client.post(ADVISE, json=QUESTION | {"against": "person", "trust": 0.5}).json
+    assert (answer["against"], answer["trust"]) == ("person", 0.5)
+    for more in ({"against": "README.md"}, {"against": "trapper"}, {"match": "README.md"}):
+        assert client.post(ADVISE, json=QUESTION | more).status_code == 400
+
+
+@pytest.mark.slow
 def test_the_descriptions_examples_get_the_answers_that_it_describes(operation):
     content = openapi.DESCRIPTION["paths"][ADVISE]["post"]["requestBody"]["content"]
     for example in content["application/json"]["examples"].values():
