@@ -19,7 +19,7 @@ from bluffkit.abstractions.skull_odds import (
 )
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position
-from bluffkit.runtime.jit import step
+from bluffkit.runtime.portable import portable, shared
 
 _TABLE_INPUTS, _SEAT_INPUTS = 64, 24
 _BIDDER = 48  # where the table's inputs repeat the most that matters of the highest bidder
@@ -31,7 +31,7 @@ def input_count(seats: int) -> int:
     return _TABLE_INPUTS + seats * _SEAT_INPUTS
 
 
-@step
+@portable
 def by_depth(state: Position, seat: int, secret: int) -> int:
     """The secret, with 1 for a skull on top of the face-down discs."""
     if secret in (skull.IN_HAND, skull.NO_SKULL):
@@ -39,17 +39,17 @@ def by_depth(state: Position, seat: int, secret: int) -> int:
     return (tally.count(state.stacks - state.turned, seat) - secret) % skull.MAX_DISCS + 1
 
 
-@step
+@portable
 def policy_output(state: Position, secret: int, action: int) -> int:
     return by_depth(state, state.seat, secret) * _SLOTS + _slot_of(state, action)
 
 
-@step
+@portable
 def value_output(state: Position, place: int, seat: int, secret: int) -> int:
     return place * skull.SECRETS + by_depth(state, seat, secret)
 
 
-@step
+@portable
 def _slot_of(state: Position, action: int) -> int:
     """As in a table, but that the stacks to turn go by their place."""
     if action < skull.TURN:
@@ -64,7 +64,7 @@ def _slot_of(state: Position, action: int) -> int:
     return slot
 
 
-@step
+@shared
 def describe(
     state: Position, has_bid: int, ranges: NDArray[np.float64], inputs: NDArray[np.float32]
 ) -> None:
@@ -87,7 +87,7 @@ def describe(
         seat = tally.next_seat(state.standing.discs, seat)
 
 
-@step
+@portable
 def _describe_table(
     state: Position, ranges: NDArray[np.float64], inputs: NDArray[np.float32]
 ) -> None:
@@ -110,7 +110,7 @@ def _describe_table(
     inputs[44 + min(tally.total(state.standing.scores), 3)] = 1
 
 
-@step
+@portable
 def _describe_seat(
     state: Position,
     ranges: NDArray[np.float64],

@@ -80,4 +80,4 @@ def _named(name: str, rules: Rules, game: pyspiel.Game) -> Player | None:
     return playing_by(name, blank.to_openspiel(game), blank.policy) if name == "uniform" else None
 
 
-ROSTER = Roster(named=_named, partners=lambda rules: [DealtTable.blank(rules).policy])
+ROSTER = Roster(named=_named)

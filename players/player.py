@@ -22,6 +22,7 @@ class Player:
     cheats: bool = False
     traits: Any = None  # those of a Skull bot
     in_matches: Any = None  # what a compiled match seats, for one whose chances nobody can know
+    is_family: bool = False  # its compiled form is many people
     is_slow: bool = False  # its matches, though they are compiled
 
     @property
@@ -43,7 +44,6 @@ class Roster(NamedTuple):
     others: Sequence[str] = ()
     # From a name, the rules and the game
     named: Callable[[str, Any, pyspiel.Game], Player | None] = lambda *_: None
-    partners: Callable[[Any], list[Any]] = lambda _: []  # from the rules, for a solver to spar with
     chances: Any = None  # from the rules and a `Policy` with no beliefs, a state's by seat
     search: Callable[[Any], Any] = lambda _: None  # from a table, a match's chances heads-up
     level: Callable[[Any, float], Any] = lambda *_: None  # from the rules and a heuristic's share

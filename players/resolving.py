@@ -52,10 +52,6 @@ def all_bots(rules: Rules | None) -> list[str]:
     return [*_roster(rules).honest, *_roster(rules).others]
 
 
-def sparring_partners(rules: Rules | None) -> list[Any]:
-    return _roster(rules).partners(rules)
-
-
 @refusing_bad_paths()
 def resolve_player(spec: PlayerSpec, game: pyspiel.Game) -> Player:
     if isinstance(spec, str):

@@ -8,18 +8,18 @@ from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints
 from bluffkit.policies.dice.network import NetworkBlueprint
 from bluffkit.policies.policy import Policy
+from bluffkit.policies.skull.network import RangeNetworkBlueprint
 from bluffkit.policies.skull.tree import TreeBlueprint
 from bluffkit.policies.table import TABLE_FORMAT, Table
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.archive import Arrays, require, under, within, write_archive
 
-AnyBlueprint = Blueprint | NetworkBlueprint | TreeBlueprint
+AnyBlueprint = Blueprint | NetworkBlueprint | RangeNetworkBlueprint | TreeBlueprint
 
 
 class GameTable(Table):
     rules: Rules
     HEADS_UP_KIND: ClassVar[str]
-    LEARNED: ClassVar[type[NetworkBlueprint | TreeBlueprint]]  # the blueprint that self-play makes
 
     def __init__(self, rules: Rules, abstraction: str, blueprint: AnyBlueprint | None) -> None:
         super().__init__(rules, abstraction)
@@ -68,9 +68,14 @@ class GameTable(Table):
         return under("book", self.blueprint.to_arrays() if self.blueprint else {})
 
     @classmethod
+    def learned_blueprint(cls, rules: Any, arrays: Arrays) -> AnyBlueprint:
+        """One that self-play has made."""
+        raise ValueError
+
+    @classmethod
     def blueprint_in(cls, rules: Rules, arrays: Arrays) -> Any:
         own = within("book", arrays)
         require(bool(own) or rules.players == 2)
         if own and "fact" not in own:
-            return cls.LEARNED.from_arrays(own)
+            return cls.learned_blueprint(rules, own)
         return Blueprint.from_arrays(own, rules.spec.features.FEATURES) if own else None

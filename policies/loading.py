@@ -16,7 +16,7 @@ from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.memory import check_room
 
-_KINDS = ("bid_trie", "pages", "layers", "network", "trees", *KEYINGS)
+_KINDS = ("bid_trie", "pages", "layers", "network", "range_network", "trees", *KEYINGS)
 
 
 @refusing_bad_paths()

@@ -38,7 +38,7 @@ def not_shipped(game: object) -> InputError:
 
 
 def is_shipped(rules: Rules) -> bool:
-    if rules.is_one_round and rules.players > 2:
+    if rules.is_one_round and rules.players > 2 and "one_round" not in shipped_path(rules).name:
         return False
     return shipped_path(rules).is_file() and shipped_path(rules.heads_up()).is_file()
 

@@ -16,6 +16,7 @@ from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
 from bluffkit.solvers.bid_tree import counter as dice_counter
 from bluffkit.solvers.bid_tree import locked as dice_locked
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
+from bluffkit.solvers.crowd import Crowd, no_crowd
 from bluffkit.solvers.engine import Engine
 from bluffkit.solvers.handover import HandoverEngine
 from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
@@ -40,6 +41,10 @@ class Opponent(Protocol):
     @property
     def compiled(self) -> Any:
         """A `Policy` that kernels can be handed, or None."""
+
+    @property
+    def is_family(self) -> bool:
+        """Whether that policy is many people, as `Crowd` has them."""
 
     def required_policy(self) -> Any:
         """An OpenSpiel policy, or an InputError."""
@@ -67,7 +72,6 @@ class Job(NamedTuple):
     rules: Any  # None for a game that is not ours
     method: Method
     against: Opponent | None
-    partners: Sequence[Any]  # policies that self-play may also spar with
     seed: int
     workers: Workers
     progress: Progress
@@ -136,9 +140,7 @@ def algorithm_run(method: Method, engine: Engine) -> str:
 
 
 def make_engine(job: Job) -> Engine:
-    players, against, method = job.game.num_players(), job.against, job.method
-    if against is not None and players != 2:
-        raise InputError(f"a counter-strategy needs a game of two players, not {players}")
+    against, method = job.against, job.method
     if against is not None and against.cheats:
         raise InputError(
             f"{against.name} may see your dice, so it has no counter-strategy to solve for"
@@ -167,14 +169,18 @@ def _check_rule(rule: Rule, engine: str) -> None:
         raise InputError(f"an algorithm with {feature} is for {SequenceFormEngine.name} only")
 
 
+def _needs_sequence_form(against: Opponent) -> InputError:
+    return InputError(
+        f"a counter-strategy to {against.name} needs the engine {SequenceFormEngine.name}"
+    )
+
+
 def _known_policy(job: Job) -> Any:
     """The opponent, for an engine that takes each round by itself."""
     if job.against is None:
         return None
     if job.against.compiled is None or job.against.compiled.adapts():
-        raise InputError(
-            f"a counter-strategy to {job.against.name} needs the engine {SequenceFormEngine.name}"
-        )
+        raise _needs_sequence_form(job.against)
     return job.against.compiled
 
 
@@ -196,26 +202,28 @@ def _belief_grid(job: Job) -> Engine:
     )
 
 
-def _check_no_opponent(job: Job) -> None:
-    if job.against is not None:
-        raise InputError(
-            f"{job.method.engine} solves for no counter-strategy; leave the engine out"
-        )
+def _crowd(job: Job) -> Crowd:
+    if job.against is None or job.method.trust == 0:
+        return no_crowd(job.rules)
+    if job.against.compiled is None:
+        raise _needs_sequence_form(job.against)
+    return Crowd(job.against.compiled, job.method.trust, job.against.is_family)
 
 
 def _self_play(job: Job) -> Engine:
-    _check_no_opponent(job)
-    engine, arguments = job.rules.spec.self_play, (job.rules, job.seed, job.workers, job.progress)
+    engine = job.rules.spec.self_play
+    arguments = job.rules, _crowd(job), job.seed, job.workers, job.progress
     if not issubclass(engine, HandoverEngine):
         return cast(Engine, engine(*arguments))
     _check_local(job)
-    partner, new_duel = job.partners[0], functools.partial(_heads_up_engine, job)
-    return cast(Engine, job.rules.spec.self_play(*arguments, partner, new_duel))
+    return cast(
+        Engine, job.rules.spec.self_play(*arguments, functools.partial(_heads_up_engine, job))
+    )
 
 
 def _heads_up_engine(job: Job, rules: Rules) -> Engine:
     method = choose_method(rules, None, None, None, 1.0)
-    return ENGINES[method.engine].make(job._replace(rules=rules, method=method))
+    return ENGINES[method.engine].make(job._replace(rules=rules, method=method, against=None))
 
 
 def _check_local(job: Job) -> None:
@@ -226,17 +234,18 @@ def _check_local(job: Job) -> None:
 
 
 def _monte_carlo(job: Job) -> Engine:
-    _check_no_opponent(job)
     if job.rules is None:
+        if job.against is not None:
+            raise _needs_sequence_form(job.against)
         return SampledTreeEngine(job.game, job.method.algorithm, job.seed, job.progress, job.memory)
-    _, rules, method, _, partners, seed, workers, progress, *_ = job
+    _, rules, method, _, seed, workers, progress, *_ = job
     return MonteCarloEngine(
         rules,
         method.algorithm,
         method.abstraction,
         seed,
         functools.partial(_heads_up_engine, job),
-        partners,
+        _crowd(job),
         workers,
         progress,
     )

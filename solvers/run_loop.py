@@ -124,11 +124,13 @@ def run(
 
     while True:
         point, latest = Point(engine.iterations, clock.read(), engine.measure()), None
-        is_due = measure_every and engine.iterations % measure_every == 0
+        is_due = (
+            engine.iterations % measure_every == 0 if measure_every else engine.wants_certifying()
+        )
         if engine.measures_exactly:
             if engine.iterations and not (best and best.point.measurement.beats(point.measurement)):
                 best = Candidate(point, engine.snapshot())
-        elif engine.iterations and (is_due or engine.wants_certifying()) and not interrupted():
+        elif engine.iterations and is_due and not interrupted():
             is_last = engine.iterations >= last_iteration or clock.read() >= deadline
             latest = certified(math.inf if is_last else _MIDWAY_SHARE * (end - seconds))
             point, best = latest.point, latest.unless_beaten_by(best)

@@ -14,7 +14,7 @@ from bluffkit.evaluation.benchmark.timing import ROUNDS, Race, race, seconds_eac
 from bluffkit.evaluation.exploitability import ExploitResult, exploit
 from bluffkit.evaluation.matches import play
 from bluffkit.games.loading import load_game
-from bluffkit.players.resolving import resolve_player, sparring_partners
+from bluffkit.players.resolving import resolve_player
 from bluffkit.policies.loading import load_table
 from bluffkit.policies.solved import SOLVED, shipped_path
 from bluffkit.rules.parameters import DiceRules
@@ -48,9 +48,7 @@ def race_sampling() -> tuple[Race, int, ExploitResult]:
     solver = pyspiel.ExternalSamplingMCCFRSolver(pyspiel.load_game("liars_dice"))
     rules = DiceRules(dice=1, bidding="quantity_first", wild="highest", single_round=True)
     method = choose_method(rules, None, None, "exact", 1.0)
-    engine = make_engine(
-        Job(load_game(rules), rules, method, None, sparring_partners(rules), 0, Workers(1), silent)
-    )
+    engine = make_engine(Job(load_game(rules), rules, method, None, 0, Workers(1), silent))
     assert isinstance(engine, MonteCarloEngine)
     engine.warm_up()
     share = _SAMPLED_ITERATIONS // ROUNDS

@@ -10,6 +10,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+import numpy as np
 import pyspiel
 
 from bluffkit.evaluation.matches import MAX_SEED
@@ -26,8 +27,8 @@ from bluffkit.evaluation.runs.scoring import Scorer
 from bluffkit.evaluation.runs.stored_game import to_be_stored
 from bluffkit.evaluation.sampled_attack import model_of
 from bluffkit.games.names import game_string, rules_of_game
+from bluffkit.players.people.family import PERSON
 from bluffkit.players.player import Player
-from bluffkit.players.resolving import sparring_partners
 from bluffkit.policies.export.locks import Lock
 from bluffkit.policies.loading import load_table
 from bluffkit.policies.stored.checkpoints import CHECKPOINT_FORMAT
@@ -40,11 +41,14 @@ from bluffkit.runtime.jit import announce_compiling
 from bluffkit.runtime.progress import SIZE, SOLVING, Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers import run_loop
+from bluffkit.solvers.attacked import AttackedEngine
 from bluffkit.solvers.belief_grid.engine import BeliefGridEngine
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
+from bluffkit.solvers.crowd import FAMILY_SIZE
 from bluffkit.solvers.engine import Deviation, Measurement
 from bluffkit.solvers.registry import Job, Method, algorithm_run, make_engine
 from bluffkit.solvers.run_loop import Candidate, Limits, Point, Reason
+from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
 
 _CHECKPOINT_EVERY = 120.0  # seconds, or longer if that would be over a twentieth of the time
 _CURVE_SPACING = 1.02
@@ -86,10 +90,17 @@ class Interrupted(KeyboardInterrupt):
 def _known(
     game: pyspiel.Game, method: Method, opponent: Player | None, progress: Progress
 ) -> Player | None:
-    """The opponent, or a model of it for a heads-up engine that cannot read its chances."""
+    """The opponent as the engine can read it: all of `person`, or a model if it is sampled."""
     rules = rules_of_game(game)
+    if opponent is None or rules is None or method.engine == SequenceFormEngine.name:
+        return opponent
     is_heads_up = method.engine in (BidTreeEngine.name, BeliefGridEngine.name)
-    if opponent is None or opponent.compiled is not None or rules is None or not is_heads_up:
+    if opponent.name == PERSON and not is_heads_up:
+        family = rules.spec.people
+        ranks = np.random.default_rng(0).random((FAMILY_SIZE, len(family.traits)))
+        return dataclasses.replace(opponent, compiled=family.people_at(ranks), is_family=True)
+    is_read = opponent.compiled is not None and (is_heads_up or not opponent.compiled.adapts())
+    if is_read or not rules.spec.has("model"):
         return opponent
     progress(SIZE, f"{opponent.name} is only sampled, so this counters a model of it", None)
     return dataclasses.replace(opponent, compiled=model_of(game, rules, opponent, 1.0, progress))
@@ -123,10 +134,9 @@ class Run:
         self._method |= {} if lock is None else {"lock": lock.name}
         self._settings = {"game": self.name, **self._method, "seed": int(seed)}
         with announce_compiling(progress), self._scorer.warming_up(progress):
-            partners = sparring_partners(rules)
             known = _known(game, method, opponent, progress)
-            self._is_modelled = known is not opponent
-            job = Job(game, rules, method, known, partners, int(seed), workers, progress)
+            self._is_modelled = known is not opponent and not (known and known.is_family)
+            job = Job(game, rules, method, known, int(seed), workers, progress)
             self._engine = make_engine(job._replace(lock=lock, memory=self._memory))
             self._algorithm = algorithm_run(method, self._engine)
             self._settings["algorithm_run"] = self._algorithm
@@ -242,7 +252,8 @@ class Run:
 
     @property
     def _has_shortfall(self) -> bool:
-        return self._opponent is not None or self._lock is not None
+        is_countering = self._opponent is not None or self._lock is not None
+        return is_countering and not isinstance(self._engine, AttackedEngine)
 
     def _row(self, point: Point) -> Row:
         return row_of(point) | (

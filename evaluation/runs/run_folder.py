@@ -16,6 +16,7 @@ import pyspiel
 from bluffkit.games.names import rules_of_game
 from bluffkit.players.cards.card import CARD
 from bluffkit.players.levels.calibration import LEVELS
+from bluffkit.players.people.family import PERSON
 from bluffkit.players.player import Player
 from bluffkit.players.resolving import all_bots, resolve_player
 from bluffkit.players.skull.traits import write_traits
@@ -78,6 +79,8 @@ def save_opponent(folder: Path, opponent: Player) -> None:
         opponent.table.save(folder / _OPPONENT_TABLE)
     elif opponent.traits is not None:
         write_traits(folder / _OPPONENT_TRAITS, opponent.traits)
+    elif opponent.name.lower().endswith(".toml"):  # a card
+        write_text(folder / _OPPONENT_TRAITS, read_users_text(Path(opponent.name)))
 
 
 def load_opponent(folder: Path, name: str, game: pyspiel.Game) -> Player:
@@ -85,7 +88,7 @@ def load_opponent(folder: Path, name: str, game: pyspiel.Game) -> Player:
     for copy in _OPPONENT_FILES:
         if (folder / copy).exists():
             return replace(resolve_player(folder / copy, game), name=name)
-    if name not in ("uniform", CARD, *LEVELS, *all_bots(rules_of_game(game))):
+    if name not in ("uniform", CARD, PERSON, *LEVELS, *all_bots(rules_of_game(game))):
         raise InputError(
             f"{folder} cannot be resumed: its opponent {name!r:.60} was not saved with it"
         )

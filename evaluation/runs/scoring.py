@@ -76,8 +76,8 @@ class Scorer:
         return known
 
     def winnings(self, table: Table, opponent: Player) -> Bounds:
-        """A 95% interval for the table's mean payoff, heads-up."""
-        seated = [resolve_player(table, self._game), opponent]
+        """A 95% interval for the table's mean payoff, with the opponent at every other seat."""
+        seated = [resolve_player(table, self._game), *[opponent] * (self._game.num_players() - 1)]
         return Bounds(
             *play(self._game, seated, None, self._seed, self._workers).players[0].payoff_ci95
         )

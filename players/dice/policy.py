@@ -10,9 +10,8 @@ from bluffkit.rules import dice
 from bluffkit.rules.dice import Ladder, Position
 from bluffkit.runtime.portable import implements
 
-# The stranger is one of those that come before it, and ANY_HONEST one of those before the captain.
-FOOL, SAILOR, GAMBLER, TEACHER, CAPTAIN, STUDENT, STRANGER, UNIFORM, TABLE, ANY_HONEST = range(10)
-CARD, PERSON = ANY_HONEST + 1, ANY_HONEST + 2
+# The stranger is one of those that come before it.
+FOOL, SAILOR, GAMBLER, TEACHER, CAPTAIN, STUDENT, STRANGER, UNIFORM, TABLE, CARD, PERSON = range(11)
 HONEST_BOTS = {"fool": FOOL, "sailor": SAILOR, "gambler": GAMBLER, "teacher": TEACHER}
 CHEATS = {"captain": CAPTAIN, "stranger": STRANGER}
 KINDS = HONEST_BOTS | CHEATS | {"uniform": UNIFORM}
@@ -27,8 +26,8 @@ class DiceBotPolicy(NamedTuple):
 
     def settled(self, first_draw: float, second_draw: float) -> "DiceBotPolicy":
         (low, high), kind = bots.TEACHER_THRESHOLDS, self.kind
-        if kind in (STRANGER, ANY_HONEST):
-            kind = int(first_draw * (STRANGER if kind == STRANGER else CAPTAIN))
+        if kind == STRANGER:
+            kind = int(first_draw * STRANGER)
         return DiceBotPolicy(kind, low + (high - low) * second_draw)
 
     def cuts(self, ladder: Ladder, unseen: int) -> list[float]:

@@ -7,7 +7,7 @@ import pyspiel
 from bluffkit.games.names import rules_of_game
 from bluffkit.players.cards.file import card_policy
 from bluffkit.players.dice.openspiel import DiceBot, dice_chances, student
-from bluffkit.players.dice.policy import ANY_HONEST, CHEATS, HONEST_BOTS, KINDS, DiceBotPolicy
+from bluffkit.players.dice.policy import CHEATS, HONEST_BOTS, KINDS, DiceBotPolicy
 from bluffkit.players.levels.calibration import LEVELS, level_policy
 from bluffkit.players.levels.dice import DiceLevel, Heuristic
 from bluffkit.players.player import Player, Roster
@@ -60,7 +60,6 @@ ROSTER = Roster(
     honest=list(HONEST_BOTS),
     others=["student", *CHEATS],
     named=_named,
-    partners=lambda _: [DiceBotPolicy(ANY_HONEST)],
     chances=dice_chances,
     search=lambda table: DiceSearch(table).chances_in,
     level=_level,

@@ -11,13 +11,19 @@ from numpy.typing import NDArray
 
 from bluffkit.players.levels.blending import add_move
 from bluffkit.players.people.family import Family, People, Trait, near, whole_row
-from bluffkit.players.skull.bot import Impressions, chance_of_skull_down, impressions_after
+from bluffkit.players.skull.bot import (
+    Impressions,
+    chance_of_skull_down,
+    impressions_after,
+    impressions_in,
+)
 from bluffkit.players.skull.policy import FRESH
 from bluffkit.policies.policy import Mix
+from bluffkit.policies.skull.policy import SkullPolicy
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import BIDDING, LAYING, OPENING, TURNING, Position
 from bluffkit.rules.skull.public import SHOWS_SKULL
-from bluffkit.runtime.portable import Buffer, implements, portable, shared
+from bluffkit.runtime.portable import Buffer, implements, portable, shared, with_defaults
 
 TRAITS = {
     "skull_first": Trait(
@@ -53,6 +59,7 @@ _URGENCY = 0.5  # the discs more that it risks, to stop a bid that would win the
 
 
 @implements(People)
+@with_defaults(SkullPolicy)
 class SkullPeople(NamedTuple):
     traits: NDArray[np.float64]
     risks: NDArray[np.float64]  # [seat] that any one of its discs is the skull
@@ -68,6 +75,25 @@ class SkullPeople(NamedTuple):
     ) -> tuple[int, bool]:
         traits = self.traits[tally.count(max(private, 0), state.phase)]
         return _list_moves(traits, self.risks, state, memory, holding, mix), False
+
+    def list_privates(
+        self,
+        end: Position,
+        memory: Impressions,
+        private: int,
+        seat: int,
+        laid: int,
+        kept: int,
+        mix: Mix,
+    ) -> int:
+        mix.moves[0], mix.chances[0] = private, 1.0
+        return 1
+
+    def memory_from(self, fields: Buffer) -> Impressions:
+        return impressions_in(fields)
+
+    def likely_memories(self, position: Position) -> list[tuple[Impressions, int]]:
+        return [(FRESH, 0)]
 
     def facets_of(self, state: Position, outcome: int) -> range:
         is_chosen = state.phase <= TURNING and not skull.must_turn_own(state)

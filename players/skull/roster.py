@@ -3,7 +3,6 @@
 import functools
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import pyspiel
 
@@ -45,13 +44,6 @@ def _named(name: str, rules: SkullRules, game: pyspiel.Game) -> Player | None:
     return replace(playing_by(name, policy, compiled), traits=traits)
 
 
-def _partners(rules: SkullRules) -> list[Any]:
-    """Self-play alone loses at a large table of bots, and most of all at a table of these."""
-    hardest = ("trapper", "trapper", "sentry", "trapper", "trapper")
-    names = [name for each in PRESETS for name in (each, *hardest)]
-    return [SkullBotPolicy(PRESETS[name], rules.flowers + 1) for name in names]
-
-
 def _heads_up(table: SkullTable, match: SkullMatch) -> dict[int, float]:
     """A table has a row for all that can follow its own moves, and solving could only match it."""
     if tally.occupied(match.now.position.standing.discs) > 2:
@@ -64,7 +56,6 @@ def _heads_up(table: SkullTable, match: SkullMatch) -> dict[int, float]:
 ROSTER = Roster(
     honest=list(PRESETS),
     named=_named,
-    partners=_partners,
     chances=skull_chances,
     search=lambda table: functools.partial(_heads_up, table),
     level=lambda rules, share: SkullLevel(load_solved(rules).policy, share, _BEGINNER),

@@ -13,8 +13,8 @@ from bluffkit.rules import dice, tally
 from bluffkit.runtime.aligned import LANES, LaneRows, zero_rows
 from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.lanes import store
-from bluffkit.runtime.networks.kernels import Activations, apply_layer
-from bluffkit.runtime.networks.panels import Layer
+from bluffkit.runtime.networks.kernels import apply_layer
+from bluffkit.runtime.networks.panels import Activations, Layer
 
 _MOVE, _FROM_MOVE, _FROM_MEMORY, _TURN, _HIDDEN, _CHOICE = LAYERS.values()
 INPUTS, _FIRST, _SECOND, _THIRD = range(4)  # rows of the activations

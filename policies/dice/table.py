@@ -33,7 +33,7 @@ DiceBlueprint = Blueprint | NetworkBlueprint
 
 
 class DiceTable(GameTable):
-    HEADS_UP_KIND, LEARNED = "bid_trie", NetworkBlueprint
+    HEADS_UP_KIND = "bid_trie"
     rules: DiceRules
 
     def __init__(
@@ -162,6 +162,10 @@ class DiceTable(GameTable):
         for seat, trie in self.tries.items():
             arrays |= under(_name(seat), trie._asdict())
         return arrays
+
+    @classmethod
+    def learned_blueprint(cls, rules: DiceRules, arrays: Arrays) -> NetworkBlueprint:
+        return NetworkBlueprint.from_arrays(arrays)
 
     @classmethod
     def blank(cls, rules: DiceRules) -> Self:

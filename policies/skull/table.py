@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from bluffkit.abstractions.skull_inputs import input_count
 from bluffkit.abstractions.subgame_keys import STANDINGS
 from bluffkit.policies.game_table import AnyBlueprint, GameTable
 from bluffkit.policies.skull.following import Follower
+from bluffkit.policies.skull.network import RangeNetworkBlueprint
+from bluffkit.policies.skull.network_policy import network_policy
 from bluffkit.policies.skull.subgames import MAX_CHOICES, Subgames, no_subgames
 from bluffkit.policies.skull.table_policy import SkullTablePolicy
 from bluffkit.policies.skull.tree import TreeBlueprint
@@ -26,7 +29,7 @@ if TYPE_CHECKING:
 
 
 class SkullTable(GameTable):
-    HEADS_UP_KIND, LEARNED = "pages", TreeBlueprint
+    HEADS_UP_KIND = "pages"
     rules: SkullRules
 
     def __init__(
@@ -42,6 +45,8 @@ class SkullTable(GameTable):
 
     @functools.cached_property
     def policy(self) -> Any:
+        if isinstance(self.blueprint, RangeNetworkBlueprint):
+            return network_policy(self.rules, self.subgames, self.blueprint)
         if isinstance(self.blueprint, TreeBlueprint):
             return tree_policy(self.rules, self.subgames, self.blueprint)
         return self.heads_up_policy._replace(blueprints=self._blueprints)
@@ -90,6 +95,12 @@ class SkullTable(GameTable):
 
     def to_arrays(self) -> Arrays:
         return self.subgames._asdict() | self._blueprint_arrays()
+
+    @classmethod
+    def learned_blueprint(cls, rules: SkullRules, arrays: Arrays) -> AnyBlueprint:
+        if "trust" in arrays:
+            return RangeNetworkBlueprint.from_arrays(arrays, input_count(rules.players))
+        return TreeBlueprint.from_arrays(arrays)
 
     @classmethod
     def blank(cls, rules: SkullRules) -> Self:

@@ -8,14 +8,11 @@ from bluffkit.abstractions.skull_fallback import fallback_action
 from bluffkit.abstractions.skull_range_features import add_secret, summarise_ranges
 from bluffkit.policies.policy import Mix
 from bluffkit.policies.rows import normalised
+from bluffkit.policies.skull.belief_policy import BeliefPolicy
 from bluffkit.policies.skull.beliefs import (
     Beliefs,
     Workspace,
     beliefs_after,
-    beliefs_in,
-    describe_beliefs,
-    first_beliefs,
-    holding_of_pair,
     is_telling,
     new_workspace,
     ranges_in,
@@ -23,20 +20,18 @@ from bluffkit.policies.skull.beliefs import (
     unpack,
     weight_of,
 )
-from bluffkit.policies.skull.endings import first_subgame, list_subgames, most_subgames
-from bluffkit.policies.skull.policy import SkullPolicy
 from bluffkit.policies.skull.subgames import Subgames, subgame_actions
 from bluffkit.policies.skull.tree import WIDTH, Tree, TreeBlueprint, row_in
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.rules.skull.public import PublicSkull
-from bluffkit.runtime.portable import Buffer, implements, shared
+from bluffkit.runtime.portable import implements, shared
 
 _TREMBLE = 1  # added to each weight of the reading tree, so that no move is impossible
 
 
-@implements(SkullPolicy)
+@implements(BeliefPolicy)
 class SkullTreePolicy(NamedTuple):
     game: PublicSkull
     subgames: Subgames
@@ -46,9 +41,6 @@ class SkullTreePolicy(NamedTuple):
     space: Workspace
     scratch: Scratch
 
-    def first_memory(self, opening: Position) -> Beliefs:
-        return first_beliefs(self.game, opening, self.space)
-
     def remember(self, memory: Beliefs, before: Position, after: Position) -> Beliefs:
         if is_telling(before):
             self.fill_summary(before, memory, self.scratch)
@@ -57,11 +49,6 @@ class SkullTreePolicy(NamedTuple):
     def fill_summary(self, state: Position, memory: Beliefs, scratch: Scratch) -> None:
         """Every feature but the mover's secret."""
         _summarise(self.space, state, memory, scratch)
-
-    def first_private(self, opening: Position, memory: Beliefs, seat: int) -> int:
-        standing = opening.standing
-        own, opposing = holding_of_pair(memory, standing, seat)
-        return first_subgame(self.subgames, standing, seat, own, opposing)
 
     def list_moves(
         self, state: Position, memory: Beliefs, private: int, holding: int, mix: Mix
@@ -73,32 +60,6 @@ class SkullTreePolicy(NamedTuple):
         if is_free:
             self.fill_summary(state, memory, mix.scratch)
         return _list_moves(self.playing, state, holding, is_free, mix)
-
-    def list_privates(
-        self,
-        end: Position,
-        memory: Beliefs,
-        private: int,
-        seat: int,
-        laid: int,
-        kept: int,
-        mix: Mix,
-    ) -> int:
-        own, opposing = holding_of_pair(memory, skull.standing_after(end), seat)
-        return list_subgames(self.subgames, end, private, seat, kept, own, opposing, mix)
-
-    def most_privates(self) -> int:
-        return most_subgames(self.subgames)
-
-    def memory_from(self, fields: Buffer) -> Beliefs:
-        return beliefs_in(fields)
-
-    def describe_memory(self, memory: Beliefs, seat: int, inputs: Buffer) -> None:
-        describe_beliefs(memory, seat, inputs)
-
-    def likely_memories(self, position: Position) -> list[tuple[Beliefs, int]]:
-        memory = self.first_memory(position)
-        return [(memory, self.first_private(position, memory, position.seat))]
 
     def for_thread(self) -> "SkullTreePolicy":
         is_compiled = not isinstance(self.scratch.features, list)

@@ -180,18 +180,13 @@ class DiceRules(Rules):
         variant = {"bidding": self.bidding, "wild": self.wild} | house | rest
         is_dahua = DAHUA.items() <= self.parameters.items()
         if self.lives or is_dahua:  # their tables have only the round that is played
-            variant["dice"] = self.essence["dice"] + "-one_round" * is_dahua
+            held = (self.heads_up() if len({*self.starting_dice}) == 1 else self).essence["dice"]
+            variant["dice"] = held + "-one_round" * is_dahua
         return variant
 
     @property
     def table_seats(self) -> int:
-        # For three under the plain rules, a sampled table is as good as the network.
-        return self.players if self.players <= 2 + self.is_plain else dice.MAX_PLAYERS
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether it has the default order of bids, and no house rules."""
-        return self.bidding == "face_first" and not self._house_rules
+        return 2 if self.players == 2 else dice.MAX_PLAYERS
 
     def heads_up(self) -> Self:
         largest = "{}v{}".format(*sorted(self.starting_dice)[-2:])

@@ -1,28 +1,13 @@
 """The forward pass for one row of inputs, inside a kernel. It skips the units that are zero."""
 
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 
-from bluffkit.runtime.aligned import LANES, LaneRows, zero_rows
-from bluffkit.runtime.jit import routine, step
+from bluffkit.runtime.aligned import LANES, LaneRows
+from bluffkit.runtime.jit import step
 from bluffkit.runtime.lanes import load, store
-from bluffkit.runtime.networks.panels import PANEL, Layer, Panels
+from bluffkit.runtime.networks.panels import PANEL, Activations, Layer, Panels
 
 
-class Activations(NamedTuple):
-    values: LaneRows  # [layer + 1, unit] of which the first are the inputs
-    active: NDArray[np.int64]
-
-
-def new_activations(*networks: Panels) -> Activations:
-    widest = PANEL + max(int(network.sizes.max()) for network in networks)
-    deepest = max(len(network.sizes) for network in networks)
-    return Activations(zero_rows(deepest, widest - widest % PANEL), np.zeros(widest, np.int64))
-
-
-@routine
 def evaluate(network: Panels, activations: Activations) -> int:
     """Returns the row of the activations that has the logits."""
     (rows, sizes), first = network, 0

@@ -3,11 +3,13 @@
 from typing import Any, NamedTuple
 
 from bluffkit.abstractions.layers import Scratch, new_scratch
+from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
 from bluffkit.rules.base import Rules
 from bluffkit.rules.dealt import NOBODY, summarise
 from bluffkit.rules.dealt.dealer import Dealer, Round, after, deal, new_dealer
 from bluffkit.runtime.portable import implements
-from bluffkit.runtime.random import mix
+from bluffkit.runtime.random import mix, pick
+from bluffkit.solvers.crowd import Crowd
 from bluffkit.solvers.monte_carlo.defaults import Defaults
 from bluffkit.solvers.monte_carlo.game import UNDECIDED, UNNUMBERED, Keys, SampledGame
 from bluffkit.solvers.monte_carlo.sampling import NO_MOVE, Settings
@@ -15,14 +17,16 @@ from bluffkit.solvers.monte_carlo.sampling import NO_MOVE, Settings
 
 @implements(SampledGame)
 class SampledDealt(NamedTuple):
-    """The learner makes every move: there is no fixed player, and nobody strays."""
+    """No table takes over, and nobody strays."""
 
     seats: int
     slots: int
     dealer: Dealer
     scratch: Scratch
+    crowd: Crowd
+    mix: Mix
 
-    def first_round(self, stream: int) -> Round:
+    def first_round(self, taken: int, stream: int) -> Round:
         return deal(self.dealer, self.dealer.game.opening(), stream)
 
     def next_round(self, end: Round, stream: int) -> Round:
@@ -42,7 +46,10 @@ class SampledDealt(NamedTuple):
         return summarise(self.dealer.game, state.position, secret, self.scratch)
 
     def fixed_move(self, state: Round, drawn: float) -> int:
-        return NO_MOVE
+        policy, secret = self.crowd.policy, self.dealer.secrets[state.turn]
+        memory = policy.first_memory(state.position)
+        count, _ = policy.list_moves(state.position, memory, NOTHING_PRIVATE, secret, self.mix)
+        return int(self.mix.moves[pick(self.mix.chances, count, drawn)])
 
     def stray_move(self, state: Round, stream: int) -> int:
         return NO_MOVE
@@ -67,9 +74,16 @@ class SampledDealt(NamedTuple):
         return key, key, key, key
 
 
-def _sampled(rules: Rules, *_: object) -> Any:
+def _sampled(rules: Rules, table: Any, crowd: Crowd, abstraction: object) -> Any:
     game = rules.public_game()
-    return SampledDealt(game.seats, game.actions, new_dealer(game), new_scratch(compiled=True))
+    return SampledDealt(
+        game.seats,
+        game.actions,
+        new_dealer(game),
+        new_scratch(compiled=True),
+        crowd,
+        new_mix(compiled=True),
+    )
 
 
 DEFAULTS = Defaults(
@@ -77,7 +91,6 @@ DEFAULTS = Defaults(
     Settings(patience=1, inheritance=0.0, least_interest=1.0),
     algorithm="dcfr",
     forgetting=0.0,
-    sparring=lambda _: 0.0,
     usual_work=1_000_000,
     shortened={},
 )

@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 
 from bluffkit.abstractions.layers import Abstraction
 from bluffkit.rules.parameters import Rules
-from bluffkit.solvers.monte_carlo.game import Fixed, SampledGame
+from bluffkit.solvers.crowd import Crowd
+from bluffkit.solvers.monte_carlo.game import SampledGame
 from bluffkit.solvers.monte_carlo.sampling import Settings
 
 
 class Defaults(NamedTuple):
-    new_game: Callable[[Any, Fixed, Abstraction], SampledGame]  # from the rules first
+    new_game: Callable[
+        [Any, Any, Crowd, Abstraction], SampledGame
+    ]  # from the rules and a table's policy
     settings: Settings
     algorithm: str  # by default
     forgetting: float  # added to the exponent of the average's weights
-    # From the rules, its matches with sparring partners for each one of self-play. More wins more
-    # from the bots, but is more exploitable.
-    sparring: Callable[[Any], float]
     usual_work: int  # matches times players, for a table as good as it can make
     shortened: Mapping[int, int]  # by players: the matches of a solve with no limit, if fewer
     fit: Callable[[Any, Abstraction], Abstraction] = lambda _, given: given  # to the rules

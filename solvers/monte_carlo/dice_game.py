@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from bluffkit.abstractions import dice_features
 from bluffkit.abstractions.dice_features import NO_TRAIL, Trail
 from bluffkit.abstractions.layers import Abstraction, Scratch, new_scratch
-from bluffkit.policies.dice.policy import DicePolicy, recall
+from bluffkit.policies.dice.policy import recall
 from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import showdowns
@@ -19,9 +19,10 @@ from bluffkit.rules.referee import TERMINAL
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.jit import as_index, step
 from bluffkit.runtime.portable import implements
-from bluffkit.runtime.random import draw, pick
+from bluffkit.runtime.random import draw, mix, pick
+from bluffkit.solvers.crowd import Crowd, draw_private
 from bluffkit.solvers.monte_carlo.defaults import Defaults
-from bluffkit.solvers.monte_carlo.game import UNDECIDED, Fixed, Keys, SampledGame
+from bluffkit.solvers.monte_carlo.game import UNDECIDED, Keys, SampledGame
 from bluffkit.solvers.monte_carlo.sampling import Settings
 
 _GOING_ON = -1
@@ -48,19 +49,16 @@ class SampledDice(NamedTuple):
     hands: NDArray[np.int64]  # [seat], and last all of them together
     bids: NDArray[np.int64]  # on the way to the state in hand
     tails: NDArray[np.float64]  # [sides that count, dice, k] the chance that k or more do
-    fixed: Fixed
-    draws: NDArray[np.float64]  # [seat, 2] that settle the partner for this match
+    table: Any  # a `Policy`
+    crowd: Crowd
+    match: NDArray[np.int64]  # the crowd's seats, and its luck
     mix: Mix
 
-    def first_round(self, stream: int) -> DiceState:
-        for seat in range(self.seats):
-            self.draws[seat, 0] = draw(stream, -1 - tally.SLOTS - seat)
-            self.draws[seat, 1] = draw(stream, -1 - seat)
-        self.fixed.partner.begin_match()
+    def first_round(self, taken: int, stream: int) -> DiceState:
+        self.match[0], self.match[1] = taken, mix(stream, -1)
         return self.roll(self.start, stream)
 
     def next_round(self, end: DiceState, stream: int) -> DiceState:
-        self.fixed.partner.see_showdown(_opening(end), self.bids[: end.bids], self.hands)
         return self.roll(_standing(end), stream)
 
     def roll(self, opening: dice.Position, stream: int) -> DiceState:
@@ -94,11 +92,17 @@ class SampledDice(NamedTuple):
         )
 
     def fixed_move(self, state: DiceState, drawn: float) -> int:
-        seat = state.position.seat
-        if self.fixed.spars:
-            partner = self.fixed.partner.settled(self.draws[seat, 0], self.draws[seat, 1])
-            return _draw_move(partner, state, self.bids, self.hands[seat], self.mix, drawn)
-        return _draw_move(self.fixed.table, state, self.bids, self.hands[seat], self.mix, drawn)
+        position, opening, bids = state.position, _opening(state), self.bids[: state.bids]
+        seat, stream, hand = position.seat, self.match[1], self.hands[position.seat]
+        if self.match[0] >> seat & 1:
+            policy = self.crowd.policy.settled(0.0, draw(stream, -1 - seat))
+            memory = recall(policy, opening, bids)
+            private = draw_private(self.crowd, position, memory, seat, stream)
+            count, _ = policy.list_moves(position, memory, private, hand, self.mix)
+        else:
+            own = recall(self.table, opening, bids)
+            count, _ = self.table.list_moves(position, own, NOTHING_PRIVATE, hand, self.mix)
+        return int(self.mix.moves[pick(self.mix.chances, count, drawn)])
 
     def stray_move(self, state: DiceState, stream: int) -> int:
         return stray_move(state.position, draw(stream, 0) ** 2, draw(stream, 1) ** 2)
@@ -173,16 +177,7 @@ def _opening(state: DiceState) -> dice.Position:
     return dice.rewound(state.position, state.opener)
 
 
-@step
-def _draw_move(
-    policy: DicePolicy, state: DiceState, bids: NDArray[np.int64], hand: int, mix: Mix, drawn: float
-) -> int:
-    memory = recall(policy, _opening(state), bids[: state.bids])
-    count, _ = policy.list_moves(state.position, memory, NOTHING_PRIVATE, hand, mix)
-    return int(mix.moves[pick(mix.chances, count, drawn)])
-
-
-def sampled_dice(rules: DiceRules, fixed: Fixed, abstraction: Abstraction) -> Any:
+def sampled_dice(rules: DiceRules, table: Any, crowd: Crowd, abstraction: Abstraction) -> Any:
     every_move = abstraction.every_move
     return SampledDice(
         rules.players,
@@ -195,15 +190,11 @@ def sampled_dice(rules: DiceRules, fixed: Fixed, abstraction: Abstraction) -> An
         np.zeros(rules.players + 1, np.int64),
         np.zeros(dice.MAX_MOVES, np.int64),
         np.array([dice.tail_chances(hits / rules.sides) for hits in range(3)]),
-        fixed._replace(partner=fixed.partner.for_thread()),
-        np.zeros((rules.players, 2)),
+        table,
+        crowd.for_thread(),
+        np.zeros(2, np.int64),
         new_mix(compiled=True),
     )
-
-
-def _sparring(rules: DiceRules) -> float:
-    """With a wild face, self-play alone loses in some seatings of a mixed table."""
-    return 0.0 if rules.wild == "none" else 0.5
 
 
 def _fit(rules: DiceRules, abstraction: Abstraction) -> Abstraction:
@@ -221,7 +212,6 @@ DEFAULTS = Defaults(
     Settings(patience=600, inheritance=3000.0, least_interest=0.1, stray=0.25, stray_weight=0.1),
     algorithm="dcfr",
     forgetting=0.0,
-    sparring=_sparring,
     usual_work=1_800_000,
     shortened={},
     fit=_fit,

@@ -1,8 +1,6 @@
 """Solve multiplayer play by Monte Carlo CFR over an abstraction."""
 
 import functools
-from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -15,11 +13,11 @@ from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import SIZE, Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.attacked import LONGEST
+from bluffkit.solvers.crowd import Crowd
 from bluffkit.solvers.engine import Measurement, Stop
 from bluffkit.solvers.handover import HandoverEngine, NewDuel
 from bluffkit.solvers.monte_carlo.defaults import Defaults
-from bluffkit.solvers.monte_carlo.game import Fixed
-from bluffkit.solvers.monte_carlo.learner import Learner, Sparring
+from bluffkit.solvers.monte_carlo.learner import Learner
 from bluffkit.solvers.monte_carlo.memory import CAPACITY, rows_in
 from bluffkit.solvers.regret import RULES, discount_at, tuned
 
@@ -38,7 +36,7 @@ class MonteCarloEngine(HandoverEngine):
         abstraction: str,
         seed: int,
         new_duel: NewDuel,
-        partners: Sequence[Any],
+        crowd: Crowd,
         workers: Workers,
         progress: Progress,
     ) -> None:
@@ -51,7 +49,7 @@ class MonteCarloEngine(HandoverEngine):
         self._rule = tuned(
             algorithm, average_exponent=rule.average_exponent + self._defaults.forgetting
         )
-        self._seed, self._partners = seed, partners
+        self._seed, self._crowd = seed, crowd
         self._begin()
 
     def _begin(self) -> None:
@@ -61,28 +59,14 @@ class MonteCarloEngine(HandoverEngine):
         table, every_move = self._duel.policy, self._abstraction.every_move
         is_plus = discount_at(self._rule, 1).negative == 0
         settings = self._defaults.settings._replace(
-            seed=self._seed, fewest=self._fewest, drops_negatives=is_plus
+            seed=self._seed, fewest=self._fewest, drops_negatives=is_plus, trust=self._crowd.trust
         )
         if every_move:  # nothing is forgotten, so plain external sampling is sound
             settings = settings._replace(patience=1, inheritance=0.0, least_interest=1.0, stray=0.0)
-        own_game, *others = (
-            functools.partial(
-                self._defaults.new_game,
-                self._rules,
-                Fixed(table, partner, place > 0),
-                self._abstraction,
-            )
-            for place, partner in enumerate((self._partners[0], *self._partners))
-        )
-        ratio = self._defaults.sparring(self._rules) if self._fewest > 2 and not every_move else 0
+        arguments = self._rules, table, self._crowd, self._abstraction
+        new_game = functools.partial(self._defaults.new_game, *arguments)
         return Learner(
-            own_game,
-            self._abstraction,
-            self._features,
-            settings,
-            self._rule,
-            self._workers,
-            Sparring(others, ratio) if ratio else None,
+            new_game, self._abstraction, self._features, settings, self._rule, self._workers
         )
 
     def warm_up(self) -> None:

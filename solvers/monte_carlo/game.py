@@ -1,6 +1,6 @@
 """What the Monte Carlo kernels need from a game."""
 
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from bluffkit.abstractions.layers import Scratch
 
@@ -11,19 +11,11 @@ ENDINGS, UNNUMBERED = 128, -1
 UNDECIDED = -1.0
 
 
-class Fixed(NamedTuple):
-    """Both are always given, so that the kernels are compiled once."""
-
-    table: Any  # the `Policy` of one of our tables
-    partner: Any  # any other
-    spars: bool  # whether it is the partner that plays
-
-
 class SampledGame(Protocol):
     """A named tuple for kernels. It holds scratch arrays, so each thread has its own.
 
-    Besides the learner, it has a fixed player: the heads-up table that takes over, or a
-    sparring partner. `stream` is the key of a random stream.
+    Besides the learner, it has fixed players: the heads-up table that takes over, and the
+    crowd. `stream` is the key of a random stream.
     """
 
     @property
@@ -36,7 +28,8 @@ class SampledGame(Protocol):
     @property
     def scratch(self) -> Scratch: ...
 
-    def first_round(self, stream: int) -> State: ...
+    def first_round(self, taken: int, stream: int) -> State:
+        """Of a match in which the crowd has the seats with these bits."""
 
     def next_round(self, end: State, stream: int) -> State: ...
 
@@ -51,7 +44,7 @@ class SampledGame(Protocol):
         """Fill the scratch for the mover. Returns a bit for each legal abstract action."""
 
     def fixed_move(self, state: State, drawn: float) -> int:
-        """The move of chance or of the fixed player."""
+        """The move of chance or of a fixed player."""
 
     def stray_move(self, state: State, stream: int) -> int:
         """A legal move that some opponent might make, whether or not it is an abstract action."""

@@ -1,8 +1,7 @@
 """Train a memory in epochs, with a discount after each, and write its strategy out as rows."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,19 +24,8 @@ _RAREST_MOVE = 0.01  # a row leaves out the moves that it makes less often than 
 # Epoch k ends after this times k squared iterations. What a standing is worth travels back about a
 # round in each, so a long match needs many.
 _EPOCH = 4
-_BOUT = 128  # iterations between changes of sparring partner
 _A_CALL = 512  # matches for each thread; it keeps a kernel short enough for Ctrl-C and the clock
 _ROW_ARRAYS = ("origin", "mass", "regret", "average")
-
-
-_ThreadBuffers = list[tuple[SampledGame, sampling.Work]]  # one for each thread
-
-
-class Sparring(NamedTuple):
-    """Tables of other players, at which one seat also trains."""
-
-    new_games: Sequence[Callable[[], SampledGame]]
-    ratio: float  # its matches, for each one of self-play
 
 
 class Learner:
@@ -49,60 +37,36 @@ class Learner:
         settings: Settings,
         rule: Rule,
         workers: Workers,
-        sparring: Sparring | None = None,
     ) -> None:
         self.iterations, steps = 0, sum(map(len, abstraction.layers))
         self.memory = memory.new_memory(abstraction.plan(features)[:steps].copy(), new_game().slots)
         self.settings, self._rule, self._workers = settings, rule, workers
-        self._sparring = sparring or Sparring((), 0)
-        # What a standing is worth depends on who sits at the table.
-        self._sparring_worth = np.zeros_like(self.memory.worth)
-        self._buffers, *self._sparring_buffers = (
-            [(new(), sampling.new_work(self.memory)) for _ in range(workers.count)]
-            for new in (new_game, *self._sparring.new_games)
-        )
+        self._buffers = [(new_game(), sampling.new_work(self.memory)) for _ in range(workers.count)]
 
     def warm_up(self) -> None:
         """Call every kernel once. A learner that has done this is spoiled for solving."""
         memory.enter_rows(self.memory, ROOT)
-        self.train(_BOUT, never)
+        self.train(_EPOCH, never)
 
     def train(self, until: int, stop: Stop) -> None:
         while self.iterations < until and not stop():
             epoch = math.isqrt(self.iterations // _EPOCH) + 1
             end = min(until, _EPOCH * epoch**2, self.iterations + _A_CALL * len(self._buffers))
-            if self._sparring_buffers:
-                end = min(end, self.iterations + _BOUT - self.iterations % _BOUT)
-            self._play(self._buffers, self.memory, self.settings, self.iterations, end)
-            self.iterations = end
-            if self._sparring_buffers and end % _BOUT == 0:
-                self._spar(end // _BOUT)
+            self._play(end)
             if end == _EPOCH * epoch**2:
                 self._discount(epoch)
-
-    def _spar(self, bout: int) -> None:
-        buffers = self._sparring_buffers[bout % len(self._sparring_buffers)]
-        settings, matches = (
-            self.settings._replace(spars=True, stray=0.0),
-            int(_BOUT * self._sparring.ratio),
-        )
-        own = self.memory._replace(worth=self._sparring_worth)
-        self._play(buffers, own, settings, -bout * matches, (1 - bout) * matches)
 
     def _discount(self, epoch: int) -> None:
         kept = (epoch / (epoch + 1)) ** self._rule.average_exponent
         regrets = discount_at(self._rule, epoch)
         memory.discount(self.memory, memory.rows_in(self.memory), regrets, regrets.positive, kept)
         memory.fade_samples(self.memory.worth)
-        if self._sparring_buffers:
-            memory.fade_samples(self._sparring_worth)
 
-    def _play(
-        self, seats: _ThreadBuffers, own: memory.Memory, settings: Settings, first: int, end: int
-    ) -> None:
-        tickets = new_tickets()
-        buffers = (sampling.Buffers(game, work, own, settings) for game, work in seats)
+    def _play(self, end: int) -> None:
+        first, tickets = self.iterations, new_tickets()
+        buffers = (sampling.Buffers(*own, self.memory, self.settings) for own in self._buffers)
         self._workers.map(lambda each: sampling.play_matches(each, first, end, tickets), buffers)
+        self.iterations = end
 
     def rows(self) -> tuple[BlueprintRows, NDArray[np.float32]]:
         """The average strategy less its rarest moves, and each row's share of all decisions."""
@@ -144,7 +108,6 @@ class Learner:
         return {
             "visits": self.memory.visits,
             "worth": self.memory.worth.reshape(-1),
-            "sparring_worth": self._sparring_worth.reshape(-1),
         }
 
     def save(self) -> Arrays:

@@ -18,6 +18,7 @@ from bluffkit.runtime.jit import as_index, kernel, routine, step
 from bluffkit.runtime.lanes import lowest_bit
 from bluffkit.runtime.random import draw, mix
 from bluffkit.runtime.tickets import next_ticket
+from bluffkit.solvers.crowd import draw_seats
 from bluffkit.solvers.monte_carlo import matching
 from bluffkit.solvers.monte_carlo.game import ENDINGS, UNDECIDED, UNNUMBERED, SampledGame, State
 from bluffkit.solvers.monte_carlo.memory import (
@@ -31,8 +32,9 @@ from bluffkit.solvers.monte_carlo.memory import (
     worth_of,
 )
 
-EVERYONE, NOBODY = -1, -2
+NOBODY = -1
 NO_MOVE = -1
+_EVERY_SEAT = tally.pack([1] * tally.SLOTS)
 _MAX_DEPTH = 64  # of the hero's own decisions in a round; beyond it they are drawn too
 _TO_THE_END = 10**9  # moves
 _BLOCK = 8  # matches that a thread takes at a time
@@ -55,7 +57,7 @@ class Settings(NamedTuple):
     seed: int = 0
     fewest: int = 2  # with fewer players left, the fixed player takes every seat
     drops_negatives: bool = False  # at every update, as CFR+ does
-    spars: bool = False  # one seat learns as in self-play, but against the fixed player
+    trust: float = 0.0  # that a rival is one of the crowd
 
 
 class Work(NamedTuple):
@@ -92,7 +94,7 @@ class Buffers(NamedTuple):
 
 
 class _Traversal(NamedTuple):
-    learner: int  # the seat that plays from the memory, or EVERYONE
+    taken: int  # a bit for each seat of the crowd
     hero: int
     explores: bool  # the hero stops to try its moves
     averages: bool
@@ -112,30 +114,30 @@ def play_matches(buffers: Buffers, first: int, end: int, tickets: NDArray[np.int
         if match >= end:
             return
         stream, is_over = mix(settings.seed, match), False
-        learner = match % game.seats if settings.spars else EVERYONE
-        opening = game.first_round(mix(stream, 0))
+        taken = draw_seats(settings.trust, _EVERY_SEAT >> 8 * (8 - game.seats), mix(stream, -1))
+        opening = game.first_round(taken, mix(stream, 0))
         while not is_over:
             stream = mix(stream, 1)
             is_stray = (
                 draw(stream, 2) < settings.stray and game.players_left(opening) >= settings.fewest
             )
-            state = _stray(at, opening, mix(stream, 3)) if is_stray else opening
+            state = _stray(at, taken, opening, mix(stream, 3)) if is_stray else opening
             weight, prunes = settings.stray_weight if is_stray else 1.0, draw(stream, 4) > _UNPRUNED
             for hero in range(game.seats):
-                if learner in (hero, EVERYONE) and game.is_in(opening, hero):
+                if not taken >> hero & 1 and game.is_in(opening, hero):
                     work.traversals[0] += 1
-                    traversal = _Traversal(learner, hero, True, False, prunes, weight)
+                    traversal = _Traversal(taken, hero, True, False, prunes, weight)
                     value = _walk(at, traversal, state, 1.0, as_index(0), mix(stream, 8 + hero))
                     if not is_stray:
                         learn_worth(memory, game.standing_keys(opening, hero), value)
             work.reach[:] = weight
-            traversal = _Traversal(learner, as_index(NOBODY), False, True, False, 0.0)
+            traversal = _Traversal(taken, as_index(NOBODY), False, True, False, 0.0)
             state, _ = _play(
                 at, traversal, state, as_index(0), as_index(_TO_THE_END), mix(stream, 5)
             )
             is_over = True
             for hero in range(game.seats):
-                is_over &= learner not in (hero, EVERYONE) or game.outcome(state, hero) != UNDECIDED
+                is_over &= taken >> hero & 1 > 0 or game.outcome(state, hero) != UNDECIDED
             if not is_over:
                 opening = game.next_round(state, mix(stream, 6))
         match += 1
@@ -153,11 +155,11 @@ def _walk(
     """The hero's chance to win from here. It goes on exploring with the chance `interest`."""
     game, work, memory, settings = value_at(at)
     if depth == _MAX_DEPTH or draw(stream, 2) >= interest:
-        traversal = _Traversal(traversal.learner, traversal.hero, False, False, False, 0.0)
+        traversal = _Traversal(traversal.taken, traversal.hero, False, False, False, 0.0)
     elif settings.is_counterfactual:
         weight = traversal.weight / max(interest, settings.least_interest)
         traversal = _Traversal(
-            traversal.learner, traversal.hero, True, False, traversal.prunes, weight
+            traversal.taken, traversal.hero, True, False, traversal.prunes, weight
         )
     state, offered = _play(at, traversal, state, depth, as_index(_TO_THE_END), stream)
     if game.turn(state) == TERMINAL:
@@ -225,7 +227,7 @@ def _play(
         stream, seat, move = mix(stream, 0), game.turn(state), as_index(NO_MOVE)
         if seat == TERMINAL:
             break
-        is_learner = seat != CHANCE and traversal.learner in (seat, EVERYONE)
+        is_learner = seat != CHANCE and not traversal.taken >> seat & 1
         if is_learner and game.players_left(state) >= settings.fewest:
             slots = _summarise(at, state)
             if slots & slots - 1 == 0:  # a forced move needs no row
@@ -294,10 +296,10 @@ def _consider(at: Borrowed[Buffers], slots: int, depth: int) -> tuple[int, int, 
 
 
 @routine
-def _stray(at: Borrowed[Buffers], state: State, stream: int) -> State:
+def _stray(at: Borrowed[Buffers], taken: int, state: State, stream: int) -> State:
     """Play part of the round, partly at random, so that rows are learned for any opponent."""
     game, wildness = value_at(at).game, draw(stream, 2)
-    traversal = _Traversal(as_index(EVERYONE), as_index(NOBODY), False, False, False, 0.0)
+    traversal = _Traversal(taken, as_index(NOBODY), False, False, False, 0.0)
     for _ in range(1 + int(draw(stream, 3) * 3 * game.players_left(state))):
         stream = mix(stream, 4)
         if game.turn(state) != CHANCE and draw(stream, 2) < wildness:

@@ -15,8 +15,9 @@ from bluffkit.rules.skull.straying import low_action
 from bluffkit.runtime.jit import as_index, step
 from bluffkit.runtime.portable import implements
 from bluffkit.runtime.random import draw, mix, pick
+from bluffkit.solvers.crowd import Crowd, draw_private
 from bluffkit.solvers.monte_carlo.defaults import Defaults
-from bluffkit.solvers.monte_carlo.game import UNDECIDED, Fixed, Keys, SampledGame
+from bluffkit.solvers.monte_carlo.game import UNDECIDED, Keys, SampledGame
 from bluffkit.solvers.monte_carlo.sampling import Settings
 
 
@@ -24,7 +25,7 @@ class SkullState(NamedTuple):
     position: skull.Position
     secrets: int
     summary: RangeSummary
-    memory: Memory  # the sparring partner's
+    memory: Memory  # the crowd's
     laid: int  # the secrets before the last move, which at a round's end are as they were laid
 
 
@@ -34,32 +35,33 @@ class SampledSkull(NamedTuple):
     slots: int
     start: skull.Standing
     scratch: Scratch
-    fixed: Fixed
+    table: Any  # a `Policy`
+    crowd: Crowd
+    is_taken: NDArray[np.int64]  # [seat] by the crowd
     private: NDArray[np.int64]  # [seat] the fixed player's
     mix: Mix
 
-    def first_round(self, stream: int) -> SkullState:
-        (table, partner, spars), opening = self.fixed, skull.opening(self.start)
-        summary, memory = table.first_memory(opening), partner.first_memory(opening)
+    def first_round(self, taken: int, stream: int) -> SkullState:
+        opening = skull.opening(self.start)
+        summary, memory = self.table.first_memory(opening), self.crowd.policy.first_memory(opening)
         for seat in range(self.seats):
-            own = table.first_private(opening, summary, seat)
-            self.private[seat] = partner.first_private(opening, memory, seat) if spars else own
+            self.is_taken[seat] = taken >> seat & 1
+            self.private[seat] = self.table.first_private(opening, summary, seat)
+            if self.is_taken[seat]:
+                self.private[seat] = draw_private(self.crowd, opening, memory, seat, stream)
         return SkullState(opening, as_index(0), summary, memory, as_index(0))
 
     def next_round(self, end: SkullState, stream: int) -> SkullState:
-        (table, partner, spars), (position, secrets, summary, memory, laid), own = (
-            self.fixed,
-            end,
-            self.mix,
-        )
+        (position, secrets, summary, memory, laid), own = end, self.mix
+        table, rival = self.table, self.crowd.policy
         for seat in range(self.seats):
             private, was, now = (
                 self.private[seat],
                 tally.count(laid, seat),
                 tally.count(secrets, seat),
             )
-            if spars:
-                count = partner.list_privates(position, memory, private, seat, was, now, own)
+            if self.is_taken[seat]:
+                count = rival.list_privates(position, memory, private, seat, was, now, own)
             else:
                 count = table.list_privates(position, summary, private, seat, was, now, own)
             self.private[seat] = own.moves[pick(own.chances, count, draw(stream, seat))]
@@ -72,8 +74,8 @@ class SampledSkull(NamedTuple):
     def following(self, state: SkullState, move: int) -> SkullState:
         before, laid, summary, memory, _ = state
         position, secrets = skull.after(before, laid, move)
-        if self.fixed.spars:
-            memory = self.fixed.partner.remember(memory, before, position)
+        if self.crowd.trust:
+            memory = self.crowd.policy.remember(memory, before, position)
         summary = skull_features.summary_after(summary, before, position)
         return SkullState(position, secrets, summary, memory, laid)
 
@@ -86,10 +88,10 @@ class SampledSkull(NamedTuple):
     def fixed_move(self, state: SkullState, drawn: float) -> int:
         if state.position.phase == skull.LOSING:
             return skull.disc_lost(state.position, state.secrets, drawn)
-        (table, partner, spars), position, own = self.fixed, state.position, self.mix
+        table, rival, position, own = self.table, self.crowd.policy, state.position, self.mix
         secret, private = tally.count(state.secrets, position.seat), self.private[position.seat]
-        if spars:
-            count, _ = partner.list_moves(position, state.memory, private, secret, own)
+        if self.is_taken[position.seat]:
+            count, _ = rival.list_moves(position, state.memory, private, secret, own)
         else:
             count, _ = table.list_moves(position, state.summary, private, secret, own)
         return int(own.moves[pick(own.chances, count, drawn)])
@@ -149,10 +151,20 @@ def _standing_keys(state: SkullState, seat: int, seats: int) -> Keys:
     return own >> 4 << 8 | counts & 0xFF, own << 12 | counts, kinds + own, seating
 
 
-def sampled_skull(rules: SkullRules, fixed: Fixed, abstraction: Abstraction) -> Any:
-    slots, private = len(skull_features.SLOTS), np.zeros(rules.players, np.int64)
+def sampled_skull(rules: SkullRules, table: Any, crowd: Crowd, abstraction: Abstraction) -> Any:
+    slots, by_seat = len(skull_features.SLOTS), np.zeros((2, rules.players), np.int64)
     scratch, own = new_scratch(compiled=True), new_mix(compiled=True)
-    return SampledSkull(rules.players, slots, rules.start, scratch, fixed, private, own)
+    return SampledSkull(
+        rules.players,
+        slots,
+        rules.start,
+        scratch,
+        table,
+        crowd.for_thread(),
+        by_seat[0],
+        by_seat[1],
+        own,
+    )
 
 
 DEFAULTS = Defaults(
@@ -169,8 +181,6 @@ DEFAULTS = Defaults(
     # Under the others, a move that falls behind stays dead so long that play goes in cycles.
     algorithm="cfr+",
     forgetting=1.0,
-    # A larger table of bots is harder to beat.
-    sparring=lambda rules: {3: 0.08, 4: 0.1, 5: 0.32, 6: 0.5}[rules.players],
     usual_work=3_600_000,
     shortened={6: 340_000},
 )

@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.skull_inputs import POLICY_OUTPUTS, policy_output
+from bluffkit.abstractions.skull_inputs import policy_output
+from bluffkit.policies.skull.network_policy import Refiner
 from bluffkit.rules import skull
 from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.fields import position_in, put_position
 from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.networks.kernels import Activations, evaluate, new_activations
-from bluffkit.runtime.networks.panels import Panels
-from bluffkit.runtime.random import mix
+from bluffkit.runtime.networks.panels import Activations, Panels, evaluate, new_activations
+from bluffkit.runtime.portable import Buffer, implements
 from bluffkit.solvers.self_play.skull.nodes import (
     MOST_CHILDREN,
     NODE,
@@ -31,8 +31,6 @@ from bluffkit.solvers.self_play.skull.nodes import (
     set_strategy,
 )
 
-_REMEMBERED = 1024  # answers
-
 
 class Effort(NamedTuple):
     iterations: int = 8
@@ -41,91 +39,47 @@ class Effort(NamedTuple):
     most_push: float = 0.5  # on a logit. Where the match is at stake, longer steps overshoot
 
 
-class Buffers(NamedTuple):
-    nodes: NodeRecords  # the root, and its children
-    logits: NDArray[np.float32]  # [output] the root's
-    activations: Activations
-    keys: NDArray[np.int64]  # [answer]
-    answers: NDArray[np.float32]  # [answer, secret, action]
-
-
+@implements(Refiner)
 class Lookahead(NamedTuple):
     game: PublicSkull
     values: Panels
-    policy: Panels
-    entropy: float  # the bonus with which they were trained
+    entropy: float  # the bonus with which the networks were trained
     effort: Effort
-    buffers: Buffers
+    nodes: NodeRecords  # the root, and its children
+    activations: Activations
+
+    def refine(self, state: Position, has_bid: int, ranges: Buffer, logits: Buffer) -> None:
+        _iterate(self, state, has_bid, ranges, logits)
+
+    def for_thread(self) -> "Lookahead":
+        return new_lookahead(self.game, self.values, self.entropy)._replace(effort=self.effort)
 
 
-def new_buffers(*networks: Panels) -> Buffers:
-    return Buffers(
-        np.zeros(2 + MOST_CHILDREN, NODE),
-        np.zeros(POLICY_OUTPUTS, np.float32),
-        new_activations(*networks),
-        np.zeros(_REMEMBERED, np.int64),
-        np.zeros((_REMEMBERED, skull.SECRETS, skull.MAX_ACTIONS), np.float32),
-    )
+def new_lookahead(game: PublicSkull, values: Panels, entropy: float) -> Lookahead:
+    nodes = np.zeros(2 + MOST_CHILDREN, NODE)
+    return Lookahead(game, values, entropy, Effort(), nodes, new_activations(values))
 
 
 @kernel
-def solve_from(
-    lookahead: Lookahead, state: Position, has_bid: int, ranges: NDArray[np.float64]
-) -> int:
-    """Returns which of the answers is the mover's strategy. The ranges need not sum to 1."""
-    buffers, key = lookahead.buffers, has_bid
-    root = buffers.nodes[0]
-    set_root(lookahead, state, has_bid, ranges)
-    for field in root.position:
-        key = mix(key, field)
-    for seat in range(lookahead.game.seats):
-        digest = 0
-        for secret in range(skull.SECRETS):
-            digest = 1_000_003 * digest + int(64 * ranges[seat, secret])
-        key = mix(key, digest)
-    answer = key % _REMEMBERED
-    if buffers.keys[answer] != key:
-        _iterate(lookahead)
-        buffers.keys[answer] = key
-        for secret in range(skull.SECRETS):
-            for action in range(skull.MAX_ACTIONS):
-                buffers.answers[answer, secret, action] = 0
-            for action in root.actions[: root.action_count]:
-                buffers.answers[answer, secret, action] = root.strategy[secret, action]
-    return answer
-
-
-@step
-def set_root(
-    lookahead: Lookahead, state: Position, has_bid: int, ranges: NDArray[np.float64]
+def _iterate(
+    lookahead: Lookahead, state: Position, has_bid: int, ranges: Buffer, logits: Buffer
 ) -> None:
-    root = lookahead.buffers.nodes[0]
-    put_position(root.position, state)
-    root.has_bid = has_bid
-    for seat in range(lookahead.game.seats):
-        whole = 1e-9
+    (game, values, entropy, effort, nodes, activations), root = lookahead, as_index(0)
+    put_position(nodes[root].position, state)
+    nodes[root].has_bid = has_bid
+    for seat in range(game.seats):
         for secret in range(skull.SECRETS):
-            whole += ranges[seat, secret]
-        for secret in range(skull.SECRETS):
-            root.ranges[seat, secret] = ranges[seat, secret] / whole
-
-
-@step
-def _iterate(lookahead: Lookahead) -> None:
-    game, values, policy, entropy, effort, (nodes, logits, activations, _, _) = lookahead
-    root, row = as_index(0), ask_network(policy, nodes[0], activations)
-    for output in range(POLICY_OUTPUTS):
-        logits[output] = activations.values[row, output]
-    set_strategy(game, nodes[root], logits)
-    for iteration in range(effort.iterations if nodes[root].action_count > 1 else 0):
+            nodes[root].ranges[seat, secret] = ranges[seat, secret]
+    for iteration in range(effort.iterations):
+        set_strategy(game, nodes[root], logits)
+        if nodes[root].action_count < 2:
+            return
         for child in range(1, expand(game, nodes, root, root + 1)):
             row = ask_network(values, nodes[child], activations)
             set_estimate(game, nodes[child], activations.values[row])
         back_up(game, nodes, root)
-        has_moved = _improve(nodes[root], entropy, effort, 1 / (1 + iteration / 2), logits)
-        set_strategy(game, nodes[root], logits)
-        if not has_moved:
-            break
+        if not _improve(nodes[root], entropy, effort, 1 / (1 + iteration / 2), logits):
+            return
 
 
 @routine

@@ -6,19 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from bluffkit.policies.skull.beliefs import new_workspace
+from bluffkit.policies.skull.network import RangeNetworkBlueprint
+from bluffkit.policies.skull.network_policy import network_policy
 from bluffkit.policies.solved import shipped_path, table_for
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.archive import Format, read_archive, reading, write_archive
 from bluffkit.runtime.networks.layers import Layers
 from bluffkit.runtime.networks.panels import to_panels
-from bluffkit.solvers.search.lookahead import Effort, Lookahead, new_buffers
-from bluffkit.solvers.search.policy import SearchPolicy
+from bluffkit.solvers.search.lookahead import new_lookahead
 from bluffkit.solvers.self_play.skull.learner import Networks, new_networks
 
 SEARCH = "search"
 NETWORKS_FORMAT = Format("networks", 1)
-_LEAST_CHANCE = 0.02
 
 
 def networks_path(rules: SkullRules) -> Path:
@@ -50,7 +49,9 @@ def read_networks(rules: SkullRules) -> tuple[Networks, float]:
 def load_search(rules: SkullRules) -> Any:
     """For three or more players."""
     networks, entropy = read_networks(rules)
-    values, policy = map(to_panels, networks)
-    buffers, endings = new_buffers(values, policy), table_for(rules.heads_up()).subgames
-    lookahead = Lookahead(rules.public_game(), values, policy, entropy, Effort(), buffers)
-    return SearchPolicy(lookahead, _LEAST_CHANCE, endings, new_workspace())
+    endings, blueprint = (
+        table_for(rules.heads_up()).subgames,
+        RangeNetworkBlueprint(3, networks.policy),
+    )
+    lookahead = new_lookahead(rules.public_game(), to_panels(networks.values), entropy)
+    return network_policy(rules, endings, blueprint)._replace(refiner=lookahead)

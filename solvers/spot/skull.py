@@ -12,8 +12,7 @@ from bluffkit.rules.skull import Position
 from bluffkit.rules.skull.fields import put_position
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.rules.skull.public import PublicSkull
-from bluffkit.runtime.networks.kernels import Activations, new_activations
-from bluffkit.runtime.networks.panels import Panels, to_panels
+from bluffkit.runtime.networks.panels import Activations, Panels, new_activations, to_panels
 from bluffkit.runtime.portable import Buffer, implements
 from bluffkit.solvers.search.lookahead import ask_network
 from bluffkit.solvers.search.shipped import read_networks

@@ -40,10 +40,10 @@ _HIDDEN, _RATE, _MINIBATCH = (64, 64), 4e-3, 256
 _LAMBDA, _PASSES = 0.5, 3
 _SHARDS, _ROWS = 4, 48  # each shard is one thread's work
 _FOLLOWING = Effort(0, 12)
-_ROLLOUTS, _FEWEST_ROLLOUTS = 20_000, 300  # for a move
+_ROLLOUTS, _FEWEST_ROLLOUTS = 18_000, 300  # for a move; the first over the number of players
 _MOST_EFFORT = 8.0  # beyond which only the training grows
-_ESTIMATING = 1 / 50  # of those, for an advantage
-_SCORING_WORK, _PILOT = 2_000_000_000, 3  # the pilot is in batches
+_ESTIMATING = 1 / 40  # of those, for an advantage
+_SCORING_WORK, _PILOT = 600_000_000, 3  # the pilot is in batches
 _SMALL_TABLE = 6  # dice, with which a walk's bounds all but meet
 _NETWORK_COST = 20  # of asking a student, against asking a table
 
@@ -84,7 +84,7 @@ class DiceAttacker(Attacker):
         self._network = Mlp((input_count(rules.players), *_HIDDEN, 1), 0, rules.fair_share)
         self._shards = [new_search(rules, policy) for _ in range(_SHARDS)]
         effort = min(self.effort, _MOST_EFFORT)
-        rollouts = max(int(_ROLLOUTS * effort / cost), _FEWEST_ROLLOUTS)
+        rollouts = max(int(_ROLLOUTS * effort / cost / rules.players), _FEWEST_ROLLOUTS)
         self._searching = Effort(rollouts, max(int(_ESTIMATING * rollouts), 20))
         self._scoring_work = _SCORING_WORK * max(effort, 1.0) / cost
         self._scored: list[_Played] = []

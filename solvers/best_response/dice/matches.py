@@ -77,7 +77,7 @@ def play_rounds(search: Search, rounds: Rounds, start: Position, usual: Effort) 
         for index in range(effort.estimate):
             key = mix(mix(stream, 0), index)
             member = draw_member(search.rollouts, opening.seat, key)
-            value = roll_out(own, opening, memory, member, as_index(FOLLOW), key)
+            value = roll_out(own, opening, memory, member, as_index(FOLLOW), key, True)
             rounds.expected[row] += value / effort.estimate
         for seat in range(tally.SLOTS):
             hands[seat] = roll_hand(opening, seat, mix(stream, 1))
@@ -158,8 +158,8 @@ def _attack(
     move = best_move(at, position, memory, member, effort.search, mix(stream, 1))
     for index in range(effort.estimate if search.usual[move] < 1 else 0):
         key = mix(mix(stream, 2), index)
-        advantage += roll_out(own, position, memory, member, move, key)
-        advantage -= roll_out(own, position, memory, member, as_index(FOLLOW), key)
+        advantage += roll_out(own, position, memory, member, move, key, True)
+        advantage -= roll_out(own, position, memory, member, as_index(FOLLOW), key, True)
     return move, advantage / effort.estimate
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from bluffkit.policies.policy import NOTHING_PRIVATE, Memory, Mix, new_mix
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position, showdowns
+from bluffkit.rules.dice.public import chance_within
 from bluffkit.runtime.borrow import Borrowed, value_at
 from bluffkit.runtime.jit import as_index, routine, step
 from bluffkit.runtime.random import draw
@@ -34,20 +35,20 @@ class Rollouts(NamedTuple):
     members: NDArray[np.int64]  # [seat] as drawn for the rollout in hand
     mix: Mix
     pivot: NDArray[np.float64]  # [1] the mean ending, about which the roulette adds no noise
+    strata: NDArray[np.float64]  # scratch: [dice that count]
 
 
 def new_rollouts(rivals: Rivals) -> Rollouts:
     spreads = np.zeros((tally.SLOTS, 2 * _FACES, dice.MAX_TABLE + 1))
     running = np.zeros(tally.SLOTS * rivals.width)
-    return Rollouts(
-        rivals, running, spreads, np.zeros(tally.SLOTS, np.int64), new_mix(True), np.zeros(1)
-    )
+    members, strata = np.zeros(tally.SLOTS, np.int64), np.zeros(dice.MAX_DICE + 1)
+    return Rollouts(rivals, running, spreads, members, new_mix(True), np.zeros(1), strata)
 
 
 @routine
 def prepare(at: Borrowed[Rollouts], position: Position) -> None:
     """For rollouts from this position, with the ranges as they stand."""
-    rivals, running, spreads, _, _, pivot = value_at(at)
+    rivals, running, spreads, _, _, pivot, _ = value_at(at)
     pivot[0] = 0.0
     for ending in range(showdowns.SEATS):
         if showdowns.can_end_so(position, ending):
@@ -91,15 +92,21 @@ def list_moves(at: Borrowed[Rollouts], position: Position, memory: Memory, membe
 
 @routine
 def roll_out(
-    at: Borrowed[Rollouts], position: Position, memory: Memory, member: int, move: int, stream: int
+    at: Borrowed[Rollouts],
+    position: Position,
+    memory: Memory,
+    member: int,
+    move: int,
+    stream: int,
+    has_reply: bool,
 ) -> float:
     """An unbiased estimate, once the seat to move is this member and makes this move.
 
     A hand is drawn only when its seat moves, and a showdown is averaged over the others. A call
-    is not drawn either, but counts by its chance.
+    is not drawn either, but counts by its chance. Without `has_reply`, the next seat's is left out.
     """
     rollouts, ladder, first = value_at(at), position.ladder, position.seat
-    rivals, _, spreads, members, mix, pivot = rollouts
+    rivals, _, _, members, mix, pivot, _ = rollouts
     members[first], shown, unseen = member, rivals.stack.hand[member], first
     value, weight = 0.0, 1.0
     for turn in range(dice.MAX_MOVES):
@@ -117,12 +124,9 @@ def roll_out(
         for index in range(count):
             if dice.is_bid(ladder, mix.moves[index]):
                 raising += mix.chances[index]
-            else:
-                face = dice.face_of(ladder, position.bid)
-                known = dice.matches(position.ladder, shown, face)
-                spread = spreads[unseen, face + _FACES * (position.ladder.wild != ladder.wild)]
-                worth = worth_of_call(rivals, position, mix.moves[index], known, spread)
-                value += weight * mix.chances[index] * (worth - pivot[0])
+            elif has_reply or turn != 1:
+                gain = _gain_of_call(rollouts, ladder, position, mix.moves[index], shown, unseen)
+                value += weight * mix.chances[index] * gain
         weight *= raising
         if weight < _ROULETTE:
             if draw(stream, 2 * turn) * _ROULETTE >= weight:
@@ -134,6 +138,59 @@ def roll_out(
             dice.after_bid(position, bid),
         )
     return float(value + pivot[0])
+
+
+@routine
+def gain_of_reply(
+    at: Borrowed[Rollouts], position: Position, memory: Memory, member: int, bid: int, hands: int
+) -> float:
+    """What `roll_out` can leave out, from about so many of the next seat's hands, or from all.
+
+    Most of a rollout's noise is in that seat's call, which turns on its dice of the bid's face.
+    """
+    rollouts, after = value_at(at), dice.after_bid(position, bid)
+    stack, strata, group = (
+        rollouts.rivals.stack,
+        rollouts.strata,
+        group_of(rollouts.rivals, after.seat),
+    )
+    memory, face = remember(stack, memory, position, bid), dice.face_of(after.ladder, bid)
+    gain, unseen = 0.0, tally.next_seat(after.dice, after.seat)
+    for count in range(len(strata)):
+        strata[count] = 0.5
+    for place in range(group.first, group.end):
+        share, hand = stack.mass[place], stack.hand[stack.member[place]]
+        if hands < group.end - group.first:
+            count = dice.matches(after.ladder, hand, face)
+            passed = strata[count] + hands * share
+            share, strata[count] = int(passed) / hands, passed % 1
+        for index in range(list_moves(at, after, memory, stack.member[place]) if share else 0):
+            call, shown = rollouts.mix.moves[index], hand + stack.hand[member]
+            if not dice.is_bid(after.ladder, call):
+                chance = share * rollouts.mix.chances[index]
+                gain += chance * _gain_of_call(
+                    rollouts, position.ladder, after, call, shown, unseen
+                )
+    return gain
+
+
+@step
+def chance_that_it_stands(rollouts: Rollouts, position: Position, hand: int, bid: int) -> float:
+    ladder, face = position.ladder, dice.face_of(position.ladder, bid)
+    spread = rollouts.spreads[tally.next_seat(position.dice, position.seat), face]
+    needed = dice.quantity_of(ladder, bid) - dice.matches(ladder, hand, face)
+    return chance_within(spread, range(needed, dice.MAX_TABLE + 1))
+
+
+@step
+def _gain_of_call(
+    rollouts: Rollouts, first: dice.Ladder, position: Position, call: int, shown: int, unseen: int
+) -> float:
+    """Over the pivot. `first` is the ladder that the rollouts were prepared for."""
+    face = dice.face_of(first, position.bid)
+    spread = rollouts.spreads[unseen, face + _FACES * (position.ladder.wild != first.wild)]
+    known = dice.matches(position.ladder, shown, face)
+    return worth_of_call(rollouts.rivals, position, call, known, spread) - float(rollouts.pivot[0])
 
 
 @step

@@ -17,15 +17,21 @@ from bluffkit.runtime.random import mix
 from bluffkit.solvers.best_response.dice.rivals import new_rivals
 from bluffkit.solvers.best_response.dice.rollouts import (
     Rollouts,
+    chance_that_it_stands,
+    gain_of_reply,
     list_moves,
     new_rollouts,
     roll_out,
 )
 from bluffkit.solvers.best_response.dice.walk import Aim, Walk, aim_of, new_walk, respond
 
-_WALKING = 1.0  # units of work for the walk, for each rollout
+_WALKING = 0.5  # units of work for the walk, for each rollout
 _FIRST_LEAST, _FINER = 1.5, 4.0
-_LOYALTY = 0.3  # a move that the policy makes has a start of about one standard error
+# In the span of the endings' worth, over the root of the rollouts: the start that the policy's own
+# moves have, which is about one standard error, and how far behind a move is given up.
+_LOYALTY, _HOPELESS = 0.1, 0.45
+_HANDS, _FEWEST_HANDS = 4, 12  # that are asked for a reply; the first for each rollout
+_FAR_FETCHED = 0.03  # a jump that stands less often is left to the walk
 
 
 class Search(NamedTuple):
@@ -33,13 +39,14 @@ class Search(NamedTuple):
     rollouts: Rollouts
     moves: NDArray[np.int64]  # those still in the running come first
     sums: NDArray[np.float64]  # [move] over its rollouts
+    replies: NDArray[np.float64]  # [move] the part that those leave out
     usual: NDArray[np.float64]  # [move] the policy's chance of it
 
 
 def new_search(rules: DiceRules, policy: DicePolicy) -> Search:
-    rivals, (sums, usual) = new_rivals(rules, policy), np.zeros((2, dice.MAX_MOVES))
+    rivals, by_move = new_rivals(rules, policy), np.zeros((3, dice.MAX_MOVES))
     walk = new_walk(rivals, np.zeros(1, np.int64))
-    return Search(walk, new_rollouts(rivals), np.zeros(dice.MAX_MOVES, np.int64), sums, usual)
+    return Search(walk, new_rollouts(rivals), np.zeros(dice.MAX_MOVES, np.int64), *by_move)
 
 
 @routine
@@ -50,7 +57,7 @@ def best_move(
     search = value_at(at)
     walk, rollouts, own = search.walk, search.rollouts, borrow(search.rollouts)
     for move in range(dice.move_count(position.ladder)):
-        search.sums[move] = search.usual[move] = 0.0
+        search.sums[move] = search.replies[move] = search.usual[move] = 0.0
     for index in range(list_moves(own, position, memory, member)):
         search.usual[rollouts.mix.moves[index]] = rollouts.mix.chances[index]
     walk.hands[0] = walk.rivals.stack.hand[member]
@@ -83,31 +90,57 @@ def _race(
     """
     search = value_at(at)
     moves, own = search.moves, borrow(search.rollouts)
-    running, deals = dice.list_legal(position.ladder, position.bid, moves), 0
-    stages = max(math.ceil(math.log2(running)), 1)
+    running, deals, asked = _list_runners(search, position, member), 0, 0
+    stages, span = max(math.ceil(math.log2(running)), 1), aim.best - aim.worst
     for _ in range(stages):
         more = 1 + effort // (stages * running)
-        for place in range(running):
+        hands = max(_HANDS * (deals + more), _FEWEST_HANDS)
+        for move in moves[:running]:
+            is_bid = dice.is_bid(position.ladder, move)
+            if is_bid and asked < search.walk.rivals.width:
+                search.replies[move] = gain_of_reply(own, position, memory, member, move, hands)
             for deal in range(deals, deals + more):
-                value = roll_out(own, position, memory, member, moves[place], mix(stream, deal))
-                search.sums[moves[place]] += value
-        deals += more
-        _rank(search, running, _LOYALTY * (aim.best - aim.worst) * math.sqrt(deals))
-        running = (running + 1) // 2
-    return float(search.sums[moves[0]] / deals)
+                key = mix(stream, deal)
+                search.sums[move] += roll_out(own, position, memory, member, move, key, not is_bid)
+        deals, asked = deals + more, hands
+        start, gap = _LOYALTY * span / math.sqrt(deals), _HOPELESS * span / math.sqrt(deals)
+        _rank(search, running, deals, start)
+        running, least = (running + 1) // 2, _merit(search, moves[0], deals, start) - gap
+        while _merit(search, moves[running - 1], deals, start) < least:
+            running -= 1
+        if running == 1:
+            break
+    return _merit(search, moves[0], deals, 0.0)
 
 
 @step
-def _rank(search: Search, running: int, start: float) -> None:
+def _list_runners(search: Search, position: Position, member: int) -> int:
+    ladder, hand, count = position.ladder, search.walk.rivals.stack.hand[member], 0
+    for move in search.moves[: dice.list_legal(ladder, position.bid, search.moves)]:
+        is_kept = not dice.is_bid(ladder, move) or search.usual[move] > 0
+        if not is_kept:
+            least = dice.least_quantity(ladder, position.bid, dice.face_of(ladder, move))
+            is_kept = dice.quantity_of(ladder, move) == least
+        if is_kept or chance_that_it_stands(search.rollouts, position, hand, move) > _FAR_FETCHED:
+            search.moves[count], count = move, count + 1
+    return count
+
+
+@step
+def _rank(search: Search, running: int, deals: int, start: float) -> None:
     """An insertion sort, the best first."""
     moves = search.moves
     for placed in range(1, running):
         move, place = moves[placed], placed
-        while place and _merit(search, moves[place - 1], start) < _merit(search, move, start):
+        while place and _merit(search, moves[place - 1], deals, start) < _merit(
+            search, move, deals, start
+        ):
             moves[place], place = moves[place - 1], place - 1
         moves[place] = move
 
 
 @step
-def _merit(search: Search, move: int, start: float) -> float:
-    return float(search.sums[move] + start * (search.usual[move] > 0))
+def _merit(search: Search, move: int, deals: int, start: float) -> float:
+    return float(
+        search.sums[move] / deals + search.replies[move] + start * (search.usual[move] > 0)
+    )

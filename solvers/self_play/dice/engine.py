@@ -1,12 +1,12 @@
 """The engine: learn a network, beside a heads-up table for the last two players."""
 
-from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.prospects import blank_prospects
 from bluffkit.policies.game_table import GameTable
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, under, within
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.crowd import Crowd
 from bluffkit.solvers.engine import Stop, never
 from bluffkit.solvers.handover import HandoverEngine, NewDuel
 from bluffkit.solvers.self_play.dice.learner import DiceLearner, new_learner
@@ -26,25 +26,21 @@ class DiceSelfPlayEngine(HandoverEngine):
     def __init__(
         self,
         rules: DiceRules,
+        crowd: Crowd,
         seed: int,
         workers: Workers,
         progress: Progress,
-        partner: DicePolicy,
         new_duel: NewDuel,
     ) -> None:
         super().__init__(rules, USUAL_UPDATES, new_duel, workers, progress)
-        self._partner, self._seed = partner, seed
+        self._crowd, self._seed = crowd, seed
         self._begin()
 
     def _begin(self) -> None:
-        self._learner = new_learner(
-            self._rules, self._duel, self._seed, self._workers, self._partner
-        )
+        self._learner = new_learner(self._rules, self._duel, self._crowd, self._seed, self._workers)
 
     def _blank(self, seed: int, workers: Workers) -> DiceLearner:
-        return DiceLearner(
-            self._rules, self._fewest, blank_prospects(), self._partner, seed, workers
-        )
+        return DiceLearner(self._rules, self._fewest, blank_prospects(), self._crowd, seed, workers)
 
     def warm_up(self) -> None:
         self._blank(0, Workers(1)).train(1, never)

@@ -19,7 +19,6 @@ from bluffkit.abstractions.dice_inputs import (
     TERMS,
     WIDTH,
     Summaries,
-    height_at,
     with_summary,
 )
 from bluffkit.policies.dice.network import NodeCache, new_node_cache
@@ -32,7 +31,6 @@ from bluffkit.policies.dice.network_nodes import (
     summary_at,
 )
 from bluffkit.policies.dice.network_play import WIDEST
-from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.prospects import Prospects
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position, showdowns
@@ -42,6 +40,7 @@ from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import routine, step
 from bluffkit.runtime.lanes import exp2, load, spread, store, take_low, total, where
 from bluffkit.runtime.random import draw, mix, pick
+from bluffkit.solvers.crowd import Crowd
 from bluffkit.solvers.self_play.dice.ranges import (
     SLOT,
     copy_scaled,
@@ -49,6 +48,7 @@ from bluffkit.solvers.self_play.dice.ranges import (
     mass_of,
     sum_by_count,
 )
+from bluffkit.solvers.self_play.dice.rivals import new_crowd_seats
 from bluffkit.solvers.self_play.dice.rollouts import (
     CALLING,
     PRIOR,
@@ -58,7 +58,6 @@ from bluffkit.solvers.self_play.dice.rollouts import (
     value_bid,
     value_call,
 )
-from bluffkit.solvers.self_play.dice.sparring import new_sparring
 
 _COMMON, _RARE = 0.02, 0.08  # a raise with the first chance is always tried; any has the second
 _REVIVAL = 0.01  # added to every action's chance, in its gradient
@@ -72,15 +71,9 @@ _CHANCES, _MEAN = range(MOST_ACTIONS, MOST_ACTIONS + 2)  # rows after the tried 
 
 class Settings(NamedTuple):
     entropy: float  # as a share of a die, for each doubling
-    safe_raise_penalty: (
-        float  # on a raise, as a share of a die, for each die that it is below the expected count
-    )
-    jump_penalty: (
-        float  # likewise for each die above that count and one, and each player after the third
-    )
+    pull: float  # likewise, for each doubling away from the running average
     greed: float  # doublings of a move's chance, for each die that it gains
     responding: float  # the share of moves that are a soft best response instead
-    sparring: float  # the share of rounds against the bots
     prospect_rate: float
 
 
@@ -103,22 +96,31 @@ class Buffers(NamedTuple):
     tried: NDArray[np.int64]  # actions
     mass: NDArray[np.float64]  # [place in `tried`]
     values: LaneRows  # [place in `tried`, hand]
+    average: LaneRows  # the network's
+    average_node: NodeCache
 
 
 def new_buffers(
-    network: LaneRows, prospects: Prospects, partner: DicePolicy, sides: int, states: int
+    network: LaneRows,
+    average: LaneRows,
+    prospects: Prospects,
+    crowd: Crowd,
+    ladder: dice.Ladder,
+    states: int,
 ) -> Buffers:
     """For this many states, and one more round."""
     rows = OPTIONS * (states + dice.MAX_MOVES)
     return Buffers(
         new_node_cache(),
-        new_rollout_state(network, new_sparring(partner), sides),
+        new_rollout_state(network, new_crowd_seats(crowd, ladder), ladder.sides),
         prospects,
         TrainingBatch(zero_rows(rows, INPUTS), zero_rows(rows, WIDTH), np.zeros(2, np.int64)),
         np.zeros((showdowns.ENDINGS + 1, tally.SLOTS)),
         np.zeros(MOST_ACTIONS, np.int64),
         np.zeros(MOST_ACTIONS),
         zero_rows(_MEAN + 1, padded(MAX_HANDS)),
+        average,
+        new_node_cache(),
     )
 
 
@@ -143,6 +145,7 @@ def learn(
 ) -> int:
     """Add the state to the batch, and leave its node filled in. Returns the actions tried."""
     own, options = value_at(at), expand(at, position, summaries)
+    fill_node(borrow(own.average_node), SLOT, own.average, position, summaries)
     fill_prior(own.node, position, position.seat, own.rollout.by_hand, PRIOR)
     stake = _fill_worth(own.rollout, position, own.chances) * tally.occupied(position.dice)
     tried = _try_actions(at, settings, position, summaries, in_round, stream)
@@ -186,9 +189,8 @@ def _try_actions(
     stream: int,
 ) -> int:
     """Value the calls, the common raises and some others, and take the mean. Returns how many."""
-    node, rollout, _, _, _, tried, _, values = value_at(at)
+    node, rollout, _, _, _, tried, _, values, _, average = value_at(at)
     own, count = borrow(rollout), 0
-    jump_penalty = settings.jump_penalty * max(tally.occupied(position.dice) - 3, 0)
     for column in columns_of(position, position.seat):
         store(values, _CHANCES, column, 1e-20)
         store(values, _MEAN, column, 0)
@@ -196,23 +198,18 @@ def _try_actions(
         move, place = node.actions[SLOT, action, MOVE], node.actions[SLOT, action, PLACE]
         if not dice.is_bid(position.ladder, move):
             value_call(own, position, move, in_round)
-            cost = 0.0
         elif draw(stream, action) < _RARE + chance_of(node, rollout, position, action) / _COMMON:
             after = with_summary(
                 summaries, summary_at(borrow(node), SLOT, position, summaries, move)
             )
             value_bid(own, position, after, in_round, move, mix(stream, -1))
-            cost = max(
-                -settings.safe_raise_penalty * height_at(place),
-                jump_penalty * (height_at(place) - 1),
-                0.0,
-            )
         else:
             continue
+        score = load(node.score, 0, place)
+        cost = settings.entropy * score + settings.pull * (score - load(average.score, 0, place))
         for column in columns_of(position, position.seat):
             held = matches_at(position, position.seat, node.actions[SLOT, action, FACE], column)
-            value = load(rollout.by_hand, VALUES, column) - cost
-            value -= settings.entropy * take_low(load(node.score, 0, place), held)
+            value = load(rollout.by_hand, VALUES, column) - take_low(cost, held)
             chances = chances_at(node, SLOT, position, action, column)
             store(values, count, column, value)
             store(values, _CHANCES, column, load(values, _CHANCES, column) + chances)
@@ -241,7 +238,7 @@ def _add_inputs(batch: TrainingBatch, node: NodeCache, options: int) -> None:
 @step
 def _add_errors(at: Borrowed[Buffers], position: Position, count: int, weight: float) -> None:
     """Each tried action is compared with the other tried ones."""
-    node, rollout, _, batch, _, tried, _, values = value_at(at)
+    node, rollout, _, batch, _, tried, _, values, _, _ = value_at(at)
     rows, seat, errors = rollout.by_hand, position.seat, batch.errors[batch.filled[ROWS_FILLED] :]
     for index in range(count):
         action = tried[index]
@@ -269,7 +266,7 @@ def explore(
     The network cannot tell every state apart, and that player can. So the others learn most where
     they are weakest, as they would against a best response (Johanson et al. 2012).
     """
-    node, rollout, _, _, _, tried, mass, values = value_at(at)
+    node, rollout, _, _, _, tried, mass, values, _, _ = value_at(at)
     seat, whole = position.seat, 0.0
     for column in columns_of(position, seat):
         weights = spread(1e-30)

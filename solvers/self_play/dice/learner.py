@@ -1,21 +1,19 @@
 """The dice network's gradient, from batches of rounds."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from bluffkit.abstractions.dice_inputs import INPUTS, WIDTH, height_at
 from bluffkit.policies.dice.network import DEPTH, ROWS, NetworkBlueprint, layers_in
-from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.dice.prospects import Prospects, blank_prospects
-from bluffkit.policies.dice.table_policy import trie_policy
-from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.runtime.aligned import zero_rows
 from bluffkit.runtime.archive import Arrays
 from bluffkit.runtime.networks.layers import Matrix, backward, forward, new_layers
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.best_response.heads_up_dice.duel import fill_duels
+from bluffkit.solvers.crowd import Crowd
 from bluffkit.solvers.handover import fewest_players
 from bluffkit.solvers.self_play.dice.gradient import ROWS_FILLED, Settings, new_buffers
 from bluffkit.solvers.self_play.dice.rounds import Game, play_rounds
@@ -25,33 +23,8 @@ _SHARDS, _STATES = 2, 32  # each shard is one job's rounds
 _RATE, _STEADY = 4e-3, 3_000  # the second in updates
 _LAST_LAYER = 4.3  # times the rate, since scores span many doublings
 _HEAT, _COOLING, _COOLING_POWER = 35 / 9, 300, 0.3  # the first entropy over the last; in updates
-_GREED = 22.0
+_ENTROPY, _PULL, _GREED, _RESPONDING = 0.009, 0.0, 22.0, 0.2  # as in `Settings`
 _CAUTION = 2.0  # doublings for each height above the expected count, before any training
-
-
-class _Plan(NamedTuple):
-    """As in `Settings`. With less entropy or penalty, small errors grow in the replies."""
-
-    last_entropy: float
-    safe_raise_penalty: float
-    jump_penalty: float
-    sparring: float
-    responding: float = 0.2
-
-
-def _plan_for(game: Game, can_spar: bool) -> _Plan:
-    ladder = game.start.ladder
-    # These two have an equilibrium to find, which sparring would spoil.
-    if tally.occupied(game.start.dice) == 2:
-        return _Plan(0.006, 0.0, 0.0, 0.0)
-    if game.single_round:
-        return _Plan(0.002, 0.0, 0.0, 0.0, responding=0.0)
-    if dice.resets_quantity(ladder):  # so rounds are short
-        return _Plan(0.004, 0.0, 0.0, 0.2 * can_spar)
-    if ladder.wild == dice.NO_WILD:
-        return _Plan(0.009, 0.02, 0.0, 0.2 * can_spar)
-    # With no penalty on jumps, a large table lets wild overbids pass, which no stranger would.
-    return _Plan(0.009, 0.02, 0.015, 0.12 * can_spar)
 
 
 class DiceLearner(Learner):
@@ -62,28 +35,26 @@ class DiceLearner(Learner):
         rules: DiceRules,
         fewest: int,
         prospects: Prospects,
-        partner: DicePolicy | None,
+        crowd: Crowd,
         seed: int,
         workers: Workers,
     ) -> None:
         self._game, self._prospects = Game(rules.start, rules.single_round, fewest), prospects
-        network = zero_rows(ROWS, WIDTH)
+        network, average = zero_rows(ROWS, WIDTH), zero_rows(ROWS, WIDTH)
         network[:] = np.vstack(new_layers((INPUTS, *[WIDTH] * (DEPTH + 1)), seed, 0.0))
         network[-1] = [-_CAUTION * max(height_at(place), 0) for place in range(WIDTH)]
         super().__init__(layers_in(network), [_RATE] * DEPTH + [_LAST_LAYER * _RATE], seed, workers)
-        self._plan = _plan_for(self._game, partner is not None)
+        average[:], self.average = network, layers_in(average)
         self._buffers = [
-            new_buffers(network, prospects, partner or trie_policy({}), rules.sides, _STATES)
+            new_buffers(network, average, prospects, crowd, rules.start.ladder, _STATES)
             for _ in range(_SHARDS)
         ]
 
     def _gradient(self, streams: list[int]) -> list[Matrix]:
-        done, (entropy, *penalties, sparring, responding) = self.updates, self._plan
-        entropy *= max(_HEAT * (1 + done / _COOLING) ** -_COOLING_POWER, 1)
+        done = self.updates
+        entropy = _ENTROPY * max(_HEAT * (1 + done / _COOLING) ** -_COOLING_POWER, 1)
         prospect_rate = 0.03 / (1 + done / _STEADY) ** 0.5
-        settings = Settings._make(
-            (entropy, *penalties, _GREED, responding, sparring, prospect_rate)
-        )
+        settings = Settings(entropy, _PULL, _GREED, _RESPONDING, prospect_rate)
         self._workers.map(
             lambda job: play_rounds(job[0], self._game, settings, _STATES, job[1]),
             zip(self._buffers, streams, strict=True),
@@ -104,10 +75,10 @@ class DiceLearner(Learner):
 
 
 def new_learner(
-    rules: DiceRules, duel: Any, seed: int, workers: Workers, partner: DicePolicy | None = None
+    rules: DiceRules, duel: Any, crowd: Crowd, seed: int, workers: Workers
 ) -> DiceLearner:
     """One that hands over to this heads-up table, if the game needs one."""
     prospects, fewest = blank_prospects(), fewest_players(rules)
     if fewest > 2:
         fill_duels(rules.heads_up(), duel.heads_up_policy, prospects.duel)
-    return DiceLearner(rules, fewest, prospects, partner, seed, workers)
+    return DiceLearner(rules, fewest, prospects, crowd, seed, workers)

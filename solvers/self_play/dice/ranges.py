@@ -38,6 +38,18 @@ def mass_of(position: Position, seat: int, rows: LaneRows, row: int) -> float:
 
 
 @step
+def hand_at(position: Position, rows: LaneRows, row: int, mass: float) -> int:
+    """The mover's, on which this much of the row's mass falls."""
+    hand = 0
+    for place in range(columns_of(position, position.seat).stop):
+        if mass < 0:
+            break
+        if rows[row, place] > 0:
+            hand, mass = place, mass - rows[row, place]
+    return hand
+
+
+@step
 def copy_scaled(
     position: Position, rows: LaneRows, row: int, to: LaneRows, place: int, by: float
 ) -> None:

@@ -27,9 +27,9 @@ from bluffkit.runtime.aligned import LANES, LaneRows, padded, zero_rows
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, routine, step
 from bluffkit.runtime.lanes import load, spread, store, take_low, total
-from bluffkit.runtime.random import draw
-from bluffkit.solvers.self_play.dice.ranges import SLOT, mass_of, observe, sum_by_count
-from bluffkit.solvers.self_play.dice.sparring import BIDS, IS_ON, Sparring, partners_move
+from bluffkit.runtime.random import draw, mix
+from bluffkit.solvers.self_play.dice.ranges import SLOT, hand_at, mass_of, observe, sum_by_count
+from bluffkit.solvers.self_play.dice.rivals import BIDS, CrowdSeats, is_taken, sample_reply
 
 # A rollout goes on only as often as its weight is of this. Most of a move's worth is in the first
 # reply, so many short rollouts teach more than a few long ones.
@@ -46,7 +46,7 @@ class RolloutState(NamedTuple):
 
     network: LaneRows
     node: NodeCache
-    sparring: Sparring
+    crowd: CrowdSeats
     tails: NDArray[np.float64]  # [sides that count, dice, k] the chance that k or more do
     by_hand: LaneRows
     worth: NDArray[np.float64]  # [ending] to the hero: 0 if it loses a die, about 1 if another does
@@ -63,11 +63,11 @@ class Bidders(NamedTuple):
     in_rollout: int
 
 
-def new_rollout_state(network: LaneRows, sparring: Sparring, sides: int) -> RolloutState:
+def new_rollout_state(network: LaneRows, crowd: CrowdSeats, sides: int) -> RolloutState:
     return RolloutState(
         network,
         new_node_cache(),
-        sparring,
+        crowd,
         np.array([dice.tail_chances(hits / sides) for hits in range(3)]),
         zero_rows(CALLING + 1, padded(MAX_HANDS)),
         np.zeros(showdowns.ENDINGS),
@@ -81,6 +81,13 @@ def new_rollout_state(network: LaneRows, sparring: Sparring, sides: int) -> Roll
 @step
 def _row_of(bidders: Bidders, seat: int) -> int:
     return seat + tally.SLOTS * (bidders.in_rollout >> seat & 1)
+
+
+@step
+def expand(at: Borrowed[RolloutState], position: Position, summaries: Summaries) -> None:
+    node = borrow(value_at(at).node)
+    fill_node(node, SLOT, value_at(at).network, position, summaries)
+    fill_scale(node, SLOT, position)
 
 
 @routine
@@ -150,29 +157,14 @@ def value_bid(
     Values are taken about a pivot, so that the noise in the weights hardly matters.
     """
     rollout, hero, bidders = value_at(at), position.seat, Bidders(in_round, as_index(0))
-    node, own, rows, sparring = (
-        rollout.node,
-        borrow(rollout.node),
-        rollout.by_hand,
-        rollout.sparring,
-    )
+    node, own, rows, crowd = rollout.node, borrow(rollout.node), rollout.by_hand, rollout.crowd
     pivot, weight = 1 - _RETURNING / (tally.occupied(position.dice) - 1), 1.0
     for column in columns_of(position, hero):
         store(rows, VALUES, column, pivot)
         store(rows, _WEIGHT, column, 1)
     for turn in range(dice.MAX_MOVES):
-        position, made = dice.after_bid(position, bid), sparring.round[BIDS] + turn
-        seat, sparring.bids[made] = position.seat, bid
-        is_partner = seat != hero and sparring.round[IS_ON] > 0
-        if is_partner:
-            bid = partners_move(borrow(sparring), position, made + 1, draw(stream, 3 * turn))
-            if not dice.is_bid(position.ladder, bid):
-                fill_call(at, position, bid, bidders, hero)
-                _count_partners(rollout, position)
-                _add_call(at, position, hero, weight, pivot)
-                return
-        fill_node(own, SLOT, rollout.network, position, summaries)
-        fill_scale(own, SLOT, position)
+        position, made = dice.after_bid(position, bid), crowd.round[BIDS] + turn
+        seat, crowd.bids[made], hand = position.seat, bid, 0
         if seat == hero:
             for column in columns_of(position, hero):
                 mine = load(rows, _WEIGHT, column)
@@ -180,17 +172,26 @@ def value_bid(
                 store(rows, VALUES, column, shifted)
                 store(rows, tally.SLOTS + hero, column, load(rows, PRIOR, column) * mine)
             pivot, bidders = _MIDDLING, Bidders(bidders.in_round, bidders.in_rollout | 1 << hero)
-        if not is_partner:
+        if is_taken(crowd, seat):
+            row, key = _row_of(bidders, seat), mix(stream, -1 - turn)
+            raising, bid, hand = sample_reply(borrow(crowd), position, made + 1, rows, row, key)
+            _add_crowds_calls(at, position, bidders, hero, weight, pivot)
+        else:
+            expand(at, position, summaries)
             # At the hero's turn the range is weighted by its own moves, and need not add up to 1.
             raising = _add_calls(at, position, bidders, hero, weight, pivot)
-            going_on = min(weight * raising / _ROULETTE, 1.0)
-            if draw(stream, 3 * turn) >= going_on:
-                return
+        going_on = min(weight * raising / _ROULETTE, 1.0)
+        if draw(stream, 3 * turn) >= going_on:
+            return
+        weight *= raising / going_on
+        if is_taken(crowd, seat):
+            expand(at, position, summaries)
+            for column in columns_of(position, seat):
+                store(rows, tally.SLOTS + seat, column, 0)
+            rows[tally.SLOTS + seat, hand] = 1
+        else:
             first, second = raising * draw(stream, 3 * turn + 1), draw(stream, 3 * turn + 2)
-            action, weight = (
-                _draw_raise(rollout, position, first, second),
-                weight * raising / going_on,
-            )
+            action = _draw_raise(rollout, position, first, second)
             if action < 0:
                 return
             bid = node.actions[SLOT, action, MOVE]
@@ -198,8 +199,7 @@ def value_bid(
                 _weigh_own(rollout, position, action)
             else:
                 observe(node, position, bid, rows, _row_of(bidders, seat), tally.SLOTS + seat)
-                bidders = Bidders(bidders.in_round, bidders.in_rollout | 1 << seat)
-        bidders = Bidders(bidders.in_round | 1 << seat, bidders.in_rollout)
+        bidders = Bidders(bidders.in_round | 1 << seat, bidders.in_rollout | 1 << seat)
         summaries = with_summary(summaries, summary_at(own, SLOT, position, summaries, bid))
 
 
@@ -232,11 +232,20 @@ def _add_calls(
 
 
 @step
-def _count_partners(rollout: RolloutState, position: Position) -> None:
-    face = dice.face_of(position.ladder, position.bid)
-    held = dice.matches(position.ladder, rollout.sparring.hands[position.seat], face)
-    for count in range(COUNTS):
-        rollout.by_count[count] = count == held
+def _add_crowds_calls(
+    at: Borrowed[RolloutState],
+    position: Position,
+    bidders: Bidders,
+    hero: int,
+    weight: float,
+    pivot: float,
+) -> None:
+    rollout = value_at(at)
+    for call in range(position.ladder.calls):
+        fill_call(at, position, dice.challenge(position.ladder) + call, bidders, hero)
+        for count in range(COUNTS):
+            rollout.by_count[count] = rollout.crowd.calling[call, count]
+        _add_call(at, position, hero, weight, pivot)
 
 
 @routine
@@ -265,12 +274,8 @@ def _add_call(
 @step
 def _draw_raise(rollout: RolloutState, position: Position, mass: float, drawn: float) -> int:
     """Of the hand on which this much of the raising mass falls. -1 if that was only rounding."""
-    node, hand, chosen, whole = rollout.node, 0, -1, 0.0
-    for place in range(columns_of(position, position.seat).stop):
-        if mass < 0:
-            break
-        if rollout.by_hand[_RAISING, place] > 0:
-            hand, mass = place, mass - rollout.by_hand[_RAISING, place]
+    node, chosen, whole = rollout.node, -1, 0.0
+    hand = hand_at(position, rollout.by_hand, _RAISING, mass)
     raises = range(node.size[SLOT] - position.ladder.calls)
     for action in raises:
         whole += _weight_of(node, position, action, hand)

@@ -1,37 +1,33 @@
-"""Play rounds on public states, and learn at each turn: in self-play, and against the bots."""
+"""Play rounds on public states, and learn at each turn that is not the crowd's."""
 
 from typing import NamedTuple
 
-from bluffkit.abstractions.dice_inputs import MOVE, NO_SUMMARIES, surprise_of, with_summary
-from bluffkit.policies.dice.network_nodes import columns_of, summary_at
+from bluffkit.abstractions.dice_inputs import NO_SUMMARIES, with_summary
+from bluffkit.policies.dice.network_nodes import summary_at
 from bluffkit.policies.dice.prospects import fill_chances, fill_endings, strengthen
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position, showdowns
-from bluffkit.rules.dice.hands import hand_index
-from bluffkit.rules.dice.rolling import roll_hand
 from bluffkit.rules.dice.straying import stray_move
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.random import draw, mix, pick
+from bluffkit.runtime.random import draw, mix
+from bluffkit.solvers.crowd import draw_seats
 from bluffkit.solvers.self_play.dice.gradient import (
     ROWS_FILLED,
     STATES_FILLED,
     Buffers,
     Settings,
-    chance_of,
     expand,
     explore,
     learn,
 )
 from bluffkit.solvers.self_play.dice.ranges import SLOT, fill_prior, observe, sum_by_count
+from bluffkit.solvers.self_play.dice.rivals import BIDS, OPENER, STREAM, TAKEN, is_taken, make_move
 from bluffkit.solvers.self_play.dice.rollouts import Bidders, fill_call
-from bluffkit.solvers.self_play.dice.sparring import BIDS, IS_ON, OPENER, STREAM, partners_move
 
 _STRAY_ROUNDS, _STRAY_MOVES = 0.3, 0.35  # the last in such a round
 _STRAY_WEIGHT = 0.5
-# Until a bot makes a bid that self-play seldom does, what is learned against it would open holes in
-# ordinary play.
-_STRANGE = 6.5  # of its surprise
+_RESPONDING_GREED = 110.0
 _SHORT_STARTS = 0.15  # the share of matches in which all begin with fewer dice
 _CALZAS, _ESCAPES = 0.1, 0.1  # of a match's made-up endings; the last for each die held
 
@@ -49,24 +45,23 @@ def play_rounds(buffers: Buffers, game: Game, settings: Settings, states: int, s
     filled[ROWS_FILLED] = filled[STATES_FILLED] = 0
     while filled[STATES_FILLED] < states:
         stream = mix(stream, 0)
-        opening = game.start if game.single_round else _draw_opening(game, mix(stream, 1))
+        opening = _draw_opening(game, mix(stream, 1))
         fill_endings(buffers.prospects, opening, game.single_round, buffers.chances)
         for seat in range(tally.SLOTS):
             fill_prior(buffers.node, opening, seat, buffers.rollout.by_hand, seat)
-        is_sparring = draw(stream, 2) < settings.sparring
-        buffers.rollout.sparring.round[IS_ON], buffers.rollout.sparring.round[BIDS] = is_sparring, 0
-        if is_sparring:
-            _spar(at, settings, opening, mix(stream, 3))
-        else:
-            _play_round(at, settings, opening, mix(stream, 3))
+        seats = buffers.rollout.crowd
+        seats.round[TAKEN] = draw_seats(seats.crowd.trust, opening.dice, mix(stream, 2))
+        seats.round[OPENER], seats.round[STREAM] = opening.seat, mix(stream, 4)
+        _play_round(at, settings, opening, mix(stream, 3))
 
 
 @routine
 def _draw_opening(game: Game, stream: int) -> Position:
     """Any round of a match with made-up endings. A table serves fewer players and dice too."""
     start, held, lives = game.start, 0, 0
-    seats = game.fewest + int(draw(stream, 1) * (tally.occupied(start.dice) + 1 - game.fewest))
-    is_short = draw(stream, 2) < _SHORT_STARTS
+    fewest = min(3, tally.occupied(start.dice)) if game.single_round else game.fewest
+    seats = fewest + int(draw(stream, 1) * (tally.occupied(start.dice) + 1 - fewest))
+    is_short = draw(stream, 2) < _SHORT_STARTS and not game.single_round
     most = 1 + int(draw(stream, 3) * dice.MAX_DICE) if is_short else dice.MAX_DICE
     for seat in range(seats):
         held += min(tally.count(start.dice, seat), most) * tally.one(seat)
@@ -75,7 +70,7 @@ def _draw_opening(game: Game, stream: int) -> Position:
     ledger = dice.Ledger(palificos, calzas, (lives or held) * (full > 0), wild, lives, opener)
     opening = dice.opening_with(start.ladder, ledger, held, as_index(0), as_index(0))
     chosen, rounds = opening, 0
-    while tally.occupied(opening.dice) >= game.fewest:
+    while tally.occupied(opening.dice) >= fewest and not game.single_round:
         stream, rounds = mix(stream, 0), rounds + 1
         chosen = opening if draw(stream, 1) * rounds < 1 else chosen
         seat = _draw_seat(opening, draw(stream, 2))
@@ -96,63 +91,26 @@ def _draw_seat(opening: Position, drawn: float) -> int:
 
 
 @routine
-def _spar(at: Borrowed[Buffers], settings: Settings, opening: Position, stream: int) -> None:
-    node, rollout, hero = (
-        value_at(at).node,
-        value_at(at).rollout,
-        _draw_seat(opening, draw(stream, 1)),
-    )
-    sparring, position, summaries, in_round = rollout.sparring, opening, NO_SUMMARIES, as_index(0)
-    sparring.round[OPENER], sparring.round[STREAM], is_strange = opening.seat, mix(stream, 2), False
-    for seat in range(tally.SLOTS):
-        sparring.hands[seat] = roll_hand(opening, seat, mix(stream, 3))
-        for hand in range(0 if seat == hero else columns_of(opening, seat).stop):
-            rollout.by_hand[seat, hand] = hand == hand_index(sparring.hands[seat])
-    for made in range(dice.MAX_MOVES):
-        stream, sparring.round[BIDS], seat = mix(stream, 0), made, position.seat
-        if seat == hero and is_strange:
-            learn(at, settings, position, summaries, in_round, 1.0, mix(stream, 1))
-        else:
-            expand(at, position, summaries)
-        if seat == hero:
-            move = _draw_move(at, position, draw(stream, 2))
-        else:
-            move = partners_move(borrow(sparring), position, made, draw(stream, 2))
-        if not dice.is_bid(position.ladder, move):
-            return
-        if seat == hero:
-            observe(node, position, move, rollout.by_hand, seat, seat)
-        summary = summary_at(borrow(node), SLOT, position, summaries, move)
-        is_strange |= seat != hero and surprise_of(summary) > _STRANGE
-        sparring.bids[made], in_round = move, in_round | 1 << seat
-        summaries, position = with_summary(summaries, summary), dice.after_bid(position, move)
-
-
-@step
-def _draw_move(at: Borrowed[Buffers], position: Position, drawn: float) -> int:
-    node, mass = value_at(at).node, value_at(at).mass
-    for action in range(node.size[SLOT]):
-        mass[action] = chance_of(node, value_at(at).rollout, position, action)
-    return int(node.actions[SLOT, pick(mass, node.size[SLOT], drawn), MOVE])
-
-
-@routine
 def _play_round(at: Borrowed[Buffers], settings: Settings, opening: Position, stream: int) -> None:
     node, rollout = value_at(at).node, value_at(at).rollout
     position, summaries, in_round, weight = opening, NO_SUMMARIES, as_index(0), 1.0
     strays = _STRAY_MOVES * (draw(stream, 1) < _STRAY_ROUNDS)
-    while True:
-        stream, seat = mix(stream, 0), position.seat
-        tried = learn(at, settings, position, summaries, in_round, weight, mix(stream, 1))
-        move = stray_move(position, draw(stream, 2), draw(stream, 3) ** 2)
-        if tried == 0 or (draw(stream, 4) < strays and dice.is_bid(position.ladder, move)):
-            observe(node, position, move, rollout.by_hand, seat, seat)
-            weight = _STRAY_WEIGHT
+    for made in range(dice.MAX_MOVES):
+        stream, seat, rollout.crowd.round[BIDS] = mix(stream, 0), position.seat, made
+        if is_taken(rollout.crowd, seat):
+            expand(at, position, summaries)
+            move = make_move(borrow(rollout.crowd), position, rollout.by_hand, mix(stream, 1))
         else:
-            greed = (
-                1 / settings.entropy if draw(stream, 6) < settings.responding else settings.greed
-            )
-            move = explore(at, position, tried, greed, draw(stream, 5))
+            tried = learn(at, settings, position, summaries, in_round, weight, mix(stream, 1))
+            move = stray_move(position, draw(stream, 2), draw(stream, 3) ** 2)
+            if tried == 0 or (draw(stream, 4) < strays and dice.is_bid(position.ladder, move)):
+                observe(node, position, move, rollout.by_hand, seat, seat)
+                weight = _STRAY_WEIGHT
+            else:
+                is_responding = draw(stream, 6) < settings.responding
+                greed = _RESPONDING_GREED if is_responding else settings.greed
+                move = explore(at, position, tried, greed, draw(stream, 5))
+        rollout.crowd.bids[made] = move
         if not dice.is_bid(position.ladder, move):
             if strays == 0 and tally.occupied(opening.dice) > 2:
                 _move_prospects(at, opening, position, in_round, move, settings.prospect_rate)

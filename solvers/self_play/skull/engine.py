@@ -1,5 +1,6 @@
-"""The engine: train the networks, and fit a table to the policy network whenever one is wanted."""
+"""The engine: train the networks, of which the policy is the table."""
 
+import functools
 from typing import cast
 
 import numpy as np
@@ -8,17 +9,15 @@ from bluffkit.policies.skull.table import SkullTable, checked_subgames
 from bluffkit.policies.solved import is_shipped, load_solved
 from bluffkit.rules.skull.parameters import SkullRules
 from bluffkit.runtime.archive import Arrays, require, under, within
-from bluffkit.runtime.networks.layers import own_threads
-from bluffkit.runtime.progress import Progress, silent
+from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.attacked import AttackedEngine
+from bluffkit.solvers.crowd import Crowd
 from bluffkit.solvers.engine import Stop, never
-from bluffkit.solvers.self_play.skull.distilling import Fit, distil
 from bluffkit.solvers.self_play.skull.learner import SkullLearner
 
 PER_UPDATE = 64  # iterations
 USUAL_ITERATIONS = 640_000
-_EXAMPLES, _FEWEST_EXAMPLES, _MOST_EXAMPLES = 12, 5_000, 12_000_000  # the first for each iteration
 
 
 class SkullSelfPlayEngine(AttackedEngine):
@@ -27,38 +26,30 @@ class SkullSelfPlayEngine(AttackedEngine):
     name = "self_play"
     abstraction = "ranges"
     default_algorithm = "policy_gradient"
-    closing_share = 0.35  # fitting the table takes a sixth as long as the training
     first_attack = USUAL_ITERATIONS // 64
     _rules: SkullRules
 
-    def __init__(self, rules: SkullRules, seed: int, workers: Workers, progress: Progress) -> None:
+    def __init__(
+        self, rules: SkullRules, crowd: Crowd, seed: int, workers: Workers, progress: Progress
+    ) -> None:
         super().__init__(rules, USUAL_ITERATIONS, workers, progress)
-        self._game = rules.public_game()
-        self.learner = SkullLearner(self._game, seed, workers)
-        self._endings = SkullTable.blank(rules).subgames
+        self._endings, fewest = SkullTable.blank(rules).subgames, 2
         if rules.players > 2 and is_shipped(rules.heads_up()):
-            self._endings = cast(SkullTable, load_solved(rules.heads_up())).subgames
-        self._fitted: dict[int, SkullTable] = {}
+            self._endings, fewest = cast(SkullTable, load_solved(rules.heads_up())).subgames, 3
+        self._new_learner = functools.partial(SkullLearner, rules.public_game(), fewest, crowd)
+        self.learner = self._new_learner(seed, workers)
 
     def warm_up(self) -> None:
-        here = Workers(1)
-        learner = SkullLearner(self._game, 0, here)
-        learner.train(1, never)
-        distil(self._game, learner.policy, 2, Fit(1), here, silent)
+        self._new_learner(0, Workers(1)).train(1, never)
 
     def train(self, goal: int, stop: Stop) -> None:
         self.learner.train(-(-goal // PER_UPDATE), stop)
         self.iterations = min(PER_UPDATE * self.learner.updates, goal)
 
     def table(self) -> SkullTable:
-        if self.iterations not in self._fitted:
-            fit = Fit(min(max(_EXAMPLES * self.iterations, _FEWEST_EXAMPLES), _MOST_EXAMPLES))
-            fewest, policy = 3 if len(self._endings.own_belief) else 2, self.learner.policy
-            with own_threads():
-                trees = distil(self._game, policy, fewest, fit, self._workers, self._progress)
-            self._fitted = {self.iterations: SkullTable(self._rules, self._endings, trees)}
-            self._fitted[self.iterations].abstraction = self.abstraction
-        return self._fitted[self.iterations]
+        table = SkullTable(self._rules, self._endings, self.learner.blueprint())
+        table.abstraction = self.abstraction
+        return table
 
     def save(self) -> Arrays:
         arrays = under("endings", self._endings._asdict()) | under("learner", self.learner.save())

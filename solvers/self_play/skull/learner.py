@@ -8,12 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.skull_inputs import POLICY_OUTPUTS, input_count
+from bluffkit.policies.policy import new_mix
+from bluffkit.policies.skull.network import RangeNetworkBlueprint
+from bluffkit.policies.skull.policy import MEMORY_FIELDS
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull.fields import POSITION_FIELDS, position_in, put_position
 from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.archive import Arrays, require, under
 from bluffkit.runtime.networks.layers import Matrix, backward, forward, new_layers, own_threads
 from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.crowd import Crowd
 from bluffkit.solvers.self_play.learner import Learner, Schedule
 from bluffkit.solvers.self_play.skull.matches import (
     WINDOW,
@@ -23,10 +27,11 @@ from bluffkit.solvers.self_play.skull.matches import (
     fill_value_errors,
     move_all,
 )
+from bluffkit.solvers.self_play.skull.modelling import Trust, fill_model_errors
 from bluffkit.solvers.self_play.skull.nodes import MOST_CHILDREN, NODE
 
 _SHARDS, _ROWS = 4, 64  # each shard is one job's matches
-_VALUE_LAYERS, _POLICY_LAYERS = (192, 192, 192), (192, 192)
+_VALUE_LAYERS, _POLICY_LAYERS, _MODEL_LAYERS = (192, 192, 192), (192, 192), (48,)
 _VALUE_RATE, _POLICY_RATE, _STEADY = 2.5e-3, 1.8e-3, 600  # the last in updates
 _FIRST_ENTROPY, _LAST_ENTROPY, _COOLING, _COOLING_POWER = 0.04, 0.0035, 150, 0.5
 _TABLE_ENTROPY = 0.036  # over the seats, the least for three or more
@@ -36,18 +41,20 @@ _TRACE = 0.7  # λ in Retrace
 class Networks(NamedTuple):
     values: list[Matrix]
     policy: list[Matrix]
+    model: list[Matrix]  # of the crowd, if there is one
 
     @property
     def layers(self) -> list[Matrix]:
-        return [*self.values, *self.policy]
+        return [*self.values, *self.policy, *self.model]
 
 
 class Shard(NamedTuple):
-    """Where some matches stand between updates. The fields are a node's."""
+    """Where some matches stand between updates. All but the last field are a node's."""
 
     position: NDArray[np.int64]
     has_bid: NDArray[np.int64]
     ranges: NDArray[np.float64]
+    memory: NDArray[np.int64]  # the crowd's
 
 
 def entropy_at(game: PublicSkull, updates: int) -> float:
@@ -63,32 +70,40 @@ def entropy_at(game: PublicSkull, updates: int) -> float:
     return float(max(cooled, least))
 
 
-def new_networks(seats: int, seed: int) -> Networks:
+def new_networks(seats: int, seed: int, has_model: bool = False) -> Networks:
     inputs = input_count(seats)
     return Networks(
         new_layers((inputs, *_VALUE_LAYERS, seats * skull.SECRETS), 2 * seed, -math.log(seats - 1)),
         new_layers((inputs, *_POLICY_LAYERS, POLICY_OUTPUTS), 2 * seed + 1, 0.0),
+        new_layers((inputs, *_MODEL_LAYERS, POLICY_OUTPUTS), seed, 0.0) if has_model else [],
     )
 
 
 class SkullLearner(Learner):
     schedule = Schedule(_SHARDS, _STEADY, slowing=0.5, averaged=8)
 
-    def __init__(self, game: PublicSkull, seed: int, workers: Workers) -> None:
-        self._game, self._current = game, new_networks(game.seats, seed)
+    def __init__(
+        self, game: PublicSkull, fewest: int, crowd: Crowd, seed: int, workers: Workers
+    ) -> None:
+        self._game, self._current = game, new_networks(game.seats, seed, crowd.trust > 0)
+        self._crowd, self._fewest = crowd, fewest
         self._shards = [_first_shard(game) for _ in range(_SHARDS)]
-        values, policy = self._current
-        rates = [_VALUE_RATE] * len(values) + [_POLICY_RATE] * len(policy)
+        values, policy, model = self._current
+        rates = [_VALUE_RATE] * len(values) + [_POLICY_RATE] * len(policy + model)
         super().__init__(self._current.layers, rates, seed, workers)
 
-    @property
-    def policy(self) -> list[Matrix]:
-        return self.average[len(self._current.values) :]
+    def blueprint(self) -> RangeNetworkBlueprint:
+        """With the weights as a file has them."""
+        (values, policy, _), trust = self._current, self._crowd.trust
+        own = [each.astype(np.float16).astype(np.float32) for each in self.average[len(values) :]]
+        return RangeNetworkBlueprint(self._fewest, own[: len(policy)], own[len(policy) :], trust)
 
     def _gradient(self, streams: list[int]) -> list[Matrix]:
         """From a window of steps in every match."""
         entropy = entropy_at(self._game, self.updates)
-        job = functools.partial(_play_window, self._game, self._current, entropy)
+        job = functools.partial(
+            _play_window, self._game, self._current, self._crowd, self._fewest, entropy
+        )
         played = self._workers.spread(job, list(zip(self._shards, streams, strict=True)))
         self._shards = [shard for shard, _ in played]
         by_layer = zip(*(slopes for _, slopes in played), strict=True)
@@ -98,6 +113,8 @@ class SkullLearner(Learner):
         arrays: Arrays = {}
         for index, shard in enumerate(self._shards):
             arrays |= under(f"shard{index}", shard._asdict())
+            if not self._crowd.trust:
+                del arrays[f"shard{index}/memory"]
         return arrays
 
     def restore(self, arrays: Arrays) -> None:
@@ -112,6 +129,7 @@ def _first_shard(game: PublicSkull) -> Shard:
         np.zeros((_ROWS, POSITION_FIELDS), np.int64),
         np.zeros(_ROWS, np.int64),
         np.zeros((_ROWS, skull.MAX_PLAYERS, skull.SECRETS)),
+        np.zeros((_ROWS, MEMORY_FIELDS), np.int64),
     )
     put_position(shard.position.T, game.opening())
     shard.ranges[:, :, skull.IN_HAND] = 1
@@ -135,20 +153,27 @@ def _is_sound(game: PublicSkull, fields: list[int]) -> bool:
 
 
 def _play_window(
-    game: PublicSkull, networks: Networks, entropy: float, job: tuple[Shard, int]
+    game: PublicSkull,
+    networks: Networks,
+    crowd: Crowd,
+    fewest: int,
+    entropy: float,
+    job: tuple[Shard, int],
 ) -> tuple[Shard, list[Matrix]]:
     """Where the matches then stand, and each layer's gradient."""
     (shard, key), played = job, WINDOW * _ROWS
     nodes = np.empty(played + _ROWS * (1 + MOST_CHILDREN) + 1, NODE)
-    for name, array in shard._asdict().items():
-        nodes[name][:_ROWS] = array
+    for name in Shard._fields[:-1]:
+        nodes[name][:_ROWS] = getattr(shard, name)
     inputs = np.zeros((played + _ROWS * MOST_CHILDREN, input_count(game.seats)), np.float32)
-    steps = []
+    steps, modelling, trust, memory = [], [], Trust(crowd.trust, fewest), shard.memory.copy()
     with own_threads():
         for time, first in enumerate(range(0, played, _ROWS)):
             describe_all(nodes[first : first + _ROWS], inputs[first:])
             steps.append(forward(networks.policy, inputs[first : first + _ROWS]))
-            children = nodes[played + _ROWS : expand_all(game, nodes, time, steps[-1][-1])]
+            modelling.append(forward(networks.model, inputs[first : first + _ROWS]))
+            end = expand_all(game, nodes, time, steps[-1][-1], modelling[-1][-1], trust)
+            children = nodes[played + _ROWS : end]
             describe_all(children, inputs[played:])
             logits = forward(networks.values, inputs[played : played + len(children)])[-1]
             move_all(game, nodes, time, _ROWS, logits, key)
@@ -159,7 +184,13 @@ def _play_window(
         fill_policy_errors(nodes, choosing[-1], entropy, policy_errors)
         slopes = backward(networks.values, valuing, value_errors)
         slopes += backward(networks.policy, choosing, policy_errors)
+        if networks.model:
+            modelled = [np.concatenate(layer) for layer in zip(*modelling, strict=True)]
+            errors, own = np.zeros_like(modelled[-1]), new_mix(compiled=True)
+            fill_model_errors(
+                game, crowd.for_thread(), nodes, memory, modelled[-1], errors, own, key
+            )
+            slopes += backward(networks.model, modelled, errors)
     nodes["ranges"][played : played + _ROWS, game.seats :] = 0  # which nothing has written
-    return Shard._make(
-        nodes[name][played : played + _ROWS].copy() for name in Shard._fields
-    ), slopes
+    ends = (nodes[name][played : played + _ROWS].copy() for name in Shard._fields[:-1])
+    return Shard._make((*ends, memory)), slopes

@@ -10,14 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions.skull_inputs import policy_output, value_output
+from bluffkit.policies.skull.network import TREMBLE
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull.fields import position_in
 from bluffkit.rules.skull.public import PublicSkull
 from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.networks.layers import Matrix
 from bluffkit.runtime.random import draw, mix
+from bluffkit.solvers.self_play.skull.modelling import Trust, is_trusting
 from bluffkit.solvers.self_play.skull.nodes import (
-    TREMBLE,
     Node,
     NodeRecords,
     actions_to,
@@ -26,6 +27,7 @@ from bluffkit.solvers.self_play.skull.nodes import (
     describe_node,
     draw_child,
     expand,
+    expect_crowd,
     is_over,
     set_estimate,
     set_strategy,
@@ -46,12 +48,17 @@ def describe_all(nodes: NodeRecords, inputs: Matrix) -> None:
 
 
 @kernel
-def expand_all(game: PublicSkull, nodes: NodeRecords, time: int, logits: Matrix) -> int:
-    """Given the policy network's outputs for this step. Returns where the children end."""
+def expand_all(
+    game: PublicSkull, nodes: NodeRecords, time: int, logits: Matrix, modelled: Matrix, trust: Trust
+) -> int:
+    """Given this step's outputs of the policy and of the crowd's model. Returns where they end."""
     rows = len(logits)
     end = (WINDOW + 1) * rows
     for row in range(rows):
-        set_strategy(game, nodes[time * rows + row], logits[row])
+        node = nodes[time * rows + row]
+        set_strategy(game, node, logits[row])
+        if is_trusting(trust, position_in(node.position)):
+            expect_crowd(node, modelled[row], trust.chance)
         end = expand(game, nodes, time * rows + row, end)
     return end
 

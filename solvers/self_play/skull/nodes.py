@@ -1,7 +1,7 @@
 """Public states with their ranges: expand one into all its children, and back their values up.
 
-A value is a seat's chance of winning the match, given its own secret. Self-play, the fitting of a
-table and search all use these.
+A value is a seat's chance of winning the match, given its own secret. Self-play and search both
+use these.
 """
 
 import math
@@ -10,9 +10,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.skull_inputs import describe, policy_output, value_output
+from bluffkit.abstractions.skull_inputs import describe, value_output
 from bluffkit.abstractions.skull_odds import MOST_RAISE, bidders_after, weighed_actions
 from bluffkit.policies.ranges import bayes
+from bluffkit.policies.skull.network import add_mix
 from bluffkit.rules import skull, tally
 from bluffkit.rules.public import IMPOSSIBLE
 from bluffkit.rules.skull import Position
@@ -20,7 +21,6 @@ from bluffkit.rules.skull.fields import POSITION_FIELDS, position_in, put_positi
 from bluffkit.rules.skull.public import SHOWS_SKULL, PublicSkull
 from bluffkit.runtime.jit import routine, step
 
-TREMBLE = 0.002  # the least chance of an abstract action, which keeps every range defined
 MOST_CHILDREN = 2 * (skull.MAX_PLAYERS - 1)
 _MOST_ACTIONS = MOST_RAISE + 3
 _BY_SEAT, _BY_ACTION = (skull.MAX_PLAYERS, skull.SECRETS), (skull.SECRETS, skull.MAX_ACTIONS)
@@ -48,6 +48,7 @@ NODE = np.dtype(
         ("action_count", np.int64),
         ("actions", np.int64, _MOST_ACTIONS),
         ("strategy", np.float64, _BY_ACTION),
+        ("expected", np.float64, _BY_ACTION),  # the mover's strategy, as the others take it to be
         ("worth", np.float64, _BY_ACTION),  # the mover's value of each action
     ],
     align=True,
@@ -88,20 +89,24 @@ def set_strategy(game: PublicSkull, node: Node, logits: NDArray[np.float32]) -> 
             node.actions[count], count = action, count + 1
     node.action_count = count
     for secret in range(skull.SECRETS):
-        mix, highest, whole, legal_count = node.strategy[secret], -math.inf, 0.0, 0
-        legal = skull.legal_actions(state, secret) * (node.ranges[state.seat, secret] > 0)
-        mix[skull.LAY_FLOWER] = mix[skull.LAY_SKULL] = mix[skull.GIVE_UP_FLOWER] = 0.0
-        for action in node.actions[:count]:
-            mix[action] = -math.inf
-            if legal >> action & 1:
-                mix[action] = logits[policy_output(state, secret, action)] if count > 1 else 0.0
-                highest, legal_count = max(highest, mix[action]), legal_count + 1
-        for action in node.actions[:count]:
-            mix[action] = math.exp(mix[action] - highest) if legal >> action & 1 else 0.0
-            whole += mix[action]
-        for action in node.actions[:count]:
-            if legal >> action & 1:
-                mix[action] = TREMBLE + (1 - legal_count * TREMBLE) * mix[action] / whole
+        actions, own = range(skull.BID + tally.total(state.stacks) + 1), node.strategy[secret]
+        for action in actions:
+            own[action] = 0.0
+        if node.ranges[state.seat, secret] > 0:
+            add_mix(state, secret, logits, 1.0, own)
+        for action in actions:
+            node.expected[secret, action] = own[action]
+
+
+@routine
+def expect_crowd(node: Node, logits: NDArray[np.float32], trust: float) -> None:
+    """After `set_strategy`, given the outputs of the network that models the crowd."""
+    state = position_in(node.position)
+    for secret in range(skull.SECRETS):
+        if node.ranges[state.seat, secret] > 0:
+            for action in node.actions[: node.action_count]:
+                node.expected[secret, action] *= 1 - trust
+            add_mix(state, secret, logits, trust, node.expected[secret])
 
 
 @routine
@@ -146,7 +151,7 @@ def _enter_child(game: PublicSkull, node: Node, state: Position, outcome: int, c
     for seat in range(game.seats):
         before, after, mass = node.ranges[seat], child.ranges[seat], 1.0
         if seat == state.seat or outcome % SHOWS_SKULL == skull.TURN + seat:
-            mass = bayes(game, state, outcome, seat, node.strategy, before, after)
+            mass = bayes(game, state, outcome, seat, node.expected, before, after)
             if mass == 0:
                 return False
             if seat == state.seat:

@@ -13,7 +13,7 @@ export { draw } from "./common.js";
 
 const VERSIONS = { table: 2, export: 3 };
 const RULES_VERSION = 1;
-const KINDS = ["bid_trie", "pages", "layers", "network", "trees"];
+const KINDS = ["bid_trie", "pages", "layers", "network", "range_network", "trees"];
 
 const isDiceGame = (rules) => "dice" in rules;
 

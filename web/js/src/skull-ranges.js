@@ -1,14 +1,15 @@
 // Every seat's range in Skull, as whole numbers. docs/tables.md has the steps.
 
 import { range, sum } from "./common.js";
-import { IN_HAND, NO_SKULL } from "./skull-rules.js";
+import { GIVING_UP, IN_HAND, LOSING, NO_SKULL, TURNING } from "./skull-rules.js";
 
 const roundedUp = (weights) => {
   const whole = sum(weights);
   return weights.map((weight) => (whole > 0 ? Math.ceil((1000 * weight) / whole) : 0));
 };
 
-/** Every seat's range, as a table of trees keeps it. Its sums are in Python's order, to the last bit. */
+/** Every seat's range, as a table keeps it. A subclass gives the `likelihoods` of each secret's moves.
+ * Its sums are in Python's order, to the last bit. */
 export class Ranges {
   constructor(sight) {
     this.sight = sight;
@@ -45,6 +46,23 @@ export class Ranges {
       [left[owner], odds] = [left[owner] - 1, odds * chance];
     }
     return [odds, left.map((count, other) => this.sight.left(other) - count)];
+  }
+
+  /** Before the sight itself sees the move. */
+  read(move) {
+    const { phase, seat, bidder, stacks, discs } = this.sight;
+    const [verb, owner, disc] = move.split(" ");
+    if (phase === TURNING) return this.show(Number(owner), disc === "skull");
+    if (phase === LOSING) {
+      return this.update(bidder, (secret) => (secret === NO_SKULL ? [[secret, discs[bidder]]] : [[secret, discs[bidder] - 1], [NO_SKULL, 1]]));
+    }
+    const likelihoods = this.likelihoods();
+    return this.update(seat, (secret) => {
+      const chance = likelihoods(secret);
+      if (phase === GIVING_UP) return [[secret, chance("lose flower")], [NO_SKULL, chance("lose skull")]];
+      if (verb === "bid" || verb === "pass") return [[secret, chance(move)]];
+      return [[secret, chance("flower")], secret === IN_HAND && [stacks[seat] + 1, chance("skull")]];
+    });
   }
 
   /** `ways` gives a secret's moves that look alike, each as the secret after it and its likelihood. */

@@ -3,6 +3,7 @@
 import { check, layeredMoves } from "./common.js";
 import { fallbackMove } from "./skull-fallback.js";
 import { Reads, summariseSkull } from "./skull-layers.js";
+import { NetworkReads } from "./skull-network.js";
 import { PageTracker } from "./skull-pages.js";
 import { LOSING, Sight } from "./skull-rules.js";
 import { TreeReads } from "./skull-trees.js";
@@ -25,7 +26,8 @@ export function skullAnswer(rules, parts, { moves = [], seat, discs, scores, sta
 class Follower {
   constructor(rules, parts, start) {
     Object.assign(this, { parts, start: JSON.stringify(start), moves: [], sight: new Sight(rules, start) });
-    this.reads = parts.trees ? new TreeReads(this.sight, parts.trees) : new Reads(this.sight);
+    if (parts.networks) this.reads = new NetworkReads(this.sight, parts.networks);
+    else this.reads = parts.trees ? new TreeReads(this.sight, parts.trees) : new Reads(this.sight);
     this.tracker = this.#enter();
   }
 
@@ -54,7 +56,7 @@ class Follower {
     const { sight, parts, reads, tracker } = this;
     const hasChoice = !sight.isOver && sight.seat === sight.me && sight.phase < LOSING && !sight.mustTurnOwn;
     check(hasChoice, `seat ${sight.me} has no choice to make now`);
-    const [found, features] = tracker?.play() ?? (parts.trees ? reads.play() : playLayers(parts.layers, sight, reads));
+    const [found, features] = tracker?.play() ?? reads.play?.() ?? playLayers(parts.layers, sight, reads);
     const isForced = sight.legalMoves().length === 1;
     return { moves: found && !isForced ? found : { [fallbackMove(sight)]: 1 }, fallback: !found && !isForced, features };
   }

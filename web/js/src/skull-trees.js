@@ -3,7 +3,7 @@
 import { gathered, normalised, range, sum } from "./common.js";
 import { skullMenu } from "./skull-layers.js";
 import { Ranges } from "./skull-ranges.js";
-import { BIDDING, GIVING_UP, IN_HAND, LAYING, LOSING, NO_SKULL, OPENING, TURNING } from "./skull-rules.js";
+import { BIDDING, IN_HAND, LAYING, NO_SKULL, OPENING, TURNING } from "./skull-rules.js";
 
 const OF_A_SEAT = ["match_point", "discs", "stack", "holds", "flower"];
 /** In the order in which files number them. */
@@ -40,22 +40,12 @@ export class TreeReads extends Ranges {
     return skullMenu(this.sight, secret, choices).flatMap((move, slot) => (move ? [[move, weights[slot]]] : []));
   }
 
-  /** Before the sight itself sees the move. */
-  read(move) {
-    const { phase, seat, bidder, stacks, discs } = this.sight;
-    const [verb, owner, disc] = move.split(" ");
-    if (phase === TURNING) return this.show(Number(owner), disc === "skull");
-    if (phase === LOSING) {
-      return this.update(bidder, (secret) => (secret === NO_SKULL ? [[secret, discs[bidder]]] : [[secret, discs[bidder] - 1], [NO_SKULL, 1]]));
-    }
+  likelihoods() {
     const summary = summariseRanges(this);
-    return this.update(seat, (secret) => {
+    return (secret) => {
       const row = new Map(this.#row(this.trees.reading, summary, secret));
-      const chance = (made) => (row.has(made) ? (row.get(made) + 1) / (sum([...row.values()]) + row.size) : Number(verb === "bid"));
-      if (phase === GIVING_UP) return [[secret, chance("lose flower")], [NO_SKULL, chance("lose skull")]];
-      if (verb === "bid" || verb === "pass") return [[secret, chance(move)]];
-      return [[secret, chance("flower")], secret === IN_HAND && [stacks[seat] + 1, chance("skull")]];
-    });
+      return (move) => (row.has(move) ? (row.get(move) + 1) / (sum([...row.values()]) + row.size) : Number(move.startsWith("bid")));
+    };
   }
 }
 

@@ -14,7 +14,11 @@ export function storedBlueprint(kind, isDice, tensors) {
   const book = within("book", tensors);
   const fewest = book.fewest_players?.[0] ?? Infinity;
   if (kind === "layers") return { fewest, layers: storedLayers(book, isDice ? DICE_FEATURES : SKULL_FEATURES) };
-  if (kind === "network") return { fewest, network: storedNetwork(book) };
+  if (kind === "network") return { fewest, network: storedNetwork(book.weight, [...NETWORK_ROWS.map((rows) => rows.length - 1), NETWORK_UNITS.length]) };
+  if (kind === "range_network") {
+    const [playing, crowd] = ["playing", "crowd"].map((name) => within(name, book)).map(({ sizes, weight }) => sizes && storedNetwork(weight, sizes));
+    return { fewest, networks: { playing, crowd, trust: book.trust[0] } };
+  }
   if (kind !== "trees") return { fewest };
   return { fewest, trees: { reading: storedTree(within("reading", book)), playing: storedTree(within("playing", book)) } };
 }
@@ -100,11 +104,12 @@ function storedLayers(book, sizes) {
   };
 }
 
-function storedNetwork({ weight }) {
+/** Each layer has a row for each input, and then its bias. */
+function storedNetwork(weight, sizes) {
   // Half floats, which not every browser has an array for
   const number = (bits) => (bits >> 15 ? -1 : 1) * (((bits >> 10) & 31 ? 1024 : 0) + (bits & 1023)) * 2 ** (Math.max((bits >> 10) & 31, 1) - 25);
   let next = 0;
-  const layers = NETWORK_ROWS.map((rows) => rows.map(() => NETWORK_UNITS.map(() => number(weight[next++]))));
+  const layers = range(1, sizes.length).map((layer) => range(0, sizes[layer - 1] + 1).map(() => range(0, sizes[layer]).map(() => number(weight[next++]))));
   if (next !== weight.length) throw new Error("this table is damaged");
   return layers;
 }

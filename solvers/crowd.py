@@ -1,0 +1,49 @@
+"""Whom a multiplayer solve is against: each rival is a given player with the chance `trust`."""
+
+from typing import Any, NamedTuple
+
+from bluffkit.policies.policy import Memory
+from bluffkit.rules import tally
+from bluffkit.rules.base import Rules
+from bluffkit.rules.public import PublicState
+from bluffkit.runtime.jit import step
+from bluffkit.runtime.random import draw, mix
+
+FAMILY_SIZE = 256  # people, so that any byte of a private number names one
+
+
+class Crowd(NamedTuple):
+    policy: Any
+    trust: float
+    is_family: bool = False  # of people, among whom a seat's private number chooses
+
+    def for_thread(self) -> "Crowd":
+        return self._replace(policy=self.policy.for_thread())
+
+
+def no_crowd(rules: Rules) -> Crowd:
+    return Crowd(rules.spec.table.blank(rules).heads_up_policy, 0.0)
+
+
+@step
+def draw_seats(trust: float, present: int, stream: int) -> int:
+    """A bit for each seat of the tally that the crowd takes. It leaves at least one.
+
+    To each seat that is left, every other is the crowd's with the chance `trust`.
+    """
+    while True:
+        stream, taken, left = mix(stream, 0), 0, 0
+        own = int(draw(stream, -1) * tally.occupied(present))
+        for seat in range(tally.SLOTS):
+            if tally.count(present, seat):
+                is_taken = own != 0 and draw(stream, 1 + seat) < trust
+                taken, left, own = taken | int(is_taken) << seat, left + (not is_taken), own - 1
+        if draw(stream, -2) * left < 1:  # any of those could have been the one set aside
+            return taken
+
+
+@step
+def draw_private(crowd: Crowd, state: PublicState, memory: Memory, seat: int, stream: int) -> int:
+    if crowd.is_family:
+        return mix(stream, seat) & (1 << 56) - 1
+    return int(crowd.policy.first_private(state, memory, seat))
