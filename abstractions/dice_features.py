@@ -4,13 +4,28 @@ Stored tables depend on what each feature and abstract action means: add feature
 """
 
 import math
+from numbers import Integral
 from typing import NamedTuple
 
-from bluffkit.abstractions.layers import Abstraction, Scratch, clipped
+from bluffkit.abstractions import dice_counting
+from bluffkit.abstractions.layers import (
+    EVERY,
+    FINE,
+    MAX_SLOTS,
+    NO_MOVE,
+    OWN,
+    PLAIN,
+    Abstraction,
+    Scratch,
+    Views,
+    clipped,
+    derive,
+)
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Ladder, Position
 from bluffkit.rules.dice.hands import MAX_HANDS, hand_index
-from bluffkit.runtime.portable import Buffer, portable
+from bluffkit.runtime.errors import InputError, shown
+from bluffkit.runtime.portable import Buffer, portable, shared
 
 MOST_BIDS = 24  # that `exact` can tell apart
 PLACES, QUANTITIES = 4, 6  # the faces among the abstract actions, and the bids of each
@@ -41,18 +56,22 @@ FEATURES = {
     "hand": MAX_HANDS,
     "bids": 2**MOST_BIDS,
     "palifico": 2,
+    **dice_counting.FEATURES,
 }
 FACE, HEIGHT, ODDS, CROWD, PLAYERS, DICE, OWN_DICE, HELD = range(8)
 RISE, EARLIER_RISE, EARLIEST_RISE, SUPPORT = range(HELD + PLACES, HELD + PLACES + 4)
 NEXT_DICE, BIDDER_DICE, EARLIER_BIDDER_DICE, SEATING, HAND, BIDS = range(SUPPORT + 1, SUPPORT + 7)
-PALIFICO = BIDS + 1
+PALIFICO, _COUNTING = BIDS + 1, BIDS + 2
 _WHOLE_ROUND = 1 << SEATING | 1 << HAND | 1 << BIDS | 1 << PALIFICO
+_OF_BIDDING = (1 << _COUNTING) - 1 & ~_WHOLE_ROUND
+_CALLS = {"challenge": 0, "liar": 0, "calza": 1, "spot on": 1}  # codes; a bid's is 8q + f
 
 _RISE_LABELS = ("none", "new_face", "1", "2", "3+")
 LABELS = {
     "height": tuple(map(str, range(-6, 5))),
     "crowd": ("3", "4", "5", "6+"),
     **dict.fromkeys(("rise", "earlier_rise", "earliest_rise"), _RISE_LABELS),
+    **dice_counting.LABELS,
 }
 SLOTS = (
     "challenge",
@@ -64,8 +83,9 @@ SLOTS = (
     "calza",
 )
 _CALZA = len(SLOTS) - 1
+SLOTS_BY_SET = {"plain": dice_counting.SLOTS, "every": [f"move {n}" for n in range(MAX_SLOTS)]}
 
-_COARSE = Abstraction((("face", "height", "odds"), ("crowd", "held_0", "held_1")))
+_COARSE = Abstraction((("face", "height", "odds"), ("crowd", "held_0", "held_1")), actions="fine")
 ABSTRACTIONS = {
     "fine": _COARSE.plus(
         ("rise", "support"),
@@ -74,17 +94,41 @@ ABSTRACTIONS = {
         ("bidder_dice", "next_dice"),
     ),
     "coarse": _COARSE,
-    "exact": Abstraction((("seating",), ("hand", "bids")), every_move=True),
+    "exact": Abstraction((("seating",), ("hand", "bids")), actions="every"),
+    "counting": Abstraction(
+        (
+            ("facing", "heads_up", "palifico"),
+            *(
+                (name,)
+                for name in ("margin", "support", "wild_margin", "best_margin", "dice_up_to")
+            ),
+            *((name,) for name in ("held", "left_over", "rise", "face", "best_support", "crowd")),
+        )
+    ),
 }
 
 
-def for_rules(abstraction: Abstraction, start: Position) -> Abstraction:
+def for_start(abstraction: Abstraction, start: Position) -> Abstraction:
     """A round that has lost its wild face is another game, so it gets rows of its own."""
-    (first, *rest), can = (
-        abstraction.layers,
-        start.ledger.palificos or dice.fleeting_wild(start.ladder),
-    )
-    return Abstraction((("palifico",) * bool(can) + first, *rest), abstraction.every_move)
+    bids = dice.bid_count(start.ladder)
+    if abstraction.action_set == EVERY and bids > MOST_BIDS:
+        raise InputError(
+            f"an abstraction with every move, such as exact, is for at most {MOST_BIDS} bids, and "
+            f"this game has {bids}; try fewer dice or sides"
+        )
+    can_lose_it = start.ledger.palificos or dice.fleeting_wild(start.ladder)
+    return abstraction.led_by("palifico") if can_lose_it else abstraction
+
+
+def code_of(move: object) -> int:
+    """For an abstract action of a user's own. A bid that no table has is never on offer."""
+    match move:
+        case str() if move in _CALLS:
+            return _CALLS[move]
+        case (Integral() as quantity, Integral() as face):
+            is_bid = 0 < int(quantity) <= dice.MAX_TABLE and 0 < int(face) <= dice.MAX_SIDES
+            return 8 * int(quantity) + int(face) if is_bid else NO_MOVE
+    raise InputError(f'a move is (quantity, face), "challenge", "calza" or None, not {shown(move)}')
 
 
 class Trail(NamedTuple):
@@ -112,25 +156,40 @@ def trail_after(trail: Trail, ladder: Ladder, standing: int, bid: int) -> Trail:
     )
 
 
-@portable
+@shared
 def summarise(
-    position: Position, trail: Trail, hand: int, every_move: bool, wanted: int, scratch: Scratch
+    position: Position, trail: Trail, hand: int, views: Views, view: int, scratch: Scratch
 ) -> int:
-    """Fill in at least the wanted features, and the abstract actions. Returns a bit for each."""
-    features, ladder, bid = scratch.features, position.ladder, position.bid
+    """Fill in at least the view's features, and the abstract actions. Returns a bit for each."""
+    (features, moves), ladder, bid = scratch, position.ladder, position.bid
+    actions, wanted, choices, faces, offered = views.actions[view], views.wanted[view], 0, 0, 0
     _fill_seating(position, features)
     features[HAND], features[BIDS] = hand_index(hand) if wanted >> HAND & 1 else 0, trail.bids
-    faces, features[PALIFICO] = 0, int(dice.has_lost_its_wild(ladder))
-    if wanted & ~_WHOLE_ROUND or not every_move:
-        faces = _abstract_faces(ladder, bid, hand)
-        _fill_bidding(position, trail, hand, faces, features)
-    if every_move:
-        offered = 0
-        for move in range(bid + 1, dice.move_count(ladder)):
-            scratch.abstract_actions[move] = move
-            offered |= dice.is_legal(ladder, bid, move) << move
-        return offered
-    return _fill_abstract_actions(ladder, bid, faces, scratch.abstract_actions)
+    features[PALIFICO] = int(dice.has_lost_its_wild(ladder))
+    if wanted & _OF_BIDDING or actions == FINE:
+        choices = _abstract_faces(ladder, bid, hand)
+        _fill_bidding(position, trail, hand, choices, features)
+    if wanted >> _COUNTING or actions == PLAIN:
+        faces = dice_counting.faces_of(position, trail.by_face, hand)
+        dice_counting.fill_features(position, trail.by_face, hand, faces, features, _COUNTING)
+    own = derive(views, view, scratch)
+    if actions == FINE:
+        return _fill_abstract_actions(ladder, bid, choices, moves)
+    if actions == PLAIN:
+        return dice_counting.fill_abstract_actions(position, hand, faces, scratch)
+    for slot in range(own if actions == OWN else dice.move_count(ladder)):
+        moves[slot] = _move_of(ladder, moves[slot]) if actions == OWN else slot
+        offered |= (moves[slot] > bid and dice.is_legal(ladder, bid, moves[slot])) << slot
+    return offered
+
+
+@portable
+def _move_of(ladder: Ladder, code: int) -> int:
+    quantity, face = code >> 3, code & 7
+    if quantity == 0 and face < dice.CALLS:
+        return dice.challenge(ladder) + face
+    is_bid = 0 < quantity <= ladder.dice and 0 < face <= ladder.sides
+    return dice.bid_of(ladder, quantity, face) if is_bid else NO_MOVE
 
 
 @portable

@@ -5,11 +5,20 @@ Stored tables depend on what each feature and abstract action means: add feature
 
 from typing import NamedTuple
 
-from bluffkit.abstractions.layers import Abstraction, Scratch, clipped
+from bluffkit.abstractions.layers import (
+    FINE,
+    OWN,
+    Abstraction,
+    Scratch,
+    Views,
+    clipped,
+    derive,
+)
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position
-from bluffkit.rules.skull.words import spell_action
-from bluffkit.runtime.portable import Buffer, portable
+from bluffkit.rules.skull.words import ACTIONS, spell_action
+from bluffkit.runtime.errors import InputError, shown
+from bluffkit.runtime.portable import Buffer, portable, shared
 
 CERTAIN = 240  # a chance of 1 in a tally
 DOUBTS = 5
@@ -44,12 +53,17 @@ FEATURES = {
     **{f"choice_{rank}": _STACKS + 1 for rank in range(3)},
     "danger": 4,
     "wary": 2,
+    "backed": 4,
+    "short": 4,
+    "leaders": 3,
+    "bidder_discs": skull.MAX_DISCS + 1,
+    "heads_up": 2,
 }
 PHASE, SKULL, STACK, DISCS, SCORE, DOUBT, HAS_BID, NEED, ROOM, PLAYERS = range(10)
 WAITING, THREATS, BIDDER_SCORE, BIDDER_NEED, HARMLESS, VOUCHED, DOUBTFUL = range(10, 17)
 ON_TABLE, BID, BIDS, SEAT = range(17, 21)
 CHOICE = SEAT + _RIVALS
-DANGER, WARY = CHOICE + 3, CHOICE + 4
+DANGER, WARY, BACKED, SHORT, LEADERS, BIDDER_DISCS, HEADS_UP = range(CHOICE + 3, len(FEATURES))
 
 LABELS = {
     "phase": ("laying", "opening", "bidding", "turning", "giving_up"),
@@ -85,10 +99,32 @@ ABSTRACTIONS = {
             (*_OWN, *_TABLE_SIZE, "threats", "danger"),
             _RIVALS_SUMMARY,
             ("seat_1", "seat_2"),
+        ),
+        actions="fine",
+    ),
+    "coarse": Abstraction((_FIRST, _OWN, _TABLE_SIZE), actions="fine"),
+    "counting": Abstraction(
+        (
+            ("phase", "skull"),
+            *((name,) for name in ("need", "room", "bidder_score", "score", "waiting", "backed")),
+            *((name,) for name in ("discs", "short", "bidder_need", "players", "stack", "leaders")),
+            ("bidder_discs",),
         )
     ),
-    "coarse": Abstraction((_FIRST, _OWN, _TABLE_SIZE)),
 }
+
+
+def code_of(move: object) -> int:
+    """For an abstract action of a user's own, which is on offer wherever it is legal."""
+    if str(move) in ACTIONS and not str(move).startswith("turn"):
+        return ACTIONS[str(move)]
+    if str(move).removeprefix("bid ").lstrip("-").isdigit() and isinstance(move, str):
+        return -1
+    if move in SLOTS[FIRST_TURN:]:
+        return skull.TURN + SLOTS.index(str(move)) - FIRST_TURN
+    raise InputError(
+        f'a move is as in "flower", "pass", "bid 3", "turn choice 0" or None, not {shown(move)}'
+    )
 
 
 class RangeSummary(NamedTuple):
@@ -151,8 +187,15 @@ def doubt_level(summary: RangeSummary, seat: int) -> int:
     return int(doubt > 0) + int(doubt > 70) + int(doubt > 130) + int(doubt == CERTAIN)
 
 
-@portable
-def summarise(position: Position, summary: RangeSummary, secret: int, scratch: Scratch) -> int:
+@shared
+def summarise(
+    position: Position,
+    summary: RangeSummary,
+    secret: int,
+    views: Views,
+    view: int,
+    scratch: Scratch,
+) -> int:
     """Fill in the mover's features and abstract actions. Returns a bit for each that is legal."""
     features, seat, (bid, bidder, bids, _) = scratch.features, position.seat, position.auction
     standing, on_table = position.standing, tally.total(position.stacks)
@@ -171,6 +214,7 @@ def summarise(position: Position, summary: RangeSummary, secret: int, scratch: S
     is_bidding = position.phase == skull.BIDDING
     features[BIDDER_SCORE] = is_bidding * tally.count(standing.scores, bidder)
     features[BIDDER_NEED] = is_bidding * clipped(bid - tally.count(position.stacks, bidder), 0, 5)
+    features[BIDDER_DISCS] = is_bidding * tally.count(standing.discs, bidder)
     features[WARY] = int(summary.surplus > 1)
     features[DANGER] = int(summary.surplus > 0) + features[WARY] + int(summary.surplus > 3)
     _fill_rivals(position, summary, features)
@@ -180,8 +224,20 @@ def summarise(position: Position, summary: RangeSummary, secret: int, scratch: S
         features[SKULL] = features[STACK] = features[ROOM] = features[WAITING] = 0
         features[NEED] = clipped(bid - tally.total(position.turned), 0, 3)
     if position.phase == skull.TURNING:
-        return _fill_turns(position, summary, scratch)
-    return fill_abstract_actions(position, secret, scratch.abstract_actions)
+        offered = _fill_turns(position, summary, views.actions[view] == FINE, scratch)
+    else:
+        offered = fill_abstract_actions(position, secret, scratch.abstract_actions)
+    owners = 0  # a tally by rank
+    for rank in range(_RIVALS):
+        if offered >> FIRST_TURN + rank & 1:
+            owners += scratch.abstract_actions[FIRST_TURN + rank] * tally.one(rank)
+    own, legal, moves = derive(views, view, scratch), skull.legal_actions(position, secret), 0
+    for slot in range(own):
+        action = scratch.abstract_actions[slot]
+        if skull.TURN <= action <= skull.BID:
+            action = scratch.abstract_actions[slot] = tally.count(owners, action - skull.TURN) or -1
+        moves |= (action >= 0 and legal >> max(action, 0) & 1 > 0) << slot
+    return moves if views.actions[view] == OWN else offered
 
 
 @portable
@@ -195,7 +251,7 @@ def _stance(position: Position, summary: RangeSummary, seat: int) -> int:
 @portable
 def _fill_rivals(position: Position, summary: RangeSummary, features: Buffer) -> None:
     standing = position.standing
-    rivals = waiting = threats = harmless = vouched = doubtful = 0
+    rivals = waiting = threats = harmless = vouched = doubtful = backed = short = leaders = 0
     for distance in range(1, skull.MAX_PLAYERS):
         features[SEAT + distance - 1] = 0
         seat = position.seat + distance
@@ -215,14 +271,19 @@ def _fill_rivals(position: Position, summary: RangeSummary, features: Buffer) ->
         harmless += at_stake * (doubt == DOUBTS - 1)
         vouched += at_stake * (stance == 0 and doubt < DOUBTS - 1)
         doubtful += at_stake * (1 < doubt < DOUBTS - 1)
+        down = stack - tally.count(position.turned, seat)
+        backed, short = backed + down * (stance == 0), short + down * (discs <= 2)
+        leaders += score == standing.wins - 1
+    features[BACKED], features[SHORT] = min(backed, 3), min(short, 3)
+    features[LEADERS], features[HEADS_UP] = min(leaders, 2), int(rivals == 1)
     features[PLAYERS], features[WAITING], features[THREATS] = rivals + 1, waiting, min(threats, 2)
     features[HARMLESS], features[VOUCHED] = min(harmless, 3), min(vouched, 4)
     features[DOUBTFUL] = min(doubtful, 3)
 
 
 @portable
-def _fill_turns(position: Position, summary: RangeSummary, scratch: Scratch) -> int:
-    """The stacks that can be turned, in order of their kind, the likeliest to be safe first."""
+def _fill_turns(position: Position, summary: RangeSummary, is_fine: bool, scratch: Scratch) -> int:
+    """The stacks that can be turned, the likeliest to be safe first: by kind, or by counting."""
     abstract_actions, count = scratch.abstract_actions, 0
     for distance in range(1, skull.MAX_PLAYERS):
         owner = (position.seat + distance) % skull.MAX_PLAYERS
@@ -233,6 +294,10 @@ def _fill_turns(position: Position, summary: RangeSummary, scratch: Scratch) -> 
             )
             kind = kind * 2 + (tally.count(position.turned, owner) == 0)
             entry = ((kind + 1) * skull.MAX_DISCS - left) << 8 | distance << 4 | owner
+            if not is_fine:
+                discs = tally.count(position.standing.discs, owner)
+                order = (1 - tally.count(summary.has_bid, owner)) * 8 + discs
+                entry |= (order * 8 + distance) << 16
             place = count
             while place and abstract_actions[place - 1] > entry:
                 abstract_actions[place] = abstract_actions[place - 1]
@@ -240,7 +305,7 @@ def _fill_turns(position: Position, summary: RangeSummary, scratch: Scratch) -> 
             abstract_actions[place], count = entry, count + 1
     for rank in range(count):
         if rank < 3:
-            scratch.features[CHOICE + rank] = 1 + (abstract_actions[rank] >> 8)
+            scratch.features[CHOICE + rank] = 1 + (abstract_actions[rank] >> 8 & 0xFF)
         abstract_actions[FIRST_TURN + rank] = skull.TURN + (abstract_actions[rank] & 0xF)
     return (1 << count) - 1 << FIRST_TURN
 

@@ -8,6 +8,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from bluffkit.abstractions.layers import Abstraction
     from bluffkit.evaluation.exploitability import exploit
     from bluffkit.evaluation.exporting import export
     from bluffkit.evaluation.matches import match, round_robin
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from bluffkit.play.review import review
     from bluffkit.play.seating import sit_down
     from bluffkit.players.resolving import make_bot, make_policy
+    from bluffkit.policies.batches import batch_policy
     from bluffkit.policies.loading import load_table
     from bluffkit.policies.solved import load_solved
     from bluffkit.policies.table import Bounds, Table
@@ -27,11 +29,13 @@ if TYPE_CHECKING:
     from bluffkit.web.server import serve
 
 __all__ = [
+    "Abstraction",
     "Bounds",
     "InputError",
     "Interrupted",
     "Table",
     "advise",
+    "batch_policy",
     "exploit",
     "export",
     "load_solved",
@@ -52,6 +56,8 @@ __all__ = [
 ]
 
 _HOMES = {
+    "abstractions.layers": ("Abstraction",),
+    "policies.batches": ("batch_policy",),
     "players.resolving": ("make_bot", "make_policy"),
     "evaluation.exploitability": ("exploit",),
     "evaluation.exporting": ("export",),

@@ -12,7 +12,6 @@ from typer import Argument, Option
 import bluffkit
 from bluffkit.cli import options, words
 from bluffkit.cli.display import showing_progress
-from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.figures import in_bytes
 
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ commands = typer.Typer()
 
 @commands.command()
 def export(
-    player: Annotated[str, Argument(metavar="PLAYER", help="solved, a run's folder or a table.")],
+    player: Annotated[str, Argument(metavar="PLAYER", help=f"One of: {options.PLAYER_HELP}.")],
     out: Annotated[Path, Option(metavar="FILE", help="The file to write.")],
     format_: Annotated[
         str | None,
@@ -34,8 +33,15 @@ def export(
     game: Annotated[
         str | None,
         Option(
-            metavar="GAME", help='Which solved table, as in "skull(players=4)"; by default dice.'
+            metavar="GAME", help='As in "skull(players=4)"; by default a table\'s own, or dice.'
         ),
+    ] = None,
+    abstraction: Annotated[
+        str | None,
+        Option(metavar="NAME|FILE", help="Fit rows over this one; by default counting."),
+    ] = None,
+    rows: Annotated[
+        int | None, Option(metavar="N", help="Fit at most this many; by default 50,000.")
     ] = None,
     round_: Annotated[
         str | None, Option("--round", metavar="NAME", help="Only the rounds that begin so, as 5v4.")
@@ -53,16 +59,17 @@ def export(
     threads: options.Threads = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace FILE if it exists.")] = False,
     imports: options.Imports = None,
+    as_json: options.Json = False,
 ) -> None:
-    """Write a table as one compact file, or as JSON, CSV or SQLite. A pruned one is measured."""
+    """Write a table as one compact file, or any player as rows in JSON, CSV or SQLite."""
     options.import_all(imports)
-    if game is not None and player != "solved":
-        raise InputError("--game picks one of the solved tables; a run or a file names its own")
-    table = bluffkit.load_solved(game or "dice") if player == "solved" else player
     with showing_progress() as progress:
         result = bluffkit.export(
-            table,
+            player,
             out,
+            game=game or ("dice" if player == "solved" else None),
+            abstraction=abstraction,
+            rows=rows,
             format=format_,
             round=round_,
             max_size=max_size,
@@ -73,6 +80,8 @@ def export(
             progress=progress,
         )
     print("\n".join(_describe_export(result, min_reach > 0)), file=sys.stderr)
+    if as_json:
+        print(words.as_json(result))
 
 
 def _describe_export(result: "ExportResult", is_by_reach: bool) -> list[str]:
@@ -81,7 +90,12 @@ def _describe_export(result: "ExportResult", is_by_reach: bool) -> list[str]:
         [f"Wrote {rows}{result.path} ({in_bytes(result.size)})"],
         result.whole_table_exploitability,
     )
-    if result.measured is not None:
+    if result.share is not None and result.share_ci95 is not None:
+        lines.append(
+            "The rows are fitted. Among the player itself they win {:.2f} times a fair share "
+            "({:.2f} to {:.2f} at 95%).".format(result.share, *result.share_ci95)
+        )
+    elif result.measured is not None:
         lines += words.describe_exploit(result.measured)[1:]
         if whole is not None:
             lines.append(f"The whole table's is {words.span(whole)} ({words.label_of(whole)}).")

@@ -54,27 +54,29 @@ def solve(
         str | None,
         Option(
             metavar="NAME",
-            help="cfr, cfr+, linear, dcfr, dcfr+, pcfr+, pdcfr+, hs-dcfr or hs-pcfr+, as in its "
-            'paper or as in "dcfr(alpha=1.5,beta=0,gamma=2)". By default, one tuned for the '
+            help="cfr, cfr+, linear, dcfr, dcfr+, pcfr+, pdcfr+, hs-dcfr, hs-pcfr+ or mmd, as in "
+            'its paper or as in "dcfr(alpha=1.5,beta=0,gamma=2)". By default, one tuned for the '
             "game.",
         ),
     ] = None,
     abstraction: Annotated[
         str | None,
         Option(
-            metavar="NAME",
-            help="With 3 or more: fine or coarse, to sample; none is the whole game.",
+            metavar="NAME|FILE",
+            help="For Monte Carlo CFR: counting, fine, coarse, or your own FILE.toml; none is the "
+            "whole game.",
         ),
     ] = None,
     engine: options.Engine = None,
     against: Annotated[
-        str | None, Option(metavar="PLAYER", help="Solve for a counter-strategy to this player.")
+        str | None,
+        Option(metavar="PLAYER", help="Solve against this player, who may take any rival's seat."),
     ] = None,
     trust: Annotated[
         float | None,
         Option(
             metavar="P",
-            help="With --against: 1 (the default) exploits it fully, 0 is an equilibrium.",
+            help="With --against: the chance that a rival is that player, by default 1.",
         ),
     ] = None,
     lock: Annotated[
@@ -266,14 +268,29 @@ def train(
 
 @app.command()
 def plot(
-    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Folders that solve wrote.")],
+    runs: Annotated[
+        list[Path], Argument(metavar="RUN...", help="Folders that solve wrote, or CSV files.")
+    ],
     out: Annotated[Path, Option(metavar="FILE", help="A .png, .svg or .pdf file.")] = Path(
         "exploitability.png"
     ),
-    x: Annotated[str, Option("--x", metavar="AXIS", help="time or iterations.")] = "time",
+    x: Annotated[
+        str | None,
+        Option(
+            "--x", metavar="AXIS", help="time, iterations or rows; by default the first they have."
+        ),
+    ] = None,
+    labels: Annotated[
+        list[str] | None,
+        Option(
+            "--label", metavar="TEXT", help="One for each run. Runs that share one make a band."
+        ),
+    ] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="Above the picture.")] = None,
 ) -> None:
     """Draw the exploitability curves of one or more runs."""
-    print(f"Wrote {bluffkit.plot(runs, out, x=x)}", file=sys.stderr)
+    drawn = bluffkit.plot(runs, out, x=x, labels=labels or (), title=title)
+    print(f"Wrote {drawn}", file=sys.stderr)
 
 
 @app.command()

@@ -45,6 +45,8 @@ def describe_solve(result: "SolveResult") -> list[str]:
         f"{ending} after {result.iterations:,} iterations and {result.solve_seconds:.3g} s.",
         f"Engine: {result.engine}. Algorithm: {result.algorithm}",
     ]
+    if result.rows is not None:
+        lines.append(f"The table has {result.rows:,} rows.")
     if result.table_iteration != result.iterations:
         lines.append(
             f"The table is from iteration {result.table_iteration:,}, the best that was measured."

@@ -11,13 +11,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
+from bluffkit.abstractions.own import is_own
+from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.export.files import FILE_KINDS, About, kind_by_ending
 from bluffkit.policies.export.records import Filter, plain
-from bluffkit.policies.export.writing import write_rows
+from bluffkit.policies.export.writing import has_rows, write_rows
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.loading import load_table
+from bluffkit.policies.solved import SOLVED, load_solved
 from bluffkit.policies.table import TABLE_FILE, TABLE_FORMAT, Bounds, Table
 from bluffkit.runtime.archive import PACKED, write_archive
 from bluffkit.runtime.errors import InputError, check_chance, check_choice, check_whole, shown
@@ -26,12 +29,15 @@ from bluffkit.runtime.progress import Progress, silent
 from bluffkit.runtime.threads import Workers
 
 if TYPE_CHECKING:
+    from bluffkit.abstractions.own import AbstractionSpec
     from bluffkit.evaluation.exploitability import ExploitResult
+    from bluffkit.games.loading import GameLike
 
 _TABLE = "table"
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 _SIZE = re.compile(r"\s*([0-9]{1,12}(?:\.[0-9]{1,9})?)\s*((?:[kmg]i?)?)b?\s*", re.IGNORECASE)
 _ROOM_FOR_FIGURES = 200  # bytes
+_MOST_ROWS = 500_000
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,9 @@ class ExportResult:
     size: int  # in bytes
     measured: "ExploitResult | None" = None  # the file, if it was pruned
     whole_table_exploitability: Bounds | None = None  # as the table itself states it
+    # If it was fitted: what one such seat wins among the player, as a multiple of a fair share.
+    share: float | None = None
+    share_ci95: tuple[float, float] | None = None
 
     @property
     def exploitability(self) -> Bounds | None:
@@ -65,6 +74,10 @@ class _Draft(NamedTuple):
         write_archive(path, TABLE_FORMAT, header, self.table.to_arrays(), pack=not is_plain)
         return None
 
+    def size(self, scratch: Path) -> int:
+        self.write(scratch, silent)
+        return scratch.stat().st_size + _ROOM_FOR_FIGURES
+
     def as_loaded(self, scratch: Path, progress: Progress) -> Table:
         self.write(scratch, progress)
         return load_table(scratch)
@@ -72,9 +85,12 @@ class _Draft(NamedTuple):
 
 @refusing_bad_paths()
 def export(
-    table: Table | str | os.PathLike[str],
+    table: Any,
     out: str | os.PathLike[str],
     *,
+    game: "GameLike | None" = None,
+    abstraction: "AbstractionSpec | None" = None,
+    rows: int | None = None,
     format: str | None = None,
     round: str | None = None,
     max_size: int | str | None = None,
@@ -84,10 +100,11 @@ def export(
     overwrite: bool = False,
     progress: Progress = silent,
 ) -> ExportResult:
-    """Write a table, or one at a path, as a table file, JSON, CSV or SQLite, as `out` ends.
+    """Write a table, or any player of `game`, as a table file, JSON, CSV or SQLite, as `out` ends.
 
-    `max_size` is in bytes, or as in "200KB". If that or `min_reach` prunes it, the file is measured
-    as by `exploit`, which takes `games`.
+    What has no rows of its own is fitted to at most `rows` over an abstraction, and so is any table
+    if either is given. `max_size` is in bytes, or as in "200KB". If that or `min_reach` prunes an
+    exact table, the file is measured as by `exploit`, which takes `games`.
     """
     out, most = Path(out), _bytes(max_size)
     is_table = out.suffix in (Path(TABLE_FILE).suffix, PACKED)
@@ -96,20 +113,20 @@ def export(
     check_chance("min_reach", min_reach)
     if games is not None:
         check_whole("games", games, 1, 10**9)
-    workers, wanted = (
-        Workers(1 if most is None and threads is None else threads),
-        Filter(plain(round or ""), min_reach),
-    )
-    if not isinstance(table, Table) and not Path(table).exists():
-        raise InputError(
-            f"there is no table at {table}, and bots, levels and cards have none to export: give "
-            "solved, a run's folder or a table file"
-        )
+    if rows is not None:
+        check_whole("rows", rows, 1, _MOST_ROWS)
+    wanted = Filter(plain(round or ""), min_reach)
     with _claiming(out, overwrite), tempfile.TemporaryDirectory() as folder:
-        whole = table if isinstance(table, Table) else load_table(table)
-        draft = _Draft(whole, str(name), wanted, {"round": wanted.round or None})
-        draft.added.update(min_reach=min_reach, max_size=most)
-        scratch = Path(folder, "draft")
+        whole, scratch = _table_of(table, game), Path(folder, "draft")
+        added = {"round": wanted.round or None, "min_reach": min_reach, "max_size": most}
+        if wanted.round and (whole is None or getattr(whole, "blueprint", None)):
+            raise InputError("only an exact heads-up table has rounds to choose among")
+        is_exact = whole and (has_rows(whole) or (name == _TABLE and not min_reach))
+        if whole is None or not is_exact or abstraction is not None or rows is not None:
+            draft = _Draft(cast(Table, whole), str(name), Filter(), added)
+            arguments = abstraction, rows, min_reach, Workers(threads), progress
+            return _write_fitted(draft, whole or table, game, out, scratch, *arguments)
+        draft, workers = _Draft(whole, str(name), wanted, added), Workers(threads if most else 1)
         if wanted.drops_rows and (name == _TABLE or most is not None):  # filters are on rows
             kept = draft._replace(format="sqlite").as_loaded(Path(folder, "rows"), progress)
             draft = draft._replace(table=kept, wanted=Filter())
@@ -123,8 +140,52 @@ def export(
             measured = _measure(draft.as_loaded(scratch, silent), games, threads, progress)
         if is_pruned or wanted.round:
             draft.added.update(_figures(whole, measured))
-        rows = draft.write(out, progress)
-    return ExportResult(out, rows, out.stat().st_size, measured, whole.exploitability)
+        written = draft.write(out, progress)
+    return ExportResult(out, written, out.stat().st_size, measured, whole.exploitability)
+
+
+def _table_of(player: Any, game: "GameLike | None") -> Table | None:
+    """None for a player that is no table. A table alone needs neither numba nor OpenSpiel."""
+    is_path = isinstance(player, str | os.PathLike) and Path(player).exists()
+    if game is None and (isinstance(player, Table) or (is_path and not is_own(player))):
+        return player if isinstance(player, Table) else load_table(player)
+    if game is None:
+        raise InputError(f"{shown(player)} is no run or table file, so it needs a game to play")
+    if isinstance(player, str) and player == SOLVED:
+        return cast(Table, load_solved(game))
+
+    from bluffkit.games.loading import load_game
+    from bluffkit.players.resolving import resolve_player
+
+    return resolve_player(player, load_game(game)).table
+
+
+def _write_fitted(
+    draft: _Draft,
+    player: Any,
+    game: "GameLike | None",
+    out: Path,
+    scratch: Path,
+    abstraction: "AbstractionSpec | None",
+    rows: int | None,
+    min_reach: float,
+    workers: Workers,
+    progress: Progress,
+) -> ExportResult:
+    from bluffkit.evaluation.lookup_tables import fitted_table, share_among
+    from bluffkit.games.loading import load_game
+    from bluffkit.players.resolving import resolve_player
+    from bluffkit.runtime.jit import announce_compiling
+
+    loaded, most = load_game(game or player.game), draft.added["max_size"]
+    teacher = resolve_player(player, loaded)
+    room = (lambda table: most / draft._replace(table=table).size(scratch)) if most else None
+    with announce_compiling(progress):
+        table = fitted_table(loaded, teacher, abstraction, rows, min_reach, room, workers, progress)
+        share = share_among(loaded, table, teacher, workers, progress)
+    draft._replace(table=table, added=draft.added | share._asdict()).write(out, progress)
+    count = cast(Blueprint, table.blueprint).row_count
+    return ExportResult(out, count, out.stat().st_size, None, None, *share)
 
 
 def _bytes(size: object) -> int | None:
@@ -153,8 +214,7 @@ def _claiming(out: Path, overwrite: bool) -> Iterator[None]:
 
 def _fitted(draft: _Draft, most: int, scratch: Path, workers: Workers, progress: Progress) -> Table:
     def size_of(table: Table) -> int:
-        draft._replace(table=table).write(scratch, silent)
-        return scratch.stat().st_size + _ROOM_FOR_FIGURES
+        return draft._replace(table=table).size(scratch)
 
     # The rows of a whole table of ours can take minutes to write, so those are tried last.
     is_ours = isinstance(draft.table, GameTable)

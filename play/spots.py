@@ -134,8 +134,9 @@ def _waiting() -> queue.Queue[tuple[Spot, Adviser]]:
 
     def work() -> None:
         while True:
-            with suppress(InputError):
+            with suppress(Exception):  # the review asks again, and then reports it
                 advice_at(*waiting.get())
+            waiting.task_done()
 
     threading.Thread(target=work, daemon=True).start()
     return waiting

@@ -1,18 +1,29 @@
-"""A blueprint: the part of a table that Monte Carlo CFR learns, as rows in layers."""
+"""A blueprint: rows in layers, as Monte Carlo CFR learns them or as they are fitted to a player."""
 
 import functools
 import itertools
+import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.layers import MAX_SLOTS, Abstraction
+from bluffkit.abstractions.layers import (
+    ACTION_SETS,
+    MAX_SLOTS,
+    MOST_CASES,
+    MOST_INPUTS,
+    MOST_OWN,
+    Abstraction,
+    Tabulated,
+)
 from bluffkit.policies.blueprint_rows import BlueprintRows, Blueprints, lone_blueprint, no_rows
 from bluffkit.runtime.archive import Arrays, is_index, require, vector
 
+_FIRST_OWN = 128  # in a file, the number of the first feature of the user's own
 HEAVIEST = 255  # the weight of a row's likeliest move
 
 
@@ -29,8 +40,12 @@ class Blueprint:
 
     @functools.cached_property
     def arrays(self) -> Blueprints:
-        plan = self.abstraction.plan(self.features)
-        return lone_blueprint(self.rows, self.fewest, self.abstraction.every_move, plan)
+        return lone_blueprint(self.rows, self.fewest, self.abstraction, self.features)
+
+    @property
+    def row_count(self) -> int:
+        """Of those that play."""
+        return int(np.count_nonzero(np.diff(self.rows.first_entry)))
 
     @property
     def parents(self) -> NDArray[np.int64]:
@@ -61,16 +76,24 @@ class Blueprint:
         )
 
     def to_arrays(self) -> Arrays:
-        layers, names = self.abstraction.layers, list(self.features)
-        return self.rows._asdict() | {
-            "reach": self.reach,
-            "fact": np.array(
-                [names.index(feature) for layer in layers for feature in layer], np.uint8
-            ),
-            "first_fact": np.cumsum([0, *map(len, layers)], dtype=np.int32),
-            "fewest_players": np.array([self.fewest], np.uint8),
-            "every_move": np.array([self.abstraction.every_move], np.uint8),
+        layers, names, own = self.abstraction.layers, list(self.features), self.abstraction.features
+        numbers = {
+            name: number for number, name in (*enumerate(names), *enumerate(own, _FIRST_OWN))
         }
+        spelled, arrays = spell_own(self.abstraction), Arrays()
+        if spelled:
+            arrays["own"] = np.frombuffer(json.dumps(spelled).encode(), np.uint8)
+        return (
+            arrays
+            | self.rows._asdict()
+            | {
+                "reach": self.reach,
+                "fact": np.array([numbers[name] for name in self.abstraction.names], np.uint8),
+                "first_fact": np.cumsum([0, *map(len, layers)], dtype=np.int32),
+                "fewest_players": np.array([self.fewest], np.uint8),
+                "every_move": np.array([self.abstraction.action_set], np.uint8),
+            }
+        )
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, features: Mapping[str, int]) -> Self:
@@ -78,7 +101,9 @@ class Blueprint:
             *(vector(arrays, name, like.dtype.type) for name, like in no_rows()._asdict().items())
         )
         reach, first_feature = vector(arrays, "reach", np.float16), arrays["first_fact"]
-        names = [list(features)[feature] for feature in vector(arrays, "fact", np.uint8)]
+        own, actions = read_own("own" in arrays and json.loads(arrays["own"].tobytes()), features)
+        by_number = dict((*enumerate(features), *enumerate(own, _FIRST_OWN)))
+        names = [by_number[number] for number in vector(arrays, "fact", np.uint8).tolist()]
         count, entries, fewest = len(rows.code), len(rows.entry_slot), arrays["fewest_players"][0]
         require(
             len(rows.first_child) == len(rows.first_entry) == len(reach) + 1 == count + 1,
@@ -92,7 +117,7 @@ class Blueprint:
             fewest in (2, 3),
         )
         layers = tuple(tuple(names[a:b]) for a, b in itertools.pairwise(first_feature))
-        abstraction = Abstraction(layers, bool(arrays["every_move"][0]))
+        abstraction = Abstraction(layers, own, actions or ACTION_SETS[arrays["every_move"][0]])
         abstraction.plan(features)  # which checks it
         blueprint = cls(abstraction, features, int(fewest), rows, reach)
         owner = np.repeat(np.arange(count), np.diff(rows.first_entry))
@@ -105,3 +130,32 @@ class Blueprint:
             np.diff(owner * MAX_SLOTS + rows.entry_slot) > 0,
         )
         return blueprint
+
+
+def spell_own(abstraction: Abstraction) -> dict[str, Any] | None:
+    """The user's features and actions for JSON, if there are any. Their answers are in runs."""
+
+    def in_runs(own: Tabulated) -> dict[str, Any]:
+        starts = np.flatnonzero(np.append(True, own.values[1:] != own.values[:-1]))
+        repeats = np.diff(starts, append=len(own.values)).tolist()
+        return own._asdict() | {"values": own.values[starts].tolist(), "repeats": repeats}
+
+    parts = {"features": abstraction.features, "actions": abstraction.own_actions}
+    spelled = {kind: {name: in_runs(own[name]) for name in own} for kind, own in parts.items()}
+    return spelled if any(parts.values()) else None
+
+
+def read_own(spelled: Any, known: Mapping[str, int]) -> list[dict[str, Tabulated]]:
+    def tabulated(own: Mapping[str, Any]) -> Tabulated:
+        inputs, cases = tuple(own["inputs"]), math.prod(known[name] for name in own["inputs"])
+        require(sum(own["repeats"]) == cases <= MOST_CASES, len(inputs) <= MOST_INPUTS)
+        values = np.repeat(np.array(own["values"], np.int16), own["repeats"])
+        return Tabulated(inputs, values, tuple(own["labels"]))
+
+    features, actions = parts = [
+        {name: tabulated(own) for name, own in (spelled[kind] if spelled else {}).items()}
+        for kind in ("features", "actions")
+    ]
+    require(len(actions) <= MAX_SLOTS, len(features) <= MOST_OWN, not features.keys() & known)
+    require(*((own.values >= 0) & (own.values < len(own.labels)) for own in features.values()))
+    return parts

@@ -1,12 +1,12 @@
 """A blueprint's rows as kernels read them. docs/tables.md describes the arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bluffkit.abstractions.layers import MAX_FEATURES, NO_ROW, Abstraction
+from bluffkit.abstractions.layers import MAX_FEATURES, NO_ROW, Abstraction, Views, join_views
 from bluffkit.policies.policy import Mix
 from bluffkit.policies.rows import find_row, normalised
 from bluffkit.rules import tally
@@ -29,8 +29,8 @@ class Blueprints(NamedTuple):
     rows: BlueprintRows
     root: NDArray[np.int64]  # [blueprint]
     fewest: NDArray[np.int64]  # [blueprint] players; with fewer left, a heads-up table plays
-    every_move: NDArray[np.bool_]  # [blueprint]
     plan: NDArray[np.int64]  # [blueprint, step, 3]
+    views: Views
 
 
 def no_rows() -> BlueprintRows:
@@ -41,14 +41,13 @@ def no_rows() -> BlueprintRows:
 
 
 def lone_blueprint(
-    rows: BlueprintRows, fewest: int, every_move: bool, plan: NDArray[np.int64]
+    rows: BlueprintRows, fewest: int, abstraction: Abstraction, known: Mapping[str, int]
 ) -> Blueprints:
-    return Blueprints(
-        rows, np.zeros(1, np.int64), np.array([fewest]), np.array([every_move]), np.array([plan])
-    )
+    plan, views = np.array([abstraction.plan(known)]), abstraction.view(known)
+    return Blueprints(rows, np.zeros(1, np.int64), np.array([fewest]), plan, views)
 
 
-NO_BLUEPRINT = lone_blueprint(no_rows(), NOBODY_LEFT, False, Abstraction(()).plan({}))
+NO_BLUEPRINT = lone_blueprint(no_rows(), NOBODY_LEFT, Abstraction(()), {})
 
 
 def join_blueprints(blueprints: Sequence[Blueprints]) -> Blueprints:
@@ -69,8 +68,8 @@ def join_blueprints(blueprints: Sequence[Blueprints]) -> Blueprints:
         BlueprintRows(*map(np.concatenate, zip(*parts, strict=True))),
         np.array([roots[id(blueprints.rows)] for blueprints in blueprints]),
         np.concatenate([blueprints.fewest for blueprints in blueprints]),
-        np.concatenate([blueprints.every_move for blueprints in blueprints]),
         np.concatenate([blueprints.plan for blueprints in blueprints]),
+        join_views([blueprints.views for blueprints in blueprints]),
     )
 
 
@@ -123,17 +122,20 @@ def _on_offer(
     count = 0
     for entry in range(rows.first_entry[row], rows.first_entry[row + 1]):
         if offered >> int(rows.entry_slot[entry]) & 1:
-            moves[count] = abstract_actions[rows.entry_slot[entry]]
-            chances[count] = float(rows.entry_weight[entry])
-            count += 1
+            place, moves[count], chances[count] = 0, abstract_actions[rows.entry_slot[entry]], 0.0
+            while moves[place] != moves[count]:  # two abstract actions may be one move
+                place += 1
+            chances[place] += float(rows.entry_weight[entry])
+            count += place == count
     return normalised(chances, count)
 
 
 def as_views(blueprints: Blueprints) -> Blueprints:
     """Python reads a memory view far faster than an array."""
-    rows, *rest = blueprints
+    rows, *rest, own = blueprints
     views: list[Any] = [
         BlueprintRows._make(array.data for array in rows),
         *(array.data for array in rest),
+        Views._make(array.data for array in own),
     ]
     return Blueprints._make(views)

@@ -1,11 +1,13 @@
 """The table of any `DealtGame`: a blueprint, with even chances where that has no row."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from bluffkit.abstractions.layers import Scratch, derive
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.blueprint_rows import Blueprints, row_moves
-from bluffkit.policies.game_table import GameTable
-from bluffkit.policies.policy import NOTHING_PRIVATE, Memory, Mix, Policy, ask, new_mix
+from bluffkit.policies.game_table import GameTable, Situation
+from bluffkit.policies.policy import NOTHING_PRIVATE, Memory, Mix, RowPolicy, ask, new_mix
 from bluffkit.rules.base import Rules
 from bluffkit.rules.dealt import DealtGame, summarise
 from bluffkit.rules.dealt.match import DealtMatch
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
     import pyspiel
 
 
-@implements(Policy)
+@implements(RowPolicy)
 class DealtPolicy(NamedTuple):
     game: DealtGame
     blueprints: Blueprints
@@ -30,10 +32,17 @@ class DealtPolicy(NamedTuple):
     def remember(self, memory: Memory, before: PublicState, after: PublicState) -> Memory:
         return 0
 
+    def summarise_at(
+        self, state: PublicState, memory: Memory, holding: int, scratch: Scratch
+    ) -> int:
+        legal = summarise(self.game, state, holding, scratch)
+        derive(self.blueprints.views, self.blueprint, scratch)
+        return legal
+
     def list_moves(
         self, state: PublicState, memory: Memory, private: int, holding: int, mix: Mix
     ) -> tuple[int, bool]:
-        legal = summarise(self.game, state, holding, mix.scratch)
+        legal = self.summarise_at(state, memory, holding, mix.scratch)
         count = row_moves(self.blueprints, self.blueprint, legal, mix)
         if count:
             return count, False
@@ -67,6 +76,9 @@ class DealtTable(GameTable):
 
     def action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
         return self.lookup(**self.position_in(match_at(state, self._first_match)))
+
+    def situation(self, match: DealtMatch, chances: Mapping[int, float]) -> Situation:
+        return Situation(match.position, 0, match.now.secrets[match.turn], chances)
 
     @classmethod
     def blank(cls, rules: Rules) -> Self:

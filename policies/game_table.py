@@ -1,8 +1,9 @@
 """What the tables of our own games have in common: a heads-up part, and perhaps a blueprint."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints
@@ -15,6 +16,15 @@ from bluffkit.rules.base import Rules
 from bluffkit.runtime.archive import Arrays, require, under, within, write_archive
 
 AnyBlueprint = Blueprint | NetworkBlueprint | RangeNetworkBlueprint | TreeBlueprint
+
+
+class Situation(NamedTuple):
+    """A decision, as a policy is asked about it."""
+
+    state: Any
+    memory: Any
+    holding: int
+    moves: Mapping[int, float]  # with their chances
 
 
 class GameTable(Table):
@@ -60,6 +70,10 @@ class GameTable(Table):
     @abstractmethod
     def blank(cls, rules: Any) -> Self:
         """One that is all fallback."""
+
+    @abstractmethod
+    def situation(self, match: Any, chances: Mapping[int, float]) -> Situation:
+        """That of the seat to move, given the chances of OpenSpiel's actions."""
 
     @abstractmethod
     def with_blueprint(self, rules: Any, blueprint: Any) -> Self: ...

@@ -74,3 +74,17 @@ def ask(
     """`list_moves` for Python."""
     count, is_fallback = policy.list_moves(state, memory, private, holding, mix)
     return dict(zip(mix.moves[:count], mix.chances[:count], strict=True)), is_fallback
+
+
+class RowPolicy(Policy, Protocol):
+    """One that can play from a blueprint's rows, and so can say how they would see a decision."""
+
+    @abstractmethod
+    def summarise_at(
+        self, state: PublicState, memory: Memory, holding: int, scratch: Scratch
+    ) -> int:
+        """Fill in the features and the abstract actions. Returns a bit for each that is legal."""
+
+    def stake(self, state: PublicState) -> float:
+        """Roughly how much the round matters, beside another."""
+        return 1.0

@@ -38,6 +38,7 @@ class PlayerRows(NamedTuple):
     action: NDArray[np.int64]  # [entry]
     chance: NDArray[np.float64]  # [entry]
     reach: NDArray[np.float64] | None = None  # [row] kept if the game cannot be loaded to find it
+    names: list[str] | None = None  # [entry] of its action; likewise
 
     @classmethod
     def of(cls, rows: Mapping[str, Sequence[tuple[int, float]]]) -> Self:
@@ -117,6 +118,7 @@ class SequenceTable(Table):
         arrays: Arrays = {}
         for player, rows in enumerate(self.players):
             own = {name: array for name, array in rows._asdict().items() if array is not None}
+            own |= under("names", pack_texts(own.pop("names"))) if "names" in own else {}
             arrays |= under(f"player{player}", pack_texts(own.pop("keys")) | own)
         return arrays
 
@@ -137,7 +139,9 @@ def _checked_rows(arrays: Arrays) -> PlayerRows:
     keys, chance = unpack_texts(arrays), vector(arrays, "chance", np.float64)
     first_entry, action = (vector(arrays, name, np.int64) for name in ("first_entry", "action"))
     reach = vector(arrays, "reach", np.float64) if "reach" in arrays else None
+    names = unpack_texts(within("names", arrays)) if within("names", arrays) else None
     require(
+        names is None or len(names) == len(action),
         len(keys) + 1 == len(first_entry),
         len(action) == len(chance),
         is_index(first_entry, len(chance)),
@@ -146,4 +150,4 @@ def _checked_rows(arrays: Arrays) -> PlayerRows:
         reach is None or (len(reach) == len(keys) and np.isfinite(reach).all()),
     )
     require(np.abs(np.add.reduceat(chance, first_entry[:-1]) - 1) < 1e-9)
-    return PlayerRows(keys, first_entry, action, chance, reach)
+    return PlayerRows(keys, first_entry, action, chance, reach, names)

@@ -15,15 +15,17 @@ _GROWTH = 60  # bytes of memory for each on disk, if the cells are short and eve
 
 
 def read_sheet(
-    path: Path, kind: str, required: Sequence[str], growth: float = _GROWTH
+    path: Path, kind: str, required: Sequence[str], growth: float = _GROWTH, *others: Sequence[str]
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row under the line that names these columns, with its line's number."""
+    """Each row under the line that names these columns, or some others, with its line's number."""
     text = io.StringIO(read_users_text(path, growth), newline=None)
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     for number, line in enumerate(text, 1):
-        for delimiter in _DELIMITERS if required[0] in line.lower() else "":
+        for delimiter in (
+            _DELIMITERS if any(own[0] in line.lower() for own in (required, *others)) else ""
+        ):
             header = [_column_name(cell) for cell in line.split(delimiter)]
-            if all(column in header for column in required):
+            if len(header) > 1 and any({*header} >= {*own} for own in (required, *others)):
                 yield from _rows(path, text, delimiter, header, number)
                 return
     raise InputError(f"{path} is not {kind}: no line names the columns {', '.join(required)}")

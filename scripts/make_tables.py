@@ -1,84 +1,53 @@
-"""Solve the tables that ship as `solved`, and write them to results/tables.
+"""Make the files that ship, each by its line in results/tables/recipes.toml.
 
 With no arguments it makes those that are missing; otherwise those whose names hold any argument.
-Multiplayer dice is solved on one thread and then attacked: first delete its lines in attacks.jsonl.
-Multiplayer Skull is a long fit to the networks of `search`, which are trained if missing.
+Each is solved in results/runs/, and a solve that was cut short there goes on from its checkpoint.
 """
 
-import dataclasses
-import functools
 import shutil
 import sys
-import tempfile
+import tomllib
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pages.attacker import DICE_ATTACKS
-from pages.attacks import lower_bound
-from pages.common import HOUSE_RULES
+from pages.common import RESULTS
 
 import bluffkit
 from bluffkit.cli.display import showing_progress
-from bluffkit.evaluation.runs.run_folder import CURVE_FILE
-from bluffkit.players.resolving import sparring_partners
+from bluffkit.evaluation.runs.run_folder import CHECKPOINT_FILE, CURVE_FILE
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import BidTrie
 from bluffkit.policies.rows import FULL_WEIGHT, starts_of
-from bluffkit.policies.solved import BY_PLAYERS, shipped_path
-from bluffkit.policies.table import TABLE_FORMAT
-from bluffkit.rules import dice
+from bluffkit.policies.solved import shipped_path
+from bluffkit.policies.stored.checkpoints import read_checkpoint
 from bluffkit.rules.dice.hands import MAX_HANDS
-from bluffkit.rules.dice.parameters import PERUDO
-from bluffkit.rules.parameters import DiceRules, Rules, SkullRules
-from bluffkit.runtime.archive import write_archive
-from bluffkit.runtime.networks.layers import own_threads
-from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.engine import Engine, never
-from bluffkit.solvers.search.shipped import networks_path, read_networks, write_layers
-from bluffkit.solvers.self_play.dice.engine import DiceSelfPlayEngine
-from bluffkit.solvers.self_play.dice.learner import DiceLearner, new_learner
-from bluffkit.solvers.self_play.skull.distilling import Fit, distil
-from bluffkit.solvers.self_play.skull.engine import USUAL_ITERATIONS, SkullSelfPlayEngine
+from bluffkit.rules.parameters import parse_rules
+from bluffkit.solvers.search.shipped import networks_path, write_layers
 from bluffkit.solvers.self_play.skull.learner import entropy_at
 
-CURVES = Path(__file__).resolve().parent.parent / "results" / "curves"
-WILDS = ("none", "ones")
-# Heads-up tables come first, since the others hand over to them.
-TARGETS: dict[Rules, float | None] = {
-    **{DiceRules(wild=wild): 0.002 for wild in WILDS},
-    SkullRules(players=2): 0.005,
-    **{DiceRules(bidding="quantity_first", wild=wild): 0.007 for wild in WILDS},
-    DiceRules(**PERUDO): 0.015,
-    **dict(zip(HOUSE_RULES, (0.016, 0.012, 0.005), strict=True)),
-    **{DiceRules(players=3, wild=wild): None for wild in WILDS},
-}
-PERUDO_TABLE = DiceRules(players=8, **PERUDO)
-QUANTITY_FIRST = DiceRules(players=8, bidding="quantity_first")
-# The updates of each network. One with a parent goes on from that, at the rate of its RESTART-th.
-# Those that ship, but for face_first's, had less sparring and no penalty on jumps until their last
-# 15,000 or more, so this makes others.
-UPDATES_FROM: dict[DiceRules, tuple[int, DiceRules | None]] = {
-    DiceRules(players=8): (100_000, None),
-    DiceRules(players=8, wild="ones"): (80_000, None),
-    QUANTITY_FIRST: (90_000, None),
-    PERUDO_TABLE: (161_000, None),
-    dataclasses.replace(PERUDO_TABLE, calza=True): (95_000, PERUDO_TABLE),
-    dataclasses.replace(QUANTITY_FIRST, wild="ones"): (55_000, None),
-}
-RESTART = 20_000
-# Each is grown to nearly 5 MB. Those that ship for four to six are fitted to networks with a lower
-# entropy bonus, as docs/skull-solver.md says, so this makes others.
-FITS = {
-    SkullRules(players=3): Fit(60_000_000, 0.007, 0.15, 4),
-    SkullRules(players=4): Fit(36_000_000, 0.016, 0.15, 4),
-    SkullRules(players=5): Fit(36_000_000, 0.022, 0.15, 4),
-    SkullRules(players=6): Fit(36_000_000, 0.026, 0.15, 4),
-}
-PATIENCE = 900  # seconds, for a heads-up table
+RECIPES = tomllib.loads((RESULTS / "tables" / "recipes.toml").read_text())["tables"]
 UNIT = FULL_WEIGHT // 255  # weights that are multiples of this pack into a quarter of the room
-# For a heads-up table where the quantity comes first, and for one of the house rules.
-MOST_BYTES, MOST_HOUSE_BYTES = 4_000_000, 3_000_000
+
+
+def path_of(recipe: dict[str, Any]) -> Path:
+    rules: Any = parse_rules(recipe["game"])
+    return networks_path(rules) if recipe.get("for_search") else shipped_path(rules)
+
+
+def solve(folder: Path, iterations: int | None = None, **settings: Any) -> None:
+    """Self-play repeats exactly only on one thread, and needs measuring only at its end."""
+    with showing_progress() as progress:
+        options = {"measure_every": iterations, "threads": iterations and 1, "progress": progress}
+        if not (folder / CHECKPOINT_FILE).exists():
+            bluffkit.solve(**settings, **options, iterations=iterations, out=folder)
+        elif iterations is None:
+            bluffkit.resume(folder, target=settings["target"], time=settings["time"], **options)
+        else:
+            arrays = read_checkpoint(folder / CHECKPOINT_FILE)[1]
+            done = int(arrays.get("iterations", arrays["learner/updates"])[0])
+            if done < iterations:
+                bluffkit.resume(folder, iterations=iterations - done, **options)
 
 
 def rounded(trie: BidTrie) -> BidTrie:
@@ -99,110 +68,38 @@ def rounded(trie: BidTrie) -> BidTrie:
     )
 
 
-@functools.cache
-def learned(rules: DiceRules) -> DiceLearner:
-    duel, (updates, parent) = bluffkit.load_solved(rules.heads_up()), UPDATES_FROM[rules]
-    learner = new_learner(rules, duel, 0, Workers(1), sparring_partners(rules)[0])
-    if parent:
-        own = {"duel": learner.save()["duel"], "updates": np.array([RESTART])}
-        learner.restore(learned(parent).save() | own)
-    with showing_progress() as progress:
-        while learner.updates < updates:
-            progress("Training", rules.command, learner.updates / updates)
-            learner.train(learner.updates + 500, never)
-    return learner
-
-
-def make_network(rules: DiceRules) -> None:
-    table = bluffkit.load_solved(rules.heads_up()).with_blueprint(rules, learned(rules).blueprint())
-    table.abstraction, table.refers_to_shipped = DiceSelfPlayEngine.abstraction, True
-    table.solved_with = solved_with(DiceSelfPlayEngine, UPDATES_FROM[rules][0])
-    table.save(shipped_path(rules))
-    found = {
-        str(each.players): lower_bound(each, effort)
-        for each, effort in DICE_ATTACKS
-        if shipped_path(each) == shipped_path(rules)
-    }
-    table.solved_with[BY_PLAYERS] = {players: vars(each) for players, each in found.items()}
-    table.exploitability = found.get(str(rules.players))
-    table.save(shipped_path(rules))
-
-
-def solved_with(engine: type[Engine], iterations: int) -> dict[str, Any]:
-    return {
-        "engine": engine.name,
-        "algorithm": engine.default_algorithm,
-        "abstraction": engine.abstraction,
-        "trust": 1.0,
-        "against": None,
-        "iterations": iterations,
-    }
-
-
-def make_trees(rules: SkullRules) -> None:
-    game, workers = rules.public_game(), Workers()
-    with showing_progress() as progress, own_threads():
-        if not networks_path(rules).exists():
-            engine = SkullSelfPlayEngine(rules, 0, workers, progress)
-            engine.train(USUAL_ITERATIONS, never)
-            entropy = entropy_at(game, engine.learner.updates)
-            write_layers(networks_path(rules), engine.learner.average, entropy=entropy)
-        trees = distil(game, read_networks(rules)[0].policy, 3, FITS[rules], workers, progress)
-    table = bluffkit.load_solved(rules.heads_up()).with_blueprint(rules, trees)
-    table.abstraction = SkullSelfPlayEngine.abstraction
-    table.solved_with = solved_with(SkullSelfPlayEngine, USUAL_ITERATIONS)
-    table.exploitability = bluffkit.exploit(str(rules), table).exploitability
-    ship(rules, table)
-
-
-def ship(rules: Rules, table: bluffkit.Table) -> None:
-    """A multiplayer table leaves out its heads-up part."""
-    path, arrays = shipped_path(rules), table.to_arrays()
-    if rules.players > 2:
-        arrays = {name: array for name, array in arrays.items() if name.startswith("book/")}
-    write_archive(path, TABLE_FORMAT, table.header(), arrays)
-    print(path.name, f"{path.stat().st_size / 1e6:.1f} MB")
-
-
-def make(rules: Rules, target: float | None) -> None:
-    path, game = shipped_path(rules), str(rules)
-    with tempfile.TemporaryDirectory() as folder, showing_progress() as progress:
-        is_sampled = rules.players > 2
-        run = bluffkit.solve(
-            game,
-            target=target,
-            engine="monte_carlo" if is_sampled else None,
-            time=target and PATIENCE,
-            iterations=rules.spec.sampling.usual_matches(rules) if is_sampled else None,
-            threads=1 if is_sampled else None,
-            out=folder,
-            progress=progress,
-        )
-        table = bluffkit.load_table(folder)
-        if rules.players == 2:
-            CURVES.mkdir(exist_ok=True)
-            shutil.copy(Path(folder, CURVE_FILE), CURVES / f"{path.name.partition('.')[0]}.csv")
-    if isinstance(table, DiceTable) and rules.players == 2:
-        if not dice.resets_quantity(table.rules.start.ladder):
-            most = MOST_HOUSE_BYTES if rules in HOUSE_RULES else MOST_BYTES
-            packed = bluffkit.export(table, path, max_size=most, overwrite=True)
-            print(path.name, f"{run.solve_seconds:.0f} s", table.exploitability, packed)
-            return
-        header, tries = table.header(), table.tries
-        table = DiceTable(table.rules, {seat: rounded(trie) for seat, trie in tries.items()})
-        table.describe_as(header)
-        measured = bluffkit.exploit(game, table)
-        table.exploitability, table.value = measured.exploitability, measured.value
-    ship(rules, table)
-    print(f"{run.solve_seconds:.0f} s", table.exploitability, run.deviator)
+def make(
+    path: Path, max_size: str | None = None, for_search: bool = False, **settings: Any
+) -> None:
+    name = path.name.partition(".")[0]
+    solve(folder := RESULTS / "runs" / name, **settings)
+    table: Any = bluffkit.load_table(folder)
+    if for_search:
+        arrays = read_checkpoint(folder / CHECKPOINT_FILE)[1]
+        layers = [arrays[key] for key in sorted(arrays) if key.endswith("/average")]
+        entropy = entropy_at(table.rules.public_game(), int(arrays["learner/updates"][0]))
+        write_layers(path, layers, entropy=entropy)
+    elif table.rules.players > 2:
+        table.refers_to_shipped, table.exploitability = True, None  # results/ has every size's
+        table.save(path)
+    else:
+        if isinstance(table, DiceTable) and max_size is None:
+            tries, header = (
+                {seat: rounded(own) for seat, own in table.tries.items()},
+                table.header(),
+            )
+            table = DiceTable(table.rules, tries)
+            table.describe_as(header)
+            measured = bluffkit.exploit(table.game, table)
+            table.exploitability, table.value = measured.exploitability, measured.value
+        bluffkit.export(table, path, max_size=max_size, overwrite=True)
+        shutil.copy(folder / CURVE_FILE, RESULTS / "curves" / f"{name}.csv")
+    shutil.rmtree(folder)
+    print(path.name, f"{path.stat().st_size / 1e6:.2f} MB")
 
 
 if __name__ == "__main__":
-    makers = {rules: functools.partial(make, rules, target) for rules, target in TARGETS.items()}
-    makers |= {rules: functools.partial(make_trees, rules) for rules in FITS}
-    makers |= {rules: functools.partial(make_network, rules) for rules in UPDATES_FROM}
-    by_path = {shipped_path(rules): maker for rules, maker in makers.items()}
-    for path, maker in by_path.items():
-        wanted = sys.argv[1:]
+    for recipe in RECIPES:
+        path, wanted = path_of(recipe), sys.argv[1:]
         if any(part in path.name for part in wanted) if wanted else not path.exists():
-            maker()
+            make(path, **recipe)

@@ -15,7 +15,7 @@ import numpy as np
 
 import bluffkit
 from bluffkit.abstractions import dice_features, dice_inputs, skull_features, skull_range_features
-from bluffkit.abstractions.layers import EVERY_FEATURE
+from bluffkit.abstractions.layers import Abstraction
 from bluffkit.abstractions.subgame_keys import index_of_standing, key_of
 from bluffkit.evaluation.benchmark.peers import plain_position
 from bluffkit.games.loading import load_game
@@ -58,7 +58,8 @@ def of_trie(table: Any, position: Features) -> Features:
 
 def of_dice_layers(table: Any, position: Features) -> Features:
     (at, memory, hand, _), scratch = dice_state(table, position), new_mix().scratch
-    dice_features.summarise(at, memory.trail, hand, False, EVERY_FEATURE, scratch)
+    every = Abstraction([list(dice_features.FEATURES)]).view(dice_features.FEATURES)
+    dice_features.summarise(at, memory.trail, hand, every, 0, scratch)
     return dict(zip(dice_features.FEATURES, map(int, scratch.features), strict=False))
 
 
@@ -89,7 +90,7 @@ def of_pages(table: Any, position: Features) -> Features:
 
 def of_skull_layers(table: Any, position: Features) -> Features:
     (_, at, secret, summaries, _), scratch = table.follower.follow(**position), new_mix().scratch
-    skull_features.summarise(at, summaries, secret, scratch)
+    table.policy.summarise_at(at, summaries, secret, scratch)
     return dict(zip(skull_features.FEATURES, map(int, scratch.features), strict=False))
 
 
@@ -99,6 +100,11 @@ def of_trees(table: Any, position: Features) -> Features:
     skull_range_features.add_secret(at, secret, scratch)
     named = dict(zip(skull_range_features.FEATURES, map(int, scratch.features), strict=False))
     return named | {"ranges": ranges_in(beliefs)[: table.rules.players]}
+
+
+def of_range_network(table: Any, position: Features) -> Features:
+    beliefs = table.follower.follow(**position).memory
+    return {"ranges": ranges_in(beliefs)[: table.rules.players]}
 
 
 def of_states(table: Any, position: Features) -> Features:
@@ -113,7 +119,8 @@ KINDS: dict[str, tuple[str | Path, float | None, Callable[[Any, Features], Featu
     "layers-dice": (STORED / "v1-layers-dice", None, of_dice_layers),
     "layers-skull": (STORED / "v1-layers-skull", None, of_skull_layers),
     "network": ("perudo(players=5,dice=3,calza=true)", 3e-6, of_network),
-    "trees": ("skull(players=4)", 1e-6, of_trees),
+    "range_network": ("skull(players=4)", 1e-3, of_range_network),
+    "trees": (STORED.with_name("trees") / "v1-table.safetensors.gz", None, of_trees),
     "information_states": (STORED / "v1-information-states", None, of_states),
 }
 

@@ -1,4 +1,4 @@
-"""Whom a multiplayer solve is against: each rival is a given player with the chance `trust`."""
+"""Whom a multiplayer solve is against: the rivals are a given player with the chance `trust`."""
 
 from typing import Any, NamedTuple
 
@@ -27,19 +27,18 @@ def no_crowd(rules: Rules) -> Crowd:
 
 @step
 def draw_seats(trust: float, present: int, stream: int) -> int:
-    """A bit for each seat of the tally that the crowd takes. It leaves at least one.
+    """A bit for each seat of the tally that the crowd takes: none, or all but one.
 
-    To each seat that is left, every other is the crowd's with the chance `trust`.
+    A learner then meets the crowd with the chance `trust`. If each seat were drawn by itself, the
+    learners would make up for their neighbours' faults, and an attacker would gain by that.
     """
-    while True:
-        stream, taken, left = mix(stream, 0), 0, 0
-        own = int(draw(stream, -1) * tally.occupied(present))
+    players, taken = tally.occupied(present), 0
+    if draw(stream, 0) * (players * trust + 1 - trust) < players * trust:
+        own = int(draw(stream, 1) * players)
         for seat in range(tally.SLOTS):
             if tally.count(present, seat):
-                is_taken = own != 0 and draw(stream, 1 + seat) < trust
-                taken, left, own = taken | int(is_taken) << seat, left + (not is_taken), own - 1
-        if draw(stream, -2) * left < 1:  # any of those could have been the one set aside
-            return taken
+                taken, own = taken | int(own != 0) << seat, own - 1
+    return taken
 
 
 @step

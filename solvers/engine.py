@@ -139,6 +139,10 @@ class Engine(ABC):
         has_stalled = self.iterations > max(_STALL_FACTOR * improved_at, _STALL_MINIMUM)
         return has_stalled or measurement.gap < self.precision
 
+    def row_count(self) -> int | None:
+        """Of an abstraction, so far."""
+        return None
+
     def wants_certifying(self) -> bool:
         """Whether the curve is due a point that only `certify` can give."""
         return False

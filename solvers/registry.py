@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol, cast
 
 import pyspiel
 
+from bluffkit.abstractions.layers import Abstraction
 from bluffkit.policies.export.locks import Lock
 from bluffkit.rules.parameters import Rules
 from bluffkit.runtime.errors import InputError, check_chance, check_choice
@@ -27,6 +28,8 @@ from bluffkit.solvers.sequence_form import locked as sequence_locked
 from bluffkit.solvers.sequence_form.compile import compile_game
 from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
 from bluffkit.solvers.sequence_form.profile import compile_with_policy
+
+OWN_ABSTRACTION = "own"  # its name in a run's settings
 
 
 class Opponent(Protocol):
@@ -77,6 +80,7 @@ class Job(NamedTuple):
     progress: Progress
     lock: Lock | None = None
     memory: float | None = None  # bytes, for the whole process
+    abstraction: Abstraction | None = None  # the user's own; a checkpoint has it too
 
 
 class Offer(NamedTuple):
@@ -156,17 +160,21 @@ def make_engine(job: Job) -> Engine:
         )
     if ENGINES[method.engine].has_regrets:
         _check_rule(RULES[method.algorithm], method.engine)
+        if job.lock is not None and RULES[method.algorithm].step:
+            raise InputError("mmd cannot lock rows")
     # A checkpoint may name any.
-    choose_method(job.rules, method.engine, None, method.abstraction, 1.0)
+    is_own = (method.engine, method.abstraction) == (MonteCarloEngine.name, OWN_ABSTRACTION)
+    choose_method(job.rules, method.engine, None, None if is_own else method.abstraction, 1.0)
     return ENGINES[method.engine].make(job)
 
 
 def _check_rule(rule: Rule, engine: str) -> None:
     if rule.delay and engine != BeliefGridEngine.name:
         raise InputError(f"an algorithm's delay is for {BeliefGridEngine.name} only")
-    if (rule.horizon or rule.prediction != 1) and engine != SequenceFormEngine.name:
+    if (rule.horizon or rule.step or rule.prediction != 1) and engine != SequenceFormEngine.name:
         feature = "a schedule" if rule.horizon else "a prediction below 1"
-        raise InputError(f"an algorithm with {feature} is for {SequenceFormEngine.name} only")
+        name = "mmd" if rule.step else f"an algorithm with {feature}"
+        raise InputError(f"{name} is for {SequenceFormEngine.name} only")
 
 
 def _needs_sequence_form(against: Opponent) -> InputError:
@@ -239,10 +247,12 @@ def _monte_carlo(job: Job) -> Engine:
             raise _needs_sequence_form(job.against)
         return SampledTreeEngine(job.game, job.method.algorithm, job.seed, job.progress, job.memory)
     _, rules, method, _, seed, workers, progress, *_ = job
+    ours = rules.spec.features.ABSTRACTIONS
     return MonteCarloEngine(
         rules,
         method.algorithm,
         method.abstraction,
+        job.abstraction or ours.get(method.abstraction) or next(iter(ours.values())),
         seed,
         functools.partial(_heads_up_engine, job),
         _crowd(job),
@@ -261,7 +271,8 @@ def _sequence_form(job: Job) -> Engine:
             compile_game(game, progress, None, memory), algorithm, job.workers
         )
     form, known = compile_with_policy(game, job.against.required_policy(), progress, memory)
-    return sequence_counter.CounterEngine(form, algorithm, known, job.method.trust, job.workers)
+    kind = sequence_counter.CounterEngine if len(form.keys) == 2 else sequence_counter.CrowdEngine
+    return kind(form, algorithm, known, job.method.trust, job.workers)
 
 
 def _offer_of(engine: type[Engine]) -> Offer:

@@ -9,6 +9,7 @@ dcfr+     Xu et al. 2024, with alpha 1.5 and gamma 4
 pdcfr+    Xu et al. 2024, with alpha 2.3 and gamma 5
 hs-dcfr   Zhang, McAleer and Sandholm 2024: their HS-DCFR(30), whose exponents follow a schedule
 hs-pcfr+  likewise their HS-PCFR+(30)
+mmd       magnetic mirror descent (Sokota et al. 2023), which keeps no regrets and no average
 
 An algorithm is a name, or is spelled out as in "dcfr(alpha=1.5,beta=0,gamma=2)". An engine may tune
 one that is only named, and runs one that is spelled out as it stands.
@@ -34,6 +35,7 @@ _PARAMETERS = {
 _PREDICTION = {"prediction": ("prediction", 0, 1)}
 # A schedule's average is kept in scale, so it may be steeper.
 _SCHEDULE = {"gamma": ("average_exponent", 5, 100), "horizon": ("horizon", 1, 10**15)}
+_MIRROR = {"alpha": ("temperature", 0, 1e6), "eta": ("step", 1e-6, 1e6), "decay": ("decay", 0, 1)}
 _DRIFT = 3.0, -2.0, -5.0  # of alpha, beta and gamma, evenly over a schedule's horizon
 
 
@@ -48,6 +50,10 @@ class Rule(NamedTuple):
     prediction: float = 1.0  # the share of those regrets that a predictive rule expects again
     # If not 0, the exponents drift for this many iterations, and only `averaging_at` gives weights.
     horizon: float = 0.0
+    # With a step this is mirror descent, at the temperature over t to the power `decay`.
+    step: float = 0.0
+    temperature: float = 0.0
+    decay: float = 0.0
 
 
 class Discount(NamedTuple):
@@ -99,10 +105,13 @@ RULES = _Rules(
 ALGORITHMS = RULES | {
     "hs-dcfr": Rule(1.0, -1.0, 30.0, False, horizon=1000.0),
     "hs-pcfr+": Rule(_KEEP, _DROP, 30.0, True, horizon=1000.0),
+    "mmd": Rule(_KEEP, _KEEP, 0.0, False, step=2.0, temperature=0.1, decay=0.5),
 }
 
 
 def _parameters_of(rule: Rule) -> dict[str, tuple[str, float, float]]:
+    if rule.step:
+        return _MIRROR
     predicting = _PREDICTION if rule.predictive else {}
     return {**_PARAMETERS, **predicting, **(_SCHEDULE if rule.horizon else {})}
 
@@ -126,7 +135,7 @@ def spelled_out(algorithm: str, rule: Rule | None = None) -> str:
     pairs = ",".join(
         f"{key}={getattr(rule, field)!r}".removesuffix(".0")
         for key, (field, _, _) in _parameters_of(rule).items()
-        if getattr(rule, field) != Rule._field_defaults.get(field)
+        if rule.step or getattr(rule, field) != Rule._field_defaults.get(field)
     )
     return f"{algorithm.partition('(')[0].strip().lower()}({pairs})"
 
@@ -151,6 +160,8 @@ def discount_at(rule: Rule, iteration: int) -> Discount:
 
 @portable
 def averaging_at(rule: Rule, iteration: int) -> Averaging:
+    if rule.step:
+        return Averaging(0.0, 1.0)
     if not rule.horizon:
         return Averaging(1.0, float(iteration) ** rule.average_exponent)
     exponent = rule.average_exponent + _DRIFT[2] * _drifted(rule, iteration - 1)

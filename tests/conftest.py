@@ -51,3 +51,5 @@ def brief_measures(monkeypatch):
     """A solve of a few iterations would spend most of its time on its attacker and the bots."""
     monkeypatch.setattr("bluffkit.evaluation.runs.scoring._COMPILED_SAMPLE", 240)
     monkeypatch.setattr("bluffkit.solvers.attacked._FIRST_EFFORT", 0.001)
+    monkeypatch.setattr("bluffkit.evaluation.lookup_tables._MOST_DECISIONS", 50_000)
+    monkeypatch.setattr("bluffkit.evaluation.lookup_tables._MATCHES", 200)

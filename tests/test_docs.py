@@ -6,7 +6,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+import bluffkit
+from bluffkit.cli.main import app
 from bluffkit.players.skull.traits import PRESETS, Traits, read_traits
 
 ROOT = Path(__file__).parent.parent
@@ -75,3 +78,18 @@ def test_the_traits_are_documented_with_their_defaults(tmp_path):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.slow
+def test_the_page_on_lookup_tables_can_be_followed(tmp_path, monkeypatch, capsys):
+    page = "docs/lookup-tables.md"
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.toml").write_text(blocks(page, "toml")[0])
+    for line in blocks(page, "console")[0].splitlines():
+        assert CliRunner().invoke(app, shlex.split(line)[1:]).exit_code == 0, line
+    exec("\n".join(blocks(page, "python")), names := {})
+    assert sum(names["mix"].values()) == pytest.approx(1, abs=1e-3)
+    answer = bluffkit.load_table("mine.db").lookup([4], [1, 1], [(1, 4)]).moves
+    assert answer.get("challenge", 0) == pytest.approx(names["mix"].get("p_challenge", 0), abs=1e-3)
+    assert names["run"].rows > 3
+    assert (tmp_path / "mine.png").stat().st_size > 10_000

@@ -13,9 +13,9 @@ from bluffkit.evaluation.runs.card_text import ALWAYS, HOW_TO_USE, NEVER, Line
 from bluffkit.evaluation.runs.plots import drawing
 from bluffkit.players.cards.card import VOCABULARIES, Card
 from bluffkit.players.cards.file import read_card, shipped_card, write_card
-from bluffkit.players.settings_file import ENDINGS
 from bluffkit.runtime.errors import InputError, listed, shown
 from bluffkit.runtime.files import refusing_bad_paths
+from bluffkit.runtime.settings_file import ENDINGS
 
 # In points. The page fits both A4 and Letter.
 _WIDTH, _HEIGHT, _MARGIN = 595, 792, 26

@@ -11,12 +11,14 @@ from bluffkit.solvers.run_loop import Point
 
 Row = dict[str, float | None]  # None is an empty cell
 
-ITERATIONS, SECONDS = "iterations", "solve_seconds"
+ITERATIONS, SECONDS, ROWS = "iterations", "solve_seconds", "rows"
 LOWER, UPPER = "exploitability_lower", "exploitability_upper"
 SHORTFALL = "shortfall"  # only in a run whose target applies to that
 WIN_RATE, WIN_LOW, WIN_HIGH = "win_rate_", "ci95_low_", "ci95_high_"  # each followed by a bot
 DEVIATOR = ("deviator_win_rate", "deviator_ci95_low", "deviator_ci95_high", "fair_share")
-_REQUIRED = (ITERATIONS, SECONDS, UPPER)
+_AXES, _FIGURES = (ITERATIONS, SECONDS, ROWS), (UPPER, LOWER)
+# A user's own curve may have these columns instead. Its figures are taken to be exact.
+_EXACT, _SECONDS = "exploitability", "seconds"
 
 
 def row_of(point: Point) -> Row:
@@ -50,15 +52,19 @@ def write_curve(path: Path, rows: list[Row]) -> None:
 
 def read_curve(path: Path) -> list[Row]:
     rows = []
-    for line, cells in read_sheet(path, "a curve", _REQUIRED):
+    for line, cells in read_sheet(path, "a curve", [_EXACT], 60, [UPPER], [LOWER]):
         place = f"{path}, line {line}"
+        cells |= dict.fromkeys(_FIGURES, cells[_EXACT]) if _EXACT in cells else {}
+        cells |= {SECONDS: cells[_SECONDS]} if _SECONDS in cells else {}
         row: Row = {
-            column: read_number(cell, f"{place}: {column}", column == ITERATIONS) if cell else None
+            column: read_number(cell, f"{place}: {column}", column in (ITERATIONS, ROWS))
+            if cell
+            else None
             for column, cell in cells.items()
-            if column in (*_REQUIRED, LOWER, SHORTFALL, *DEVIATOR)
+            if column in (*_AXES, *_FIGURES, SHORTFALL, *DEVIATOR)
             or column.startswith((WIN_RATE, WIN_LOW, WIN_HIGH))
         }
-        if row[ITERATIONS] is None or row[SECONDS] is None:
+        if any(row.get(column, 0) is None for column in (ITERATIONS, SECONDS)):
             raise InputError(f"{place}: {ITERATIONS} and {SECONDS} cannot be empty")
         rows.append(row)
     if not rows:

@@ -1,6 +1,7 @@
 """Pictures of curves and round robins. They use no pyplot, so they need no display."""
 
 import io
+import itertools
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -30,6 +31,7 @@ _FORMATS = (".png", ".svg", ".pdf")
 _AXES = {
     "time": (curve.SECONDS, "Solve time (seconds)"),
     "iterations": (curve.ITERATIONS, "Iterations"),
+    "rows": (curve.ROWS, "Rows in the table"),
 }
 _DASHES: Final = ("-", "--", ":", "-.")
 _MARKERS = "os^Dv<>PX*p"  # more than there are colours or dashes, so that no two runs look alike
@@ -47,13 +49,14 @@ class _Curve(NamedTuple):
     name: str
     rows: list[curve.Row]
     settings: run_folder.Settings
+    seeds: Sequence["_Curve"] = ()  # if there are several under its name
 
     @property
     def up_to_table(self) -> "_Curve":
         """Without the rows after the one that the run's table is from."""
-        counts = [row[curve.ITERATIONS] for row in self.rows]
+        counts = [row.get(curve.ITERATIONS) for row in self.rows]
         written = self.settings.table_iteration
-        end = counts.index(written) + 1 if written in counts else None
+        end = counts.index(written) + 1 if written and written in counts else None
         return self._replace(rows=self.rows[:end])
 
     def columns(self, *names: str) -> NDArray[np.float64]:
@@ -80,10 +83,19 @@ class _Curve(NamedTuple):
 
 @refusing_bad_paths()
 def plot(
-    runs: Sequence[str | os.PathLike[str]], out: str | os.PathLike[str], *, x: str = "time"
+    runs: Sequence[str | os.PathLike[str]],
+    out: str | os.PathLike[str],
+    *,
+    x: str | None = None,
+    labels: Sequence[str] = (),
+    title: str | None = None,
 ) -> Path:
-    """Overlay runs' folders, or their curve files, against "time" or "iterations"."""
-    check_choice("x", x, _AXES)
+    """Overlay runs' folders or curve files, against "time", "iterations" or "rows".
+
+    Runs that have one label are seeds of one setting, and are drawn as a band.
+    """
+    if x is not None:
+        check_choice("x", x, _AXES)
     if isinstance(runs, str | os.PathLike):
         runs = [runs]
     if not runs:
@@ -92,10 +104,19 @@ def plot(
     names = [each.name for each in curves]
     if len(set(names)) < len(names):
         names = [os.fspath(run) for run in runs]
-    names, fonts = legible(names)
-    curves = [each._replace(name=name) for each, name in zip(curves, names, strict=True)]
-    bots = list(dict.fromkeys(bot for each in curves for bot in each.bots))
-    column, label = _AXES[x]
+    labels = [labels] if isinstance(labels, str) else labels
+    if len(labels) not in (0, 1, len(runs)):
+        raise InputError(f"give one label for all of the {len(runs)} runs, or one for each")
+    shared = (key for key, own in _AXES.items() if all(c.columns(own[0]).size for c in curves))
+    column, label = _AXES[x or next(shared, "time")]
+    for run, each in zip(runs, curves, strict=True):
+        if not each.columns(column).size:
+            raise InputError(f"{run} has no column {column} to plot against")
+    (title, *names), fonts = legible([title or "", *(labels or names)])
+    named = list(zip(itertools.cycle(names), curves, strict=False))
+    groups = [[c._replace(name=n) for n, c in named if n == name] for name in dict.fromkeys(names)]
+    curves = [own[0]._replace(seeds=own if len(own) > 1 else ()) for own in groups]
+    bots = list(dict.fromkeys(bot for each in curves if not each.seeds for bot in each.bots))
     with drawing(Path(out), (8.5, 7 if bots else 4.6), fonts) as figure:
         panels = figure.subplots(
             2 if bots else 1, sharex=True, squeeze=False, height_ratios=(3, 2) if bots else None
@@ -104,6 +125,7 @@ def plot(
         if bots:
             _draw_win_rates(panels[1], curves, bots, column)
         panels[-1].set_xlabel(label)
+        figure.suptitle(title)
         for panel in panels:
             panel.set_xscale("log")
             _number_log_axis(panel.xaxis)
@@ -191,7 +213,9 @@ def _draw_run(axes: Axes, each: _Curve, number: int, column: str) -> Iterator[tu
         marked = list(range(shown[: written.columns(column, figure).shape[1]].sum()))[-1:]
         return axes.plot(x[shown], y[shown], linestyle=dashes, markevery=marked, **style)[0]
 
-    if each.is_floor:
+    if each.seeds:
+        yield _draw_seeds(axes, each, column, style)
+    elif each.is_floor:
         line = _draw_deviator(axes, each, column, style) if each.is_sampled else None
         floor = written.rows[-1].get(curve.LOWER) or 0
         proved = f"{floor:.2g}, lower bound" if floor else "nothing proved"
@@ -200,9 +224,26 @@ def _draw_run(axes: Axes, each: _Curve, number: int, column: str) -> Iterator[tu
         last = [row for row in each.rows + written.rows if row.get(curve.UPPER) is not None][-1]
         kind = "exact" if last.get(curve.LOWER) == last[curve.UPPER] else "upper bound"
         yield draw(curve.UPPER, "-"), f"{each.name}\n{last[curve.UPPER]:.2g}, {kind}"
-    if (shortfalls := written.columns(curve.SHORTFALL)[0]).size:
+    if not each.seeds and (shortfalls := written.columns(curve.SHORTFALL)[0]).size:
         style["fillstyle"] = "none"
         yield draw(curve.SHORTFALL, ":"), f"{each.name}\n{shortfalls[-1]:.2g}, its shortfall"
+
+
+def _draw_seeds(axes: Axes, each: _Curve, column: str, style: Any) -> tuple[Line2D, str]:
+    """Their median, in a band from the least to the most, wherever they all have figures."""
+    figure, kind = (curve.LOWER, "lower bounds") if each.is_floor else (curve.UPPER, "seeds")
+    lines = [own[:, own[0] > 0] for own in (seed.columns(column, figure) for seed in each.seeds)]
+    if not all(own.size for own in lines):
+        raise InputError(f"the runs labelled {each.name} are not all measured in the same way")
+    first, last = max(x.min() for x, _ in lines), min(x.max() for x, _ in lines)
+    if first > last:
+        raise InputError(f"the runs labelled {each.name} have no stretch of {column} in common")
+    grid = np.unique(np.concatenate([x for x, _ in lines]).clip(first, last))
+    figures = [np.interp(np.log(grid), np.log(np.sort(x)), y[x.argsort()]) for x, y in lines]
+    low, middle, high = np.quantile(figures, (0, 0.5, 1), axis=0)
+    (line,) = axes.plot(grid, middle, markevery=[len(grid) - 1], **style)
+    axes.fill_between(grid, low, high, color=line.get_color(), alpha=0.2, lw=0)
+    return line, f"{each.name}\n{middle[-1]:.2g}, median of {len(lines)} {kind}"
 
 
 def _draw_exploitability(axes: Axes, curves: list[_Curve], bots: list[str], column: str) -> None:
@@ -223,7 +264,7 @@ def _draw_exploitability(axes: Axes, curves: list[_Curve], bots: list[str], colu
         axes.set(xlim=(0.1, 10), ylim=(1e-3, 1))
     if all(each.is_floor for each in curves):  # an attacker may well gain nothing
         axes.axhline(0, color="grey", lw=0.8)
-        band = ", with its 95% band" * any(each.is_sampled for each in curves)
+        band = ", with its 95% band" * any(each.is_sampled and not each.seeds for each in curves)
         axes.set_title(f"What the attacker gains{band}", fontsize=10, loc="left")
     else:
         axes.set_yscale("log")

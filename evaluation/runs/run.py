@@ -13,9 +13,18 @@ from typing import Any
 import numpy as np
 import pyspiel
 
+from bluffkit.abstractions.layers import Abstraction
 from bluffkit.evaluation.matches import MAX_SEED
 from bluffkit.evaluation.runs import run_folder
-from bluffkit.evaluation.runs.curve import ITERATIONS, SECONDS, SHORTFALL, Row, row_of, write_curve
+from bluffkit.evaluation.runs.curve import (
+    ITERATIONS,
+    ROWS,
+    SECONDS,
+    SHORTFALL,
+    Row,
+    row_of,
+    write_curve,
+)
 from bluffkit.evaluation.runs.plots import plot
 from bluffkit.evaluation.runs.run_folder import (
     CHECKPOINT_FILE,
@@ -29,6 +38,7 @@ from bluffkit.evaluation.sampled_attack import model_of
 from bluffkit.games.names import game_string, rules_of_game
 from bluffkit.players.people.family import PERSON
 from bluffkit.players.player import Player
+from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.export.locks import Lock
 from bluffkit.policies.loading import load_table
 from bluffkit.policies.stored.checkpoints import CHECKPOINT_FORMAT
@@ -77,6 +87,7 @@ class SolveResult:
         0  # that the table is from, and so the figures; the best that was measured
     )
     caveat: str | None = None  # why a lower bound says less than it seems to
+    rows: int | None = None  # of a table over an abstraction
 
 
 class Interrupted(KeyboardInterrupt):
@@ -121,6 +132,7 @@ class Run:
         workers: Workers,
         memory: float | None,
         progress: Progress,
+        abstraction: Abstraction | None = None,
     ) -> None:
         check_whole("seed", seed, 0, MAX_SEED)
         self.name, self._seconds, rules = game_string(game), 0.0, rules_of_game(game)
@@ -137,7 +149,9 @@ class Run:
             known = _known(game, method, opponent, progress)
             self._is_modelled = known is not opponent and not (known and known.is_family)
             job = Job(game, rules, method, known, int(seed), workers, progress)
-            self._engine = make_engine(job._replace(lock=lock, memory=self._memory))
+            self._engine = make_engine(
+                job._replace(lock=lock, memory=self._memory, abstraction=abstraction)
+            )
             self._algorithm = algorithm_run(method, self._engine)
             self._settings["algorithm_run"] = self._algorithm
             self._engine.warm_up()
@@ -207,7 +221,7 @@ class Run:
         best, folder = best._replace(table=functools.cache(best.table)), self._folder
         rows = {row[ITERATIONS] or 0: row for row in self._curve}
         rows[last.iterations] = self._row(last)
-        rows[best.point.iterations] = self._row(best.point)
+        rows[best.point.iterations] = rows.get(best.point.iterations, {}) | self._row(best.point)
         rows[best.point.iterations] |= self._scorer.score(best.table(), self._progress)
         self._curve = [rows[iteration] for iteration in sorted(rows)]
 
@@ -223,7 +237,7 @@ class Run:
         for name, write in writers.items():
             paths[name] = write_or_beside(folder / name, write, self._progress)
 
-        measured = best.point.measurement
+        measured, blueprint = best.point.measurement, getattr(best.table(), "blueprint", None)
         winnings = measured.winnings
         if self._is_modelled:  # so the engine's figures hold only for the model
             winnings, reason = None, "stalled" if reason == "target" else reason
@@ -248,6 +262,7 @@ class Run:
             self._engine.name,
             best.point.iterations,
             measured.caveat,
+            blueprint.row_count if isinstance(blueprint, Blueprint) else None,
         )
 
     @property
@@ -256,9 +271,12 @@ class Run:
         return is_countering and not isinstance(self._engine, AttackedEngine)
 
     def _row(self, point: Point) -> Row:
-        return row_of(point) | (
-            {SHORTFALL: point.measurement.shortfall} if self._has_shortfall else {}
-        )
+        row = row_of(point)
+        if self._has_shortfall:
+            row[SHORTFALL] = point.measurement.shortfall
+        if point.iterations == self._engine.iterations and (rows := self._engine.row_count()):
+            row[ROWS] = rows
+        return row
 
     def observe(self, point: Point, best: Candidate | None) -> None:
         if point.iterations:  # a multiplayer engine has none while it solves its heads-up game

@@ -4,6 +4,7 @@ import dataclasses
 import os
 from pathlib import Path
 
+from bluffkit.abstractions.own import AbstractionSpec, abstraction_for, is_own
 from bluffkit.evaluation.runs import run_folder
 from bluffkit.evaluation.runs.run import Run, SolveResult
 from bluffkit.evaluation.runs.run_folder import CHECKPOINT_FILE
@@ -20,7 +21,8 @@ from bluffkit.runtime.errors import InputError, check_positive, check_whole
 from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.progress import NOTE, Progress, silent
 from bluffkit.solvers.engine import MAX_ITERATIONS
-from bluffkit.solvers.registry import Method, choose_method
+from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
+from bluffkit.solvers.registry import OWN_ABSTRACTION, Method, choose_method
 from bluffkit.solvers.run_loop import Limits
 
 _LEAST_MEMORY = 0.3  # GB
@@ -34,7 +36,7 @@ def solve(
     time: float | None = None,
     iterations: int | None = None,
     algorithm: str | None = None,
-    abstraction: str | None = None,
+    abstraction: AbstractionSpec | None = None,
     engine: str | None = None,
     against: PlayerSpec | None = None,
     trust: float | None = None,
@@ -55,8 +57,17 @@ def solve(
             "trust is the dial of a counter-strategy, so it needs a player to be against"
         )
     rules = rules_of_game(loaded)
-    method = choose_method(rules, engine, algorithm, abstraction, 1.0 if trust is None else trust)
-    usual = choose_method(rules, engine, None, abstraction, 1.0).engine
+    own, name = None, None if abstraction is None else str(abstraction)
+    if abstraction is not None and is_own(abstraction):
+        if rules is None or engine not in (None, MonteCarloEngine.name):
+            raise InputError(
+                f"an abstraction of your own is for dice or Skull, under {MonteCarloEngine.name}"
+            )
+        own, name = abstraction_for(rules.spec.features, abstraction), None
+        engine = MonteCarloEngine.name
+    method = choose_method(rules, engine, algorithm, name, 1.0 if trust is None else trust)
+    method = dataclasses.replace(method, abstraction=OWN_ABSTRACTION) if own else method
+    usual = choose_method(rules, engine, None, name, 1.0).engine
     if method.engine != usual:
         progress(NOTE, f"{usual} runs no CFR, so this algorithm takes {method.engine}", None)
     opponent = None if against is None else resolve_player(against, loaded)
@@ -64,7 +75,7 @@ def solve(
     if out is not None:
         run_folder.check_vacant(Path(out))
     with open_workers(threads, cluster) as workers:
-        run = Run(loaded, method, opponent, rows, seed, workers, memory, progress)
+        run = Run(loaded, method, opponent, rows, seed, workers, memory, progress, own)
         folder = run_folder.create(None if out is None else Path(out), run.name)
         with run_folder.locked(folder):
             run_folder.check_vacant(folder)

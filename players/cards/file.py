@@ -11,10 +11,10 @@ from typing import Any
 from bluffkit.players.cards.card import CARD, VOCABULARIES, Card, Rule, merged
 from bluffkit.players.cards.following import DIE, MAX_RULES
 from bluffkit.players.cards.vocabulary import ANY, Condition, Vocabulary
-from bluffkit.players.settings_file import ENDINGS, plain_keys, read_toml
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.errors import InputError, check_whole, listed, shown, suggestion
 from bluffkit.runtime.files import read_users_text, write_text
+from bluffkit.runtime.settings_file import ENDINGS, plain_keys, read_toml
 
 CARD_VERSION = 1
 SHIPPED = Path(str(resources.files("bluffkit.players.cards")))

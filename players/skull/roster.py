@@ -10,7 +10,6 @@ from bluffkit.players.cards.file import card_policy
 from bluffkit.players.levels.calibration import LEVELS, level_policy
 from bluffkit.players.levels.skull import SkullLevel
 from bluffkit.players.player import Player, Roster, playing_by
-from bluffkit.players.settings_file import ENDINGS
 from bluffkit.players.skull.openspiel import skull_chances
 from bluffkit.players.skull.policy import SkullBotPolicy
 from bluffkit.players.skull.traits import PRESETS, Traits, read_traits
@@ -22,6 +21,7 @@ from bluffkit.rules import tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull.match import SkullMatch
 from bluffkit.rules.skull.words import match_seen
+from bluffkit.runtime.settings_file import ENDINGS
 from bluffkit.solvers.search.shipped import SEARCH, load_search
 
 # A beginner lays too many flowers, and believes that everyone else does.

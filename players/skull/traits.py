@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from bluffkit.players.settings_file import plain_keys, read_toml
 from bluffkit.runtime.errors import InputError, check_chance, listed, shown, suggestion
 from bluffkit.runtime.files import write_text
+from bluffkit.runtime.settings_file import plain_keys, read_toml
 
 TRAITS_VERSION = 1
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from bluffkit.abstractions import dice_features
 from bluffkit.abstractions.dice_features import NO_TRAIL, Trail, trail_after
-from bluffkit.abstractions.layers import EVERY_FEATURE, Abstraction, Scratch
+from bluffkit.abstractions.layers import Abstraction, Scratch, Views
 from bluffkit.policies.blueprint_rows import NO_BLUEPRINT, Blueprints, row_moves
 from bluffkit.policies.dice.policy import DicePolicy, recall
 from bluffkit.policies.dice.trie import default_move
@@ -24,8 +24,8 @@ from bluffkit.runtime.portable import implements, portable
 _STEPS, _MOST_BIDS = 5, 3
 _FEATURES = dice_features.FEATURES | {
     "bids_made": _MOST_BIDS + 1,
-    "best_face": dice.MAX_SIDES + 1,
-    "best_held": dice.MAX_DICE + 1,
+    "strongest": dice.MAX_SIDES + 1,
+    "most_held": dice.MAX_DICE + 1,
 }
 _BIDS_MADE, _BEST_FACE, _BEST_HELD = range(len(dice_features.FEATURES), len(_FEATURES))
 _ABSTRACTION = Abstraction(
@@ -33,12 +33,14 @@ _ABSTRACTION = Abstraction(
         ("bids_made",),
         ("face",),
         ("odds",),
-        ("best_face",),
-        ("held_0", "best_held"),
+        ("strongest",),
+        ("held_0", "most_held"),
         ("height", "dice", "own_dice"),
         ("rise", "support"),
-    )
+    ),
+    actions="fine",
 )
+_VIEWS = _ABSTRACTION.view(dice_features.FEATURES)
 
 
 @implements(DicePolicy)
@@ -54,7 +56,12 @@ class DiceModel(NamedTuple):
     def list_moves(
         self, state: Position, memory: Trail, private: int, holding: int, mix: Mix
     ) -> tuple[int, bool]:
-        count = row_moves(self.blueprints, 0, _summarise(state, memory, holding, mix.scratch), mix)
+        count = row_moves(
+            self.blueprints,
+            0,
+            _summarise(state, memory, holding, self.blueprints.views, mix.scratch),
+            mix,
+        )
         if count:
             return count, False
         mix.moves[0], mix.chances[0] = default_move(state.ladder, holding, state.bid), 1.0
@@ -65,9 +72,9 @@ class DiceModel(NamedTuple):
 
 
 @portable
-def _summarise(position: Position, trail: Trail, hand: int, scratch: Scratch) -> int:
+def _summarise(position: Position, trail: Trail, hand: int, views: Views, scratch: Scratch) -> int:
     (features, abstract_actions), ladder = scratch, position.ladder
-    dice_features.summarise(position, trail, hand, False, EVERY_FEATURE, scratch)
+    dice_features.summarise(position, trail, hand, views, 0, scratch)
     features[_BIDS_MADE], features[_BEST_HELD] = min(tally.total(trail.by_face), _MOST_BIDS), 0
     abstract_actions[0], offered = dice.challenge(ladder), int(position.bid != dice.NO_BID)
     for face in range(1, ladder.sides + 1):
@@ -88,7 +95,7 @@ def decision_in(match: DiceMatch, action: int) -> Decision:
     position, scratch, move = match.position, new_mix().scratch, match.move_of_action(action)
     blank: Any = DiceModel(NO_BLUEPRINT)
     trail = recall(blank, match.opening, map(match.move_of_action, match.bids))
-    offered, slot = _summarise(position, trail, match.hands[match.turn], scratch), 0
+    offered, slot = _summarise(position, trail, match.hands[match.turn], _VIEWS, scratch), 0
     if dice.is_bid(position.ladder, move):
         first = 1 + (dice.face_of(position.ladder, move) - 1) * _STEPS
         slots = (slot for slot in range(first, first + _STEPS) if offered >> slot & 1)

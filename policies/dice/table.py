@@ -1,18 +1,20 @@
 """A Liar's Dice table: a trie for each role in each heads-up round, and perhaps a blueprint."""
 
 import functools
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 
 from bluffkit.abstractions import dice_features
+from bluffkit.abstractions.layers import EVERY
 from bluffkit.abstractions.rounds import RESPONDER, Seat, round_name, seats_of, start_of
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.dice.network import NO_NETWORKS, NetworkBlueprint, with_nodes
+from bluffkit.policies.dice.policy import recall
 from bluffkit.policies.dice.table_policy import DiceTablePolicy, TrieNodes, trie_policy
 from bluffkit.policies.dice.trie import NO_PASS, OFF_TREE, BidTrie, child_of, empty_trie
-from bluffkit.policies.game_table import GameTable
+from bluffkit.policies.game_table import GameTable, Situation
 from bluffkit.policies.policy import NOTHING_PRIVATE, ask, new_mix
 from bluffkit.policies.rows import FULL_WEIGHT
 from bluffkit.policies.table import Advice
@@ -40,7 +42,7 @@ class DiceTable(GameTable):
         self, rules: DiceRules, tries: dict[Seat, BidTrie], blueprint: DiceBlueprint | None = None
     ) -> None:
         super().__init__(rules, "bid_tree", blueprint)
-        if isinstance(blueprint, Blueprint) and blueprint.abstraction.every_move:
+        if isinstance(blueprint, Blueprint) and blueprint.abstraction.action_set == EVERY:
             require(dice.bid_count(rules.start.ladder) <= dice_features.MOST_BIDS)
         self.first_match, self.tries = DiceMatch.begin(rules), tries
         self._shares_with: DiceTable | None = None  # its heads-up part
@@ -150,6 +152,13 @@ class DiceTable(GameTable):
         bids = [match.move_of_action(action) for action in match.bids]
         moves, _ = self.answer(match.opening, bids, match.position, match.hands[player])
         return {match.action_of_move(move): chance for move, chance in moves.items()}
+
+    def situation(self, match: DiceMatch, chances: Mapping[int, float]) -> Situation:
+        memory = recall(
+            cast(Any, self.quick_policy), match.opening, map(match.move_of_action, match.bids)
+        )
+        moves = {match.move_of_action(action): chance for action, chance in chances.items()}
+        return Situation(match.position, memory, match.hands[match.turn], moves)
 
     def with_blueprint(self, rules: DiceRules, blueprint: DiceBlueprint | None) -> "DiceTable":
         seats = seats_of(rules) if blueprint is None or blueprint.fewest > 2 else []

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bluffkit.abstractions.dice_features import NO_TRAIL, Trail, summarise, trail_after
 from bluffkit.abstractions.dice_inputs import NO_SUMMARIES, Summaries, with_summary
-from bluffkit.abstractions.layers import EVERY_FEATURE
+from bluffkit.abstractions.layers import Scratch
 from bluffkit.abstractions.rounds import OPENER, RESPONDER, Seat
 from bluffkit.policies.blueprint_rows import Blueprints, as_views, row_moves
 from bluffkit.policies.dice.network import NO_NETWORKS, Networks, with_nodes
@@ -138,13 +138,22 @@ class DiceTablePolicy(NamedTuple):
             return count, False
         if not self.plays_blueprint(state):
             return self.heads_up.list_moves(state, memory.nodes, private, holding, mix)
-        every_move = self.blueprints.every_move[self.blueprint]
-        offered = summarise(state, memory.trail, holding, every_move, EVERY_FEATURE, mix.scratch)
+        offered = self.summarise_at(state, memory, holding, mix.scratch)
         count = row_moves(self.blueprints, self.blueprint, offered, mix)
         if count:
             return count, False
         mix.moves[0], mix.chances[0] = default_move(state.ladder, holding, state.bid), 1.0
         return 1, dice.can_raise(state.ladder, state.bid)  # a forced move needs no row
+
+    def summarise_at(
+        self, state: Position, memory: TableMemory, holding: int, scratch: Scratch
+    ) -> int:
+        return summarise(
+            state, memory.trail, holding, self.blueprints.views, self.blueprint, scratch
+        )
+
+    def stake(self, state: Position) -> float:
+        return 1 / tally.total(dice.stock_of(state))
 
     def is_on_tree(self, memory: TableMemory) -> bool:
         return memory.nodes.mover != OFF_TREE

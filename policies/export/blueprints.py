@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bluffkit.abstractions.layers import MAX_SLOTS, Abstraction
-from bluffkit.policies.blueprint import HEAVIEST, Blueprint
+from bluffkit.abstractions.layers import ACTION_SETS, Abstraction
+from bluffkit.abstractions.own import slots_of
+from bluffkit.policies.blueprint import HEAVIEST, Blueprint, read_own, spell_own
 from bluffkit.policies.blueprint_rows import BlueprintRows
 from bluffkit.policies.export.records import Batch, Filter, Record, batch_of, shares, unreadable
 from bluffkit.policies.rows import starts_of
@@ -23,28 +24,26 @@ class Words(NamedTuple):
 
 
 def _words(rules: Rules, abstraction: Abstraction) -> Words:
-    summary = rules.spec.features
-    ranks = [f"move {slot}" for slot in range(MAX_SLOTS)]
-    return Words(
-        summary.FEATURES, summary.LABELS, ranks if abstraction.every_move else summary.SLOTS
-    )
+    known, own = rules.spec.features, abstraction.features
+    labels = known.LABELS | {name: each.labels for name, each in own.items()}
+    return Words(abstraction.sizes(known.FEATURES), labels, slots_of(known, abstraction))
 
 
 def describe_blueprint(rules: Rules, blueprint: Blueprint) -> dict[str, Any]:
     """What a reader needs beside the rows."""
-    words = _words(rules, blueprint.abstraction)
-    return {
+    abstraction, words = blueprint.abstraction, _words(rules, blueprint.abstraction)
+    book = {
         "fewest_players": blueprint.fewest,
-        "every_move": blueprint.abstraction.every_move,
-        "layers": blueprint.abstraction.layers,
-        "labels": words.labels,
+        "every_move": abstraction.action_set,
+        "layers": abstraction.layers,
+        "labels": {name: own for name, own in words.labels.items() if name in abstraction.names},
         "slots": words.slots,
     }
+    own = spell_own(abstraction)
+    return book | {"own": own} if own else book
 
 
 def blueprint_batches(rules: Rules, blueprint: Blueprint, wanted: Filter) -> Iterator[Batch]:
-    if not wanted.allows(FULL_TABLE):
-        return
     blueprint = blueprint.keeping(
         blueprint.reach / Blueprint.REACH_UNIT >= np.float64(wanted.least_reach)
     )
@@ -80,17 +79,22 @@ def spell_layer(words: Words, layer: Sequence[str], code: int) -> str:
 
 
 def read_blueprint(rules: Rules, about: Mapping[str, Any], records: Iterable[Record]) -> Blueprint:
-    abstraction = Abstraction(tuple(map(tuple, about["layers"])), bool(about["every_move"]))
+    known = rules.spec.features.FEATURES
+    own, actions = read_own(about.get("own"), known)
+    layers = tuple(map(tuple, about["layers"]))
+    abstraction = Abstraction(layers, own, actions or ACTION_SETS[about["every_move"]])
     words = _words(rules, abstraction)
     found: dict[tuple[int, ...], tuple[float, list[tuple[int, float]]]] = {}
     for record in records:
         try:
             told = record.position.split(";")
-            layers = zip(abstraction.layers[: len(told)], told, strict=True)
-            path = tuple(read_layer(words, layer, text) for layer, text in layers)
+            pairs = zip(layers[: len(told)], told, strict=True)
+            path = tuple(read_layer(words, layer, text) for layer, text in pairs)
             moves = [(words.slots.index(move), chance) for move, chance in shares(record)]
         except (KeyError, ValueError) as error:
             raise (error if isinstance(error, InputError) else unreadable(record)) from None
+        if path in found:
+            raise InputError(f"the row {record.place} is given twice")
         found[path] = min(record.reach, 1.0), sorted(moves)
     paths = {path[:length] for path in found for length in range(len(path) + 1)} | {()}
     order = sorted(paths, key=lambda path: (len(path), path))
@@ -111,7 +115,7 @@ def read_blueprint(rules: Rules, about: Mapping[str, Any], records: Iterable[Rec
         weight.astype(np.uint8),
     )
     reach = np.array([Blueprint.REACH_UNIT * share for share, _ in rows], np.float16)
-    return Blueprint(abstraction, words.features, int(about["fewest_players"]), arrays, reach)
+    return Blueprint(abstraction, known, int(about["fewest_players"]), arrays, reach)
 
 
 def read_layer(words: Words, layer: Sequence[str], text: str) -> int:

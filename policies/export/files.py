@@ -9,6 +9,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from bluffkit.abstractions.own import DEPTH
+from bluffkit.policies.export.columns import Columns
 from bluffkit.policies.export.records import SIGNED, Record, plain
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import read_users_text
@@ -19,8 +21,9 @@ GROWTH = 25  # bytes of memory for each on disk, at worst
 _ABOUT = "about"
 _DECIMALS = re.compile(r"(?<=^[0-9])[.,]0+$")
 _COLUMNS = ("round", "position", "hand", "move", "chance", "reach")
+_LOOKUP = "lookup"
+_ABOUT_SCHEMA = "CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT NOT NULL);"
 _SCHEMA = """
-CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE rows (id INTEGER PRIMARY KEY, round TEXT, position TEXT, hand TEXT, reach REAL);
 CREATE TABLE moves (row INTEGER REFERENCES rows, move TEXT, chance REAL, PRIMARY KEY (row, move))
     WITHOUT ROWID;
@@ -37,18 +40,23 @@ def _short(record: Record) -> tuple[float, dict[str, float]]:
 
 def _write_json(path: Path, about: About, records: Iterable[Record]) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    columns = Columns.of(about)
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.write(f'{{"about":{encode(about)},\n"rows":[')
         for number, record in enumerate(records):
             row = dict(zip(Record._fields, (*record[:3], *_short(record)), strict=True))
-            file.write(("\n", ",\n")[number > 0] + encode(row))
+            file.write(
+                ("\n", ",\n")[number > 0] + encode(columns.cells(record) if columns else row)
+            )
         file.write("\n]}\n")
 
 
 def _read_json(path: Path) -> tuple[About, list[Record]]:
     document = json.loads(read_users_text(path))
-    records = []
-    for number, row in enumerate(document["rows"], 1):
+    records, numbered = [], enumerate(document["rows"], 1)
+    if columns := Columns.of(document.get(_ABOUT, {})):
+        return document[_ABOUT], [columns.record(row, f"{path}, row {n}") for n, row in numbered]
+    for number, row in numbered:
         try:
             place = row["round"], row["position"], row.get("hand", "")
             records.append(_record(*place, row.get("reach", 0), row["moves"]))
@@ -62,10 +70,13 @@ def _read_json(path: Path) -> tuple[About, list[Record]]:
 
 def _write_csv(path: Path, about: About, records: Iterable[Record]) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(_COLUMNS)
+        writer, columns = csv.writer(file), Columns.of(about)
+        writer.writerow(names := columns.names if columns else _COLUMNS)
+        if columns:  # its rows come first, as a stranger would expect
+            writer.writerows(map(columns.cells(record).get, names) for record in records)
         # Brackets keep a spreadsheet from taking a value for a number, a date or a formula.
-        writer.writerows((_ABOUT, key, json.dumps([about[key]]), "", "", "") for key in about)
+        spare = [""] * (len(names) - 3)
+        writer.writerows((_ABOUT, key, json.dumps([about[key]]), *spare) for key in about)
         for record in records:
             reach, moves = _short(record)
             writer.writerows((*record[:3], *move, reach) for move in moves.items())
@@ -74,14 +85,13 @@ def _write_csv(path: Path, about: About, records: Iterable[Record]) -> None:
 def _read_csv(path: Path) -> tuple[About, list[Record]]:
     about: About = {}
     records: dict[tuple[str, ...], Record] = {}
-    for line, cells in read_sheet(path, "an export", _COLUMNS[:-1], GROWTH):
-        if plain(cells["round"]) == _ABOUT:
-            try:
-                (about[plain(cells["position"])],) = json.loads(cells["hand"])
-            except (TypeError, ValueError):
-                raise InputError(
-                    f"{path}, line {line}: the third cell must be one JSON value in brackets"
-                ) from None
+    wide = []
+    for line, cells in read_sheet(path, "an export", _COLUMNS[:-1], GROWTH, [DEPTH]):
+        if plain(cells.get(DEPTH) or cells.get("round", "")) == _ABOUT:
+            about |= _about_in(cells, f"{path}, line {line}")
+            continue
+        if DEPTH in cells:
+            wide.append((cells, f"{path}, line {line}"))
             continue
         reach = read_number(cells.get("reach") or "0", f"{path}, line {line}: reach")
         fresh = _record(cells["round"], cells["position"], cells["hand"], reach, {})
@@ -91,16 +101,40 @@ def _read_csv(path: Path) -> tuple[About, list[Record]]:
         is_negative = move.startswith(SIGNED) and cells["chance"].startswith("-")
         size = read_number(cells["chance"][is_negative:], f"{path}, line {line}: chance")
         moves[move] = -size if is_negative else size
+    if columns := Columns.of(about):
+        return about, [columns.record(*row) for row in wide]
     return about, list(records.values())
+
+
+def _about_in(cells: dict[str, str], place: str) -> About:
+    """The key and the value are its other two cells, in whatever order the columns are."""
+    try:
+        value, key = sorted(
+            filter(None, cells.values()), key=lambda cell: (cell[0] != "[", plain(cell) == _ABOUT)
+        )[:2]
+        (own,) = json.loads(value)
+    except (TypeError, ValueError):
+        raise InputError(f"{place}: the third cell must be one JSON value in brackets") from None
+    return {plain(key): own}
 
 
 def _write_sqlite(path: Path, about: About, records: Iterable[Record]) -> None:
     path.unlink(missing_ok=True)
     try:
         with closing(sqlite3.connect(path)) as database, database:
-            database.executescript("PRAGMA journal_mode = OFF;" + _SCHEMA)
+            database.executescript("PRAGMA journal_mode = OFF;" + _ABOUT_SCHEMA)
             values = [(key, json.dumps(value)) for key, value in about.items()]
             database.executemany("INSERT INTO about VALUES (?, ?)", values)
+            if columns := Columns.of(about):
+                names = columns.names
+                quoted = ('"{}" NUMERIC'.format(name.replace('"', '""')) for name in names)
+                database.execute(f"CREATE TABLE {_LOOKUP} ({', '.join(quoted)})")
+                database.executemany(
+                    f"INSERT INTO {_LOOKUP} VALUES ({', '.join('?' * len(names))})",
+                    ([*map(columns.cells(record).get, names)] for record in records),
+                )
+                return
+            database.executescript(_SCHEMA)
             for row, record in enumerate(records, 1):
                 reach, moves = _short(record)
                 database.execute(
@@ -119,15 +153,14 @@ def _read_sqlite(path: Path) -> tuple[About, list[Record]]:
         with closing(sqlite3.connect(path)) as database:  # a URI cannot name a network share
             database.execute("PRAGMA query_only = ON")
             database.execute("PRAGMA trusted_schema = OFF")
-            # A view or a generated column in a table's place could compute without end.
-            tables = database.execute(
-                "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"
-            ).fetchall()
-            for name in (_ABOUT, "rows", "moves"):
-                columns = database.execute(f"PRAGMA table_xinfo({name})").fetchall()
-                if (name,) not in tables or any(column[-1] for column in columns):
-                    raise ValueError(name)
+            _check_stored(database, _ABOUT)
             about = {k: json.loads(v) for k, v in database.execute("SELECT key, value FROM about")}
+            if columns := Columns.of(about):
+                _check_stored(database, _LOOKUP)
+                database.row_factory = sqlite3.Row
+                rows = enumerate(database.execute(f"SELECT * FROM {_LOOKUP}"), 1)
+                return about, [columns.record(dict(row), f"{path}, row {n}") for n, row in rows]
+            _check_stored(database, "rows", "moves")
             records = {
                 row: _record(*cells, {})
                 for row, *cells in database.execute(
@@ -140,6 +173,15 @@ def _read_sqlite(path: Path) -> tuple[About, list[Record]]:
     except sqlite3.Error as error:
         raise ValueError(error) from error
     return about, list(records.values())
+
+
+def _check_stored(database: sqlite3.Connection, *names: str) -> None:
+    """A view or a generated column in a table's place could compute without end."""
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"
+    for name in names:
+        columns = database.execute(f"PRAGMA table_xinfo({name})").fetchall()
+        if (name,) not in database.execute(query).fetchall() or any(own[-1] for own in columns):
+            raise ValueError(name)
 
 
 def _record(*cells: Any) -> Record:

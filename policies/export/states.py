@@ -29,21 +29,29 @@ def state_batches(table: SequenceTable, wanted: Filter) -> Iterator[Batch]:
         players = table.players
     for player, rows in enumerate(players):
         assert rows.reach is not None
-        for key, reach in zip(rows.keys, rows.reach.tolist(), strict=True):
+        for row, (key, reach) in enumerate(zip(rows.keys, rows.reach.tolist(), strict=True)):
             if wanted.allows(f"player {player}") and reach >= wanted.least_reach:
-                chances = table.lookup(player, key, ()).moves
-                moves = {f"action {action}": chance for action, chance in chances.items()}
+                entries = range(rows.first_entry[row], rows.first_entry[row + 1])
+                moves = {_move(rows, entry): float(rows.chance[entry]) for entry in entries}
                 # In quotes, no spreadsheet takes a state for a number or a formula.
                 position = json.dumps(key, ensure_ascii=False)
                 yield batch_of([Record(f"player {player}", position, "", reach, moves)])
 
 
+def _move(rows: PlayerRows, entry: int) -> str:
+    """A reader goes by the number. The quotes keep a name from being taken for a formula."""
+    if rows.names is None or not rows.names[entry]:
+        return f"action {rows.action[entry]}"
+    return f"{json.dumps(rows.names[entry], ensure_ascii=False)} {rows.action[entry]}"
+
+
 def with_reach(table: SequenceTable, game: "pyspiel.Game") -> list[PlayerRows]:
-    """Each row's chance in self-play. A table that was sampled has this sampled too."""
+    """Each row's chance in self-play, and its actions' names. A sampled table is sampled here."""
     from bluffkit.games.keys import key_function
     from bluffkit.games.line import Line
 
     reach: dict[tuple[int, str], float] = defaultdict(float)
+    names: dict[tuple[int, str], dict[int, str]] = defaultdict(dict)
     draws = random.Random(0) if table.solved_with.get("engine") == "monte_carlo" else None
     key_of, games, moves = key_function(game.new_initial_state(), table.kind), 0, 0
     while games == 0 or (draws and moves < _SAMPLED_MOVES):
@@ -54,8 +62,12 @@ def with_reach(table: SequenceTable, game: "pyspiel.Game") -> list[PlayerRows]:
             if player == CHANCE:
                 outcomes = dict(state.chance_outcomes())
             elif player != TERMINAL:
-                reach[player, key_of(state, player)] += chance
-                outcomes = table.action_probabilities(state, player)
+                outcomes, row = (
+                    table.action_probabilities(state, player),
+                    (player, key_of(state, player)),
+                )
+                reach[row] += chance
+                names[row] = names[row] or {a: state.action_to_string(player, a) for a in outcomes}
             if draws and outcomes:
                 outcomes = {draws.choices(list(outcomes), list(outcomes.values()))[0]: 1.0}
             waiting += [(depth + 1, each, chance * p) for each, p in outcomes.items() if p]
@@ -64,7 +76,16 @@ def with_reach(table: SequenceTable, game: "pyspiel.Game") -> list[PlayerRows]:
             depth, action, chance = waiting.pop()
             state = line.go_to(depth, action)
     return [
-        rows._replace(reach=np.array([reach[player, key] / games for key in rows.keys], float))
+        rows._replace(
+            reach=np.array([reach[player, key] / games for key in rows.keys], float),
+            names=[
+                names[player, key].get(action, "")
+                for key, actions in zip(
+                    rows.keys, np.split(rows.action, rows.first_entry[1:]), strict=False
+                )
+                for action in actions.tolist()
+            ],
+        )
         for player, rows in enumerate(table.players)
     ]
 
@@ -77,7 +98,7 @@ def state_row(record: Record) -> tuple[int, str, list[tuple[int, float]]]:
             'export; in the text of a CSV file that is """state"""'
         )
     try:
-        moves = [(int(move.removeprefix("action ")), p) for move, p in shares(record)]
+        moves = [(int(move.rpartition(" ")[2]), p) for move, p in shares(record)]
         return (
             abs(int(record.round.removeprefix("player "))),
             json.loads(record.position) + "",

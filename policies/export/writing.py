@@ -6,14 +6,13 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from bluffkit.policies.dice.network import NetworkBlueprint
-from bluffkit.policies.export import blueprints, network, states, trees
+from bluffkit.policies.blueprint import Blueprint
+from bluffkit.policies.export import blueprints, states
 from bluffkit.policies.export.files import About, FileKind
 from bluffkit.policies.export.reading import EXPORT_FORMAT
 from bluffkit.policies.export.records import Batch, Filter, Record
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.sequence_table import SequenceTable
-from bluffkit.policies.skull.tree import TreeBlueprint
 from bluffkit.policies.table import Table
 from bluffkit.runtime.errors import InputError, listed
 from bluffkit.runtime.figures import in_bytes
@@ -22,6 +21,12 @@ from bluffkit.runtime.progress import SIZE, Progress
 
 _SAMPLE = 2_000  # rows from which the size is estimated
 _LARGE = 5e6  # bytes
+
+
+def has_rows(table: Table) -> bool:
+    """Whether all of it can be written as it is: a heads-up table, or one blueprint of layers."""
+    own = getattr(table, "blueprint", None)
+    return own is None or (isinstance(own, Blueprint) and own.fewest == 2)
 
 
 def write_rows(
@@ -82,14 +87,11 @@ def _batches(table: Table, wanted: Filter) -> Iterator[Batch]:
         yield from states.state_batches(table, wanted)
         return
     assert isinstance(table, GameTable)
-    if isinstance(table.blueprint, TreeBlueprint):
-        yield from trees.tree_batches(table.blueprint, wanted)
-    elif isinstance(table.blueprint, NetworkBlueprint):
-        yield from network.network_batches(table.blueprint, wanted)
-    elif table.blueprint is not None:
+    if table.blueprint is None:
+        yield from table.rules.spec.heads_up_rows.write_heads_up(table, wanted)
+    else:
+        assert isinstance(table.blueprint, Blueprint)
         yield from blueprints.blueprint_batches(table.rules, table.blueprint, wanted)
-    if (rows := table.rules.spec.heads_up_rows) is not None:
-        yield from rows.write_heads_up(table, wanted)
 
 
 def _describe(table: Table) -> About:
@@ -98,10 +100,6 @@ def _describe(table: Table) -> About:
         return about | {"players": len(table.players)}
     assert isinstance(table, GameTable)
     about |= {"rules": table.rules.parameters, "book": None}
-    if isinstance(table.blueprint, TreeBlueprint):
-        about["book"] = trees.describe_trees(table.blueprint)
-    elif isinstance(table.blueprint, NetworkBlueprint):
-        about["book"] = network.describe_network(table.blueprint)
-    elif table.blueprint is not None:
+    if isinstance(table.blueprint, Blueprint):
         about["book"] = blueprints.describe_blueprint(table.rules, table.blueprint)
     return about

@@ -27,8 +27,10 @@ _ABSTRACTION = Abstraction(
         ("score", "bidder_score", "players"),
         ("harmless", "doubtful", "has_bid"),
         ("waiting", "on_table", "choice_1"),
-    )
+    ),
+    actions="fine",
 )
+_VIEWS = _ABSTRACTION.view(FEATURES)
 
 
 def decision_in(match: SkullMatch, action: int) -> Decision:
@@ -37,7 +39,7 @@ def decision_in(match: SkullMatch, action: int) -> Decision:
         new_scratch(),
         functools.reduce(_after, (*match.past, match.now), RangeSummary(0, 0, 0)),
     )
-    offered = summarise(match.now.position, summary, match.secret(match.turn), scratch)
+    offered = summarise(match.now.position, summary, match.secret(match.turn), _VIEWS, 0, scratch)
     slots = (slot for slot in range(len(SLOTS)) if offered >> slot & 1)
     slot = min(slots, key=lambda slot: abs(scratch.abstract_actions[slot] - action))
     return Decision(tuple(scratch.features[: len(FEATURES)]), slot)

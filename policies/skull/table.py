@@ -1,14 +1,14 @@
 """A Skull table: subgames for two players, and for more, a blueprint that hands over to them."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from bluffkit.abstractions.skull_inputs import input_count
 from bluffkit.abstractions.subgame_keys import STANDINGS
-from bluffkit.policies.game_table import AnyBlueprint, GameTable
+from bluffkit.policies.game_table import AnyBlueprint, GameTable, Situation
 from bluffkit.policies.skull.following import Follower
 from bluffkit.policies.skull.network import RangeNetworkBlueprint
 from bluffkit.policies.skull.network_policy import network_policy
@@ -89,6 +89,10 @@ class SkullTable(GameTable):
 
     def action_probabilities(self, state: "pyspiel.State", player: int) -> dict[int, float]:
         return self.follower.action_probabilities(state, player)
+
+    def situation(self, match: SkullMatch, chances: Mapping[int, float]) -> Situation:
+        _, position, secret, memory, _ = self.follower.follow(**self.position_in(match))
+        return Situation(position, memory, secret, chances)
 
     def with_blueprint(self, rules: SkullRules, blueprint: AnyBlueprint | None) -> "SkullTable":
         return SkullTable(rules, self.subgames, blueprint)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bluffkit.abstractions.layers import Scratch
 from bluffkit.abstractions.skull_fallback import fallback_action
 from bluffkit.abstractions.skull_features import (
     CERTAIN,
@@ -56,12 +57,20 @@ class SkullTablePolicy(NamedTuple):
         legal = skull.legal_actions(state, holding)
         is_free = legal & legal - 1 != 0  # a forced move needs no row
         if is_free:
-            offered = summarise(state, memory, holding, mix.scratch)
+            offered = self.summarise_at(state, memory, holding, mix.scratch)
             count = row_moves(self.blueprints, self.blueprint, offered, mix)
             if count:
                 return count, False
         mix.moves[0], mix.chances[0] = fallback_action(state, holding), 1.0
         return 1, is_free
+
+    def summarise_at(
+        self, state: Position, memory: RangeSummary, holding: int, scratch: Scratch
+    ) -> int:
+        return summarise(state, memory, holding, self.blueprints.views, self.blueprint, scratch)
+
+    def stake(self, state: Position) -> float:
+        return (1 + tally.total(state.standing.scores)) / tally.occupied(state.standing.discs)
 
     def list_privates(
         self,

@@ -25,6 +25,7 @@ from bluffkit.solvers.best_response.attacker import (
     with_bounds,
 )
 from bluffkit.solvers.best_response.dice.attacker import DiceAttacker
+from bluffkit.solvers.crowd import no_crowd
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.self_play.skull.engine import SkullSelfPlayEngine
 from pages.common import RESULTS, SCRATCH, SEED
@@ -77,7 +78,7 @@ def player_of(rules: Rules, name: str) -> Player:
 
 def trained(rules: Any, iterations: int) -> tuple[SkullSelfPlayEngine, float]:
     """Also returns the seconds that one thread took."""
-    engine = SkullSelfPlayEngine(rules, 0, Workers(1), silent)
+    engine = SkullSelfPlayEngine(rules, no_crowd(rules), 0, Workers(1), silent)
     engine.warm_up()
     started = time.process_time()
     engine.train(iterations, never)

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from bluffkit.abstractions.layers import Scratch, new_scratch
+from bluffkit.abstractions.layers import Abstraction, Scratch, Views, derive, new_scratch
 from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
 from bluffkit.rules.base import Rules
 from bluffkit.rules.dealt import NOBODY, summarise
@@ -22,6 +22,7 @@ class SampledDealt(NamedTuple):
     seats: int
     slots: int
     dealer: Dealer
+    views: Views
     scratch: Scratch
     crowd: Crowd
     mix: Mix
@@ -43,7 +44,9 @@ class SampledDealt(NamedTuple):
 
     def summarise(self, state: Round) -> int:
         secret = self.dealer.secrets[state.turn]
-        return summarise(self.dealer.game, state.position, secret, self.scratch)
+        legal = summarise(self.dealer.game, state.position, secret, self.scratch)
+        derive(self.views, 0, self.scratch)
+        return legal
 
     def fixed_move(self, state: Round, drawn: float) -> int:
         policy, secret = self.crowd.policy, self.dealer.secrets[state.turn]
@@ -74,12 +77,13 @@ class SampledDealt(NamedTuple):
         return key, key, key, key
 
 
-def _sampled(rules: Rules, table: Any, crowd: Crowd, abstraction: object) -> Any:
+def _sampled(rules: Rules, table: Any, crowd: Crowd, abstraction: Abstraction) -> Any:
     game = rules.public_game()
     return SampledDealt(
         game.seats,
         game.actions,
         new_dealer(game),
+        abstraction.view(rules.spec.features.FEATURES),
         new_scratch(compiled=True),
         crowd,
         new_mix(compiled=True),

@@ -19,7 +19,6 @@ class Defaults(NamedTuple):
     forgetting: float  # added to the exponent of the average's weights
     usual_work: int  # matches times players, for a table as good as it can make
     shortened: Mapping[int, int]  # by players: the matches of a solve with no limit, if fewer
-    fit: Callable[[Any, Abstraction], Abstraction] = lambda _, given: given  # to the rules
 
     def usual_matches(self, rules: Rules) -> int:
         return round(self.usual_work // rules.players, -4)

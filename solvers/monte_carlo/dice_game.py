@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from bluffkit.abstractions import dice_features
 from bluffkit.abstractions.dice_features import NO_TRAIL, Trail
-from bluffkit.abstractions.layers import Abstraction, Scratch, new_scratch
+from bluffkit.abstractions.layers import EVERY, Abstraction, Scratch, Views, new_scratch
+from bluffkit.abstractions.own import slots_of
 from bluffkit.policies.dice.policy import recall
 from bluffkit.policies.policy import NOTHING_PRIVATE, Mix, new_mix
 from bluffkit.rules import dice, tally
@@ -16,7 +17,6 @@ from bluffkit.rules.dice.rolling import roll_hand
 from bluffkit.rules.dice.straying import stray_move
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import TERMINAL
-from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.jit import as_index, step
 from bluffkit.runtime.portable import implements
 from bluffkit.runtime.random import draw, mix, pick
@@ -43,8 +43,7 @@ class SampledDice(NamedTuple):
     slots: int
     start: dice.Position
     single_round: bool
-    every_move: bool
-    wanted: int  # a bit for each feature
+    views: Views
     scratch: Scratch
     hands: NDArray[np.int64]  # [seat], and last all of them together
     bids: NDArray[np.int64]  # on the way to the state in hand
@@ -88,7 +87,7 @@ class SampledDice(NamedTuple):
     def summarise(self, state: DiceState) -> int:
         hand = self.hands[state.position.seat]
         return dice_features.summarise(
-            state.position, state.trail, hand, self.every_move, self.wanted, self.scratch
+            state.position, state.trail, hand, self.views, 0, self.scratch
         )
 
     def fixed_move(self, state: DiceState, drawn: float) -> int:
@@ -178,14 +177,13 @@ def _opening(state: DiceState) -> dice.Position:
 
 
 def sampled_dice(rules: DiceRules, table: Any, crowd: Crowd, abstraction: Abstraction) -> Any:
-    every_move = abstraction.every_move
+    slots = len(slots_of(dice_features, abstraction))
     return SampledDice(
         rules.players,
-        dice.move_count(rules.start.ladder) if every_move else len(dice_features.SLOTS),
+        dice.move_count(rules.start.ladder) if abstraction.action_set == EVERY else slots,
         rules.start,
         rules.single_round,
-        every_move,
-        abstraction.wanted(dice_features.FEATURES),
+        abstraction.view(dice_features.FEATURES),
         new_scratch(compiled=True),
         np.zeros(rules.players + 1, np.int64),
         np.zeros(dice.MAX_MOVES, np.int64),
@@ -197,16 +195,6 @@ def sampled_dice(rules: DiceRules, table: Any, crowd: Crowd, abstraction: Abstra
     )
 
 
-def _fit(rules: DiceRules, abstraction: Abstraction) -> Abstraction:
-    bids = dice.bid_count(rules.start.ladder)
-    if abstraction.every_move and bids > dice_features.MOST_BIDS:
-        raise InputError(
-            f"the exact abstraction is for at most {dice_features.MOST_BIDS} bids, and this "
-            f"game has {bids}; try fewer dice or sides"
-        )
-    return dice_features.for_rules(abstraction, rules.start)
-
-
 DEFAULTS = Defaults(
     sampled_dice,
     Settings(patience=600, inheritance=3000.0, least_interest=0.1, stray=0.25, stray_weight=0.1),
@@ -214,5 +202,4 @@ DEFAULTS = Defaults(
     forgetting=0.0,
     usual_work=1_800_000,
     shortened={},
-    fit=_fit,
 )

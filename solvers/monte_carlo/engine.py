@@ -4,6 +4,8 @@ import functools
 
 import numpy as np
 
+from bluffkit.abstractions.layers import EVERY, Abstraction
+from bluffkit.abstractions.own import for_rules
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.blueprint_rows import no_rows
 from bluffkit.policies.game_table import GameTable
@@ -33,7 +35,8 @@ class MonteCarloEngine(HandoverEngine):
         self,
         rules: Rules,
         algorithm: str,
-        abstraction: str,
+        name: str,
+        abstraction: Abstraction,
         seed: int,
         new_duel: NewDuel,
         crowd: Crowd,
@@ -41,11 +44,11 @@ class MonteCarloEngine(HandoverEngine):
         progress: Progress,
     ) -> None:
         self._defaults: Defaults = rules.spec.sampling
-        self._name, self._features = abstraction, rules.spec.features.FEATURES
+        self._name, self._features = name, rules.spec.features.FEATURES
         super().__init__(rules, self._defaults.default_matches(rules), new_duel, workers, progress)
         if (rule := RULES[algorithm]).predictive:
             raise InputError("a predictive algorithm needs exact regrets, so it cannot be sampled")
-        self._abstraction = self._defaults.fit(rules, rules.spec.features.ABSTRACTIONS[abstraction])
+        self._abstraction = for_rules(rules, abstraction)
         self._rule = tuned(
             algorithm, average_exponent=rule.average_exponent + self._defaults.forgetting
         )
@@ -56,12 +59,14 @@ class MonteCarloEngine(HandoverEngine):
         self._learner = self._new_learner()
 
     def _new_learner(self) -> Learner:
-        table, every_move = self._duel.policy, self._abstraction.every_move
+        table = self._duel.policy
         is_plus = discount_at(self._rule, 1).negative == 0
         settings = self._defaults.settings._replace(
             seed=self._seed, fewest=self._fewest, drops_negatives=is_plus, trust=self._crowd.trust
         )
-        if every_move:  # nothing is forgotten, so plain external sampling is sound
+        if (
+            self._abstraction.action_set == EVERY
+        ):  # nothing is forgotten, so plain external sampling is sound
             settings = settings._replace(patience=1, inheritance=0.0, least_interest=1.0, stray=0.0)
         arguments = self._rules, table, self._crowd, self._abstraction
         new_game = functools.partial(self._defaults.new_game, *arguments)
@@ -87,6 +92,9 @@ class MonteCarloEngine(HandoverEngine):
         if not was_full and rows_in(self._learner.memory) == CAPACITY:
             self._progress(SIZE, f"all {CAPACITY:,} rows are in use, so no more will split", None)
 
+    def row_count(self) -> int:
+        return rows_in(self._learner.memory) - 1  # the root plays nothing
+
     def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
         return self.iterations >= LONGEST * self._defaults.usual_matches(self._rules)
 
@@ -111,7 +119,7 @@ class MonteCarloEngine(HandoverEngine):
         self._abstraction = Blueprint.from_arrays(
             within("layers", arrays), self._features
         ).abstraction
-        self._defaults.fit(self._rules, self._abstraction)  # which checks it
+        for_rules(self._rules, self._abstraction)  # which checks it
         self._begin()
         self._learner.restore(within("learner", arrays))
         self.iterations = self._learner.iterations

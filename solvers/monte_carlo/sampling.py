@@ -230,7 +230,9 @@ def _play(
         is_learner = seat != CHANCE and not traversal.taken >> seat & 1
         if is_learner and game.players_left(state) >= settings.fewest:
             slots = _summarise(at, state)
-            if slots & slots - 1 == 0:  # a forced move needs no row
+            if slots == 0:  # a user's own abstract actions may all be illegal
+                move = game.stray_move(state, mix(stream, 2))
+            elif slots & slots - 1 == 0:  # a forced move needs no row
                 move = game.scratch.abstract_actions[lowest_bit(slots)]
             elif seat == traversal.hero and traversal.explores:
                 return state, slots

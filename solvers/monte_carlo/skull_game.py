@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.abstractions import skull_features
-from bluffkit.abstractions.layers import Abstraction, Scratch, new_scratch
+from bluffkit.abstractions.layers import Abstraction, Scratch, Views, new_scratch
+from bluffkit.abstractions.own import slots_of
 from bluffkit.abstractions.skull_features import RangeSummary
 from bluffkit.policies.policy import Memory, Mix, new_mix
 from bluffkit.rules import skull, tally
@@ -34,6 +35,7 @@ class SampledSkull(NamedTuple):
     seats: int
     slots: int
     start: skull.Standing
+    views: Views
     scratch: Scratch
     table: Any  # a `Policy`
     crowd: Crowd
@@ -83,7 +85,10 @@ class SampledSkull(NamedTuple):
         return tally.occupied(state.position.standing.discs)
 
     def summarise(self, state: SkullState) -> int:
-        return _summarise(state, self.scratch)
+        position, secret = state.position, tally.count(state.secrets, state.position.seat)
+        return skull_features.summarise(
+            position, state.summary, secret, self.views, 0, self.scratch
+        )
 
     def fixed_move(self, state: SkullState, drawn: float) -> int:
         if state.position.phase == skull.LOSING:
@@ -124,12 +129,6 @@ class SampledSkull(NamedTuple):
 
 
 @step
-def _summarise(state: SkullState, scratch: Scratch) -> int:
-    secret = tally.count(state.secrets, state.position.seat)
-    return skull_features.summarise(state.position, state.summary, secret, scratch)
-
-
-@step
 def _standing_keys(state: SkullState, seat: int, seats: int) -> Keys:
     standing = state.position.standing
     if state.position.phase >= skull.SUCCEEDED:
@@ -152,12 +151,16 @@ def _standing_keys(state: SkullState, seat: int, seats: int) -> Keys:
 
 
 def sampled_skull(rules: SkullRules, table: Any, crowd: Crowd, abstraction: Abstraction) -> Any:
-    slots, by_seat = len(skull_features.SLOTS), np.zeros((2, rules.players), np.int64)
+    slots, by_seat = (
+        len(slots_of(skull_features, abstraction)),
+        np.zeros((2, rules.players), np.int64),
+    )
     scratch, own = new_scratch(compiled=True), new_mix(compiled=True)
     return SampledSkull(
         rules.players,
         slots,
         rules.start,
+        abstraction.view(skull_features.FEATURES),
         scratch,
         table,
         crowd.for_thread(),

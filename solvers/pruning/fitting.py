@@ -59,7 +59,10 @@ def fitted(
         if size <= most:
             best, under = pruned, (price, math.log(size))
         elif price == _DEAREST:
-            raise InputError(f"this table cannot be made smaller than {size / 1e3:,.1f} KB")
+            raise InputError(
+                f"this table cannot be made smaller than {size / 1e3:,.1f} KB, unless it is "
+                "fitted to a number of rows"
+            )
         else:
             over = price, math.log(size)
         if best and (best is table or _CLOSE * most <= size <= most or trial >= _TRIALS):

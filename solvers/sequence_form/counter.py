@@ -1,7 +1,8 @@
-"""A restricted Nash response in any two-player game (Johanson, Zinkevich and Bowling 2007).
+"""A restricted Nash response in any game (Johanson, Zinkevich and Bowling 2007).
 
 Chance secretly decides whether the opponent is the known player or is free to play as it likes.
-That is a different game for each seat of the counter-strategy, so two are solved.
+With two players that is a different game for each seat of the counter-strategy, so two
+are solved.
 """
 
 import numpy as np
@@ -57,3 +58,38 @@ class CounterEngine(SequenceFormEngine):
             .measure_afresh()
             ._replace(winnings=Bounds(winnings, winnings), shortfall=max(shortfall, 0.0))
         )
+
+
+class CrowdEngine(SequenceFormEngine):
+    """With more players, every seat learns against rivals that are each the known one by chance."""
+
+    def __init__(
+        self, form: SequenceForm, algorithm: str, known: Vector, trust: float, workers: Workers
+    ) -> None:
+        super().__init__(form, algorithm, workers)
+        self._known = self._assessor.strategy_and_plans(profile.in_slots(form, known))[1]
+        self._trust = trust
+
+    def _games(self) -> list[Game]:
+        fixed, heed = profile.in_slots(self._form, 0.0), 0 * self._game.heed
+        return [self._game._replace(fixed=fixed, heed=heed)]
+
+    def _among(self, plans: Vector) -> Game:
+        """A mixture of plans is a plan too."""
+        game, mixed = self._runs[0][0], profile.in_slots(self._form, 0.0)
+        mixed[:] = plans + self._trust * (self._known - plans)
+        game.fixed[:] = self._assessor.values(mixed)
+        return game
+
+    def _iterate(self, last: int) -> None:
+        for iteration in range(min(self.iterations + 1, last), last + 1):
+            self._among(self._runs[0][1].plan)
+            super()._iterate(iteration)
+
+    def measure_afresh(self) -> Measurement:
+        plans = self._assessor.strategy_and_plans(self._weights())[1]
+        results = self._assessor.evaluate(self._among(plans), self._weights())
+        shortfall = max(sum(best - payoff for payoff, best in results) / len(results), 0.0)
+        winnings = float(plans @ self._assessor.values(self._known)) / len(results)
+        found = super().measure_afresh()
+        return found._replace(winnings=Bounds(winnings, winnings), shortfall=shortfall)

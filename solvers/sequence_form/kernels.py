@@ -4,6 +4,7 @@ Vectors are in the slots of `layout`, and a sweep takes eight infosets at a time
 each action's chance at its infoset, and a plan the product of those chances along a sequence.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ from bluffkit.solvers.sequence_form.payoffs import Payoffs
 from bluffkit.solvers.sequence_form.tasks import DOWN, UP, VALUES, Tasks
 
 FREE = -1.0
+_LEAST_LOG = -40.0  # so that products of chances do not become denormal
 _TINY = 1e-200  # anything smaller counts as zero, for denormal numbers are slow
 
 
@@ -72,7 +74,10 @@ def iterate(
             _fill_values(game, part, solution.plan, solution.values)
         if steps & UP:
             _collect_stubs(layout, part, solution.values)
-            _update_regrets(game, part, solution, discount, rule.predictive * rule.prediction)
+            if rule.step:
+                _descend(layout, part, solution, rule.step, rule.temperature / now**rule.decay)
+            else:
+                _update_regrets(game, part, solution, discount, rule.predictive * rule.prediction)
         if steps & DOWN:
             _update_plan(layout, part, solution, averaging)
             _feed_stubs(layout, part, solution.plan)
@@ -153,6 +158,34 @@ def _update_regrets(
             store_flat(strategy, row, wish)
             summed += wish
         _share_out(rows, strategy, summed, strategy)
+
+
+@routine
+def _descend(
+    layout: Layout, part: int, solution: Solution, step: float, temperature: float
+) -> None:
+    """A proximal step under the dilated entropy. The regrets hold each action's log chance."""
+    (logs, strategy, _, _, values), softness = solution, temperature + 1 / step
+    for block in _blocks_upward(layout, part):
+        rows = _rows(layout, block)
+        for lane in range(DOUBLE_LANES):
+            slots, highest, whole = (
+                range(rows.start + lane, rows.stop, DOUBLE_LANES),
+                -math.inf,
+                0.0,
+            )
+            for slot in slots:  # a log of 0 stands for the first strategy, which is even
+                log = logs[slot] if logs[slot] or strategy[slot] == 1 else -math.log(len(rows))
+                logs[slot] = (values[slot] + log / step) / softness
+                highest = max(highest, logs[slot])
+            for slot in slots:
+                whole += math.exp(max(logs[slot] - highest, _LEAST_LOG))
+            soft = highest + math.log(whole)
+            for slot in slots:
+                logs[slot] = max(logs[slot] - soft, _LEAST_LOG)
+                strategy[slot] = math.exp(logs[slot])
+            if lane < layout.lanes[block]:
+                values[layout.parent[block * DOUBLE_LANES + lane]] += softness * soft
 
 
 @routine

@@ -11,7 +11,7 @@ The layout depends only on the game, and so the order of every sum does.
 
 import itertools
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,7 @@ class Layout(NamedTuple):
     first_slot: Indices  # [block + 1]
     parent: Indices  # [block * WIDTH + lane] the slot that leads to that infoset
     source: Indices  # [stub] the slot that it stands for
+    lanes: Indices  # [block] those that are not spare
 
 
 class Load(NamedTuple):
@@ -98,7 +99,16 @@ def lay_out(treeplexes: list[Treeplex], loads: Iterable[Load]) -> tuple[Layout, 
     source[stub_slot] = slot[stub_sequence]
     past = np.arange(1, trunk[-1] + 1)
     past[trunk[:-1]] = trunk[1:]
-    arrays = trunk, past, first_stub, first_block, first_slot, parents, source
+    arrays: tuple[NDArray[Any], ...] = (
+        trunk,
+        past,
+        first_stub,
+        first_block,
+        first_slot,
+        parents,
+        source,
+    )
+    arrays += (np.bincount(place // DOUBLE_LANES, minlength=len(leaders)),)
     return Layout(*(array.astype(np.uint32) for array in arrays)), slot
 
 

@@ -96,7 +96,10 @@ def test_advice_an_export_and_a_match_against_it(run):
     assert run("advise dice --wild ones 1 2 4 4 6 2x3 3 fours").stdout == advice
     assert advice.startswith("Holding 1 2 4 4 6 of 10 dice, facing 3 fours:")
     assert "By your dice alone, the bid stands 100%" in advice
-    assert json.loads(run("advise skull --json disc").stdout)["moves"].keys() == {"flower", "skull"}
+    assert json.loads(run("advise skull --json disc").stdout)["values"].keys() == {
+        "flower",
+        "skull",
+    }
     run("export solved --game dice(dice=1) --format csv --out mine.csv")
     assert "win rate" in run("match dice --dice 1 mine.csv fool --games 10").stdout
 

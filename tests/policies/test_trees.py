@@ -1,9 +1,7 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import pytest
-from positions import plain, played_states, rare_rows_dropped
 
 import bluffkit
 from bluffkit import InputError
@@ -20,28 +18,10 @@ def table():
     return bluffkit.load_table(STORED / "v1-table.safetensors.gz")
 
 
-def answers(table):
-    return [table.lookup(**plain(state)) for state in played_states(table, 150, 0.2)]
-
-
 def test_a_stored_table_and_its_stored_export_answer_as_they_did(table):
     exported = bluffkit.load_table(STORED / "v2-export.json")
     for position, moves in json.loads((STORED / "answers.json").read_text()):
         assert table.lookup(**position).moves == exported.lookup(**position).moves == moves
-
-
-@pytest.mark.parametrize("ending", ["json", "csv", "sqlite"])
-def test_an_export_gives_back_the_very_trees(table, tmp_path, ending):
-    back = bluffkit.load_table(bluffkit.export(table, tmp_path / f"table.{ending}").path)
-    for name, array in table.to_arrays().items():
-        assert np.array_equal(array, back.to_arrays()[name]), name
-
-
-def test_a_pruned_export_has_fewer_rows_and_still_answers_everywhere(table, tmp_path):
-    pruned = rare_rows_dropped(table, tmp_path / "a.json", 0.2)
-    assert len(pruned.blueprint.playing.rarity) < len(table.blueprint.playing.rarity) / 2
-    assert np.array_equal(pruned.blueprint.reading.weight, table.blueprint.reading.weight)
-    assert not any(answer.fallback for answer in answers(pruned))
 
 
 @pytest.mark.parametrize(
@@ -67,6 +47,6 @@ def test_a_tree_that_would_send_a_kernel_astray_is_refused(table, place, value):
 def test_every_kind_is_written_in_todays_version(table, tmp_path):
     for name, each in (("dice", bluffkit.load_solved("dice(dice=1)")), ("trees", table)):
         path = bluffkit.export(each, tmp_path / f"{name}.json").path
-        assert json.loads(path.read_text())["about"]["version"] == 3
+        assert json.loads(path.read_text())["about"]["version"] == 4
         each.save(tmp_path / name)
         assert read_archive(tmp_path / name, TABLE_FORMAT)[0]["version"] == 2

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import bluffkit
-from bluffkit.players.resolving import sparring_partners
+from bluffkit.players.dice.policy import SAILOR, DiceBotPolicy
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime import cache, jit
 from bluffkit.runtime.aligned import LANES, zero_rows
@@ -85,7 +85,7 @@ def test_the_cache_key_covers_callees_in_other_files():
 
 def test_the_cache_key_covers_the_games_and_policies_that_a_kernel_is_handed():
     rules = parse_rules("skull")
-    handed = numba.typeof((rules.public_game(), sparring_partners(rules)[0]))
+    handed = numba.typeof((rules.public_game(), DiceBotPolicy(SAILOR)))
     assert set(modules_behind(handed)) == {
         "bluffkit.rules.skull.public",
         "bluffkit.players.skull.policy",

@@ -86,7 +86,7 @@ def test_other_engines_refuse_what_only_sequence_form_runs(game, algorithm):
 def what_runs(game, algorithm):
     rules = parse_rules(game)
     method = choose_method(rules, None, algorithm, None, 1.0)
-    job = Job(load_game(rules), rules, method, None, [], 0, Workers(1), silent)
+    job = Job(load_game(rules), rules, method, None, 0, Workers(1), silent)
     return algorithm_run(method, make_engine(job))
 
 
@@ -164,3 +164,21 @@ def test_a_point_that_is_due_is_never_an_earlier_figure():
 def test_a_bad_setting_is_refused(solve, options, reason):
     with pytest.raises(InputError, match=reason):
         solve("kuhn_poker", **options)
+
+
+def test_mmd_with_a_steady_temperature_finds_openspiels_quantal_response_equilibrium(solve):
+    from open_spiel.python.algorithms.mmd_dilated import MMDDilatedEnt
+
+    game = load_game("kuhn_poker")
+    theirs = MMDDilatedEnt(game, 0.1)
+    for _ in range(3000):
+        theirs.update_sequences()
+    run = solve(game, algorithm="mmd(alpha=0.1,eta=1,decay=0)", iterations=2000)
+    ours, policy = bluffkit.make_policy(game, run.table), theirs.get_policies()
+    for state in policy.states:
+        assert ours(state) == pytest.approx(policy(state), abs=1e-6)
+
+
+def test_mmd_as_it_cools_nears_an_equilibrium_by_its_last_iterate(solve):
+    early, late = (solve("leduc_poker", algorithm="mmd", iterations=n) for n in (100, 10_000))
+    assert late.exploitability.upper < min(early.exploitability.upper / 5, 0.1)

@@ -11,7 +11,6 @@ from bluffkit.abstractions.dice_inputs import UNIT, spell_summary
 from bluffkit.games.loading import load_game
 from bluffkit.players.dice import batches
 from bluffkit.players.playing import play_out
-from bluffkit.players.resolving import sparring_partners
 from bluffkit.policies.blueprint_rows import join_blueprints
 from bluffkit.policies.dice.network import join_networks
 from bluffkit.policies.dice.policy import recall
@@ -19,6 +18,7 @@ from bluffkit.policies.policy import NOTHING_PRIVATE, ask, new_mix
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.crowd import no_crowd
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.search.dice.reading import hands_at, strategy_at
 from bluffkit.solvers.self_play.dice.learner import new_learner
@@ -29,11 +29,10 @@ GAME = "perudo(players=3,dice=2,calza=true)"
 def trained(game, *stops):
     rules = parse_rules(game)
     duel = bluffkit.load_solved(rules.heads_up()) if rules.sides == 6 else None
-    partner = sparring_partners(rules)[0]
-    learner = new_learner(rules, duel, 0, Workers(1), partner)
+    learner = new_learner(rules, duel, no_crowd(rules), 0, Workers(1))
     for stop in stops:
         saved = {name: array.copy() for name, array in learner.save().items()}
-        learner = new_learner(rules, duel, 0, Workers(1), partner)
+        learner = new_learner(rules, duel, no_crowd(rules), 0, Workers(1))
         learner.restore(saved)
         learner.train(stop, never)
     return learner

@@ -3,8 +3,6 @@ from positions import played_states
 
 import bluffkit
 from bluffkit import InputError
-from bluffkit.abstractions import dice_features
-from bluffkit.abstractions.layers import Abstraction
 from bluffkit.cli.words import describe_solve
 from bluffkit.games.loading import load_game
 from bluffkit.runtime.progress import SIZE
@@ -127,23 +125,12 @@ def test_a_multiplayer_table_sees_only_its_own_secrets(game):
         assert policy(twin) == policy(state)
 
 
-def test_an_abstraction_of_ones_own_is_solved_stored_and_played(solve, monkeypatch):
-    mine = Abstraction((("face", "odds"), ("own_dice",)))
-    monkeypatch.setitem(dice_features.ABSTRACTIONS, "mine", mine)
-    run = solve("dice(players=3)", abstraction="mine", iterations=3000)
-    monkeypatch.undo()
-    table = bluffkit.load_table(run.table)
-    assert (table.abstraction, table.blueprint.abstraction) == ("mine", mine)
-    assert bluffkit.match(run.game, [table, "fool", "fool"], games=999).players[0].win_rate > 0.5
-
-
 @pytest.mark.parametrize(
     ("options", "words"),
     [
         ({"abstraction": "exact"}, "at most 24 bids"),
-        ({"abstraction": "bid_tree"}, "fine, coarse, exact or none"),
+        ({"abstraction": "bid_tree"}, "fine, coarse, exact, counting or none"),
         ({"algorithm": "pcfr+"}, "cannot be sampled"),
-        ({"against": "fool"}, "two players"),
     ],
 )
 def test_what_cannot_be_sampled_is_refused(solve, options, words):

@@ -70,7 +70,7 @@ def test_heads_up_skull_keeps_a_proved_bound_with_half_its_subgames():
 
 @pytest.mark.parametrize(
     "name",
-    ["trees/v1-table.safetensors.gz", "stored/v1-layers-skull"],
+    ["stored/v1-layers-skull"],
 )
 def test_a_blueprint_shrinks_as_the_price_rises_and_plays_less_alike(name, tmp_path):
     whole = bluffkit.load_table(STORED / name)

@@ -41,15 +41,18 @@ def test_a_memory_is_the_same_whether_own_discs_are_turned_singly_or_at_once(nam
 @pytest.mark.slow
 def test_the_lookahead_finds_a_sure_win_that_the_policy_network_misses():
     search = load_search(RULES).for_thread()
-    blank = search.lookahead.policy._replace(rows=np.zeros_like(search.lookahead.policy.rows))
+    blank = search.networks.playing._replace(rows=np.zeros_like(search.networks.playing.rows))
     start = RULES.start._replace(scores=tally.one(0))
     states = [skull.opening(start)]
     for outcome in (0, 0, 0, skull.BID + 2, skull.PASS, skull.PASS, skull.TURN):
         states.append(RULES.public_game().after(states[-1], outcome))
 
     def chance_of_turning_the_harmless_seat(effort):
-        lookahead = search.lookahead._replace(policy=blank, effort=effort)
-        policy = search._replace(lookahead=lookahead).for_thread()
+        networks, refiner = (
+            search.networks._replace(playing=blank),
+            search.refiner._replace(effort=effort),
+        )
+        policy = search._replace(networks=networks, refiner=refiner).for_thread()
         memory = list(memory_after(policy, policy.first_memory(states[0]), states))
         memory[2] = 1000  # seat 2 is known to have kept its skull in hand
         return ask(policy, states[-1], Beliefs(*memory), -1, 0, new_mix())[0][skull.TURN + 2]

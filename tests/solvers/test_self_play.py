@@ -6,16 +6,16 @@ from oracles import openspiel_exploitability
 
 from bluffkit import InputError
 from bluffkit.abstractions.skull_inputs import POLICY_OUTPUTS
-from bluffkit.abstractions.skull_range_features import FEATURES
 from bluffkit.games.loading import load_game
-from bluffkit.policies.skull.tree import LEAF, row_in
 from bluffkit.rules.parameters import SkullRules, parse_rules
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
+from bluffkit.solvers.crowd import no_crowd
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.registry import choose_method
-from bluffkit.solvers.self_play.skull import growing, learner, matches
+from bluffkit.solvers.self_play.skull import learner, matches
 from bluffkit.solvers.self_play.skull.engine import SkullSelfPlayEngine
+from bluffkit.solvers.self_play.skull.modelling import Trust
 from bluffkit.solvers.self_play.skull.nodes import MOST_CHILDREN, NODE
 
 SMALLEST = "skull(players=2,flowers=1,wins=1)"
@@ -23,7 +23,8 @@ SMALLEST = "skull(players=2,flowers=1,wins=1)"
 
 @functools.cache
 def trained(game, iterations, threads=1, seed=0):
-    engine = SkullSelfPlayEngine(parse_rules(game), seed, Workers(threads), silent)
+    rules = parse_rules(game)
+    engine = SkullSelfPlayEngine(rules, no_crowd(rules), seed, Workers(threads), silent)
     engine.train(iterations, never)
     return engine
 
@@ -33,12 +34,14 @@ def test_a_backup_keeps_the_law_of_total_expectation(players):
     """Whatever the networks say, a seat's mean value is the mean over the children of its mean."""
     game, draws, rows = SkullRules(players=players).public_game(), np.random.default_rng(0), 64
     nodes = np.zeros(rows * (matches.WINDOW + 1 + MOST_CHILDREN) + 1, NODE)
-    for name, array in learner._first_shard(game)._asdict().items():
-        nodes[name][:rows] = array
+    for name in ("position", "ranges"):
+        nodes[name][:rows] = getattr(learner._first_shard(game), name)
     ended = 0
     for step in range(60):
         logits = draws.normal(size=(rows, POLICY_OUTPUTS)).astype(np.float32)
-        children = matches.expand_all(game, nodes, 0, logits) - rows * (matches.WINDOW + 1)
+        children = matches.expand_all(game, nodes, 0, logits, logits, Trust(0.0, 2)) - rows * (
+            matches.WINDOW + 1
+        )
         logits = draws.normal(size=(children, 6 * players)).astype(np.float32)
         matches.move_all(game, nodes, 0, rows, logits, step)
         means = (nodes["ranges"] * nodes["values"]).sum(axis=2)[:, :players]
@@ -72,20 +75,6 @@ def test_threads_change_nothing_and_a_seed_does():
     assert alone == shared != other
 
 
-def test_a_tree_finds_the_questions_behind_its_examples():
-    examples = np.random.default_rng(0).integers(
-        32, size=(5_000, growing.WEIGHT + 1), dtype=np.uint8
-    )
-    slots = (examples[:, 3] >= 20) * (1 + (examples[:, 40] >= 7))
-    examples[:, growing.CHANCES :] = 0
-    examples[np.arange(len(slots)), growing.CHANCES + slots] = examples[:, growing.WEIGHT] = 255
-    tree = growing.grow_tree(examples.copy(), 0.01, 0.02, Workers(2))
-    assert tree.fact.tolist() == [3, LEAF, 40, LEAF, LEAF]
-    for example, slot in zip(examples[:200], slots, strict=False):
-        assert tree.weight[row_in(tree, example[: len(FEATURES)]) + slot] == 255
-    assert tree.reach == pytest.approx(np.bincount(slots) / len(slots), rel=0.05)
-
-
 @pytest.mark.parametrize(
     ("options", "engine"),
     [
@@ -113,7 +102,7 @@ def test_an_algorithm_of_cfr_is_refused(solve):
     ],
 )
 def test_a_checkpoint_that_would_send_a_kernel_astray_is_refused(name, place, value):
-    engine = SkullSelfPlayEngine(SkullRules(), 0, Workers(1), silent)
+    engine = SkullSelfPlayEngine(SkullRules(), no_crowd(SkullRules()), 0, Workers(1), silent)
     arrays = {key: array.copy() for key, array in engine.save().items()}
     engine.restore(arrays)
     arrays[f"learner/{name}"][place] = value

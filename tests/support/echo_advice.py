@@ -29,9 +29,11 @@ def echoing(mix=(("1x1", 1.0),), values=()):
         asked.append(repr((arguments, keywords)))
         return Echo(asked[-1], dict(mix), worth)
 
-    spots._advice_at.cache_clear()
     try:
         with mock.patch.object(spots, "advise", advise):
+            spots._waiting().join()  # for what earlier matches left to be worked out
+            spots._advice_at.cache_clear()
+            asked.clear()
             yield asked
     finally:
         spots._advice_at.cache_clear()

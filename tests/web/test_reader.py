@@ -8,12 +8,12 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from own_abstractions import OWN_ABSTRACTIONS
 from positions import in_words, plain, played_states, rare_rows_dropped
 from tools import needed
 
 import bluffkit
 from bluffkit.games.loading import load_game
-from bluffkit.players.resolving import sparring_partners
 from bluffkit.policies.loading import shipped_path
 from bluffkit.rules import skull
 from bluffkit.rules.dice.words import spell_move
@@ -51,8 +51,11 @@ def check_against_python(table, paths, count=300, tolerance=1e-6, **options):
             assert answer["drawn"] in moves
 
 
-def both_formats(table, folder):
-    return [bluffkit.export(table, folder / name).path for name in ("t.json", "t.safetensors")]
+def check_both_formats(table, folder, count=300):
+    """A multiplayer table's rows are fitted, so they are compared as Python reads them back."""
+    check_against_python(table, [bluffkit.export(table, folder / "t.safetensors").path], count)
+    rows = bluffkit.export(table, folder / "t.json").path
+    check_against_python(bluffkit.load_table(rows), [rows], count, 5e-4)
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.name.partition(".")[0])
@@ -83,7 +86,7 @@ def test_a_table_for_more_players_and_dice_plays_a_smaller_start():
 )
 def test_it_reads_every_kind_as_an_export_and_as_a_table_file(name, tmp_path):
     table = bluffkit.load_table(STORED / name)
-    check_against_python(table, both_formats(table, tmp_path), 200)
+    check_both_formats(table, tmp_path, 200)
 
 
 @pytest.mark.parametrize("game", ["perudo(dice=2)", "skull(players=2)"])
@@ -106,16 +109,27 @@ def test_it_falls_back_as_python_does_where_an_export_lacks_rows(game, tmp_path)
 )
 def test_it_reads_other_rules_and_abstractions_too(game, abstraction, tmp_path):
     table = sampled(game, abstraction)
-    check_against_python(table, both_formats(table, tmp_path))
+    check_both_formats(table, tmp_path)
+
+
+@pytest.mark.parametrize("name", ["network/v3-export.json", "trees/v2-export.json"])
+def test_it_reads_an_older_export(name):
+    check_against_python(bluffkit.load_table(STORED / name), [STORED / name], 100)
+
+
+@pytest.mark.parametrize("game", OWN_ABSTRACTIONS)
+def test_it_reads_a_users_own_features_and_actions(game, tmp_path):
+    made = bluffkit.export(
+        "card", tmp_path / "own.gz", game=game, abstraction=OWN_ABSTRACTIONS[game]
+    )
+    check_both_formats(bluffkit.load_table(made.path), tmp_path, 150)
 
 
 def sampled(game, abstraction):
     """With none of the measuring that a solve does."""
     rules = parse_rules(game)
     method = choose_method(rules, "monte_carlo", None, abstraction, 1.0)
-    job = Job(
-        load_game(rules), rules, method, None, sparring_partners(rules), 0, Workers(1), silent
-    )
+    job = Job(load_game(rules), rules, method, None, 0, Workers(1), silent)
     engine = make_engine(job)
     engine._learner.train(3000, never)
     return engine.table()

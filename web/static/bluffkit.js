@@ -78,6 +78,18 @@ function gathered(entries) {
   for (const [key, weight] of entries) weights[key] = (weights[key] ?? 0) + weight;
   return weights;
 }
+function ownIn(bytes) {
+  const own = bytes?.length ? JSON.parse(typeof bytes === "string" ? bytes : new TextDecoder().decode(bytes)) : { features: {}, actions: {} };
+  for (const each of [...Object.values(own.features), ...Object.values(own.actions)]) {
+    each.values = each.values.flatMap((value, run) => Array(each.repeats[run]).fill(value));
+  }
+  return own;
+}
+function derive({ own }, sizes, features) {
+  const answer = ({ inputs, values }) => values[inputs.reduce((index, name) => index * sizes[name] + features[name], 0)];
+  for (const [name, tabulated] of Object.entries(own.features)) features[name] = answer(tabulated);
+  return Object.values(own.actions).map(answer);
+}
 function layeredMoves(layers, features, menu) {
   const offered = layers.rowsAlong(features).map((row2) => row2.filter(([slot]) => menu[slot]));
   const row = offered.findLast((each) => each.length);
@@ -209,6 +221,67 @@ var DiceMatch = class {
   }
 };
 
+// src/dice-counting.js
+var SIZES = [2, 3, 4, 6, 8, 11, 15, 21, 29, 40];
+var FACE_NAMES = ["ones", "twos", "threes", "fours", "fives", "sixes"];
+var COUNTING_FEATURES = {
+  facing: 3,
+  margin: 9,
+  best_margin: 9,
+  wild_margin: 9,
+  dice_up_to: SIZES.length,
+  held: 6,
+  best_held: 6,
+  wild_held: 6,
+  left_over: 3,
+  best_support: 3,
+  heads_up: 2,
+  quantity: 41,
+  best_face: 7,
+  ...Object.fromEntries(FACE_NAMES.map((name) => [name, 6]))
+};
+var expected = ({ ladder, hand }, face) => ladder.held(hand, face) + Math.floor((ladder.dice - hand.length) * ladder.hits(face) / ladder.sides);
+var support = ({ bids }, face) => Math.min(bids.filter((bid) => bid[1] === face).length, 2);
+var canBid = ({ ladder, bid }, face) => face > 0 && ladder.least(bid, face) <= ladder.dice;
+function facesOf(turn) {
+  const { ladder, hand, bid } = turn;
+  const [same, merit] = [bid?.[1] ?? 0, (face) => 2 * (ladder.held(hand, face) - ladder.least(bid, face)) + support(turn, face)];
+  const others = ladder.faces.filter((face) => face !== same && face !== ladder.wild && canBid(turn, face));
+  const [best = 0, second = 0] = others.sort((a, b) => merit(b) - merit(a) || b - a);
+  return [same, best, second, ladder.wild === same ? 0 : ladder.wild];
+}
+function countingFeatures(turn) {
+  const { ladder, hand, counts, bid } = turn;
+  const [same, best, , wild] = facesOf(turn);
+  const held = (face) => face && ladder.held(hand, face);
+  const marginOf = (face) => canBid(turn, face) ? clipped(expected(turn, face) - ladder.least(bid, face), -4, 4) : 0;
+  return {
+    facing: same && 1 + (same === ladder.wild),
+    margin: clipped(same && expected(turn, same) - bid[0], -4, 4),
+    best_margin: marginOf(best),
+    wild_margin: marginOf(wild),
+    dice_up_to: SIZES.findIndex((most) => ladder.dice <= most),
+    held: held(same),
+    best_held: held(best),
+    wild_held: held(ladder.wild),
+    left_over: (ladder.dice - hand.length) % 3,
+    best_support: support(turn, best),
+    heads_up: Number(counts.length === 2),
+    quantity: bid?.[0] ?? 0,
+    best_face: best,
+    ...Object.fromEntries(FACE_NAMES.map((name, index) => [name, hand.filter((die) => die === index + 1).length]))
+  };
+}
+function countingMenu(turn) {
+  const { ladder, bid } = turn;
+  const bidsOf = (face) => range(0, 5).map((step) => {
+    if (!canBid(turn, face)) return null;
+    return spellBid([Math.min(Math.max(ladder.least(bid, face), step && expected(turn, face) + step - 3), ladder.dice), face]);
+  });
+  const [challenge, calza] = bid ? ladder.calls : [];
+  return [challenge, ...facesOf(turn).flatMap(bidsOf), calza];
+}
+
 // src/dice-layers.js
 var DICE_FEATURES = {
   face: 7,
@@ -232,11 +305,12 @@ var DICE_FEATURES = {
   seating: 6 ** 8,
   hand: 252,
   bids: 2 ** 24,
-  palifico: 2
+  palifico: 2,
+  ...COUNTING_FEATURES
 };
 var choose = (n, k) => k ? choose(n - 1, k - 1) * n / k : 1;
 var handIndex = (hand) => sum([...hand].sort().map((die, index) => choose(die + index - 1, index + 1)));
-function summariseDice(turn, everyMove) {
+function summariseDice(turn, view) {
   const { ladder, hand, counts, bids } = turn;
   const [quantity, face] = turn.bid ?? [0, 0];
   const faces = menuFaces(turn);
@@ -264,9 +338,16 @@ function summariseDice(turn, everyMove) {
     seating: counts.reduce((code, count) => 6 * code + count),
     hand: handIndex(hand),
     bids: bids.reduce((bits, bid) => bits | 1 << ladder.rank(bid) % 24, 0),
-    palifico: Number(ladder.isPalifico)
+    palifico: Number(ladder.isPalifico),
+    ...countingFeatures(turn)
   };
-  return [features, everyMove ? movesByRank(turn) : diceMenu(turn, faces)];
+  const codes = derive(view, DICE_FEATURES, features);
+  return [features, [diceMenu, movesByRank, countingMenu][view.actions]?.(turn, faces) ?? ownMenu(turn, codes)];
+}
+function ownMenu({ ladder, bid }, codes) {
+  const raises = ladder.raises(bid).map(spellBid);
+  const move = (code) => code < 8 ? bid && ladder.calls[code] : raises.find((each) => each === spellBid([code >> 3, code & 7]));
+  return codes.map(move);
 }
 function menuFaces({ ladder, hand, bid }) {
   const [faces, isFaceFirst] = [[bid?.[1] ?? 0], ladder.order === "face_first"];
@@ -359,11 +440,11 @@ function nodeOf(layers, state) {
   const calls = (bid ? ladder.calls : []).map((call) => [bid[1], bid[0], call === "calza" ? 4 + (seats[0].dice === most) : 3, call]);
   const raises = ladder.faces.map((face) => [face, ladder.least(bid, face), bid ? 1 + (face !== bid[1]) : 0]);
   const options = [...raises, ...calls].filter(([, least]) => least <= ladder.dice).map(([face, least, move, call]) => {
-    const [own, expected] = [optionInputs(state, face, least, move), Math.floor(expectedUnits(state, face) / READ_UNIT)];
+    const [own, expected2] = [optionInputs(state, face, least, move), Math.floor(expectedUnits(state, face) / READ_UNIT)];
     const scores = scoresOf(layers, { ...common, ...own });
-    const weightOf = (quantity) => scores.slice(6 * clipped(quantity - expected, -5, 4)).slice(0, 6).map((score) => 2 ** score);
+    const weightOf = (quantity) => scores.slice(6 * clipped(quantity - expected2, -5, 4)).slice(0, 6).map((score) => 2 ** score);
     if (call) return [own, [{ move: call, face, weight: settledCall(state, call, weightOf(least)) }]];
-    const quantities = [least, ...range(Math.max(least + 1, expected - 4), Math.min(expected + 3, ladder.dice) + 1)];
+    const quantities = [least, ...range(Math.max(least + 1, expected2 - 4), Math.min(expected2 + 3, ladder.dice) + 1)];
     return [own, quantities.map((quantity) => ({ move: spellBid([quantity, face]), face, weight: weightOf(quantity) }))];
   });
   return { inputs: [common, ...options.map(([own]) => own)], actions: options.flatMap(([, actions]) => actions) };
@@ -451,7 +532,7 @@ function positionInputs(state) {
 function optionInputs(state, face, least, move) {
   const { ladder, seats } = state;
   const [[own, next], units] = [seats, expectedUnits(state, face)];
-  const expected = Math.floor(units / READ_UNIT);
+  const expected2 = Math.floor(units / READ_UNIT);
   const dice = (seat) => (of) => surplusOf(ladder, seat, of) / READ_UNIT;
   const others = (of) => othersSurplus(state, of) / READ_UNIT;
   const seenByNext = (of) => others(of) + dice(own)(of) - dice(next)(of);
@@ -463,9 +544,9 @@ function optionInputs(state, face, least, move) {
     ...oneHot({
       face: face - 1,
       move,
-      room: clipped(least - expected, -5, 3),
-      expected: Math.min(expected, 7),
-      parity: expected % 2,
+      room: clipped(least - expected2, -5, 3),
+      expected: Math.min(expected2, 7),
+      parity: expected2 % 2,
       said: said(own),
       next_said: said(next)
     }),
@@ -481,7 +562,7 @@ function optionInputs(state, face, least, move) {
     next_higher: largest(higher, dice(next)),
     table_lower: largest(lower, seenByNext),
     table_higher: largest(higher, seenByNext),
-    total: expected / 8
+    total: expected2 / 8
   };
 }
 
@@ -494,7 +575,7 @@ function diceAnswer(rules, parts, position) {
     const [moves2, features2] = networkMoves(parts.network, turn);
     return { moves: moves2, fallback: false, features: features2 };
   }
-  const [features, menu] = summariseDice(turn, parts.layers.everyMove);
+  const [features, menu] = summariseDice(turn, parts.layers.view);
   const moves = layeredMoves(parts.layers, features, menu);
   const isForced = !turn.ladder.raises(turn.bid).length;
   return { moves: moves ?? { [defaultMove(turn, turn.bid)]: 1 }, fallback: !moves && !isForced, features };
@@ -719,7 +800,8 @@ var ROW_HANDS = [
   "after the challenger's skull",
   "after the other's skull"
 ];
-function exportedParts({ kind, book }, isDice, rows) {
+function exportedParts({ kind, book, version }, isDice, given) {
+  const rows = kind === "layers" && version > 3 ? given.map((cells) => fromColumns(book, cells)) : given;
   const byPlace = new Map(rows.map((row) => [`${row.round}|${row.position}|${row.hand ?? ""}`, row.moves]));
   const find = (round, position, hand = "") => byPlace.get(`${round}|${position}|${hand}`);
   const headsUp = isDice ? exportedTries(rows, find) : exportedPages(find);
@@ -730,6 +812,10 @@ function exportedParts({ kind, book }, isDice, rows) {
   return parts;
 }
 var told = (layer, features, labels = {}) => layer.map((name) => `${name}=${labels[name]?.[features[name]] ?? features[name]}`).join(" ");
+function fromColumns({ layers, slots }, cells) {
+  const chances = slots.map((slot) => [slot, cells[`p_${slot.replace(/\W+/g, "_")}`]]).filter(([, chance]) => chance);
+  return { round: FULL_TABLE, position: layers.slice(0, cells.depth).map((layer) => told(layer, cells)).join("; "), moves: Object.fromEntries(chances) };
+}
 function exportedTries(rows, find) {
   const nodes = /* @__PURE__ */ new Set();
   for (const { round, position } of rows.filter((row) => row.round !== FULL_TABLE)) {
@@ -766,9 +852,9 @@ function exportedPages(find) {
     }
   };
 }
-function exportedLayers({ layers, labels, slots, every_move: everyMove }, find) {
+function exportedLayers({ layers, labels, slots, every_move: actions, own }, find) {
   return {
-    everyMove,
+    view: { actions: Number(actions), own: ownIn(own && JSON.stringify(own)) },
     rowsAlong(features) {
       const path = layers.map((layer) => told(layer, features, labels));
       const rows = path.map((_, depth) => find(FULL_TABLE, path.slice(0, depth + 1).join("; ")) ?? {});
@@ -851,7 +937,12 @@ var SKULL_FEATURES = {
   choice_1: 121,
   choice_2: 121,
   danger: 4,
-  wary: 2
+  wary: 2,
+  backed: 4,
+  short: 4,
+  leaders: 3,
+  bidder_discs: 5,
+  heads_up: 2
 };
 var Reads = class {
   constructor(sight) {
@@ -883,7 +974,7 @@ function skullMenu(sight, secret, choices) {
   const legal = sight.legalMoves(secret);
   return menu.map((move) => legal.includes(move) && move);
 }
-function summariseSkull(sight, reads) {
+function summariseSkull(sight, reads, view) {
   const { me, phase, bid, bidder, stacks, scores, discs, turned, onTable } = sight;
   const doubt = (seat) => [0, 70, 130, CERTAIN - 1].filter((edge) => reads.doubts[seat] > edge).length;
   const stance = (seat) => sight.hasBid[seat] ? 0 : 1 + sight.passed[seat];
@@ -892,7 +983,9 @@ function summariseSkull(sight, reads) {
   const atStake = (test, most) => Math.min(sum(rivals.filter(test).map((seat) => Math.max(stacks[seat], 1))), most);
   const kindOfSeat = (seat) => 1 + (((doubt(seat) * 3 + stance(seat)) * 5 + stacks[seat]) * 4 + discs[seat] - 1) * 2 + scores[seat];
   const kindOfStack = (seat) => (((4 - doubt(seat)) * 3 + stance(seat)) * 2 + !turned[seat] + 1) * 4 - stacks[seat] + turned[seat];
-  const choices = rivals.filter((seat) => phase === TURNING && turned[seat] < stacks[seat]).sort((a, b) => kindOfStack(a) - kindOfStack(b));
+  const order = view.actions ? (seat) => 8 * !sight.hasBid[seat] + discs[seat] : kindOfStack;
+  const choices = rivals.filter((seat) => phase === TURNING && turned[seat] < stacks[seat]).sort((a, b) => order(a) - order(b));
+  const faceDown = (test) => Math.min(sum(rivals.filter(test).map(sight.left)), 3);
   const features = {
     phase,
     bid,
@@ -913,6 +1006,11 @@ function summariseSkull(sight, reads) {
     bidder_need: phase === BIDDING ? clipped(bid - stacks[bidder], 0, 5) : 0,
     danger: [0, 1, 3].filter((edge) => reads.surplus > edge).length,
     wary: Number(reads.surplus > 1),
+    backed: faceDown((seat) => sight.hasBid[seat]),
+    short: faceDown((seat) => discs[seat] <= 2),
+    leaders: Math.min(rivals.filter(sight.isAtMatchPoint).length, 2),
+    bidder_discs: phase === BIDDING ? discs[bidder] : 0,
+    heads_up: Number(rivals.length === 1),
     harmless: atStake((seat) => doubt(seat) === 4, 3),
     vouched: atStake((seat) => stance(seat) === 0 && doubt(seat) < 4, 4),
     doubtful: atStake((seat) => [2, 3].includes(doubt(seat)), 3),
@@ -922,7 +1020,168 @@ function summariseSkull(sight, reads) {
     features[`seat_${index + 1}`] = index < rivals.length ? kindOfSeat(rivals[index]) : 0;
     if (index < 3) features[`choice_${index}`] = index < choices.length ? 1 + kindOfStack(choices[index]) : 0;
   }
-  return [features, skullMenu(sight, sight.secret, choices)];
+  const moves = derive(view, SKULL_FEATURES, features).map((code) => SKULL_ACTIONS[code]?.replace(/(?<=turn )\d/, (rank) => choices[rank]));
+  return [features, moves.length ? moves.map((move) => sight.legalMoves().includes(move) && move) : skullMenu(sight, sight.secret, choices)];
+}
+
+// src/skull-ranges.js
+var roundedUp = (weights) => {
+  const whole = sum(weights);
+  return weights.map((weight) => whole > 0 ? Math.ceil(1e3 * weight / whole) : 0);
+};
+var Ranges = class {
+  constructor(sight) {
+    this.sight = sight;
+    this.weights = sight.discs.map((count) => roundedUp([count, 0, 0, 0, 0, sight.rules.flowers + 1 - count]));
+  }
+  holds = (seat) => 1 - this.weights[seat][NO_SKULL] / Math.max(sum(this.weights[seat]), 1);
+  holdsAtStart = (seat) => this.weights[seat][IN_HAND] / Math.max(sum(this.weights[seat]), 1);
+  flower(seat, height) {
+    const own = this.weights[seat];
+    const elsewhere = own[NO_SKULL] + sum(own.slice(0, height));
+    return elsewhere > 0 ? elsewhere / (elsewhere + own[height]) : 0;
+  }
+  clean(seat, bid) {
+    const stack = this.sight.stacks[seat];
+    return range(Math.max(stack - bid, 0) + 1, stack + 1).reduce((chance, height) => chance * this.flower(seat, height), 1);
+  }
+  /** The rivals' stacks with a disc left, and the chance of each, the safest first. */
+  safest(seat, left) {
+    const stacks = this.sight.rivalsOf(seat).filter((other) => left[other]);
+    return stacks.map((other) => [other, this.flower(other, left[other])]).sort((a, b) => b[1] - a[1]);
+  }
+  /** The chance of turning the rivals' discs that a bid needs, and how many of each that takes. */
+  odds(seat, bid) {
+    const left = this.weights.map((_, other) => this.sight.left(other));
+    if (bid > this.sight.onTable) return [0];
+    let odds = 1;
+    for (let needed = bid - sum(this.sight.turned) - left[seat]; needed > 0; needed--) {
+      const [[owner, chance]] = this.safest(seat, left);
+      [left[owner], odds] = [left[owner] - 1, odds * chance];
+    }
+    return [odds, left.map((count, other) => this.sight.left(other) - count)];
+  }
+  /** Before the sight itself sees the move. */
+  read(move) {
+    const { phase, seat, bidder, stacks, discs } = this.sight;
+    const [verb, owner, disc] = move.split(" ");
+    if (phase === TURNING) return this.show(Number(owner), disc === "skull");
+    if (phase === LOSING) {
+      return this.update(bidder, (secret) => secret === NO_SKULL ? [[secret, discs[bidder]]] : [[secret, discs[bidder] - 1], [NO_SKULL, 1]]);
+    }
+    const likelihoods = this.likelihoods();
+    return this.update(seat, (secret) => {
+      const chance = likelihoods(secret);
+      if (phase === GIVING_UP) return [[secret, chance("lose flower")], [NO_SKULL, chance("lose skull")]];
+      if (verb === "bid" || verb === "pass") return [[secret, chance(move)]];
+      return [[secret, chance("flower")], secret === IN_HAND && [stacks[seat] + 1, chance("skull")]];
+    });
+  }
+  /** `ways` gives a secret's moves that look alike, each as the secret after it and its likelihood. */
+  update(seat, ways) {
+    const after = this.weights[seat].map(() => 0);
+    const moves = this.weights[seat].map((weight, secret) => weight ? ways(secret) : []);
+    for (const way of [0, 1]) {
+      this.weights[seat].forEach((weight, secret) => {
+        const [following, likelihood] = moves[secret][way] || [0, 0];
+        after[following] += weight * likelihood;
+      });
+    }
+    this.weights[seat] = roundedUp(after);
+  }
+  show(owner, isSkull) {
+    const height = this.sight.left(owner);
+    this.weights[owner] = this.weights[owner].map((weight, secret) => secret === height === isSkull ? weight : 0);
+  }
+  endRound() {
+    this.weights = this.weights.map((own) => roundedUp([sum(own.slice(0, NO_SKULL)), 0, 0, 0, 0, own[NO_SKULL]]));
+  }
+};
+
+// src/skull-network.js
+var [TREMBLE, LEAST_CHANCE, SLOTS] = [2e-3, 0.02, 15];
+var NetworkReads = class extends Ranges {
+  constructor(sight, networks) {
+    super(sight);
+    this.networks = networks;
+  }
+  /** The mix, and the inputs that led to it. */
+  play() {
+    const inputs = describe(this);
+    const mix = this.#mix(forward(this.networks.playing, inputs), this.sight.secret);
+    const ranges = this.weights.map((own) => [...own]);
+    return [gathered(normalised(mix.filter(([, chance]) => chance > LEAST_CHANCE))), { inputs, ranges }];
+  }
+  likelihoods() {
+    const [{ playing, crowd, trust }, inputs] = [this.networks, describe(this)];
+    const parts = [[1 - trust, forward(playing, inputs)], ...trust ? [[trust, forward(crowd, inputs)]] : []];
+    return (secret) => {
+      const chances = gathered(parts.flatMap(([share, logits]) => this.#mix(logits, secret).map(([move, chance]) => [move, share * chance])));
+      const legal = this.sight.legalMoves(secret);
+      return (move) => legal.includes(move) ? Math.max(chances[move] ?? 0, TREMBLE) : 0;
+    };
+  }
+  #mix(logits, secret) {
+    const { sight } = this;
+    const first = SLOTS * byDepth(sight, sight.seat, secret);
+    const offered = skullMenu(sight, secret, sight.rivalsOf(sight.seat)).flatMap((move, slot) => move ? [[move, logits[first + slot]]] : []);
+    const highest = Math.max(...offered.map(([, logit]) => logit));
+    const softmax = normalised(offered.map(([move, logit]) => [move, Math.exp(Math.max(logit - highest, -700))]));
+    return softmax.map(([move, chance]) => [move, TREMBLE + (1 - offered.length * TREMBLE) * chance]);
+  }
+};
+var byDepth = (sight, seat, secret) => secret === IN_HAND || secret === NO_SKULL ? secret : (sight.left(seat) - secret + 4) % 4 + 1;
+function forward(layers, inputs) {
+  return layers.reduce((below, layer, index) => {
+    const sums = Float64Array.from(layer.at(-1));
+    below.forEach((value, unit) => {
+      for (let column = 0; value && column < sums.length; column++) sums[column] += value * layer[unit][column];
+    });
+    return index < layers.length - 1 ? sums.map((each) => Math.max(each, 0)) : sums;
+  }, inputs);
+}
+function describe(ranges) {
+  const { sight } = ranges;
+  const { seat, phase, bid, bidder, stacks, onTable, rules } = sight;
+  const [seats, inputs] = [[seat, ...sight.rivalsOf(seat)], Array(64 + 24 * rules.players).fill(0)];
+  const canBid2 = phase === OPENING || phase === BIDDING;
+  const ones = [phase, 6 + clipped(seats.length, 2, 5), 44 + Math.min(sum(sight.scores), 3)];
+  if (phase >= TURNING) ones.push(12 + clipped(bid - sum(sight.turned), 1, 4));
+  if (bid) ones.push(38 + clipped(bid - stacks[bidder], -1, 4));
+  if (canBid2) {
+    ones.push(16 + clipped(onTable - bid, 1, 5), 21 + clipped(bid + 1 - stacks[seat], -1, 5), 28 + clipped(seats.length - sum(sight.passed), 2, 6));
+    inputs.splice(33, 5, ...[...range(bid + 1, bid + 5), onTable].map((number) => ranges.odds(seat, number)[0]));
+  }
+  for (const input of ones) inputs[input] = 1;
+  inputs.splice(10, 2, bid / 4, onTable / 6);
+  const [odds, toBeTurned] = ranges.odds(bidder, bid);
+  const safest = ranges.safest(bid ? bidder : seat, stacks.map((_, other) => sight.left(other)))[0]?.[1] ?? -1;
+  seats.forEach((other, place) => {
+    const own = [...describeSeat(ranges, other, safest, canBid2), sight.hasBid[other], toBeTurned[other]];
+    inputs.splice(64 + 24 * place, 24, ...own);
+    const clean = ranges.clean(bidder, bid);
+    if (bid && other === bidder) inputs.splice(48, 16, ...own.slice(0, 12), odds, odds * clean, clean, odds * clean * own[4]);
+  });
+  return inputs;
+}
+function describeSeat(ranges, seat, safest, canBid2) {
+  const { sight, weights } = ranges;
+  const [left, isLeader, byHeight] = [sight.left(seat), sight.isAtMatchPoint(seat), []];
+  weights[seat].forEach((weight, secret) => byHeight[byDepth(sight, seat, secret)] = 2 * weight / (sum(weights[seat]) + 1e-9));
+  const [isWaiting, flower] = [sight.phase <= BIDDING && !sight.passed[seat], left && ranges.flower(seat, left)];
+  return [
+    ...range(1, 5).map((discs) => discs === sight.discs[seat]),
+    isLeader,
+    ...byHeight,
+    sight.turned[seat],
+    ...range(0, 4).map((height) => height < left),
+    isWaiting,
+    seat === sight.bidder,
+    flower,
+    left && Math.min(Math.max(1 + 6 * (flower - safest), 0), 1),
+    canBid2 && isWaiting && ranges.odds(seat, sight.bid + 1)[0],
+    isLeader && isWaiting
+  ].map(Number);
 }
 
 // src/skull-pages.js
@@ -981,64 +1240,6 @@ var PageTracker = class {
   }
 };
 
-// src/skull-ranges.js
-var roundedUp = (weights) => {
-  const whole = sum(weights);
-  return weights.map((weight) => whole > 0 ? Math.ceil(1e3 * weight / whole) : 0);
-};
-var Ranges = class {
-  constructor(sight) {
-    this.sight = sight;
-    this.weights = sight.discs.map((count) => roundedUp([count, 0, 0, 0, 0, sight.rules.flowers + 1 - count]));
-  }
-  holds = (seat) => 1 - this.weights[seat][NO_SKULL] / Math.max(sum(this.weights[seat]), 1);
-  holdsAtStart = (seat) => this.weights[seat][IN_HAND] / Math.max(sum(this.weights[seat]), 1);
-  flower(seat, height) {
-    const own = this.weights[seat];
-    const elsewhere = own[NO_SKULL] + sum(own.slice(0, height));
-    return elsewhere > 0 ? elsewhere / (elsewhere + own[height]) : 0;
-  }
-  clean(seat, bid) {
-    const stack = this.sight.stacks[seat];
-    return range(Math.max(stack - bid, 0) + 1, stack + 1).reduce((chance, height) => chance * this.flower(seat, height), 1);
-  }
-  /** The rivals' stacks with a disc left, and the chance of each, the safest first. */
-  safest(seat, left) {
-    const stacks = this.sight.rivalsOf(seat).filter((other) => left[other]);
-    return stacks.map((other) => [other, this.flower(other, left[other])]).sort((a, b) => b[1] - a[1]);
-  }
-  /** The chance of turning the rivals' discs that a bid needs, and how many of each that takes. */
-  odds(seat, bid) {
-    const left = this.weights.map((_, other) => this.sight.left(other));
-    if (bid > this.sight.onTable) return [0];
-    let odds = 1;
-    for (let needed = bid - sum(this.sight.turned) - left[seat]; needed > 0; needed--) {
-      const [[owner, chance]] = this.safest(seat, left);
-      [left[owner], odds] = [left[owner] - 1, odds * chance];
-    }
-    return [odds, left.map((count, other) => this.sight.left(other) - count)];
-  }
-  /** `ways` gives a secret's moves that look alike, each as the secret after it and its likelihood. */
-  update(seat, ways) {
-    const after = this.weights[seat].map(() => 0);
-    const moves = this.weights[seat].map((weight, secret) => weight ? ways(secret) : []);
-    for (const way of [0, 1]) {
-      this.weights[seat].forEach((weight, secret) => {
-        const [following, likelihood] = moves[secret][way] || [0, 0];
-        after[following] += weight * likelihood;
-      });
-    }
-    this.weights[seat] = roundedUp(after);
-  }
-  show(owner, isSkull) {
-    const height = this.sight.left(owner);
-    this.weights[owner] = this.weights[owner].map((weight, secret) => secret === height === isSkull ? weight : 0);
-  }
-  endRound() {
-    this.weights = this.weights.map((own) => roundedUp([sum(own.slice(0, NO_SKULL)), 0, 0, 0, 0, own[NO_SKULL]]));
-  }
-};
-
 // src/skull-trees.js
 var OF_A_SEAT = ["match_point", "discs", "stack", "holds", "flower"];
 var TREE_FEATURES = [
@@ -1093,22 +1294,12 @@ var TreeReads = class extends Ranges {
     const weights = tree.weights(features);
     return skullMenu(this.sight, secret, choices).flatMap((move, slot) => move ? [[move, weights[slot]]] : []);
   }
-  /** Before the sight itself sees the move. */
-  read(move) {
-    const { phase, seat, bidder, stacks, discs } = this.sight;
-    const [verb, owner, disc] = move.split(" ");
-    if (phase === TURNING) return this.show(Number(owner), disc === "skull");
-    if (phase === LOSING) {
-      return this.update(bidder, (secret) => secret === NO_SKULL ? [[secret, discs[bidder]]] : [[secret, discs[bidder] - 1], [NO_SKULL, 1]]);
-    }
+  likelihoods() {
     const summary = summariseRanges(this);
-    return this.update(seat, (secret) => {
+    return (secret) => {
       const row = new Map(this.#row(this.trees.reading, summary, secret));
-      const chance = (made) => row.has(made) ? (row.get(made) + 1) / (sum([...row.values()]) + row.size) : Number(verb === "bid");
-      if (phase === GIVING_UP) return [[secret, chance("lose flower")], [NO_SKULL, chance("lose skull")]];
-      if (verb === "bid" || verb === "pass") return [[secret, chance(move)]];
-      return [[secret, chance("flower")], secret === IN_HAND && [stacks[seat] + 1, chance("skull")]];
-    });
+      return (move) => row.has(move) ? (row.get(move) + 1) / (sum([...row.values()]) + row.size) : Number(move.startsWith("bid"));
+    };
   }
 };
 function summariseRanges(ranges) {
@@ -1124,10 +1315,10 @@ function summariseRanges(ranges) {
   ]).map((value, index) => [OF_A_SEAT[index] + rank, value]);
   const rivals = sight.rivalsOf(seat);
   const waiting = rivals.filter((other) => !(phase === LAYING ? stacks : passed)[other]);
-  const canBid = phase === OPENING || phase === BIDDING;
+  const canBid2 = phase === OPENING || phase === BIDDING;
   const makes = (other, number) => level(ranges.clean(other, number) * ranges.odds(other, number)[0]);
-  const best = (seats) => Math.max(0, ...(canBid ? seats : []).map((other) => makes(other, bid + 1)));
-  const odds = (number) => canBid ? level(ranges.odds(seat, number)[0]) : 0;
+  const best = (seats) => Math.max(0, ...(canBid2 ? seats : []).map((other) => makes(other, bid + 1)));
+  const odds = (number) => canBid2 ? level(ranges.odds(seat, number)[0]) : 0;
   const turns = phase === TURNING ? ranges.safest(seat, weights.map((_, other) => sight.left(other))) : [];
   const ranked = phase === TURNING ? turns.map(([owner]) => owner) : [...rivals].sort((a, b) => passed[a] - passed[b]);
   const lead = (rank) => turns[rank] ? level(2 * (turns[0][1] - turns[rank][1])) : 0;
@@ -1186,7 +1377,8 @@ function skullAnswer(rules, parts, { moves = [], seat, discs, scores, starter, h
 var Follower = class {
   constructor(rules, parts, start) {
     Object.assign(this, { parts, start: JSON.stringify(start), moves: [], sight: new Sight(rules, start) });
-    this.reads = parts.trees ? new TreeReads(this.sight, parts.trees) : new Reads(this.sight);
+    if (parts.networks) this.reads = new NetworkReads(this.sight, parts.networks);
+    else this.reads = parts.trees ? new TreeReads(this.sight, parts.trees) : new Reads(this.sight);
     this.tracker = this.#enter();
   }
   leadsTo = (start, moves) => JSON.stringify(start) === this.start && this.moves.every((move, index) => move === moves[index]);
@@ -1211,23 +1403,27 @@ var Follower = class {
     const { sight, parts, reads, tracker } = this;
     const hasChoice = !sight.isOver && sight.seat === sight.me && sight.phase < LOSING && !sight.mustTurnOwn;
     check(hasChoice, `seat ${sight.me} has no choice to make now`);
-    const [found, features] = tracker?.play() ?? (parts.trees ? reads.play() : playLayers(parts.layers, sight, reads));
+    const [found, features] = tracker?.play() ?? reads.play?.() ?? playLayers(parts.layers, sight, reads);
     const isForced = sight.legalMoves().length === 1;
     return { moves: found && !isForced ? found : { [fallbackMove(sight)]: 1 }, fallback: !found && !isForced, features };
   }
 };
 function playLayers(layers, sight, reads) {
-  const [features, menu] = summariseSkull(sight, reads);
+  const [features, menu] = summariseSkull(sight, reads, layers.view);
   return [layeredMoves(layers, features, menu), features];
 }
 
 // src/stored.js
-var [FULL_WEIGHT, LEAF, LEAF_WIDTH] = [65535, 255, 15];
+var [FULL_WEIGHT, LEAF, LEAF_WIDTH, FIRST_OWN] = [65535, 255, 15, 128];
 function storedBlueprint(kind, isDice, tensors) {
   const book = within("book", tensors);
   const fewest = book.fewest_players?.[0] ?? Infinity;
   if (kind === "layers") return { fewest, layers: storedLayers(book, isDice ? DICE_FEATURES : SKULL_FEATURES) };
-  if (kind === "network") return { fewest, network: storedNetwork(book) };
+  if (kind === "network") return { fewest, network: storedNetwork(book.weight, [...NETWORK_ROWS.map((rows) => rows.length - 1), NETWORK_UNITS.length]) };
+  if (kind === "range_network") {
+    const [playing, crowd] = ["playing", "crowd"].map((name) => within(name, book)).map(({ sizes, weight }) => sizes && storedNetwork(weight, sizes));
+    return { fewest, networks: { playing, crowd, trust: book.trust[0] } };
+  }
   if (kind !== "trees") return { fewest };
   return { fewest, trees: { reading: storedTree(within("reading", book)), playing: storedTree(within("playing", book)) } };
 }
@@ -1250,8 +1446,8 @@ function featureAt(names, number) {
   if (number >= names.length) throw new Error("this table asks about a feature that is newer than bluffkit.js; upgrade it");
   return names[number];
 }
-function layersIn({ fact, first_fact: first }, sizes) {
-  const names = Array.from(fact, (number) => featureAt(Object.keys(sizes), number));
+function layersIn({ fact, first_fact: first }, known, own) {
+  const names = Array.from(fact, (number) => featureAt(Object.keys(number < FIRST_OWN ? known : own), number % FIRST_OWN));
   return range(1, first.length).map((end) => names.slice(first[end - 1], first[end]));
 }
 var codeOf = (layer, sizes, features) => layer.reduce((code, name) => code * sizes[name] + features[name], 0);
@@ -1283,11 +1479,13 @@ function storedPages({ first_page: firstPage, own_belief: own, opposing_belief: 
     }
   };
 }
-function storedLayers(book, sizes) {
+function storedLayers(book, known) {
   const { code, first_child: firstChild, first_entry: firstEntry, entry_slot: slots, entry_weight: weights } = book;
-  const layers = layersIn(book, sizes);
+  const own = ownIn(book.own);
+  const layers = layersIn(book, known, own.features);
+  const sizes = { ...known, ...Object.fromEntries(Object.entries(own.features).map(([name, { labels }]) => [name, labels.length])) };
   return {
-    everyMove: Boolean(book.every_move[0]),
+    view: { actions: book.every_move[0], own },
     rowsAlong(features) {
       const rows = [];
       for (let row = 0; rows.length < layers.length; ) {
@@ -1299,10 +1497,10 @@ function storedLayers(book, sizes) {
     }
   };
 }
-function storedNetwork({ weight }) {
+function storedNetwork(weight, sizes) {
   const number = (bits) => (bits >> 15 ? -1 : 1) * ((bits >> 10 & 31 ? 1024 : 0) + (bits & 1023)) * 2 ** (Math.max(bits >> 10 & 31, 1) - 25);
   let next = 0;
-  const layers = NETWORK_ROWS.map((rows) => rows.map(() => NETWORK_UNITS.map(() => number(weight[next++]))));
+  const layers = range(1, sizes.length).map((layer) => range(0, sizes[layer - 1] + 1).map(() => range(0, sizes[layer]).map(() => number(weight[next++]))));
   if (next !== weight.length) throw new Error("this table is damaged");
   return layers;
 }
@@ -1323,9 +1521,9 @@ function storedTree({ fact, threshold, weight }) {
 }
 
 // src/index.js
-var VERSIONS = { table: 2, export: 3 };
+var VERSIONS = { table: 2, export: 4 };
 var RULES_VERSION = 1;
-var KINDS = ["bid_trie", "pages", "layers", "network", "trees"];
+var KINDS = ["bid_trie", "pages", "layers", "network", "range_network", "trees"];
 var isDiceGame = (rules) => "dice" in rules;
 async function openTable(source, { headsUp, players, dice } = {}) {
   const [about, tensors] = await readArchive(source);

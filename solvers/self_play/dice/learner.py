@@ -23,7 +23,9 @@ _SHARDS, _STATES = 2, 32  # each shard is one job's rounds
 _RATE, _STEADY = 4e-3, 3_000  # the second in updates
 _LAST_LAYER = 4.3  # times the rate, since scores span many doublings
 _HEAT, _COOLING, _COOLING_POWER = 35 / 9, 300, 0.3  # the first entropy over the last; in updates
-_ENTROPY, _PULL, _GREED, _RESPONDING = 0.009, 0.0, 22.0, 0.2  # as in `Settings`
+_GREED, _RESPONDING = 22.0, 0.2  # as in `Settings`
+# The entropy and the pull. A single round has exact payoffs, so it needs less smoothing.
+_IN_A_MATCH, _IN_A_ROUND = (0.005, 0.015), (0.001, 0.03)
 _CAUTION = 2.0  # doublings for each height above the expected count, before any training
 
 
@@ -51,10 +53,13 @@ class DiceLearner(Learner):
         ]
 
     def _gradient(self, streams: list[int]) -> list[Matrix]:
-        done = self.updates
-        entropy = _ENTROPY * max(_HEAT * (1 + done / _COOLING) ** -_COOLING_POWER, 1)
+        done, (entropy, pull) = (
+            self.updates,
+            _IN_A_ROUND if self._game.single_round else _IN_A_MATCH,
+        )
+        entropy *= max(_HEAT * (1 + done / _COOLING) ** -_COOLING_POWER, 1)
         prospect_rate = 0.03 / (1 + done / _STEADY) ** 0.5
-        settings = Settings(entropy, _PULL, _GREED, _RESPONDING, prospect_rate)
+        settings = Settings(entropy, pull, _GREED, _RESPONDING, prospect_rate)
         self._workers.map(
             lambda job: play_rounds(job[0], self._game, settings, _STATES, job[1]),
             zip(self._buffers, streams, strict=True),

@@ -28,6 +28,22 @@ export function gathered(entries) {
   return weights;
 }
 
+/** A user's own features and actions, from their JSON in UTF-8. Each one's answers are in runs. */
+export function ownIn(bytes) {
+  const own = bytes?.length ? JSON.parse(typeof bytes === "string" ? bytes : new TextDecoder().decode(bytes)) : { features: {}, actions: {} };
+  for (const each of [...Object.values(own.features), ...Object.values(own.actions)]) {
+    each.values = each.values.flatMap((value, run) => Array(each.repeats[run]).fill(value));
+  }
+  return own;
+}
+
+/** Add a user's own features, which a file has as tables of their answers. Returns the codes of their own actions. */
+export function derive({ own }, sizes, features) {
+  const answer = ({ inputs, values }) => values[inputs.reduce((index, name) => index * sizes[name] + features[name], 0)];
+  for (const [name, tabulated] of Object.entries(own.features)) features[name] = answer(tabulated);
+  return Object.values(own.actions).map(answer);
+}
+
 /** A blueprint of layers plays by its deepest row that has a move on the menu, which is by slot. */
 export function layeredMoves(layers, features, menu) {
   const offered = layers.rowsAlong(features).map((row) => row.filter(([slot]) => menu[slot]));

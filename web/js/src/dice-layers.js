@@ -1,20 +1,21 @@
 // The features and abstract actions of a dice blueprint of layers. docs/multiplayer.md defines them.
 
-import { clipped, range, sum } from "./common.js";
+import { clipped, derive, range, sum } from "./common.js";
+import { COUNTING_FEATURES, countingFeatures, countingMenu } from "./dice-counting.js";
 import { spellBid } from "./dice-rules.js";
 
 /** In the order in which files number them, each with the number of its values. */
 export const DICE_FEATURES = {
   face: 7, height: 11, odds: 16, crowd: 4, players: 9, dice: 41, own_dice: 6, held_0: 6, held_1: 6, held_2: 6, held_3: 6,
   rise: 5, earlier_rise: 5, earliest_rise: 5, support: 5, next_dice: 6, bidder_dice: 6, earlier_bidder_dice: 6,
-  seating: 6 ** 8, hand: 252, bids: 2 ** 24, palifico: 2,
+  seating: 6 ** 8, hand: 252, bids: 2 ** 24, palifico: 2, ...COUNTING_FEATURES,
 };
 
 const choose = (n, k) => (k ? (choose(n - 1, k - 1) * n) / k : 1);
 export const handIndex = (hand) => sum([...hand].sort().map((die, index) => choose(die + index - 1, index + 1)));
 
 /** The features, and the move for each slot. */
-export function summariseDice(turn, everyMove) {
+export function summariseDice(turn, view) {
   const { ladder, hand, counts, bids } = turn;
   const [quantity, face] = turn.bid ?? [0, 0];
   const faces = menuFaces(turn);
@@ -39,8 +40,16 @@ export function summariseDice(turn, everyMove) {
     hand: handIndex(hand),
     bids: bids.reduce((bits, bid) => bits | (1 << (ladder.rank(bid) % 24)), 0),
     palifico: Number(ladder.isPalifico),
+    ...countingFeatures(turn),
   };
-  return [features, everyMove ? movesByRank(turn) : diceMenu(turn, faces)];
+  const codes = derive(view, DICE_FEATURES, features);
+  return [features, [diceMenu, movesByRank, countingMenu][view.actions]?.(turn, faces) ?? ownMenu(turn, codes)];
+}
+
+function ownMenu({ ladder, bid }, codes) {
+  const raises = ladder.raises(bid).map(spellBid);
+  const move = (code) => (code < 8 ? bid && ladder.calls[code] : raises.find((each) => each === spellBid([code >> 3, code & 7])));
+  return codes.map(move);
 }
 
 function menuFaces({ ladder, hand, bid }) {

@@ -14,7 +14,7 @@ export function diceAnswer(rules, parts, position) {
     const [moves, features] = networkMoves(parts.network, turn);
     return { moves, fallback: false, features };
   }
-  const [features, menu] = summariseDice(turn, parts.layers.everyMove);
+  const [features, menu] = summariseDice(turn, parts.layers.view);
   const moves = layeredMoves(parts.layers, features, menu);
   const isForced = !turn.ladder.raises(turn.bid).length;
   return { moves: moves ?? { [defaultMove(turn, turn.bid)]: 1 }, fallback: !moves && !isForced, features };

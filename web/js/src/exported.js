@@ -1,6 +1,6 @@
 // The parts of a table, read from the rows of an export in JSON. docs/exports.md describes them.
 
-import { range } from "./common.js";
+import { ownIn, range } from "./common.js";
 import { spellBid } from "./dice-rules.js";
 import { NETWORK_ROWS, NETWORK_UNITS } from "./dice-network.js";
 import { SCORED } from "./skull-rules.js";
@@ -11,7 +11,8 @@ const ROW_HANDS = [
   "after a score", "after the challenger's skull", "after the other's skull",
 ];
 
-export function exportedParts({ kind, book }, isDice, rows) {
+export function exportedParts({ kind, book, version }, isDice, given) {
+  const rows = kind === "layers" && version > 3 ? given.map((cells) => fromColumns(book, cells)) : given;
   const byPlace = new Map(rows.map((row) => [`${row.round}|${row.position}|${row.hand ?? ""}`, row.moves]));
   const find = (round, position, hand = "") => byPlace.get(`${round}|${position}|${hand}`);
   const headsUp = isDice ? exportedTries(rows, find) : exportedPages(find);
@@ -24,6 +25,11 @@ export function exportedParts({ kind, book }, isDice, rows) {
 
 const told = (layer, features, labels = {}) =>
   layer.map((name) => `${name}=${labels[name]?.[features[name]] ?? features[name]}`).join(" ");
+
+function fromColumns({ layers, slots }, cells) {
+  const chances = slots.map((slot) => [slot, cells[`p_${slot.replace(/\W+/g, "_")}`]]).filter(([, chance]) => chance);
+  return { round: FULL_TABLE, position: layers.slice(0, cells.depth).map((layer) => told(layer, cells)).join("; "), moves: Object.fromEntries(chances) };
+}
 
 /** A node is the bids that lead to it, and there is one on the way to every row. */
 function exportedTries(rows, find) {
@@ -64,9 +70,9 @@ function exportedPages(find) {
   };
 }
 
-function exportedLayers({ layers, labels, slots, every_move: everyMove }, find) {
+function exportedLayers({ layers, labels, slots, every_move: actions, own }, find) {
   return {
-    everyMove,
+    view: { actions: Number(actions), own: ownIn(own && JSON.stringify(own)) },
     rowsAlong(features) {
       const path = layers.map((layer) => told(layer, features, labels));
       const rows = path.map((_, depth) => find(FULL_TABLE, path.slice(0, depth + 1).join("; ")) ?? {});

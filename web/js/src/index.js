@@ -11,7 +11,7 @@ import { storedBlueprint, storedHeadsUp } from "./stored.js";
 
 export { draw } from "./common.js";
 
-const VERSIONS = { table: 2, export: 3 };
+const VERSIONS = { table: 2, export: 4 };
 const RULES_VERSION = 1;
 const KINDS = ["bid_trie", "pages", "layers", "network", "range_network", "trees"];
 

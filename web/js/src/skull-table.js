@@ -63,6 +63,6 @@ class Follower {
 }
 
 function playLayers(layers, sight, reads) {
-  const [features, menu] = summariseSkull(sight, reads);
+  const [features, menu] = summariseSkull(sight, reads, layers.view);
   return [layeredMoves(layers, features, menu), features];
 }

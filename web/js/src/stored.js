@@ -1,6 +1,6 @@
 // The parts of a table, read in place from a table file's tensors. docs/tables.md describes them.
 
-import { range } from "./common.js";
+import { ownIn, range } from "./common.js";
 import { DICE_FEATURES, handIndex } from "./dice-layers.js";
 import { spellBid } from "./dice-rules.js";
 import { NETWORK_ROWS, NETWORK_UNITS } from "./dice-network.js";
@@ -8,7 +8,7 @@ import { SKULL_FEATURES } from "./skull-layers.js";
 import { SCORED, SKULL_ACTIONS } from "./skull-rules.js";
 import { TREE_FEATURES } from "./skull-trees.js";
 
-const [FULL_WEIGHT, LEAF, LEAF_WIDTH] = [65535, 255, 15];
+const [FULL_WEIGHT, LEAF, LEAF_WIDTH, FIRST_OWN] = [65535, 255, 15, 128];
 
 export function storedBlueprint(kind, isDice, tensors) {
   const book = within("book", tensors);
@@ -48,8 +48,8 @@ function featureAt(names, number) {
 }
 
 /** Each layer's features, by name. */
-function layersIn({ fact, first_fact: first }, sizes) {
-  const names = Array.from(fact, (number) => featureAt(Object.keys(sizes), number));
+function layersIn({ fact, first_fact: first }, known, own) {
+  const names = Array.from(fact, (number) => featureAt(Object.keys(number < FIRST_OWN ? known : own), number % FIRST_OWN));
   return range(1, first.length).map((end) => names.slice(first[end - 1], first[end]));
 }
 
@@ -87,11 +87,13 @@ function storedPages({ first_page: firstPage, own_belief: own, opposing_belief: 
   };
 }
 
-function storedLayers(book, sizes) {
+function storedLayers(book, known) {
   const { code, first_child: firstChild, first_entry: firstEntry, entry_slot: slots, entry_weight: weights } = book;
-  const layers = layersIn(book, sizes);
+  const own = ownIn(book.own);
+  const layers = layersIn(book, known, own.features);
+  const sizes = { ...known, ...Object.fromEntries(Object.entries(own.features).map(([name, { labels }]) => [name, labels.length])) };
   return {
-    everyMove: Boolean(book.every_move[0]),
+    view: { actions: book.every_move[0], own },
     rowsAlong(features) {
       const rows = [];
       for (let row = 0; rows.length < layers.length;) {

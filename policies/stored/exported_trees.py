@@ -1,20 +1,19 @@
-"""The leaves of a blueprint's trees, as records. A position is the answers that lead to it."""
+"""Read Skull's trees from an old export. A position is the answers that lead to a leaf."""
 
 import functools
 import itertools
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bluffkit.abstractions.skull_features import SLOTS
 from bluffkit.abstractions.skull_range_features import FEATURES
 from bluffkit.policies.blueprint import HEAVIEST
 from bluffkit.policies.export.blueprints import FULL_TABLE
-from bluffkit.policies.export.records import Batch, Filter, Record, shares, unreadable
+from bluffkit.policies.export.records import Record, shares, unreadable
 from bluffkit.policies.skull.tree import LEAF, WIDTH, Tree, TreeBlueprint, even_tree, tree_of
 from bluffkit.runtime.errors import InputError
 
@@ -22,59 +21,6 @@ READING = "reading"
 _ALWAYS = "always"  # the position of a tree with no branch
 _ANSWER = re.compile(r"\s*(\w+)\s*(<|>=)\s*([0-9]{1,2})\s*")
 _Path = tuple[tuple[int, int, bool], ...]  # a feature, a threshold, and whether it was reached
-
-
-def describe_trees(blueprint: TreeBlueprint) -> dict[str, Any]:
-    return {"fewest_players": blueprint.fewest, "slots": SLOTS}
-
-
-def tree_batches(blueprint: TreeBlueprint, wanted: Filter) -> Iterator[Batch]:
-    """The reading is never pruned, since the other tree's questions depend on it."""
-    if wanted.allows(FULL_TABLE):
-        yield from _leaves(FULL_TABLE, blueprint.playing, wanted.least_reach)
-    if wanted.allows(FULL_TABLE) or wanted.allows(READING):
-        yield from _leaves(READING, blueprint.reading, 0.0)
-
-
-def _leaves(name: str, tree: Tree, least_reach: float) -> Iterator[Batch]:
-    """A branch that is too rare becomes a leaf, with the mean of the rows beneath it."""
-    reach, rows = summed(tree, tree.reach)
-    fact, threshold, link = (array.tolist() for array in tree[:3])
-    waiting = [(0, "")]
-    while waiting:
-        node, path = waiting.pop()
-        if fact[node] == LEAF or reach[node] < least_reach:
-            yield Batch(1, functools.partial(_record, name, path, reach[node], rows[node]))
-            continue
-        for child, sign in ((link[node] + 1, ">="), (link[node], "<")):
-            waiting.append((child, f"{path}; {FEATURES[fact[node]]}{sign}{threshold[node]}"))
-
-
-def _record(name: str, path: str, reach: float, row: NDArray[np.float64]) -> list[Record]:
-    moves = {
-        slot: weight / HEAVIEST for slot, weight in zip(SLOTS, _weights(row), strict=True) if weight
-    }
-    return [Record(name, path[2:] or _ALWAYS, "", min(float(reach), 1.0), moves)]
-
-
-def branches_by_depth(tree: Tree) -> list[NDArray[np.intp]]:
-    is_branch = tree.fact != LEAF
-    levels = [np.flatnonzero(is_branch[:1])]
-    while len(levels[-1]):
-        children = np.add.outer(tree.link[levels[-1]], (0, 1)).ravel()
-        levels.append(children[is_branch[children]])
-    return levels
-
-
-def summed(
-    tree: Tree, weight: NDArray[np.float64]
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """[node] the weight of the leaves beneath it, and their rows weighted so."""
-    sums = np.zeros((len(tree.fact), WIDTH + 1))
-    sums[tree.fact == LEAF] = np.column_stack([np.ones(len(weight)), tree.rows]) * weight[:, None]
-    for branches in reversed(branches_by_depth(tree)):
-        sums[branches] = sums[tree.link[branches]] + sums[tree.link[branches] + 1]
-    return sums[:, 0], sums[:, 1:]
 
 
 def read_trees(about: Mapping[str, Any], records: Sequence[Record]) -> TreeBlueprint:

@@ -1,4 +1,4 @@
-"""Read the TOML files in which users describe a player: Skull's traits, and cards."""
+"""Read the TOML files that users write: Skull's traits, cards and abstractions."""
 
 import tomllib
 from pathlib import Path

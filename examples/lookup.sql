@@ -1,0 +1,16 @@
+-- The row that plays in a default lookup table of dice: the deepest one that fits.
+-- docs/lookup-tables.md defines the features, and the moves that the p_ columns stand for.
+SELECT * FROM lookup
+WHERE facing = :facing AND heads_up = :heads_up AND palifico = :palifico
+  AND (margin IS NULL OR margin = :margin)
+  AND (support IS NULL OR support = :support)
+  AND (wild_margin IS NULL OR wild_margin = :wild_margin)
+  AND (best_margin IS NULL OR best_margin = :best_margin)
+  AND (dice_up_to IS NULL OR dice_up_to = :dice_up_to)
+  AND (held IS NULL OR held = :held)
+  AND (left_over IS NULL OR left_over = :left_over)
+  AND (rise IS NULL OR rise = :rise)
+  AND (face IS NULL OR face = :face)
+  AND (best_support IS NULL OR best_support = :best_support)
+  AND (crowd IS NULL OR crowd = :crowd)
+ORDER BY depth DESC LIMIT 1;
