@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from bluffkit.abstractions.own import is_own
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.export.files import FILE_KINDS, About, kind_by_ending
 from bluffkit.policies.export.records import Filter, plain
@@ -147,7 +146,8 @@ def export(
 def _table_of(player: Any, game: "GameLike | None") -> Table | None:
     """None for a player that is no table. A table alone needs neither numba nor OpenSpiel."""
     is_path = isinstance(player, str | os.PathLike) and Path(player).exists()
-    if game is None and (isinstance(player, Table) or (is_path and not is_own(player))):
+    is_stored = is_path and Path(player).suffix.lower() != ".toml"  # a card, or traits
+    if game is None and (isinstance(player, Table) or is_stored):
         return player if isinstance(player, Table) else load_table(player)
     if game is None:
         raise InputError(f"{shown(player)} is no run or table file, so it needs a game to play")

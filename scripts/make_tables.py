@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pages.attacks import lower_bound
+from pages.blueprints import attacked_sizes
 from pages.common import RESULTS
 
 import bluffkit
@@ -19,7 +21,7 @@ from bluffkit.evaluation.runs.run_folder import CHECKPOINT_FILE, CURVE_FILE
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import BidTrie
 from bluffkit.policies.rows import FULL_WEIGHT, starts_of
-from bluffkit.policies.solved import shipped_path
+from bluffkit.policies.solved import BY_PLAYERS, shipped_path
 from bluffkit.policies.stored.checkpoints import read_checkpoint
 from bluffkit.rules.dice.hands import MAX_HANDS
 from bluffkit.rules.parameters import parse_rules
@@ -80,7 +82,11 @@ def make(
         entropy = entropy_at(table.rules.public_game(), int(arrays["learner/updates"][0]))
         write_layers(path, layers, entropy=entropy)
     elif table.rules.players > 2:
-        table.refers_to_shipped, table.exploitability = True, None  # results/ has every size's
+        table.refers_to_shipped = True
+        table.save(path)
+        found = {str(each.players): lower_bound(each) for each in attacked_sizes(path)}
+        table.solved_with[BY_PLAYERS] = {players: vars(own) for players, own in found.items()}
+        table.exploitability = found.get(str(table.rules.players))
         table.save(path)
     else:
         if isinstance(table, DiceTable) and max_size is None:

@@ -19,7 +19,7 @@ def lines() -> Iterator[str]:
     yield "# How to play Perudo and Liar's Dice\n"
     yield "**Proved:** heads-up, no opponent beats the tables that ship by more than"
     yield "[their exploitability](README.md). **Only measured:** all of this page for three or more"
-    yield "players, where the tables are no equilibrium, and [can be beaten](attacker.md).\n"
+    yield "players, where the tables are no equilibrium, and [can be beaten](blueprints.md).\n"
     yield from cards.card("perudo")
     yield from _surprises()
     yield from cards.proof("perudo")

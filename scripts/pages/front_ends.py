@@ -16,7 +16,6 @@ from bluffkit.policies.solved import shipped_path
 from bluffkit.policies.table import TABLE_FORMAT
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
 from bluffkit.runtime.archive import read_archive
-from pages.attacks import attack_on, times_share
 from pages.common import RESULTS, SCRATCH, span
 
 KEPT = RESULTS / "curves" / "pruning.jsonl"
@@ -26,7 +25,6 @@ SIZES = {  # in KB
     SkullRules(players=2): (130, 200, 300),
 }
 REACHES = (1e-3, 1e-4, 1e-5)
-FOUR, ITS_SIZE = SkullRules(players=4), 300
 _LOAD = """
 import { readFileSync } from "node:fs";
 const [reader, path, endings] = process.argv.slice(1);
@@ -49,8 +47,6 @@ def pruned(rules: Rules, **how: Any) -> dict[str, Any]:
     out = Path(SCRATCH.name, "pruned.gz")
     result = bluffkit.export(bluffkit.load_solved(rules), out, overwrite=True, **how)
     found = key | {"size": result.size, "exploitability": vars(result.exploitability)}
-    if (attack := result.measured.deviator) is not None:
-        found |= {"win_rate": attack.win_rate, "ci95": attack.ci95}
     with KEPT.open("a") as file:
         print(json.dumps(found), file=file)
     return found
@@ -78,11 +74,6 @@ def lines() -> Iterator[str]:
         for point in points
     )
     yield from markdown_table(["Game", "Option", "KB", "Exploitability"], rows)
-    yield "\nWith four players only an attacker can measure Skull, so these are lower bounds, with 95% margins.\n"
-    points = pruned(FOUR, max_size=f"{ITS_SIZE}KB"), whole(FOUR) | attack_on(FOUR)
-    rows = ([_option(p), _size(p), times_share(p["win_rate"], *p["ci95"], 4)] for p in points)
-    yield from markdown_table(["Option", "KB", "The attacker's wins, over its share"], rows)
-    yield "\nThe pruned file includes its heads-up endings, and the shipped one does not."
     yield from _loading()
 
 
@@ -115,9 +106,11 @@ def _loading() -> Iterator[str]:
     version = subprocess.check_output(["node", "--version"], text=True).strip()
     yield f"\n## Loading in Node\n\nA new process of Node {version} opens a shipped file, and with it any heads-up file that it refers to."
     yield "Times are processor time from the start of the process, taken on [the benchmark's machine](benchmark.md) while it was busy.\n"
-    reader, rows = (RESULTS.parent / "js" / "src" / "index.js").as_uri(), []
+    reader, rows = (RESULTS.parent / "web" / "js" / "src" / "index.js").as_uri(), []
     for path in sorted((RESULTS / "tables").glob("*.gz")):
         rules = parse_rules(read_archive(path, TABLE_FORMAT)[0]["game"])
+        if isinstance(rules, DiceRules) and rules.start.ladder.house:
+            continue  # JavaScript does not play these rules
         files = dict.fromkeys([path, path.with_name(shipped_path(rules.heads_up()).name)])
         command = ["node", "--input-type=module", "--eval", _LOAD, reader, *files]
         seconds, memory = map(float, subprocess.check_output(command, text=True).split())

@@ -20,10 +20,9 @@ DICE = [
 _PAGES = {
     "[Skull](skull.md)": "the card, what surprised us, and when each of ten tactics is right",
     "[Perudo and Liar's Dice](dice.md)": "the card, and what surprised us",
-    "[Skull for three to six](skull-solver.md)": "how strong `solved` and `search` are",
+    "[The tables for three or more](blueprints.md)": "what an attacker wins from them, and what they win among simple players",
+    "[Lookup tables](lookup-tables.md)": "what fitting rows to `solved` costs",
     "[The league](league.md)": "what `shark`, `solved` and `card` win among each kind of rival",
-    "[The attacker](attacker.md)": "how far the multiplayer tables can be beaten, and how",
-    "[Multiplayer dice](multiplayer.md)": "those tables' win rates against the bots",
     "[Advice](advice.md)": "how well and how quickly a spot is solved, and what following the advice wins",
     "[Search, heads-up](search.md)": "how safe it is, and what it gains",
     "[Levels](levels.md)": "what `novice`, `casual` and `sharp` win",

@@ -84,7 +84,8 @@ def test_reach_is_how_often_a_row_is_used_in_self_play(tmp_path):
 @pytest.mark.parametrize("run", sorted(STORED.iterdir()), ids=lambda run: run.name)
 def test_dropping_rare_rows_leaves_a_table_that_still_plays(run, tmp_path):
     whole, thin = bluffkit.export(run, tmp_path / "whole.json"), tmp_path / "thin.json"
-    table = rare_rows_dropped(bluffkit.load_table(whole.path), thin, 0.15)
+    commonest = max(row["reach"] for row in json.loads(whole.path.read_text())["rows"])
+    table = rare_rows_dropped(bluffkit.load_table(whole.path), thin, min(0.15, commonest / 2))
     assert 0 < json.loads(thin.read_text())["about"]["rows"] < whole.rows
     assert len(played_states(table, 50)) == 50
 
@@ -251,3 +252,9 @@ def test_a_bad_request_writes_nothing(tmp_path, name, options, words):
     with pytest.raises(InputError, match=words):
         bluffkit.export(STORED / "v1-bid-trie", tmp_path / name, **options)
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"taken.json": "mine"}
+
+
+def test_another_games_actions_are_exported_by_name(solve, tmp_path):
+    out = bluffkit.export(solve("kuhn_poker").table, tmp_path / "kuhn.csv").path
+    moves = {row["move"] for row in csv.DictReader(out.read_text("utf-8-sig").splitlines())}
+    assert {'"Pass" 0', '"Bet" 1'} <= moves

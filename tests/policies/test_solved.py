@@ -3,6 +3,8 @@ import random
 import statistics
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import pytest
 from positions import in_words, plain, played_states
@@ -15,6 +17,7 @@ from bluffkit.policies.solved import is_shipped, shipped_path
 from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.rules.skull.words import spell_action
+from bluffkit.solvers.search.shipped import networks_path
 
 WILDS = ("none", "ones")
 HOUSE_RULES = ["bluff", "dahua", "dice(bidding=quantity_first,wild=ones,spot_on=true,lives=2)"]
@@ -60,11 +63,39 @@ def test_no_table_is_offered_for_rounds_that_it_lacks(game):
 
 def test_the_shipped_tables_fit_their_budget():
     files = list(shipped_path(parse_rules("dice")).parent.glob("*.gz"))
-    assert len(files) == len(HEADS_UP) + len(SKULL) + len(RULE_SETS) + len(WILDS)
+    assert len(files) == len(HEADS_UP) + len(SKULL) + len(RULE_SETS) + len(HOUSE_RULES)
     assert max(shipped_path(parse_rules(game.format(4))).stat().st_size for game in RULE_SETS) < 1e6
     assert sum(file.stat().st_size for file in files) < 40e6 + 3e6 * len(HOUSE_RULES)
     assert max(shipped_path(parse_rules(game)).stat().st_size for game in HOUSE_RULES) <= 3e6
     assert max(shipped_path(parse_rules(game)).stat().st_size for game in MULTIPLAYER) < 5e6
+
+
+def test_every_shipped_file_is_one_line_of_the_recipes():
+    folder = shipped_path(parse_rules("dice")).parent
+    recipes = tomllib.loads((folder / "recipes.toml").read_text())["tables"]
+    made = {
+        (networks_path if each.get("for_search") else shipped_path)(parse_rules(each["game"])): each
+        for each in recipes
+    }
+    assert len(recipes) == len(made)
+    assert made.keys() == {*folder.glob("*.gz"), *folder.glob("search-*")}
+    for path, recipe in made.items():
+        if "against" in recipe:
+            settings = bluffkit.load_table(path).solved_with
+            assert all(settings[key] == recipe[key] for key in ("against", "trust", "iterations"))
+
+
+@pytest.mark.parametrize("game", ["bluff", "dahua", HOUSE_RULES[-1]])
+@pytest.mark.slow
+def test_house_rules_have_a_table_for_several_players_that_beats_people(game):
+    played = bluffkit.match(game, ["solved", *["person"] * 3], games=2000, seed=5).players[0]
+    assert played.payoff_ci95[0] > 0
+
+
+@pytest.mark.slow
+def test_perudos_table_holds_its_own_among_players_who_call_early():
+    rival = Path(__file__).parents[2] / "results/league/perudo-quick-caller.toml"
+    assert bluffkit.match("perudo", ["solved", *[rival] * 5], games=1800).players[0].ci95[0] > 1 / 6
 
 
 @pytest.mark.parametrize("game", HEADS_UP)
@@ -82,7 +113,7 @@ def test_a_multiplayer_table_beats_the_honest_bots(game):
     rules = parse_rules(game)
     others, share, bots = rules.players - 1, 1 / rules.players, honest_bots(rules)
     mixed = [bots[seat % len(bots)] for seat in range(others)]
-    # Skull's larger tables lose to some tables of one preset: see results/skull-solver.md.
+    # Skull's larger tables lose to some tables of one preset: see results/blueprints.md.
     alike = [] if game in MULTIPLAYER[-3:] else bots
     for table in (*([bot] * others for bot in alike), mixed):
         games = 18_000 if table == ["trapper"] * 2 else 3600  # it leads those by only 2 points

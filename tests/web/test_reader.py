@@ -31,6 +31,8 @@ ROOT = Path(__file__).parent.parent.parent
 READER, STORED = ROOT / "web/static/bluffkit.js", ROOT / "tests/policies"
 SHIPPED = sorted(ROOT.glob("results/tables/*.gz"))
 VECTORS = sorted(ROOT.glob("web/js/vectors/*.json"))
+# Python runs this network in float32, so a range's weight, which is whole, may round the other way.
+ROUNDING = {"range_network": 1e-3}
 
 
 def ask_node(*jobs):
@@ -65,7 +67,8 @@ def test_it_reads_a_shipped_file_as_python_does(path):
         assert "cannot play" in ask_node({"table": path, "positions": []})[0]["error"]
         return
     endings = shipped_path(table.rules.heads_up())
-    check_against_python(table, [path], 240, headsUp=endings if endings.name != path.name else None)
+    heads_up = endings if endings.name != path.name else None
+    check_against_python(table, [path], 240, ROUNDING.get(table.kind, 1e-6), headsUp=heads_up)
 
 
 def test_a_table_for_more_players_and_dice_plays_a_smaller_start():
@@ -139,16 +142,16 @@ def sampled(game, abstraction):
 def test_both_readers_meet_the_test_vectors(path):
     document = json.loads(path.read_text())
     table, cases = path.with_name(document["table"]), document["vectors"]
-    loaded = bluffkit.load_table(table)
+    loaded, rounding = bluffkit.load_table(table), ROUNDING.get(document["kind"], 1e-9)
     for case in cases:
         advice = loaded.lookup(**case["position"])
-        assert in_words(advice.moves) == pytest.approx(case["moves"], abs=1e-9)
+        assert in_words(advice.moves) == pytest.approx(case["moves"], abs=rounding)
         assert advice.fallback == case["fallback"]
     if document["kind"] == "information_states":
         return
     (answers,) = ask_node({"table": table, "positions": [case["position"] for case in cases]})
     for case, answer in zip(cases, answers, strict=True):
-        assert answer["moves"] == pytest.approx(case["moves"], abs=1e-9)
+        assert answer["moves"] == pytest.approx(case["moves"], abs=rounding)
         assert answer["fallback"] == case["fallback"]
         for name, value in case["features"].items():
             if name in ("pages", "inputs"):

@@ -69,3 +69,25 @@ def test_a_bad_curve_is_refused_with_its_line(tmp_path, text, reason):
     (tmp_path / "curve.csv").write_text(text)
     with pytest.raises(InputError, match=reason):
         read_curve(tmp_path / "curve.csv")
+
+
+def write_curves(folder, *last_figures):
+    for number, figure in enumerate(last_figures):
+        text = f"Iterations,Exploitability\n10,0.5\n1000,{figure}\n"
+        (folder / f"{number}.csv").write_text(text)
+        yield folder / f"{number}.csv"
+
+
+def test_files_with_one_label_are_a_band_around_their_median(tmp_path):
+    files, labels = list(write_curves(tmp_path, 0.01, 0.09, 0.02, 0.3)), [*["ours"] * 3, "theirs"]
+    drawn = bluffkit.plot(files, tmp_path / "a.svg", labels=labels, title="Cost in $").read_text()
+    for words in ("Cost in $", "ours", "0.02, median of 3 seeds", "0.3, exact", "Iterations"):
+        assert words in drawn
+
+
+def test_a_plot_that_cannot_be_drawn_as_asked_says_why(tmp_path):
+    files = list(write_curves(tmp_path, 0.1, 0.2, 0.3))
+    for options, reason in [({"labels": ["a", "b"]}, "one for each"), ({"x": "rows"}, "no column")]:
+        with pytest.raises(InputError, match=reason):
+            bluffkit.plot(files, tmp_path / "a.png", **options)
+    assert not (tmp_path / "a.png").exists()

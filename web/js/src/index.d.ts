@@ -49,7 +49,7 @@ export interface SkullRules {
 }
 
 export interface About {
-  kind: "bid_trie" | "pages" | "layers" | "network" | "trees";
+  kind: "bid_trie" | "pages" | "layers" | "network" | "range_network" | "trees";
   game: string;
   /** `upper` is null if only a lower bound is known. */
   exploitability: { lower: number; upper: number | null } | null;
