@@ -98,11 +98,10 @@ ABSTRACTIONS = {
     "counting": Abstraction(
         (
             ("facing", "heads_up", "palifico"),
-            *(
-                (name,)
-                for name in ("margin", "support", "wild_margin", "best_margin", "dice_up_to")
-            ),
-            *((name,) for name in ("held", "left_over", "rise", "face", "best_support", "crowd")),
+            *((name,) for name in ("margin", "support", "wild_margin", "best_margin")),
+            *((name,) for name in ("dice_up_to", "left_over", "wild_held", "best_held")),
+            *((name,) for name in ("own_dice", "best_support", "held", "rise", "best_face")),
+            *((name,) for name in ("face", "dice", "next_dice", "bidder_dice")),
         )
     ),
 }

@@ -108,7 +108,7 @@ ABSTRACTIONS = {
             ("phase", "skull"),
             *((name,) for name in ("need", "room", "bidder_score", "score", "waiting", "backed")),
             *((name,) for name in ("discs", "short", "bidder_need", "players", "stack", "leaders")),
-            ("bidder_discs",),
+            *((name,) for name in ("bidder_discs", "has_bid", "threats", "on_table")),
         )
     ),
 }

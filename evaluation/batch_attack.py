@@ -24,7 +24,7 @@ from bluffkit.solvers.best_response.attacker import SCORING, measurement_of_atta
 from bluffkit.solvers.best_response.heads_up_dice.batched import RoundResponse
 from bluffkit.solvers.engine import Deviation, Measurement
 
-_LEAST_REACH, _MATCHES = 3e-4, 2_000  # at the usual effort
+_LEAST_REACH, _MATCHES = 1e-4, 2_000  # at the usual effort
 _SAME = 1e-4  # of two chances, as a float32 network gives them in batches of other sizes
 
 

@@ -24,7 +24,7 @@ from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.registry import OWN_ABSTRACTION
 
 USUAL_ROWS = 50_000
-_DECISIONS, _FEWEST_DECISIONS, _MOST_DECISIONS = 30, 600_000, 5_000_000  # the first for each row
+_DECISIONS, _FEWEST_DECISIONS, _MOST_DECISIONS = 50, 600_000, 5_000_000  # the first for each row
 _RAREST_MOVE = 0.05  # a rarer one is mostly a neighbouring row's
 _MATCHES, _SLOW_MATCHES, _SEED = 2_000, 100, 7  # for each seat
 _TRIALS, _CLOSE = 5, 0.97  # the last of the size that is allowed

@@ -1,6 +1,6 @@
 -- A whole reader for the default lookup table of Perudo. It prints each move with its chance.
 --   lua lookup.lua perudo.csv "1 2 4 4 6" "5 5 5" "3x4 4x4" [palifico]
--- The arguments are the table, your hand, the others' dice, and this round's bids.
+-- The arguments are the table, your hand, the others' dice in turn, and this round's bids.
 local function numbers(text)
   local found = {}
   for digits in (text or ""):gmatch("%d+") do found[#found + 1] = tonumber(digits) end
@@ -26,7 +26,8 @@ local function within(margin) return math.max(math.min(margin, 4), -4) end
 local function margin_of(face) return least[face] > dice and -4 or within(expected[face] - least[face]) end
 local now = { facing = same == 0 and "nothing" or same == wild and "wild_bid" or "bid", heads_up = #others == 1 and 1 or 0, palifico = 1 - wild,
   margin = within(expected[same] - quantity), support = math.min(said[same], 4), wild_margin = margin_of(faces.wild), best_margin = margin_of(faces.best),
-  held = held[same], left_over = unseen % 3, face = same, best_support = math.min(said[faces.best], 2), crowd = ({ 3, 3, 4, 5 })[#others] or "6+",
+  held = held[same], left_over = unseen % 3, face = same, best_support = math.min(said[faces.best], 2), best_face = faces.best, best_held = held[faces.best],
+  wild_held = held[wild], own_dice = #hand, dice = dice, next_dice = others[1], bidder_dice = others[#others],
   rise = #bids < 4 and "none" or bids[#bids - 2] ~= same and "new_face" or ({ 1, 2 })[quantity - bids[#bids - 3]] or "3+" }
 for _, most in ipairs({ 40, 29, 21, 15, 11, 8, 6, 4, 3, 2 }) do if dice <= most then now.dice_up_to = most end end
 local offsets, names, deepest, mix, total = { least = -99, under_2 = -2, under_1 = -1, expected = 0, over_1 = 1 }, nil, 0, { challenge = 1 }, 1

@@ -19,7 +19,7 @@ from bluffkit.runtime.networks.layers import Matrix
 
 _FEWEST_SAMPLES = 4  # for a row of its own
 _INHERITANCE = 2.0  # the samples that a coarser mix counts for
-_SHARPNESS, _ALIKE = 3.0, 0.02
+_SHARPNESS, _ALIKE = 24.0, 0.02
 _TRIALS = 16  # of a price
 
 

@@ -1,5 +1,6 @@
 """How a Skull network plays, and reads the others. `search` is the same, with a look ahead."""
 
+import math
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -29,6 +30,7 @@ from bluffkit.runtime.networks.panels import Activations, Panels, evaluate, new_
 from bluffkit.runtime.portable import Buffer, implements, portable, shared
 
 _LEAST_CHANCE = 0.02  # a rarer move is there for the entropy bonus, and is not played
+_PARTS = 2**16  # of a chance, so that a range's rounding does not hang on a float's last digit
 _REMEMBERED = 1024  # public states
 _PLAYING, _CROWD = range(2)
 
@@ -178,4 +180,5 @@ def _fill_likelihood(
             if trust:
                 add_mix(state, secret, logits[_CROWD], trust, own)
             for action in actions:  # a bid may be no abstract action
-                own[action] = max(own[action], TREMBLE) * (legal >> action & 1)
+                parts = math.floor(_PARTS * max(own[action], TREMBLE) + 0.5)
+                own[action] = parts / _PARTS * (legal >> action & 1)

@@ -106,11 +106,9 @@ def _trust() -> Iterator[str]:
 
     def measure(trust: float) -> dict[str, Any]:
         options = {"iterations": SHORT_SOLVE, "measure_every": SHORT_SOLVE, "threads": 1}
-        table = bluffkit.load_table(
-            solve(str(rules), against="person", trust=trust, **options).table
-        )
-        floor, _ = hardest("perudo", 4, table, 800)
-        return {"attacker": 4 * attack_on(rules, table)["win_rate"], "floor": floor.mean}
+        run = solve(str(rules), against="person", trust=trust, **options)
+        floor, _ = hardest("perudo", 4, run.table, MATCHES["solved"])
+        return {"attacker": 4 * run.deviator.win_rate, "floor": floor.mean}
 
     points = [kept({"trust": t, "updates": SHORT_SOLVE}, lambda t=t: measure(t)) for t in TRUSTS]
     shipped = (

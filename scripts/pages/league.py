@@ -19,8 +19,8 @@ from pages.common import RESULTS, SEED
 
 LEAGUE = RESULTS / "league"
 GAMES, SIZES = {"perudo": "Perudo", "skull": "Skull"}, (3, 4, 6)
-MATCHES = {"shark": 300, "solved": 1_800, "card": 1_800}
-CLOSER = 1_800  # matches of the shark, on a seed of their own, for a figure in the summary
+MATCHES = {"shark": 120, "solved": 1_800, "card": 1_800}
+CLOSER = 900  # matches of the shark, on a seed of their own, for a figure in the summary
 OPPOSITES = {"perudo": ("hair-trigger", "slow-caller"), "skull": ("wall", "stacker")}
 HEADS_UP = ("dice", "dice(wild=ones)", "perudo", "skull(players=2)")
 

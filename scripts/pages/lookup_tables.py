@@ -14,13 +14,8 @@ from pages.blueprints import at
 from pages.common import RESULTS, SCRATCH
 from pages.league import MATCHES, kinds_of, share
 
-DEFAULTS = (
-    ("perudo", 4, 50_000),
-    ("perudo", 4, 2_000),
-    ("perudo", 6, 50_000),
-    ("perudo", 6, 2_000),
-)
-DEFAULTS += (("skull", 4, 50_000),)
+DEFAULTS = [("perudo", size, rows) for size in (4, 6) for rows in (50_000, 2_000)]
+DEFAULTS += [("skull", 4, 50_000)]
 ABSTRACTIONS, ROWS = ("counting", "fine"), (2_000, 50_000)
 
 
@@ -75,7 +70,7 @@ def lines() -> Iterator[str]:
         "The attacker wins",
     ]
     yield from markdown_table(header, rows)
-    yield "\nA fitted table holds up among players who do not study it. It mixes far less than `solved`, so one who does wins much more than a share."
+    yield "\nA fitted table holds up among players who do not study it. It seldom mixes, so one who does wins much more than a share."
     yield "More rows do little against that. These are lower bounds, from [the attacker](../docs/attacker.md).\n"
     yield "![Exploitability against the number of rows](lookup-tables.png)"
     with drawing(RESULTS / "lookup-tables.png", (9, 3.8)) as figure:

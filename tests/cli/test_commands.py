@@ -148,7 +148,7 @@ def test_a_users_own_game_and_bot(run):
         ("advise dice 12446 --others 9", "from 1 to 5, not 9"),
         ("advise skull --hand 123", "hand is not for this game"),
         ("advise kuhn_poker", "for perudo, dice and skull"),
-        ("export sailor --out a.csv", "no table at sailor"),
+        ("export sailor --out a.csv", "no run or table file, so it needs a game"),
         ("export solved --game dice(sides=4) --out a.csv", "bluffkit solve dice --sides 4"),
         ("play dice --players 4 fool fool", "needs 3 opponents"),
         ("serve --port 99999", "port must be"),

@@ -81,7 +81,7 @@ def test_a_policy_for_one_seat():
 
 
 def test_players_and_options_that_do_not_apply(solve, tmp_path):
-    with pytest.raises(InputError, match="levels and cards have none to export: give solved"):
+    with pytest.raises(InputError, match="so it needs a game to play"):
         bluffkit.export("novice", tmp_path / "rows.csv")
     with pytest.raises(InputError, match="give --engine monte_carlo"):
         solve("leduc_poker", algorithm="mccfr")

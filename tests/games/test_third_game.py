@@ -1,5 +1,7 @@
 """A new game gets all of this from its rules alone. test_conformance.py has it too."""
 
+import csv
+
 import coins  # noqa: F401
 import pytest
 from open_spiel.python.algorithms import expected_game_score, exploitability
@@ -49,7 +51,7 @@ def test_compiled_matches_pay_what_openspiel_expects(solved):
 def test_its_table_survives_an_export(solved, tmp_path):
     name, result = solved
     path = bluffkit.export(result.table, tmp_path / "coins.csv").path
-    assert "coin=heads" in path.read_text("utf-8")
+    assert "heads" in {row["coin"] for row in csv.DictReader(path.read_text("utf-8").splitlines())}
     again = bluffkit.exploit(name, path).exploitability.upper
     assert again == pytest.approx(result.exploitability.upper, abs=1e-3)
 

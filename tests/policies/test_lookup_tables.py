@@ -82,7 +82,9 @@ def test_the_counting_features_are_as_a_player_would_work_them_out(perudo):
     for bid in ("5-3", "7-3"):
         state.apply_action(state.string_to_action(bid))
     assert features_at(bluffkit.load_table(perudo.path), state) == {
-        **{"facing": "bid", "heads_up": 0, "palifico": 0, "face": 3, "crowd": 4, "rise": 2},
+        **{"facing": "bid", "heads_up": 0, "palifico": 0, "face": 3, "dice": 20, "rise": 2},
+        **{"best_face": 6, "best_held": 2, "wild_held": 1},
+        **{"own_dice": 5, "next_dice": 5, "bidder_dice": 5},
         **{"held": 3, "margin": 3 + 5 - 7, "best_margin": 2 + 5 - 7, "wild_margin": 1 + 2 - 4},
         **{"support": 2, "best_support": 0, "left_over": 0, "dice_up_to": 21},
     }

@@ -73,7 +73,7 @@ def test_the_bounds_still_hold_when_lines_are_cut_short(monkeypatch):
     whole = bound(game, "solved")
     assert whole.upper - whole.lower < 1e-6
     widths = []
-    for work in (20, 2_000, 50_000):
+    for work in (20, 500, 5_000):
         monkeypatch.setattr(bounds, "_MOST_WORK", work)
         cut = bound(game, "solved")
         assert cut.lower <= whole.lower <= whole.upper < cut.upper

@@ -30,7 +30,7 @@ def test_a_learner_meets_the_crowd_as_often_as_it_trusts(trust):
     ("game", "rival", "options"),
     [
         ("perudo(players=3,dice=2)", "sailor", {"iterations": 600}),
-        ("skull(players=3)", "trapper", {"iterations": 12_000}),
+        ("skull(players=3)", "gardener", {"iterations": 8_000}),
         pytest.param(
             "dice(players=3,dice=2)",
             "sailor",

@@ -49,6 +49,11 @@ def test_it_nears_an_equilibrium_of_a_small_round_by_openspiels_measure(players)
     assert found[1] < 0.02 < 0.1 < found[0]
 
 
+def test_a_single_round_learns_no_prospects():
+    assert not trained("dahua(players=4)", 30).blueprint().strength.any()
+    assert trained(GAME, 30).blueprint().strength.any()
+
+
 def test_training_in_pieces_through_checkpoints_gives_the_same_network():
     whole, pieces = (trained(GAME, *stops).blueprint() for stops in ([50], [13, 32, 50]))
     assert np.array_equal(whole.weight, pieces.weight)

@@ -1099,7 +1099,7 @@ var Ranges = class {
 };
 
 // src/skull-network.js
-var [TREMBLE, LEAST_CHANCE, SLOTS] = [2e-3, 0.02, 15];
+var [TREMBLE, LEAST_CHANCE, SLOTS, PARTS] = [2e-3, 0.02, 15, 2 ** 16];
 var NetworkReads = class extends Ranges {
   constructor(sight, networks) {
     super(sight);
@@ -1118,7 +1118,7 @@ var NetworkReads = class extends Ranges {
     return (secret) => {
       const chances = gathered(parts.flatMap(([share, logits]) => this.#mix(logits, secret).map(([move, chance]) => [move, share * chance])));
       const legal = this.sight.legalMoves(secret);
-      return (move) => legal.includes(move) ? Math.max(chances[move] ?? 0, TREMBLE) : 0;
+      return (move) => legal.includes(move) ? Math.round(PARTS * Math.max(chances[move] ?? 0, TREMBLE)) / PARTS : 0;
     };
   }
   #mix(logits, secret) {

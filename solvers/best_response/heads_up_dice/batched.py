@@ -14,7 +14,7 @@ from bluffkit.rules.dice import Position
 from bluffkit.rules.dice.hands import all_hands
 
 Vector = NDArray[np.float64]
-_HOPE = 0.3  # the share of a lost challenge that it hopes to win back by raising
+_HOPE = 0.5  # the share of a lost challenge that it hopes to win back by raising
 _TEMPERATURE = 0.025  # of a chance to win, in guessing which raise it will choose
 _FAR_FETCHED = 0.02  # it tries no jump that stands less often with its best hand
 

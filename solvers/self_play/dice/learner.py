@@ -58,7 +58,8 @@ class DiceLearner(Learner):
             _IN_A_ROUND if self._game.single_round else _IN_A_MATCH,
         )
         entropy *= max(_HEAT * (1 + done / _COOLING) ** -_COOLING_POWER, 1)
-        prospect_rate = 0.03 / (1 + done / _STEADY) ** 0.5
+        # No round follows a single one, and prospects that are moved toward nothing diverge.
+        prospect_rate = 0.0 if self._game.single_round else 0.03 / (1 + done / _STEADY) ** 0.5
         settings = Settings(entropy, pull, _GREED, _RESPONDING, prospect_rate)
         self._workers.map(
             lambda job: play_rounds(job[0], self._game, settings, _STATES, job[1]),

@@ -5,7 +5,7 @@ import { skullMenu } from "./skull-layers.js";
 import { Ranges } from "./skull-ranges.js";
 import { BIDDING, IN_HAND, NO_SKULL, OPENING, TURNING } from "./skull-rules.js";
 
-const [TREMBLE, LEAST_CHANCE, SLOTS] = [0.002, 0.02, 15];
+const [TREMBLE, LEAST_CHANCE, SLOTS, PARTS] = [0.002, 0.02, 15, 2 ** 16];
 
 export class NetworkReads extends Ranges {
   constructor(sight, networks) {
@@ -27,7 +27,7 @@ export class NetworkReads extends Ranges {
     return (secret) => {
       const chances = gathered(parts.flatMap(([share, logits]) => this.#mix(logits, secret).map(([move, chance]) => [move, share * chance])));
       const legal = this.sight.legalMoves(secret);
-      return (move) => (legal.includes(move) ? Math.max(chances[move] ?? 0, TREMBLE) : 0);
+      return (move) => (legal.includes(move) ? Math.round(PARTS * Math.max(chances[move] ?? 0, TREMBLE)) / PARTS : 0);
     };
   }
 
