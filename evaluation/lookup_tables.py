@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import pyspiel
@@ -25,6 +26,8 @@ from bluffkit.solvers.registry import OWN_ABSTRACTION
 
 USUAL_ROWS = 50_000
 _DECISIONS, _FEWEST_DECISIONS, _MOST_DECISIONS = 50, 600_000, 5_000_000  # the first for each row
+# The roll varies a table's play for it. Where a player picks its own secret, the table must mix.
+_IF_DEALT, _IF_PICKED = 24.0, 3.0  # the sharpness of a row's mix
 _RAREST_MOVE = 0.05  # a rarer one is mostly a neighbouring row's
 _MATCHES, _SLOW_MATCHES, _SEED = 2_000, 100, 7  # for each seat
 _TRIALS, _CLOSE = 5, 0.97  # the last of the size that is allowed
@@ -56,7 +59,10 @@ def fitted_table(
     decisions = min(max(_DECISIONS * rows, _FEWEST_DECISIONS), _MOST_DECISIONS)
     sample = sample_of(game, rules, teacher, abstraction, decisions, workers, progress)
     progress("Fitting", f"{len(sample.codes):,} decisions", None)
-    fit = Fit(abstraction, rules.spec.features.FEATURES, sample, by_score)
+    sharpness = _IF_DEALT if rules.public_game().deals_afresh() else _IF_PICKED
+    fit = Fit(
+        abstraction, rules.spec.features.FEATURES, sample, partial(by_score, sharpness=sharpness)
+    )
 
     def table_of(most: int) -> tuple[GameTable, int]:
         blueprint = fit.blueprint(most, _RAREST_MOVE)

@@ -19,7 +19,7 @@ from bluffkit.runtime.networks.layers import Matrix
 
 _FEWEST_SAMPLES = 4  # for a row of its own
 _INHERITANCE = 2.0  # the samples that a coarser mix counts for
-_SHARPNESS, _ALIKE = 24.0, 0.02
+_ALIKE = 0.02
 _TRIALS = 16  # of a price
 
 
@@ -48,13 +48,13 @@ def by_frequency(means: Matrix) -> Matrix:
     return np.asarray(means / np.maximum(means.sum(axis=1, keepdims=True), 1e-9))
 
 
-def by_score(means: Matrix) -> Matrix:
+def by_score(means: Matrix, sharpness: float = 3.0) -> Matrix:
     """For numbers that are the logarithms of a player's chances, in doublings.
 
     A mean of chances would often make a move that is good in half of a row and a blunder in the
     rest. A mean of their logarithms is low for any move that is sometimes shunned.
     """
-    mix = np.exp2(_SHARPNESS * (means - means.max(axis=1, keepdims=True)))
+    mix = np.exp2(sharpness * (means - means.max(axis=1, keepdims=True)))
     for slot in range(1, means.shape[1]):  # two that score alike are all but always one move
         mix[:, slot] *= np.abs(means[:, :slot] - means[:, slot, None]).min(axis=1) > _ALIKE
     return by_frequency(mix)

@@ -70,7 +70,7 @@ def lines() -> Iterator[str]:
         "The attacker wins",
     ]
     yield from markdown_table(header, rows)
-    yield "\nA fitted table holds up among players who do not study it. It seldom mixes, so one who does wins much more than a share."
+    yield "\nA fitted table holds up among players who do not study it. It mixes less than `solved`, so one who does wins much more than a share."
     yield "More rows do little against that. These are lower bounds, from [the attacker](../docs/attacker.md).\n"
     yield "![Exploitability against the number of rows](lookup-tables.png)"
     with drawing(RESULTS / "lookup-tables.png", (9, 3.8)) as figure:
