@@ -105,7 +105,7 @@ RULES = _Rules(
 ALGORITHMS = RULES | {
     "hs-dcfr": Rule(1.0, -1.0, 30.0, False, horizon=1000.0),
     "hs-pcfr+": Rule(_KEEP, _DROP, 30.0, True, horizon=1000.0),
-    "mmd": Rule(_KEEP, _KEEP, 0.0, False, step=2.0, temperature=0.1, decay=0.5),
+    "mmd": Rule(_KEEP, _KEEP, 0.0, False, step=2.0, temperature=0.08, decay=0.5),
 }
 
 

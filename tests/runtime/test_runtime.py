@@ -88,7 +88,7 @@ def test_the_cache_key_covers_the_games_and_policies_that_a_kernel_is_handed():
     handed = numba.typeof((rules.public_game(), DiceBotPolicy(SAILOR)))
     assert set(modules_behind(handed)) == {
         "bluffkit.rules.skull.public",
-        "bluffkit.players.skull.policy",
+        "bluffkit.players.dice.policy",
     }
 
 

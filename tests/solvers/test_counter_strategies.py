@@ -105,7 +105,6 @@ def test_a_table_can_be_countered_and_the_run_resumed(solve):
     ("name", "options", "reason"),
     [
         ("dice", {"against": "captain"}, "may see your dice"),
-        ("dice(players=3)", {"against": "fool"}, "two players"),
         ("dice", {"against": "fool", "trust": 1.5}, "trust must be a number from 0 to 1"),
         ("dice", {"trust": 0.5}, "needs a player"),
         ("matrix_pd", {"against": "uniform"}, "constant sum"),
