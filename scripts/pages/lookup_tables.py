@@ -84,6 +84,8 @@ def lines() -> Iterator[str]:
                 rules.payoff_at(attack_on(rules)["ci95"][0]), color="grey", ls="--", label="solved"
             )
             axes.set(title=f"{game.capitalize()} for four", xlabel="Rows", ylim=(0, 1))
-            axes.xaxis.set_major_formatter("{x:,.0f}")
+            ticks = (2_000, 5_000, 10_000, 20_000, 50_000)
+            axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+            axes.minorticks_off()
         figure.supylabel("Exploitability (lower bound)", fontsize="medium")
         axes.legend()
