@@ -5,6 +5,7 @@ import json
 import sys
 import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import bluffkit
@@ -15,15 +16,16 @@ from bluffkit.rules.parameters import Rules
 from pages.common import RESULTS
 
 KEPT = RESULTS / "curves" / "attacks.jsonl"
+Figures = dict[str, Any]
 
 
-def kept(key: dict[str, Any], measure: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-    for line in KEPT.read_text().splitlines() if KEPT.exists() else ():
+def kept(key: Figures, measure: Callable[[], Figures], path: Path = KEPT) -> Figures:
+    for line in path.read_text().splitlines() if path.exists() else ():
         if key.items() <= (found := json.loads(line)).items():
             return found
     print("Measuring", key, file=sys.stderr)
     found = key | measure()
-    with KEPT.open("a") as file:
+    with path.open("a") as file:
         print(json.dumps(found), file=file)
     return found
 

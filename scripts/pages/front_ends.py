@@ -1,8 +1,6 @@
 """What a table loses when it is pruned, and what the shipped files take to load in Node."""
 
-import json
 import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,6 +14,7 @@ from bluffkit.policies.solved import shipped_path
 from bluffkit.policies.table import TABLE_FORMAT
 from bluffkit.rules.parameters import DiceRules, Rules, SkullRules, parse_rules
 from bluffkit.runtime.archive import read_archive
+from pages.attacks import kept
 from pages.common import RESULTS, SCRATCH, span
 
 KEPT = RESULTS / "curves" / "pruning.jsonl"
@@ -38,18 +37,12 @@ console.log((user + system) / 1e6, peak * 1024 / 1e6);
 
 
 def pruned(rules: Rules, **how: Any) -> dict[str, Any]:
-    """Each is kept once it has been made."""
-    key = {"game": rules.command, "how": how}
-    for line in KEPT.read_text().splitlines() if KEPT.exists() else ():
-        if key.items() <= (kept := json.loads(line)).items():
-            return kept
-    print("Pruning", key, file=sys.stderr)
-    out = Path(SCRATCH.name, "pruned.gz")
-    result = bluffkit.export(bluffkit.load_solved(rules), out, overwrite=True, **how)
-    found = key | {"size": result.size, "exploitability": vars(result.exploitability)}
-    with KEPT.open("a") as file:
-        print(json.dumps(found), file=file)
-    return found
+    def measure() -> dict[str, Any]:
+        out = Path(SCRATCH.name, "pruned.gz")
+        result = bluffkit.export(bluffkit.load_solved(rules), out, overwrite=True, **how)
+        return {"size": result.size, "exploitability": vars(result.exploitability)}
+
+    return kept({"game": rules.command, "how": how}, measure, KEPT)
 
 
 def whole(rules: Rules) -> dict[str, Any]:

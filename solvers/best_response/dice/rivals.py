@@ -1,6 +1,5 @@
 """The attacker's view of a round: a range for every other seat, and what each ending is worth."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -87,18 +86,6 @@ def deal(rivals: Rivals, opening: Position) -> None:
             rivals.stack.member[place], rivals.stack.mass[place] = member, rivals.prior[member]
             place += 1
         set_group(rivals, seat, Group(seat * rivals.width, place))
-
-
-def set_ranges(rivals: Rivals, position: Position, ranges: Sequence[NDArray[np.float64]]) -> None:
-    """For a policy that makes no secret draws."""
-    for seat, weights in enumerate(ranges):
-        places = slice(seat * rivals.width, seat * rivals.width + len(weights))
-        first = rivals.first_member[tally.count(position.dice, seat)]
-        rivals.stack.member[places], rivals.stack.mass[places] = (
-            first + np.arange(len(weights)),
-            weights,
-        )
-        rivals.groups[seat] = places.start, places.stop
 
 
 @portable
