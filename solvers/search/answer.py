@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Vector = NDArray[np.float64]
 Chances = dict[int, float]  # by move
 _RAREST = 0.005  # a search's rarer moves are left over from its early iterations
-_HOPELESS = 1e-7
+HOPELESS = 1e-7
 
 
 class Answer(NamedTuple):
@@ -24,7 +24,9 @@ class Answer(NamedTuple):
 def sifted(moves: Chances, values: dict[int, float], margin: float) -> Chances:
     """Less those that trail the best by more than the margin. If all do, the best alone."""
     best = max(values, key=values.__getitem__)
-    floor = max(values[best] - margin, min(values[best], _HOPELESS))
+    if values[best] < HOPELESS:  # the mildest move leaves the rival the most room to go wrong
+        return {min(values): 1.0}
+    floor = max(values[best] - margin, HOPELESS)
     kept = {move: chance for move, chance in moves.items() if values.get(move, -1) >= floor}
     return moves if kept == moves and moves else normalised(kept) or {best: 1.0}
 

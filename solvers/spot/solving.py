@@ -23,12 +23,13 @@ _FREEST = 1e-4  # the least share of a range that solves
 _LEAST_MASS, _EXPLORING = 1e-5, 0.02
 _GROWING = 0.45  # the share of the passes
 _REGRET_POWER, _AVERAGE_POWER = 1.5, 7  # of a pass's number, for its weight
-# The rest of them come in these shares. Estimates that depend on the ranges are made again before
-# each, and the solution then needs longer to settle.
-_SHARES, _SHARES_IF_ESTIMATED_AGAIN = (0.25,) * 4, (0.2, 0.2, 0.2, 1.2)
+# Estimates that depend on the ranges are made again this often, as in fictitious play. With few
+# renewals a solution is a pure reply to the last, which a rival who knows it can beat at will.
+_RENEWALS, _SMALLER, _MORE_PASSES = 60, 4, 4  # the tree is that many times smaller, to pay for it
+_RENEWED_AVERAGE_POWER = 2
 _MOST_PASSES = 30  # times the usual number, on a small tree
 _RAREST = 0.01  # a rarer move is left over from early passes
-# A move is clearly worse by this much of the match, or this share of the best one's greatest lead.
+# A move is clearly worse by this much of the match, or by this share of all that is at stake.
 _CLEARLY, _CLEARLY_IN_LEAD = 0.004, 0.05
 
 
@@ -98,7 +99,8 @@ def solve(root: Root, effort: Effort = USUAL) -> Solution:
     trust = fixed.sum(axis=1)
     free = root.ranges * np.maximum(1 - trust, _FREEST)[:, None]
     stack = new_stack(game, free, fixed)
-    most = effort.size // (int(stack.width.mean()) // LANES + game.seats + 4)
+    size = effort.size if game.deals_afresh() else effort.size // _SMALLER
+    most = size // (int(stack.width.mean()) // LANES + game.seats + 4)
     tree = new_tree(game, root.state, most + 2 * room_for_one(game))
     growth = new_growth(game, horizon, root.model, tree, root.memory, trust, free + fixed, 4 / most)
     tree.nodes["mark"][0], seats = root.mark, root.horizon.seats_in(root.state)
@@ -116,10 +118,13 @@ def solve(root: Root, effort: Effort = USUAL) -> Solution:
         leaves = np.flatnonzero((nodes["grows"] != NOTHING) & (nodes["visits"] > 0))
         chosen = nodes["grows"][leaves[np.argsort(-nodes["visits"][leaves], kind="stable")]]
     left = (1 - _GROWING) * effort.passes * min(most / tree.size[0], _MOST_PASSES)
-    for share in _SHARES_IF_ESTIMATED_AGAIN if tree.has_changes else _SHARES:
-        passes.estimate(0)
-        passes.update(math.ceil(left * share))
-    return _solution(root, tree, stack, [seat for seat in seats if trust[seat] < 1 - _FREEST])
+    values = None
+    if tree.has_changes:
+        values = passes.settle(math.ceil(left * _MORE_PASSES / _RENEWALS))
+    else:
+        passes.update(math.ceil(left))
+    solving = [seat for seat in seats if trust[seat] < 1 - _FREEST]
+    return _solution(root, tree, stack, solving, values)
 
 
 class _Passes:
@@ -128,6 +133,7 @@ class _Passes:
     ) -> None:
         self._parts, self._usual, self._done = (tree, horizon, stack), usual, 0
         self._estimated = 0  # nodes
+        self._power = _RENEWED_AVERAGE_POWER if tree.has_changes else _AVERAGE_POWER
         # A seat plays mostly against its neighbours, so they take turns as in heads-up CFR+.
         self._halves = [sum(1 << seat for seat in seats[first::2]) for first in (1, 0)]
 
@@ -136,11 +142,24 @@ class _Passes:
             turn, age = self._done % 2, (self._done // 2 + 1) / self._usual
             walk(
                 *self._parts,
-                Pass(
-                    UPDATE, self._halves[turn], age**_REGRET_POWER, age**_AVERAGE_POWER, _LEAST_MASS
-                ),
+                Pass(UPDATE, self._halves[turn], age**_REGRET_POWER, age**self._power, _LEAST_MASS),
             )
             self._done += 1
+
+    def settle(self, count: int) -> Chances:
+        """Returns [slot, secret] the root's mean values, which are what its regrets balance."""
+        tree, _, stack = self._parts
+        estimates, slots = tree.estimate[: tree.size[0]], tree.nodes[0]["end_slot"]
+        rows = stack.rows[3 * len(stack.width) + slots :][:slots]
+        mean, values, whole = np.zeros_like(estimates), np.zeros(rows.shape), 0.0
+        for _ in range(_RENEWALS):
+            self.estimate(0)
+            self.update(count)
+            whole += (weight := self._done**self._power)
+            mean += (estimates - mean) * np.float32(weight / whole)
+            values += (rows - values) * weight / whole  # the last pass was the mover's
+        estimates[:] = mean
+        return values
 
     def survey(self) -> None:
         walk(*self._parts, Pass(EVALUATE, 0, least_mass=_LEAST_MASS, tremble=_EXPLORING))
@@ -154,7 +173,9 @@ class _Passes:
         self._estimated = int(tree.size[0])
 
 
-def _solution(root: Root, tree: Tree, stack: Stack, solving: list[int]) -> Solution:
+def _solution(
+    root: Root, tree: Tree, stack: Stack, solving: list[int], worth: Chances | None
+) -> Solution:
     game, rows, found = root.game, stack.rows[:, : root.game.secrets], []
     for mode in (RESPOND, EVALUATE):
         walk(tree, root.horizon, stack, Pass(mode, -1, least_mass=_LEAST_MASS * 1e-3))
@@ -167,7 +188,8 @@ def _solution(root: Root, tree: Tree, stack: Stack, solving: list[int]) -> Solut
     )
     is_legal = tree.regret[:slots, : game.secrets] >= 0
     strategy[:, tree.action[:slots]] = rows[first : first + slots].T
-    values[:, tree.action[:slots]] = np.where(is_legal, rows[first + slots :][:slots], np.nan).T
+    by_slot = (rows[first + slots :] if worth is None else worth)[:slots, : game.secrets]
+    values[:, tree.action[:slots]] = np.where(is_legal, by_slot, np.nan).T
     ranges = (rows[stack.reach[0]] + rows[stack.reach[0] + 1]).astype(np.float64)
     held = ranges[game.mover(root.state)] > 0
     strategy[held], strategy[~held] = _tidied(strategy[held], values[held]), 0
@@ -179,7 +201,9 @@ def _solution(root: Root, tree: Tree, stack: Stack, solving: list[int]) -> Solut
 def _tidied(strategy: Chances, values: Chances) -> Chances:
     """Without what CFR has yet to unlearn: rare moves, and those that its own values rule out."""
     best, worst = (extreme(values, axis=1, keepdims=True) for extreme in (np.nanmax, np.nanmin))
-    margin = np.minimum(_CLEARLY, _CLEARLY_IN_LEAD * (best - worst))
+    margin = np.minimum(
+        _CLEARLY, _CLEARLY_IN_LEAD * np.maximum(best - worst, best * (1 - best) / 2)
+    )
     kept = strategy * (values >= best - margin) * (strategy >= _RAREST)
     kept += (values == best) * ~kept.any(axis=1, keepdims=True)
     return np.asarray(kept / kept.sum(axis=1, keepdims=True))

@@ -105,3 +105,14 @@ def test_a_person_can_always_finish_a_match_and_have_it_reviewed(game, opponents
                 live.play("liar" if view["bid"] else "1 six")
         assert live._state.returns()[view["winner"]] == 1
         assert all(made["mix"] for made in live.review())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("moves", "scores", "mildest"),
+    [("skull, disc", [0, 0], "bid 1"), ("skull, disc", [0, 1], "bid 1")],
+)
+def test_a_lone_skull_is_not_told_to_give_the_match_away(moves, scores, mildest):
+    advice = bluffkit.advise("skull(players=2)", moves, discs=[1, 3], scores=scores)
+    assert advice.moves == {mildest: 1.0}
+    assert "only a rival's mistake" in advice.why[-1]

@@ -136,3 +136,13 @@ def test_in_skull_it_follows_secrets_as_they_change():
     root = root_at(name, Assumptions("uniform").rivals(rules, 3))._replace(horizon=OneRound(3))
     found = solving.solve(root, solving.Effort(2_000_000, 40, 100))
     assert found.worth[0] == pytest.approx(best(root.state, [(0, 1.0)]), abs=0.002)
+
+
+@pytest.mark.parametrize("name", ["skull", "skull(players=4)"])
+def test_among_solvers_skull_mixes_where_a_fixed_habit_would_be_read(name):
+    first = solving.solve(root_at(name, Rivals())).strategy[skull.IN_HAND]
+    assert 0.1 < first[skull.LAY_SKULL] < 0.6
+    laid = [skull.LAY_FLOWER] * parse_rules(name).players
+    opening = solving.solve(root_at(name, Rivals(), laid)).strategy
+    assert opening[1, skull.BID + 1] > 0.5  # a trap, which only works if flowers open so too
+    assert opening[skull.IN_HAND, skull.BID + 1] > 0.1
