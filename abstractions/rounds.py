@@ -73,6 +73,10 @@ def round_name(round_: Round) -> str:
     return "-".join(f"{round_[at]}v{round_[at + 1]}" for at in range(0, len(round_), 2))
 
 
+def seat_name(seat: Seat) -> str:
+    return f"{round_name(seat[0])}/{('opener', 'responder')[seat[1]]}"
+
+
 def payoffs_at(position: Position, worth: Callable[[int], float], seat: int) -> Payoffs:
     """To this seat, from what each ending is worth to it."""
     other, challenge = tally.next_seat(position.dice, seat), dice.challenge(position.ladder)

@@ -11,17 +11,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, cast
 
-from bluffkit.policies.blueprint import Blueprint
+from bluffkit.policies.export.drafts import TABLE, Draft
 from bluffkit.policies.export.files import FILE_KINDS, About, kind_by_ending
 from bluffkit.policies.export.records import Filter, plain
-from bluffkit.policies.export.writing import has_rows, write_rows
+from bluffkit.policies.export.writing import has_rows
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.loading import load_table
 from bluffkit.policies.solved import SOLVED, load_solved
-from bluffkit.policies.table import TABLE_FILE, TABLE_FORMAT, Bounds, Table
-from bluffkit.runtime.archive import PACKED, write_archive
+from bluffkit.policies.table import TABLE_FILE, Bounds, Table
+from bluffkit.runtime.archive import PACKED
 from bluffkit.runtime.errors import InputError, check_chance, check_choice, check_whole, shown
 from bluffkit.runtime.files import beside, exclusively, refusing_bad_paths
 from bluffkit.runtime.progress import Progress, silent
@@ -32,10 +32,8 @@ if TYPE_CHECKING:
     from bluffkit.evaluation.exploitability import ExploitResult
     from bluffkit.games.loading import GameLike
 
-_TABLE = "table"
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
 _SIZE = re.compile(r"\s*([0-9]{1,12}(?:\.[0-9]{1,9})?)\s*((?:[kmg]i?)?)b?\s*", re.IGNORECASE)
-_ROOM_FOR_FIGURES = 200  # bytes
 _MOST_ROWS = 500_000
 
 
@@ -53,33 +51,6 @@ class ExportResult:
     @property
     def exploitability(self) -> Bounds | None:
         return self.measured.exploitability if self.measured else None
-
-
-class _Draft(NamedTuple):
-    """What is to be written."""
-
-    table: Table
-    format: str
-    wanted: Filter
-    added: About  # to its header
-
-    def write(self, path: Path, progress: Progress) -> int | None:
-        if self.format != _TABLE:
-            kind = FILE_KINDS[self.format]
-            return write_rows(self.table, path, kind, self.wanted, self.added, progress)
-        progress("Writing", path.name, None)
-        header = self.table.header() | self.added
-        is_plain = path.suffix == Path(TABLE_FILE).suffix and self.added["max_size"] is None
-        write_archive(path, TABLE_FORMAT, header, self.table.to_arrays(), pack=not is_plain)
-        return None
-
-    def size(self, scratch: Path) -> int:
-        self.write(scratch, silent)
-        return scratch.stat().st_size + _ROOM_FOR_FIGURES
-
-    def as_loaded(self, scratch: Path, progress: Progress) -> Table:
-        self.write(scratch, progress)
-        return load_table(scratch)
 
 
 @refusing_bad_paths()
@@ -107,8 +78,8 @@ def export(
     """
     out, most = Path(out), _bytes(max_size)
     is_table = out.suffix in (Path(TABLE_FILE).suffix, PACKED)
-    name = format.lower() if format else _TABLE if is_table else kind_by_ending(out)
-    check_choice("format, unless the file's name ends with it,", name, [_TABLE, *FILE_KINDS])
+    name = format.lower() if format else TABLE if is_table else kind_by_ending(out)
+    check_choice("format, unless the file's name ends with it,", name, [TABLE, *FILE_KINDS])
     check_chance("min_reach", min_reach)
     if games is not None:
         check_whole("games", games, 1, 10**9)
@@ -116,30 +87,48 @@ def export(
         check_whole("rows", rows, 1, _MOST_ROWS)
     wanted = Filter(plain(round or ""), min_reach)
     with _claiming(out, overwrite), tempfile.TemporaryDirectory() as folder:
-        whole, scratch = _table_of(table, game), Path(folder, "draft")
+        whole = _table_of(table, game)
         added = {"round": wanted.round or None, "min_reach": min_reach, "max_size": most}
+        draft = Draft(str(name), wanted, added, Path(folder, "draft"))
         if wanted.round and (whole is None or getattr(whole, "blueprint", None)):
             raise InputError("only an exact heads-up table has rounds to choose among")
-        is_exact = whole and (has_rows(whole) or (name == _TABLE and not min_reach))
-        if whole is None or not is_exact or abstraction is not None or rows is not None:
-            draft = _Draft(cast(Table, whole), str(name), Filter(), added)
-            arguments = abstraction, rows, min_reach, Workers(threads), progress
-            return _write_fitted(draft, whole or table, game, out, scratch, *arguments)
-        draft, workers = _Draft(whole, str(name), wanted, added), Workers(threads if most else 1)
-        if wanted.drops_rows and (name == _TABLE or most is not None):  # filters are on rows
-            kept = draft._replace(format="sqlite").as_loaded(Path(folder, "rows"), progress)
-            draft = draft._replace(table=kept, wanted=Filter())
-        is_pruned, measured = min_reach > 0, None
-        if most is not None:
-            draft = draft._replace(wanted=Filter(is_terse=True))
-            smaller = _fitted(draft, most, scratch, workers, progress)
-            is_pruned |= smaller is not draft.table
-            draft = draft._replace(table=smaller)
-        if is_pruned:
-            measured = _measure(draft.as_loaded(scratch, silent), games, threads, progress)
-        if is_pruned or wanted.round:
-            draft.added.update(_figures(whole, measured))
-        written = draft.write(out, progress)
+        is_exact = whole and (has_rows(whole) or (name == TABLE and not min_reach))
+        if whole and is_exact and abstraction is None and rows is None:
+            return _write_exact(whole, draft, out, games, threads, progress)
+
+        from bluffkit.evaluation.lookup_tables import write_fitted
+
+        player, draft = whole or table, draft._replace(wanted=Filter())
+        count, share = write_fitted(
+            player, game, abstraction, rows, draft, out, Workers(threads), progress
+        )
+    return ExportResult(out, count, out.stat().st_size, None, None, *share)
+
+
+def _write_exact(
+    whole: Table,
+    draft: Draft,
+    out: Path,
+    games: int | None,
+    threads: int | None,
+    progress: Progress,
+) -> ExportResult:
+    table, wanted, most, measured = whole, draft.wanted, draft.added["max_size"], None
+    if wanted.drops_rows and (draft.format == TABLE or most is not None):  # filters are on rows
+        table = draft._replace(format="sqlite", scratch=draft.scratch.with_name("rows")).as_loaded(
+            table, progress
+        )
+        draft = draft._replace(wanted=Filter())
+    is_pruned = draft.added["min_reach"] > 0
+    if most is not None:
+        draft, kept = draft._replace(wanted=Filter(is_terse=True)), table
+        table = _pruned(kept, draft, most, Workers(threads), progress)
+        is_pruned |= table is not kept
+    if is_pruned:
+        measured = _measure(draft.as_loaded(table), games, threads, progress)
+    if is_pruned or wanted.round:
+        draft.added.update(_figures(whole, measured))
+    written = draft.write(table, out, progress)
     return ExportResult(out, written, out.stat().st_size, measured, whole.exploitability)
 
 
@@ -158,34 +147,6 @@ def _table_of(player: Any, game: "GameLike | None") -> Table | None:
     from bluffkit.players.resolving import resolve_player
 
     return resolve_player(player, load_game(game)).table
-
-
-def _write_fitted(
-    draft: _Draft,
-    player: Any,
-    game: "GameLike | None",
-    out: Path,
-    scratch: Path,
-    abstraction: "AbstractionSpec | None",
-    rows: int | None,
-    min_reach: float,
-    workers: Workers,
-    progress: Progress,
-) -> ExportResult:
-    from bluffkit.evaluation.lookup_tables import fitted_table, share_among
-    from bluffkit.games.loading import load_game
-    from bluffkit.players.resolving import resolve_player
-    from bluffkit.runtime.jit import announce_compiling
-
-    loaded, most = load_game(game or player.game), draft.added["max_size"]
-    teacher = resolve_player(player, loaded)
-    room = (lambda table: most / draft._replace(table=table).size(scratch)) if most else None
-    with announce_compiling(progress):
-        table = fitted_table(loaded, teacher, abstraction, rows, min_reach, room, workers, progress)
-        share = share_among(loaded, table, teacher, workers, progress)
-    draft._replace(table=table, added=draft.added | share._asdict()).write(out, progress)
-    count = cast(Blueprint, table.blueprint).row_count
-    return ExportResult(out, count, out.stat().st_size, None, None, *share)
 
 
 def _bytes(size: object) -> int | None:
@@ -212,22 +173,18 @@ def _claiming(out: Path, overwrite: bool) -> Iterator[None]:
                 lock.unlink()
 
 
-def _fitted(draft: _Draft, most: int, scratch: Path, workers: Workers, progress: Progress) -> Table:
-    def size_of(table: Table) -> int:
-        return draft._replace(table=table).size(scratch)
-
+def _pruned(table: Table, draft: Draft, most: int, workers: Workers, progress: Progress) -> Table:
     # The rows of a whole table of ours can take minutes to write, so those are tried last.
-    is_ours = isinstance(draft.table, GameTable)
-    if (draft.format == _TABLE or not is_ours) and size_of(draft.table) <= most:
-        return draft.table
-    if not isinstance(draft.table, GameTable):
+    if (draft.format == TABLE or not isinstance(table, GameTable)) and draft.size_of(table) <= most:
+        return table
+    if not isinstance(table, GameTable):
         raise InputError("it does not fit, and only a table of dice or Skull is pruned to a size")
 
     from bluffkit.runtime.jit import announce_compiling
     from bluffkit.solvers.pruning.fitting import fitted
 
     with announce_compiling(progress):
-        return fitted(draft.table, most, size_of, workers, progress)
+        return fitted(table, most, draft.size_of, workers, progress)
 
 
 def _measure(

@@ -3,7 +3,8 @@
 import itertools
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, cast
 
 import pyspiel
 
@@ -11,15 +12,18 @@ from bluffkit.abstractions.layers import Abstraction
 from bluffkit.abstractions.own import AbstractionSpec, abstraction_for, for_rules, is_own
 from bluffkit.evaluation.imitation import sample_of
 from bluffkit.evaluation.matches import play
+from bluffkit.games.loading import GameLike, load_game
 from bluffkit.games.names import rules_of_game
 from bluffkit.players.player import Player
-from bluffkit.players.resolving import resolve_player
+from bluffkit.players.resolving import PlayerSpec, resolve_player
 from bluffkit.policies.blueprint import Blueprint
+from bluffkit.policies.export.drafts import Draft
 from bluffkit.policies.fitting import Fit, by_score
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.table import Table
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.jit import announce_compiling
 from bluffkit.runtime.progress import Progress
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.registry import OWN_ABSTRACTION
@@ -38,6 +42,27 @@ class Share(NamedTuple):
 
     share: float
     share_ci95: tuple[float, float]
+
+
+def write_fitted(
+    player: PlayerSpec,
+    game: "GameLike | None",
+    spec: AbstractionSpec | None,
+    rows: int | None,
+    draft: Draft,
+    out: Path,
+    workers: Workers,
+    progress: Progress,
+) -> tuple[int, Share]:
+    """Returns its number of rows too. With no game, the player is a table."""
+    loaded, most = load_game(game or player.game), draft.added["max_size"]
+    teacher, least_reach = resolve_player(player, loaded), draft.added["min_reach"]
+    room = (lambda table: most / draft.size_of(table)) if most else None
+    with announce_compiling(progress):
+        table = fitted_table(loaded, teacher, spec, rows, least_reach, room, workers, progress)
+        share = share_among(loaded, table, teacher, workers, progress)
+    draft._replace(added=draft.added | share._asdict()).write(table, out, progress)
+    return cast(Blueprint, table.blueprint).row_count, share
 
 
 def fitted_table(

@@ -1,4 +1,9 @@
-"""A person's match as a JSON file: every hand and move of its finished rounds, in words."""
+"""A person's match as a JSON file: its finished rounds, in words.
+
+Version 2 is for a match at a real table, where anyone may open and some secrets were never seen.
+The referee is then given secrets that fit what was seen, and nothing that a review says depends
+on which.
+"""
 
 import json
 import os
@@ -12,7 +17,7 @@ from bluffkit.runtime.archive import Format, reading, require
 from bluffkit.runtime.errors import InputError, check_whole, printable, shown
 from bluffkit.runtime.files import read_users_text, refusing_bad_paths, write_text
 
-MATCH = Format("match", 1)
+MATCH = Format("match", 2)
 MAX_BYTES = 200_000
 MAX_CHOICES = 1000
 _LONGEST_NAME = 200  # an opponent's may be a path
@@ -31,11 +36,13 @@ class SavedMatch(NamedTuple):
     opponents: list[str]  # as they were asked for; reading never resolves them
     match: Any  # after its last finished round
     choices: list[Choice]
+    rounds: Sequence[Mapping[str, Any]]  # as the file has them
+    opener: int | None = None  # of a match at a real table
 
     @classmethod
     def of(cls, match: Any, names: Sequence[str], opponents: Sequence[str]) -> Self:
-        rounds = match.rules.spec.spot.rounds_of(match)
-        return cls(list(names), list(opponents), *_replayed(match.rules, rounds))
+        rounds = match.rules.spec.record.rounds_of(match)
+        return cls(list(names), list(opponents), *_replayed(match.rules, rounds, 0), rounds)
 
     @property
     def winner(self) -> int | None:
@@ -46,11 +53,12 @@ class SavedMatch(NamedTuple):
     @property
     def text(self) -> str:
         """A line for each round."""
-        rules = self.match.rules
-        header = MATCH.stamp({"game": str(rules), "names": self.names, "opponents": self.opponents})
+        about = {"game": str(self.match.rules), "names": self.names, "opponents": self.opponents}
+        header = MATCH.stamp(
+            about | ({"version": 1} if self.opener is None else {"opener": self.opener})
+        )
         lines = "".join(f' "{key}": {json.dumps(value)},\n' for key, value in header.items())
-        finished = rules.spec.spot.rounds_of(self.match)
-        rounds = ",\n".join(f"  {json.dumps(each)}" for each in finished)
+        rounds = ",\n".join(f"  {json.dumps(each)}" for each in self.rounds)
         return f'{{\n{lines} "rounds": [\n{rounds}\n ]\n}}\n'
 
     @refusing_bad_paths()
@@ -75,7 +83,7 @@ def parse_match(text: str, path: Path) -> SavedMatch:
         check_whole(f"{path}: version", data["version"], 1, 999)
         MATCH.check(data, path)
         try:
-            return _checked(data)
+            return checked_match(data)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
 
@@ -90,11 +98,11 @@ def checked_rules(game: str) -> Rules:
 
 def choices_in(match: Any, actions: Sequence[int]) -> Iterator[Choice]:
     """The person's, among these actions from this point of a match."""
-    spot = match.rules.spec.spot
+    spot, record = match.rules.spec.spot, match.rules.spec.record
     for action in actions:
         if match.turn == YOU and len(match.legal_actions()) > 1:
             yield Choice(
-                len(match.past) + 1, spot.in_match(match), spot.spell_action(match, action)
+                len(match.past) + 1, spot.in_match(match), record.spell_action(match, action)
             )
         match = match.after(action)
 
@@ -104,12 +112,14 @@ def _check_size(size: int, path: Path) -> None:
         raise InputError(f"{path} is over {MAX_BYTES // 1000} KB, so it is not a saved match")
 
 
-def _checked(data: Mapping[str, Any]) -> SavedMatch:
+def checked_match(data: Mapping[str, Any]) -> SavedMatch:
     rules = checked_rules(data["game"])
     names = _names(data, "names", rules.players)
     opponents = _names(data, "opponents", rules.players - 1)
-    require(isinstance(data["rounds"], list))
-    return SavedMatch(names, opponents, *_replayed(rules, data["rounds"]))
+    rounds, opener = data["rounds"], data.get("opener")
+    require(isinstance(rounds, list))
+    check_whole("opener", opener or 0, 0, rules.players - 1)
+    return SavedMatch(names, opponents, *_replayed(rules, rounds, opener or 0), rounds, opener)
 
 
 def _names(data: Mapping[str, Any], key: str, count: int) -> list[str]:
@@ -119,19 +129,21 @@ def _names(data: Mapping[str, Any], key: str, count: int) -> list[str]:
     return [printable(name)[:_LONGEST_NAME] for name in names]
 
 
-def _replayed(rules: Rules, rounds: Sequence[Mapping[str, Any]]) -> tuple[Any, list[Choice]]:
-    spot, choices = rules.spec.spot, list[Choice]()
-    match = rules.first_match()
-    for number, round_ in enumerate(rounds, 1):
+def _replayed(
+    rules: Rules, rounds: Sequence[Mapping[str, Any]], opener: int
+) -> tuple[Any, list[Choice]]:
+    record, choices = rules.spec.record, list[Choice]()
+    match = rules.spec.referee.begin(rules, opener)
+    for number, round_ in enumerate(record.completed(match, rounds), 1):
         try:
             if match.turn == TERMINAL:
                 raise InputError("the match was already over")
-            match = dealt = spot.deal(match, round_)
+            match = dealt = record.deal(match, round_)
             actions = []
             for move in round_["moves"]:
                 if len(match.past) == number:
                     raise InputError(f"it was over before {shown(move)}")
-                actions.append(spot.read_action(match, move))
+                actions.append(record.read_action(match, move))
                 match = match.after(actions[-1])
             if len(match.past) < number:
                 raise InputError("its moves stop before its end")

@@ -67,9 +67,15 @@ def advise(
     return study.advice
 
 
-def mixes_by_hand(game: Rules, moves: Sequence[str], **position: Any) -> Mixes:
+def mixes_by_hand(
+    game: Rules,
+    moves: Sequence[str],
+    trust: float | None = None,
+    match: Any = None,
+    **position: Any,
+) -> Mixes:
     """What the asker would do with each hand. It takes the keywords of `advise`."""
-    return _study(game, moves, SOLVED, Assumptions(), **position).mixes()
+    return _study(game, moves, SOLVED, Assumptions(None, trust, match), **position).mixes()
 
 
 def warm_up() -> None:

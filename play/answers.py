@@ -16,7 +16,7 @@ from bluffkit.policies.game_table import GameTable
 from bluffkit.runtime.errors import listed
 from bluffkit.runtime.figures import percent
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.search.answer import Answer, Chances, row_of, rows_of
+from bluffkit.solvers.search.answer import HOPELESS, Answer, Chances, row_of, rows_of
 from bluffkit.solvers.spot.solving import USUAL, Effort, Solution, solve
 from bluffkit.solvers.spot.tree import NOTHING
 
@@ -156,6 +156,8 @@ def _sequel(answer: Answer, wording: Wording) -> list[str]:
 
 def _lead(answer: Answer, wording: Wording) -> list[str]:
     own, values = likeliest(answer.moves), answer.values
+    if max(values.values()) < HOPELESS:
+        return ["No move can win against this play, so only a rival's mistake can save you."]
     chance = f"If you {wording.say(own)}, you win about {values[own]:.1%} of matches"
     if not (others := [move for move in values if move not in answer.moves]):
         other = "any other move is as good" if len(values) > 1 else "you have no other move"

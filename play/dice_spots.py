@@ -1,35 +1,33 @@
 """A spot in Liar's Dice. The player is at seat 0, and those who are out have no seat."""
 
-import functools
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
+from bluffkit.play.dice_record import read_move
 from bluffkit.play.dice_view import round_view
-from bluffkit.play.narration import SECOND_PERSON, Narrator, View
+from bluffkit.play.narration import IllegalMove, Narrator, View
 from bluffkit.play.spots import (
     Fields,
-    IllegalMove,
-    Round,
     Spot,
     read_number,
     read_numbers,
     read_switch,
+    seat_labels,
 )
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import showdowns
-from bluffkit.rules.dice.match import DiceMatch, check_call, checked_raise
+from bluffkit.rules.dice.match import DiceMatch, checked_raise
 from bluffkit.rules.dice.openings import checked_lives
 from bluffkit.rules.dice.words import (
     CHALLENGE,
-    call_names,
     read_bids,
-    read_call,
     read_hand,
     say_bid,
     spell_move,
 )
 from bluffkit.rules.parameters import DiceRules
-from bluffkit.rules.referee import YOU, replay
+from bluffkit.rules.referee import YOU
 from bluffkit.runtime.errors import InputError, check_whole
 
 _ANY_HAND = (4, 4, 2, 6, 1)
@@ -88,36 +86,6 @@ class DiceSpot(Spot):
             )
         return spot
 
-    @staticmethod
-    def rounds_of(match: DiceMatch) -> list[Round]:
-        spell = functools.partial(spell_move, match.first_ladder)
-        return [
-            {
-                "hands": list(map(dice.faces_of, past.hands)),
-                "moves": [*map(spell, past.bids), call_names(match.first_ladder)[past.is_exact]],
-            }
-            for past in match.past
-        ]
-
-    @staticmethod
-    def deal(match: DiceMatch, round_: Round) -> DiceMatch:
-        hands, counts = round_["hands"], tally.unpack(match.to_roll, match.rules.players)
-        if list(map(len, hands)) != list(counts):
-            raise InputError(f"the hands must have {', '.join(map(str, counts))} dice")
-        faces = [face for hand in hands for face in hand]
-        for face in faces:
-            check_whole("a die", face, 1, match.rules.sides)
-        return replay(match, [face - 1 for face in faces])
-
-    @staticmethod
-    def read_action(match: DiceMatch, text: str) -> int:
-        """A legal action, or an InputError that says why not."""
-        return match.action_of_move(_read_move(match.position, text))
-
-    @staticmethod
-    def spell_action(match: DiceMatch, action: int) -> str:
-        return spell_move(match.first_ladder, action)
-
     @property
     def setup(self) -> dict[str, Any]:
         given = "".join(map(str, self.hand)), self.others, self.opener, self.palifico
@@ -141,11 +109,11 @@ class DiceSpot(Spot):
             f"{', in a palifico round' * self.palifico}. {task}."
         )
 
-    def view(self) -> View:
+    def view(self, names: Sequence[str] = ()) -> View:
         opening, *after = positions = self._positions()
         hands = [dice.hand_of(self.hand), *(None for _ in self.others)]
         view = round_view(opening, [position.bid for position in after], hands)
-        narrator = Narrator([SECOND_PERSON, *(f"Player {s}" for s in range(1, len(hands)))])
+        narrator = Narrator(seat_labels(names, len(hands), YOU))
         log = [
             f"{narrator.says(position.bidder, 'bid', say_bid(*bid))}."
             for position, bid in zip(after, self._bids, strict=True)
@@ -161,9 +129,13 @@ class DiceSpot(Spot):
             "can_be_palifico": self._can_be_palifico,
         }
 
+    def named(self, names: Sequence[str]) -> list[str]:
+        left = self.earlier and tally.seats_from(self.earlier.position.dice, YOU)
+        return [names[seat] for seat in left or range(len(names))]
+
     def checked(self, move: str) -> str:
         position = self._positions()[-1]
-        return spell_move(position.ladder, _read_move(position, move))
+        return spell_move(position.ladder, read_move(position, move))
 
     def habit_of(self, move: str, better: str) -> str:
         made, best = (read_bids(each) if each[0].isdigit() else [] for each in (move, better))
@@ -190,7 +162,9 @@ class DiceSpot(Spot):
         hand, others = _any_hand(self.rules, counts[seat]), counts[seat + 1 :] + counts[:seat]
         opener = (self.opener - seat) % len(counts)
         lives = self.lives[seat:] + self.lives[:seat]
-        return replace(self, hand=tuple(hand), others=others, opener=opener, lives=lives)
+        return replace(
+            self, hand=tuple(hand), others=others, opener=opener, lives=lives, earlier=None
+        )
 
     def _positions(self) -> list[dice.Position]:
         """At the opening, and after each bid."""
@@ -222,13 +196,3 @@ class DiceSpot(Spot):
 
 def _any_hand(rules: DiceRules, count: int) -> list[int]:
     return sorted(min(face, rules.sides) for face in _ANY_HAND[:count])
-
-
-def _read_move(position: dice.Position, text: str) -> int:
-    if (call := read_call(position.ladder, text)) is not None:
-        check_call(position, call)
-        return call
-    bids = read_bids(text)
-    if len(bids) != 1:
-        raise InputError('make one bid, as in 3x4 or "3 fours", or say liar')
-    return checked_raise(position, *bids[0])

@@ -6,6 +6,7 @@ from bluffkit.play.narration import Narrator, View
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import showdowns
 from bluffkit.rules.dice.match import Showdown
+from bluffkit.rules.dice.parameters import DiceRules
 from bluffkit.rules.dice.words import call_names, say_bid
 from bluffkit.rules.referee import YOU
 
@@ -44,26 +45,32 @@ def round_view(opening: dice.Position, bids: Sequence[int], hands: Sequence[int 
     }
 
 
-def showdown_view(position: dice.Position, shown: Showdown, narrator: Narrator) -> View:
+def showdown_view(
+    rules: DiceRules, position: dice.Position, shown: Showdown, narrator: Narrator
+) -> View:
     """For the call that was made from this position."""
     ladder, caller, all_dice = position.ladder, position.seat, sum(shown.hands)
-    quantity, face = _spelled(ladder, position.bid)
-    count = dice.matches(ladder, all_dice, face)
-    call = dice.challenge(ladder) + shown.is_exact
+    face = dice.face_of(ladder, position.bid)
+    count, call = dice.matches(ladder, all_dice, face), call_names(ladder)[shown.is_exact]
+    is_right = count in dice.winning_counts(position, dice.challenge(ladder) + shown.is_exact)
     findings = ("not exact", "exactly right") if shown.is_exact else ("true", "false")
+    counted = say_bid(count, face) if shown.unseen else _count_aloud(ladder, all_dice, face)
+    result = _result(position, shown, narrator)
+    if rules.single_round:
+        result = narrator.says(shown.loser or 0, "lose", "the round")
+    called = narrator.says(caller, "call", call if shown.is_exact else "liar")
     return {
-        "quantity": quantity,
         "face": face,
         "count": count,
         "counting": sorted({face, ladder.wild} - {dice.NO_WILD}),
         "challenger": caller,
         "loser": shown.loser,
         "losers": shown.losers,
-        "call": call_names(ladder)[shown.is_exact],
-        "calza": call_names(ladder)[shown.is_exact] == "calza",
-        "counted": _count_aloud(ladder, all_dice, face),
-        "finding": findings[count in dice.winning_counts(position, call)],
-        "result": _result(position, shown, narrator),
+        "call": call,
+        "counted": counted,
+        "finding": findings[is_right],
+        "result": result,
+        "line": f"{called}: the table has {counted}. {result}.",
     }
 
 

@@ -2,13 +2,13 @@
 
 from typing import cast
 
-from bluffkit.play.dice_spots import DiceSpot
+from bluffkit.play.dice_record import read_action
 from bluffkit.play.dice_view import round_view, showdown_view
 from bluffkit.play.live_match import LiveMatch
 from bluffkit.play.narration import View
 from bluffkit.rules import tally
 from bluffkit.rules.dice.match import DiceMatch
-from bluffkit.rules.dice.words import CHALLENGE, say_bid
+from bluffkit.rules.dice.words import say_bid
 from bluffkit.rules.referee import CHANCE, TERMINAL, YOU
 
 _PALIFICO = "Palifico: {}. Ones are not wild, and nobody may change the face of the first bid."
@@ -60,8 +60,7 @@ class LiveDice(LiveMatch):
         self._shown = before if self._is_showdown else self._match
         details = self._details()
         if shown := details["showdown"]:
-            call = says(seat, "call", "liar" if shown["call"] == CHALLENGE else shown["call"])
-            self._tell(f"{call}: the table has {shown['counted']}. {shown['result']}.")
+            self._tell(shown["line"])
         else:
             is_spent = self._match.position.ladder.wild != before.position.ladder.wild
             said = says(seat, "bid", say_bid(*details["bid"]))
@@ -73,8 +72,8 @@ class LiveDice(LiveMatch):
         view = round_view(shown.opening, list(map(shown.move_of_action, shown.bids)), hands)
         if not is_over:
             return view
-        showdown = showdown_view(shown.position, self._match.past[-1], self._narrator)
+        showdown = showdown_view(shown.rules, shown.position, self._match.past[-1], self._narrator)
         return view | {"turn": None, "calls": [], "showdown": showdown}
 
     def _read(self, text: str) -> int:
-        return DiceSpot.read_action(self._match, text)
+        return read_action(self._match, text)

@@ -2,6 +2,7 @@
 
 import os
 import random
+import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import cast
@@ -14,6 +15,7 @@ from bluffkit.play.opponents import STYLES, seat_names
 from bluffkit.play.review import ReviewResult, Row, review
 from bluffkit.play.spots import Adviser, Spot, advice_at, prepare_advice
 from bluffkit.players.resolving import resolve_players
+from bluffkit.players.shark.seats import habits_in
 from bluffkit.rules.parameters import Rules
 from bluffkit.rules.referee import YOU
 from bluffkit.runtime.errors import InputError
@@ -31,7 +33,8 @@ class LiveMatch(ABC):
         name: str = "You",
         seed: int | None = None,
     ) -> None:
-        game, self._draws = load_game(rules), random.Random(seed)
+        self._seed = secrets.randbits(62) if seed is None else seed
+        game, self._draws = load_game(rules), random.Random(self._seed)
         if len(opponents) != rules.players - 1:
             raise InputError(f"this game needs {rules.players - 1} opponents, not {len(opponents)}")
         self._state, self._rules, self._hints = game.new_initial_state(), rules, hints
@@ -41,7 +44,7 @@ class LiveMatch(ABC):
             seat: player.new_bot(seat, self._draws.getrandbits(62))
             for seat, player in enumerate(resolve_players(opponents, game), YOU + 1)
         }
-        self.steps = 0
+        self.steps, self._recorded = 0, list[int]()
         self.log: list[str] = []
         self._rounds_told: list[list[str]] = []
         self._begin()
@@ -53,7 +56,7 @@ class LiveMatch(ABC):
             details["seats"][seat] |= {"name": self.names[seat], "style": styles.get(player or "")}
         return details | {
             "game": self._rules.nickname,
-            "rules": self._rules.parameters,
+            "rules": self._rules.defaults() | self._rules.parameters,
             "you": YOU,
             "opponents": self._opponents,
             "step": self.steps,
@@ -61,9 +64,8 @@ class LiveMatch(ABC):
             "your_turn": self.is_your_turn,
             "winner": self.winner,
             "out": self.is_out,
-            "has_hints": True,
             "log": self.log[-12:],
-            "rounds": [lines[:] for lines in self._rounds_told],
+            "rounds": [lines[:] for lines in [*self._rounds_told, []][: self._round]],
         }
 
     def play(self, text: str) -> None:
@@ -87,6 +89,25 @@ class LiveMatch(ABC):
             raise InputError("you can skip to the end only once you are out")
         while self.winner is None:
             self.step()
+
+    def journal(self) -> View:
+        """For `sit_down` and `catch_up`, to go on later. It shows every secret."""
+        setup = {"game": str(self._rules), "opponents": self._opponents, "name": self.names[YOU]}
+        played = {"actions": self._state.history(), "steps": self.steps}
+        return {"setup": setup | {"seed": self._seed}, "played": played}
+
+    def catch_up(self, actions: Sequence[int], steps: int) -> None:
+        self._recorded = list(actions)
+        while self.steps < steps:
+            if self.is_your_turn:
+                self._apply(self._recorded[len(self._state.history())])
+            else:
+                self._step()
+            self.steps += 1
+
+    def habits(self) -> list[list[str]]:
+        """[seat] what the finished rounds have shown."""
+        return habits_in(self.saved().match)
 
     def hint(self) -> AdviceResult:
         return advice_at(self.spot(), self._hints)
@@ -113,10 +134,12 @@ class LiveMatch(ABC):
         return cast(Spot, self._rules.spec.spot.in_match(self._state.match))
 
     def _next_action(self) -> int:
-        """Chance's or a bot's."""
+        """Chance's or a bot's. A recorded one is drawn too, so that no draw comes twice."""
         if self._state.is_chance_node():
-            return int(self._draws.choices(*zip(*self._state.chance_outcomes(), strict=True))[0])
-        return int(self._bots[self._state.current_player()].step(self._state))
+            action = self._draws.choices(*zip(*self._state.chance_outcomes(), strict=True))[0]
+        else:
+            action = self._bots[self._state.current_player()].step(self._state)
+        return int(next(iter(self._recorded[len(self._state.history()) :]), action))
 
     def _apply(self, action: int) -> None:
         mover = self._state.current_player()

@@ -2,7 +2,7 @@
 
 from bluffkit.play.live_match import LiveMatch
 from bluffkit.play.narration import View
-from bluffkit.play.skull_spots import read_skull_action
+from bluffkit.play.skull_record import read_skull_action
 from bluffkit.play.skull_view import SkullWatcher
 from bluffkit.rules import tally
 from bluffkit.rules.parameters import SkullRules

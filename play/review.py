@@ -2,7 +2,7 @@
 
 import os
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +13,7 @@ from bluffkit.play.advice import TableSpec
 from bluffkit.play.answers import AdviceResult
 from bluffkit.play.spots import advice_at, opened
 from bluffkit.players.resolving import PlayerSpec
+from bluffkit.players.shark.seats import habits_in
 from bluffkit.policies.solved import SOLVED
 from bluffkit.rules.referee import YOU
 from bluffkit.runtime.errors import InputError
@@ -23,7 +24,7 @@ Row = dict[str, Any]
 MatchSpec = str | os.PathLike[str] | SavedMatch
 SOUND, CLOSE = "sound", "close"
 _VERDICTS = ((0.05, "blunder"), (0.02, "mistake"), (0.005, "slip"))  # from that cost
-_WORST = 3
+_WORST, _MOST_LEARNED = 3, 5
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class ReviewResult:
     moves: list[Row]
     habits: list[Row]  # kinds of mistake, the costliest first
     assumed: str  # of the rivals, at the first choice
+    learned: list[str]  # the habits that the shark would see in the person, the clearest first
 
 
 def review(
@@ -64,11 +66,13 @@ def review(
             progress("Reviewing", f"choice {len(rows) + 1} of {count}", len(rows) / count)
             with announce_compiling(progress):
                 advice = advice_at(choice.spot, adviser, against, trust)
-            rows.append({"match": number} | _row(saved, choice, advice))
+            rows.append({"match": number} | _row(saved, choice, advice, "solvers" * (trust == 0)))
             assumed = assumed or advice.assumed.partition(" At a table")[0]
     mistakes = [place for place, row in enumerate(rows) if row["verdict"] not in (SOUND, CLOSE)]
     skill = 0.0 - sum(row["charged"] for row in rows) / len(matches)
     start = statistics.fmean(saved.match.rules.fair_share for saved in matches)
+    with announce_compiling(progress):
+        seen = Counter(habit for saved in matches for habit in habits_in(saved.match)[YOU])
     winners = [saved.winner for saved in matches]
     return ReviewResult(
         str(matches[0].match.rules),
@@ -81,6 +85,7 @@ def review(
         rows,
         _habits(rows, len(matches)),
         assumed,
+        [habit for habit, _ in seen.most_common(_MOST_LEARNED)],
     )
 
 
@@ -117,8 +122,10 @@ def _graded(cost: float) -> str:
     return next(name for least, name in _VERDICTS if cost >= least)
 
 
-def _row(saved: SavedMatch, choice: Choice, advice: AdviceResult) -> Row:
+def _row(saved: SavedMatch, choice: Choice, advice: AdviceResult, rivals: str) -> Row:
     spot, price = choice.spot, priced(advice, choice.move)
+    names = ",".join(name.replace(",", " ") for name in spot.named(saved.names))
+    notes = {"names": names, "move": choice.move, "round": str(choice.round), "rivals": rivals}
     return {
         "round": choice.round,
         "situation": advice.position,
@@ -126,5 +133,7 @@ def _row(saved: SavedMatch, choice: Choice, advice: AdviceResult) -> Row:
         "why": advice.why,
         "habit": spot.habit_of(choice.move, price["best"]) if price["charged"] > 0 else None,
         "scene": spot.scene,
-        "study": address_of(spot.played_out(saved.match, choice.round - 1), len(spot.moves)),
+        "study": address_of(
+            spot.played_out(saved.match, choice.round - 1), len(spot.moves), **notes
+        ),
     }

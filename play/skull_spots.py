@@ -1,29 +1,27 @@
 """A spot in Skull. Its moves may run over many rounds, since a lost disc is never shown."""
 
 import re
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from bluffkit.play.narration import SECOND_PERSON, Narrator, View
-from bluffkit.play.skull_view import SkullWatcher
+from bluffkit.play.narration import Narrator, View
+from bluffkit.play.skull_record import read_skull_action
+from bluffkit.play.skull_view import SPELLINGS, SkullWatcher
 from bluffkit.play.spots import (
     Fields,
-    IllegalMove,
-    Round,
     Spot,
     read_number,
     read_numbers,
     read_switch,
+    seat_labels,
 )
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull.match import SkullMatch, objection
 from bluffkit.rules.skull.observation import checked_standing
 from bluffkit.rules.skull.words import (
-    ACTIONS,
     HIDDEN_LAY,
-    HIDDEN_LOSS,
     match_seen,
     read_move,
     round_seen,
@@ -33,11 +31,6 @@ from bluffkit.runtime.errors import InputError, check_whole, listed
 
 _DISCS = ("flower", "skull")
 _HABITS = {"flower": "lay a flower", "skull": "lay your skull", "bid": "bid", "pass": "pass"}
-_SPELLINGS = {
-    read_move(move): move
-    for action in (HIDDEN_LAY, HIDDEN_LOSS, *ACTIONS)
-    for move in ([f"{action} {disc}" for disc in _DISCS] if "turn" in action else [action])
-}
 
 
 @dataclass(frozen=True)
@@ -53,15 +46,15 @@ class SkullSpot(Spot):
 
     @classmethod
     def in_match(cls, match: SkullMatch) -> Self:
-        moves = tuple(match_seen(match, match.turn))
-        return replace(cls.read(match.rules, {}), moves=moves, seat=match.turn)
+        moves, starter = tuple(match_seen(match, match.turn)), match.first_opening.seat
+        return replace(cls.read(match.rules, {}), moves=moves, seat=match.turn, starter=starter)
 
     @classmethod
     def read(cls, rules: SkullRules, fields: Fields) -> Self:
         said = filter(str.strip, re.split("[,;]", fields.get("moves", "")))
         spot = cls(
             rules,
-            tuple(_SPELLINGS[read_move(move)] for move in said),
+            tuple(SPELLINGS[read_move(move)] for move in said),
             read_number(fields, "seat", 0),
             read_numbers(fields, "discs", tally.unpack(rules.start.discs, rules.players)),
             read_numbers(fields, "scores", [0] * rules.players),
@@ -75,20 +68,6 @@ class SkullSpot(Spot):
             check_whole("your number of discs, without the skull,", own, 1, rules.flowers)
         return spot
 
-    @staticmethod
-    def rounds_of(match: SkullMatch) -> list[Round]:
-        return [
-            {"moves": [spell_action(action) for _, action in past.moves]} for past in match.past
-        ]
-
-    @staticmethod
-    def read_action(match: SkullMatch, text: str) -> int:
-        return read_skull_action(text)
-
-    @staticmethod
-    def spell_action(match: SkullMatch, action: int) -> str:
-        return spell_action(action)
-
     @property
     def setup(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.FIELDS}
@@ -100,39 +79,34 @@ class SkullSpot(Spot):
 
     @property
     def scene(self) -> str:
-        view = self._watched()[0].view()
+        watcher = self._watched()[0]
+        view, stars = watcher.view(), ("no star", "a star")
+        own, rivals = view["seats"].pop(self.seat), view["seats"]
         laid = ["the skull" if disc == "skull" else "a flower" for disc in view["laid"]]
-        if not laid:
-            owned = view["seats"][self.seat]["discs"]
-            return f"You were to lay your first disc, of {owned}."
         if len(laid) > 1 and "skull" not in view["laid"]:
             laid = [f"{len(laid)} flowers"]
-        bid = f"the bid was {view['bid']}" if view["bid"] else "nobody had bid"
-        return (
-            f"You had laid {listed(laid, 'and then')}. "
-            f"There were {view['on_table']} discs down, and {bid}."
+        owned = (
+            f"{own['discs']} disc{'s' * (own['discs'] > 1)}{', no skull' * (not view['has_skull'])}"
         )
-
-    def view(self) -> View:
-        watcher, rounds = self._watched()
-        view = watcher.view()
-        for seat, name in zip(view["seats"], self._narrator.names, strict=True):
-            seat["name"] = name
-        onward = []
-        for seen, move in _SPELLINGS.items():
-            with suppress(InputError):
-                watcher.after(seen)
-                onward.append(move)
-        return view | {
-            "you": self.seat,
-            "your_turn": watcher.is_your_turn,
-            "round": watcher.round,
-            "winner": watcher.winner,
-            "turn": view["turn"] if watcher.winner is None else None,
-            "log": [line for lines in rounds for line in lines],
-            "rounds": rounds,
-            "onward": onward,
+        leaders = sum(rival["score"] > 0 for rival in rivals)
+        led = f", and {leaders} of your rivals had one" * (leaders > 0)
+        standing = f"You had {owned} and {stars[own['score'] > 0]}{led}."
+        if not laid:
+            return f"Your first disc. {standing}"
+        down = f"{view['on_table']} discs down, yours {listed(laid, 'and then')}"
+        task = {
+            "opening": f"No bid yet, with {down}",
+            "bidding": f"Facing a bid of {view['bid']}, with {down}",
+            "turning": f"Turning disc {tally.total(watcher.position.turned) + 1} of {view['bid']}",
         }
+        return f"{task.get(view['phase'], 'Giving up a disc')}. {standing}"
+
+    def view(self, names: Sequence[str] = ()) -> View:
+        watcher, rounds = self._watched(names)
+        return watcher.whole_view(rounds)
+
+    def named(self, names: Sequence[str]) -> list[str]:
+        return list(names)
 
     def checked(self, move: str) -> str:
         action, watcher = read_skull_action(move), self._watched()[0]
@@ -175,30 +149,7 @@ class SkullSpot(Spot):
     def _standing(self) -> skull.Standing:
         return checked_standing(self.rules, self.discs, self.scores, self.starter)
 
-    @property
-    def _narrator(self) -> Narrator:
-        seats = range(self.rules.players)
-        names = [SECOND_PERSON if seat == self.seat else f"Player {seat}" for seat in seats]
-        return Narrator(names, self.seat)
-
-    def _watched(self) -> tuple[SkullWatcher, list[list[str]]]:
-        """After the moves, with a line for each, by round."""
-        watcher = SkullWatcher(self.rules, self._narrator, self._standing, self.has_skull)
-        rounds: list[list[str]] = [[]]
-        for index, move in enumerate(self.moves):
-            try:
-                rounds[-1].append(watcher.see(move))
-            except InputError as error:
-                raise IllegalMove(index, error) from None
-            if watcher.is_round_over:
-                watcher.begin_round()
-                rounds.append([])
-        return watcher, rounds
-
-
-def read_skull_action(text: str) -> int:
-    """A person's own move, which may yet be illegal."""
-    words = " ".join(text.lower().split())
-    if words not in ACTIONS and read_move(text).is_hidden:
-        raise InputError("say which disc: the flower or the skull")
-    return ACTIONS[words] if words in ACTIONS else read_move(text).action
+    def _watched(self, names: Sequence[str] = ()) -> tuple[SkullWatcher, list[list[str]]]:
+        narrator = Narrator(seat_labels(names, self.rules.players, self.seat), self.seat)
+        watcher = SkullWatcher(self.rules, narrator, self._standing, self.has_skull)
+        return watcher, watcher.see_all(self.moves)

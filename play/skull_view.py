@@ -1,11 +1,28 @@
 """A match of Skull as a person sees it, rebuilt from the moves that they have seen."""
 
-from bluffkit.play.narration import Narrator, View
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bluffkit.play.narration import IllegalMove, Narrator, View
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull.match import PHASES
 from bluffkit.rules.skull.observation import after_seen
-from bluffkit.rules.skull.words import Seen, read_move, spell_action
+from bluffkit.rules.skull.words import (
+    ACTIONS,
+    HIDDEN_LAY,
+    HIDDEN_LOSS,
+    Seen,
+    read_move,
+    spell_action,
+)
+from bluffkit.runtime.errors import InputError
+
+SPELLINGS = {
+    read_move(move): move
+    for action in (HIDDEN_LAY, HIDDEN_LOSS, *ACTIONS)
+    for move in ([f"{action} flower", f"{action} skull"] if "turn" in action else [action])
+}
 
 
 class SkullWatcher:
@@ -71,6 +88,39 @@ class SkullWatcher:
         if self.position.phase == skull.SUCCEEDED:
             line += f". {says(seat, 'score')}"
         return f"{line}."
+
+    def see_all(self, moves: Sequence[str]) -> list[list[str]]:
+        """Returns a line for each, by round."""
+        rounds: list[list[str]] = [[]]
+        for index, move in enumerate(moves):
+            try:
+                rounds[-1].append(self.see(move))
+            except InputError as error:
+                raise IllegalMove(index, error) from None
+            if self.is_round_over:
+                self.begin_round()
+                rounds.append([])
+        return rounds
+
+    def whole_view(self, rounds: list[list[str]]) -> View:
+        """For a board on which the person enters every seat's moves."""
+        view, onward = self.view(), []
+        for seat, name in zip(view["seats"], self._narrator.names, strict=True):
+            seat["name"] = name
+        for seen, move in SPELLINGS.items():
+            with suppress(InputError):
+                self.after(seen)
+                onward.append(move)
+        return view | {
+            "you": self._you,
+            "your_turn": self.is_your_turn,
+            "round": self.round,
+            "winner": self.winner,
+            "turn": view["turn"] if self.winner is None else None,
+            "log": [line for lines in rounds for line in lines],
+            "rounds": rounds,
+            "onward": onward,
+        }
 
     def view(self) -> View:
         position, standing, auction = self.position, self.standing, self.position.auction

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self
 
 from bluffkit.play.advice import TableSpec, advise, load_adviser
 from bluffkit.play.answers import AdviceResult
-from bluffkit.play.narration import View
+from bluffkit.play.narration import SECOND_PERSON, View
 from bluffkit.policies.solved import SOLVED
 from bluffkit.policies.table import Table
 from bluffkit.rules.parameters import Rules
@@ -20,7 +20,6 @@ from bluffkit.runtime.errors import InputError, check_choice, shown
 
 Adviser = Table | str  # the text is SOLVED
 Fields = Mapping[str, str]  # of a study's address
-Round = dict[str, Any]  # of a saved match
 _REMEMBERED, _MOST_WAITING = 4096, 64  # answers
 one_search_at_a_time = threading.Lock()
 
@@ -42,24 +41,6 @@ class Spot(ABC):
     def read(cls, rules: Any, fields: Fields) -> Self:
         """The moves are spelled as usual, but only `view` checks that they are legal."""
 
-    @staticmethod
-    @abstractmethod
-    def rounds_of(match: Any) -> list[Round]:
-        """The finished ones, as a saved match has them."""
-
-    @staticmethod
-    def deal(match: Any, round_: Round) -> Any:
-        """The match once a saved round's secrets are dealt, if its moves do not say them."""
-        return match
-
-    @staticmethod
-    @abstractmethod
-    def read_action(match: Any, text: str) -> int: ...
-
-    @staticmethod
-    @abstractmethod
-    def spell_action(match: Any, action: int) -> str: ...
-
     @property
     @abstractmethod
     def setup(self) -> dict[str, Any]:
@@ -76,8 +57,12 @@ class Spot(ABC):
         """What the player knew, in a sentence."""
 
     @abstractmethod
-    def view(self) -> View:
-        """Much as a live match's. Raises IllegalMove."""
+    def view(self, names: Sequence[str] = ()) -> View:
+        """Much as a live match's. Names are by the spot's own seats. Raises IllegalMove."""
+
+    @abstractmethod
+    def named(self, names: Sequence[str]) -> list[str]:
+        """From those of a match's seats, those of the spot's own."""
 
     @abstractmethod
     def checked(self, move: str) -> str:
@@ -96,10 +81,10 @@ class Spot(ABC):
         """As the player to move might know it, with any hand. None if nobody has a choice."""
 
 
-class IllegalMove(InputError):  # noqa: N818
-    def __init__(self, index: int, reason: InputError) -> None:
-        super().__init__(f"move {index + 1}: {reason}")
-        self.index = index
+def seat_labels(names: Sequence[str], players: int, you: int) -> list[str]:
+    """Names for another number of players no longer say who is who."""
+    usual = [SECOND_PERSON if seat == you else f"Player {seat}" for seat in range(players)]
+    return list(names) if len(names) == players else usual
 
 
 def opened(rules: Rules, table: TableSpec) -> Adviser:

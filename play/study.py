@@ -2,38 +2,48 @@
 
 import dataclasses
 import functools
+from typing import NamedTuple
 
-from bluffkit.play.addresses import address_of, read_address, short_game
+from bluffkit.games.saved_match import SavedMatch
+from bluffkit.play.addresses import address_of, read_address, short_game, trust_in
 from bluffkit.play.advice import mixes_by_hand
-from bluffkit.play.narration import View
+from bluffkit.play.narration import IllegalMove, View
 from bluffkit.play.review import priced
-from bluffkit.play.spots import IllegalMove, Spot, advice_at, one_search_at_a_time
+from bluffkit.play.spots import Spot, advice_at, one_search_at_a_time
 from bluffkit.policies.solved import SOLVED
 from bluffkit.runtime.errors import InputError
 
 _REMEMBERED = 64  # pictures
 
 
+class Question(NamedTuple):
+    spot: Spot
+    trust: float | None
+
+
 def board(address: str, *, trim: bool = False) -> View:
     """With `trim`, the line is cut at its first illegal move, as after a change of the setup."""
-    line, at = read_address(address)
+    line, at, notes = read_address(address)
+    trust_in(notes.rivals)
+    names = notes.names.split(",")
     try:
-        log = line.view()["log"]
+        log = line.view(names)["log"]
     except IllegalMove as illegal:
         if not trim:
             raise
         line, at = _cut(line, illegal.index), min(at, illegal.index)
-        log = line.view()["log"]
+        log = line.view(names)["log"]
     spot = _cut(line, at)
     return (
         {"winner": None}
-        | spot.view()
+        | spot.view(names)
         | {
             "game": line.rules.nickname,
-            "rules": line.rules.parameters,
+            "rules": line.rules.defaults() | line.rules.parameters,
             "game_string": short_game(line.rules),
-            "address": address_of(line, at),
+            "address": address_of(line, at, **notes._asdict()),
             "setup": line.setup,
+            "notes": notes._asdict(),
             "moves": line.moves,
             "at": at,
             "log": log,
@@ -42,9 +52,23 @@ def board(address: str, *, trim: bool = False) -> View:
     )
 
 
-def advice(address: str) -> View:
+def question(address: str, saved: SavedMatch | None = None) -> Question:
+    """In the round of a saved match that the address names, the earlier ones count too."""
+    line, at, notes = read_address(address)
+    spot = _cut(line, at)
+    spot.view()  # which checks the moves
+    for choice in saved.choices if saved else ():
+        if str(choice.round) == notes.round and choice.spot.rules == spot.rules:
+            moved = dataclasses.replace(choice.spot, moves=spot.moves)
+            spot = moved if moved.setup == spot.setup else spot
+    return Question(spot, trust_in(notes.rivals))
+
+
+def advice(asked: Question) -> View:
     """`advise`'s answer, with each move's cost and verdict."""
-    found = advice_at(_own_turn(address), SOLVED)
+    if not asked.spot.view()["your_turn"]:
+        raise InputError("it is not your turn")
+    found = advice_at(asked.spot, SOLVED, trust=asked.trust)
     prices = {move: priced(found, move) for move in found.values}
     return dataclasses.asdict(found) | {
         "costs": {move: price["cost"] for move, price in prices.items()},
@@ -52,38 +76,24 @@ def advice(address: str) -> View:
     }
 
 
-def answer(address: str, move: str) -> View:
+def answer(asked: Question, move: str) -> View:
     """What a move costs there, with the rest of the advice."""
-    spot = _own_turn(address)
-    move = spot.checked(move)
-    return priced(advice_at(spot, SOLVED), move) | {"advice": advice(address)}
+    move, found = asked.spot.checked(move), advice(asked)
+    return priced(advice_at(asked.spot, SOLVED, trust=asked.trust), move) | {"advice": found}
 
 
-def mixes(address: str) -> View:
+def mixes(asked: Question) -> View:
     """What the player to move would do with each hand."""
-    spot = _played(address).for_mover()
+    spot = asked.spot.for_mover()
     if spot is None:
         raise InputError("nobody has a choice to make here")
-    return {"hands": _mixes_at(spot)}
+    return {"hands": _mixes_at(spot, asked.trust)}
 
 
 @functools.lru_cache(_REMEMBERED)
-def _mixes_at(spot: Spot) -> dict[str, dict[str, float]]:
+def _mixes_at(spot: Spot, trust: float | None) -> dict[str, dict[str, float]]:
     with one_search_at_a_time:
-        return mixes_by_hand(spot.rules, spot.moves, **spot.keywords)
-
-
-def _own_turn(address: str) -> Spot:
-    spot = _played(address)
-    if not spot.view()["your_turn"]:
-        raise InputError("it is not your turn")
-    return spot
-
-
-def _played(address: str) -> Spot:
-    spot = _cut(*read_address(address))
-    spot.view()  # which checks the moves
-    return spot
+        return mixes_by_hand(spot.rules, spot.moves, trust=trust, **spot.keywords)
 
 
 def _cut(line: Spot, at: int) -> Spot:

@@ -11,7 +11,7 @@ from bluffkit.policies.dice.network import NetworkBlueprint
 from bluffkit.policies.policy import Policy
 from bluffkit.policies.skull.network import RangeNetworkBlueprint
 from bluffkit.policies.skull.tree import TreeBlueprint
-from bluffkit.policies.table import TABLE_FORMAT, Table
+from bluffkit.policies.table import PLAIN_FORMAT, Table
 from bluffkit.rules.base import Rules
 from bluffkit.runtime.archive import Arrays, require, under, within, write_archive
 
@@ -38,7 +38,7 @@ class GameTable(Table):
 
     def save(self, path: str | Path) -> None:
         arrays = self._blueprint_arrays() if self.refers_to_shipped else self.to_arrays()
-        write_archive(Path(path), TABLE_FORMAT, self.header(), arrays)
+        write_archive(Path(path), PLAIN_FORMAT, self.header(), arrays)
 
     @property
     def has_heads_up(self) -> bool:

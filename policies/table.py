@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     import pyspiel
     from open_spiel.python.policy import Policy
 
-TABLE_FORMAT = Format("table", 2)
+TABLE_FORMAT = Format("table", 3)
+PLAIN_FORMAT = Format("table", 2)  # all but a packed file, so that older readers still take it
 TABLE_FILE = "table.safetensors"
 _ROUNDING = 1e-12  # bounds this close differ only by the order of additions
 
@@ -93,7 +94,7 @@ class Table(ABC):
             raise InputError(f"the table was solved for {self.game}, not for {game}")
 
     def save(self, path: str | Path) -> None:
-        write_archive(Path(path), TABLE_FORMAT, self.header(), self.to_arrays())
+        write_archive(Path(path), PLAIN_FORMAT, self.header(), self.to_arrays())
 
     def header(self) -> dict[str, Any]:
         rules = self.rules
@@ -117,6 +118,10 @@ class Table(ABC):
 
     @abstractmethod
     def to_arrays(self) -> Arrays: ...
+
+    def packed_arrays(self) -> Arrays | None:
+        """In a layout for a small download, if it has one."""
+        return None
 
     @classmethod
     @abstractmethod

@@ -40,6 +40,7 @@ class GameSpec:
     shark: Any = None  # a module like players/shark/dice.py
     card: Any = None  # the `Vocabulary`
     spot: Any = None
+    record: Any = None  # a module like play/dice_record.py
     live_match: Any = None
 
     def __getattribute__(self, name: str) -> Any:

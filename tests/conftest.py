@@ -8,6 +8,8 @@ from hypothesis import settings
 # Kernels that tests compile must not land in the user's own cache.
 os.environ.setdefault("BLUFFKIT_CACHE", str(Path(__file__).parent.parent / ".kernel_cache"))
 
+os.environ["BLUFFKIT_MATCHES"] = str(Path(os.environ["BLUFFKIT_CACHE"], "matches"))
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle threads spin, on another test's core
 gc.set_threshold(100_000)  # as the command does
 

@@ -1,4 +1,4 @@
-"""The routes of the review, the study board and the drill. They keep no state but answers."""
+"""The review, the study board, the drill and an entered match. They keep only answers."""
 
 import dataclasses
 import time
@@ -8,14 +8,14 @@ from flask import Blueprint, abort, request
 
 from bluffkit.games.saved_match import MAX_BYTES, parse_match
 from bluffkit.play import drill, study
+from bluffkit.play.addresses import MAX_ADDRESS
+from bluffkit.play.entering import entered
 from bluffkit.play.narration import View
 from bluffkit.play.review import review
-from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.progress import COMPILING
-from bluffkit.web.bodies import json_object
+from bluffkit.web.bodies import json_object, text_in, texts_in
 
 _TURN = 0.4  # seconds of reviewing in one request
-_LONGEST_WORD = 200  # of a game or a move
 
 routes = Blueprint("learning", __name__, url_prefix="/api")
 
@@ -49,30 +49,37 @@ def review_in_part() -> View:
 
 @routes.post("/study/board")
 def board() -> View:
-    return study.board(_text("address"), trim=json_object().get("trim") is True)
+    return study.board(text_in("address", MAX_ADDRESS), trim=json_object().get("trim") is True)
 
 
 @routes.post("/study/advice")
 def advice() -> View:
-    return study.advice(_text("address"))
+    return study.advice(_question())
 
 
 @routes.post("/study/mixes")
 def mixes() -> View:
-    return study.mixes(_text("address"))
+    return study.mixes(_question())
 
 
 @routes.post("/drill")
 def question() -> View:
-    return study.board(drill.draw_address(_text("game")[:_LONGEST_WORD]))
+    address = drill.draw_address(text_in("game"), habit=text_in("habit", usual=""))
+    return {"board": address and study.board(address)}
 
 
 @routes.post("/drill/answer")
 def answer() -> View:
-    return study.answer(_text("address"), _text("move")[:_LONGEST_WORD])
+    return study.answer(_question(), text_in("move"))
 
 
-def _text(name: str) -> str:
-    if not isinstance(text := json_object().get(name), str):
-        raise InputError(f"the request needs its {name}, as text")
-    return text
+@routes.post("/entered")
+def entry() -> View:
+    opener = json_object().get("opener", 0)
+    return entered(text_in("game"), texts_in("names", 20), opener, texts_in("steps"))
+
+
+def _question() -> study.Question:
+    saved = text_in("match", MAX_BYTES, "")
+    match = parse_match(saved, Path("that match")) if saved else None
+    return study.question(text_in("address", MAX_ADDRESS), match)

@@ -19,8 +19,8 @@ from bluffkit.runtime.errors import InputError
 from bluffkit.solvers.search.dice.player import DiceSearch
 
 # An equilibrium punishes little, so to lose as often heads-up takes a worse heuristic.
-_AT_A_TABLE = Heuristic(temperature=0.15, optimism=0.5)
-_HEADS_UP = Heuristic(temperature=0.35, optimism=1.4)
+AT_A_TABLE = Heuristic(temperature=0.15, optimism=0.5)
+HEADS_UP = Heuristic(temperature=0.35, optimism=1.4)
 
 
 def student_player(name: str, network: Network, game: pyspiel.Game) -> Player:
@@ -52,7 +52,7 @@ def _player(name: str, compiled: Any, rules: DiceRules, game: pyspiel.Game) -> P
 
 
 def _level(rules: DiceRules, share: float) -> DiceLevel:
-    heuristic = _HEADS_UP if rules.players == 2 else _AT_A_TABLE
+    heuristic = HEADS_UP if rules.players == 2 else AT_A_TABLE
     return DiceLevel(load_solved(rules).policy, share, heuristic)
 
 

@@ -10,7 +10,7 @@ from bluffkit.rules.parameters import Rules
 
 LEVELS = {"novice": 0.5, "casual": 0.7, "sharp": 0.9}  # of its share, that each wins among `solved`
 SHARES_FILE = Path(str(resources.files("bluffkit.players.levels")), "shares.json")
-_UNCALIBRATED = 0.5, 0.27, 0.08  # for a table that is newer than that file
+UNCALIBRATED = 0.5, 0.27, 0.08  # for a table that is newer than that file
 
 
 def rule_set(rules: Rules) -> str:
@@ -19,7 +19,7 @@ def rule_set(rules: Rules) -> str:
 
 
 def level_policy(rules: Rules, level: str) -> Any:
-    shares = _shares().get(rule_set(rules), {}).get(str(rules.players), _UNCALIBRATED)
+    shares = _shares().get(rule_set(rules), {}).get(str(rules.players), UNCALIBRATED)
     return rules.spec.roster.level(rules, float(shares[list(LEVELS).index(level)]))
 
 

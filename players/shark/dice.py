@@ -78,16 +78,16 @@ def secrets_in(match: DiceMatch) -> list[int]:
     return list(map(hand_index, match.hands))
 
 
-def moves_in(match: DiceMatch) -> Iterator[tuple[int, list[int]]]:
-    """Every move so far, with everyone's secrets."""
-    opening = match.rules.start
-    for hands, bids, ending, is_exact, _ in match.past:
+def moves_in(match: DiceMatch) -> Iterator[tuple[int, list[int], int]]:
+    """Every move so far, with everyone's secrets, and a bit for each that is made up."""
+    opening = match.first_opening
+    for hands, bids, ending, is_exact, _, unseen in match.past:
         secrets = list(map(hand_index, hands))
         for action in (*bids, dice.challenge(match.first_ladder) + is_exact):
-            yield dice.translate(match.first_ladder, action, opening.ladder), secrets
+            yield dice.translate(match.first_ladder, action, opening.ladder), secrets, unseen
         opening = showdowns.after_round(opening, ending)
     for action in match.bids:
-        yield match.move_of_action(action), secrets_in(match)
+        yield match.move_of_action(action), secrets_in(match), 0
 
 
 def line_in(match: DiceMatch) -> tuple[Position, list[int]]:

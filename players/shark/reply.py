@@ -65,7 +65,7 @@ class Shark(NamedTuple):
 
 
 @kernel
-def see_move(shark: Shark, action: int, secrets: NDArray[np.int64]) -> None:
+def see_move(shark: Shark, action: int, secrets: NDArray[np.int64], unseen: int) -> None:
     """The referee's part: it tells the learner only what the move shows of the true secrets."""
     game = shark.learner.as_person.game
     while action != NO_MOVE:
@@ -73,7 +73,7 @@ def see_move(shark: Shark, action: int, secrets: NDArray[np.int64]) -> None:
         outcome = shark.outlook.outcome_given(state, action, secrets)
         are_shown = game.deals_afresh() and game.ends_round(state, outcome)
         for seat in range(game.seats):
-            shark.held[seat] = secrets[seat] if are_shown else IMPOSSIBLE
+            shark.held[seat] = secrets[seat] if are_shown and not unseen >> seat & 1 else IMPOSSIBLE
         see(shark.learner, outcome, shark.held)
         action = shark.outlook.automatic_move(get(shark.learner.now, 0)[0])
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from bluffkit.players.people.learning import (
     Evidence,
     begin,
+    habits_of,
     new_learner,
     no_evidence,
     usual_traits,
@@ -25,6 +26,7 @@ from bluffkit.rules.base import Rules
 from bluffkit.rules.referee import match_at
 from bluffkit.runtime.cells import get
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.jit import as_index
 from bluffkit.runtime.portable import implements
 
 SHARK = "shark"
@@ -50,8 +52,9 @@ def new_shark(rules: Rules) -> Shark:
 
 def show_match(shark: Shark, match: Any, seen: int = 0) -> int:
     """Its moves after the first so many. Returns how many there are in all."""
-    for move, secrets in itertools.islice(match.rules.spec.shark.moves_in(match), seen, None):
-        see_move(shark, move, np.array(secrets))
+    moves = match.rules.spec.shark.moves_in(match)
+    for move, secrets, unseen in itertools.islice(moves, seen, None):
+        see_move(shark, move, np.array(secrets), unseen)
         seen += 1
     return seen
 
@@ -59,9 +62,15 @@ def show_match(shark: Shark, match: Any, seen: int = 0) -> int:
 def having_watched(match: Any) -> Shark:
     rules = match.rules
     shark = new_shark(rules)
-    begin(shark.learner, rules.public_game().opening(), no_evidence(rules), EVERY_SEAT)
+    begin(shark.learner, match.first_opening, no_evidence(rules), EVERY_SEAT)
     show_match(shark, match)
     return shark
+
+
+def habits_in(match: Any) -> list[list[str]]:
+    """[seat] what the shark would have learned from watching, in words."""
+    learner, rules = having_watched(match).learner, match.rules
+    return [habits_of(rules.spec.people, learner, seat) for seat in range(rules.players)]
 
 
 def check_kind(match: Any, rules: Rules) -> None:
@@ -119,7 +128,7 @@ class SharkSeats(NamedTuple):
         if self.seats[0]:
             for seat in range(len(self.secrets)):
                 self.secrets[seat] = seating.secret_of(state, seat)
-            see_move(self.shark, choice.move, self.secrets)
+            see_move(self.shark, choice.move, self.secrets, as_index(0))
 
     def see_end(self, seating: Any, end: State) -> bool:
         return bool(self.watcher.see_end(seating, end))

@@ -78,17 +78,16 @@ def secrets_in(match: SkullMatch) -> list[int]:
     return tally.unpack(match.now.secrets, match.rules.players)
 
 
-def moves_in(match: SkullMatch) -> Iterator[tuple[int, list[int]]]:
+def moves_in(match: SkullMatch) -> Iterator[tuple[int, list[int], int]]:
     """Every move so far, with everyone's secrets as its round was laid."""
     for round_ in (*match.past, match.now):
         for _, action in round_.moves:
-            yield action, tally.unpack(round_.secrets, match.rules.players)
+            yield action, tally.unpack(round_.secrets, match.rules.players), 0
 
 
 def line_in(match: SkullMatch) -> tuple[Position, list[int]]:
     """An opening, and every outcome since, that bear on the round in play."""
-    opening = (*match.past, match.now)[0].positions[0]
-    return opening, [read_move(move).outcome for move in match_seen(match, match.turn)]
+    return match.first_opening, [read_move(move).outcome for move in match_seen(match, match.turn)]
 
 
 def action_of(match: SkullMatch, move: int) -> int:

@@ -25,7 +25,7 @@ from bluffkit.runtime.settings_file import ENDINGS
 from bluffkit.solvers.search.shipped import SEARCH, load_search
 
 # A beginner lays too many flowers, and believes that everyone else does.
-_BEGINNER = Traits(skull_first=0.1, lay_another=0.7, skull_later=0.2, bluff=0.4, trust=0.6)
+BEGINNER = Traits(skull_first=0.1, lay_another=0.7, skull_later=0.2, bluff=0.4, trust=0.6)
 
 
 def _named(name: str, rules: SkullRules, game: pyspiel.Game) -> Player | None:
@@ -58,5 +58,5 @@ ROSTER = Roster(
     named=_named,
     chances=skull_chances,
     search=lambda table: functools.partial(_heads_up, table),
-    level=lambda rules, share: SkullLevel(load_solved(rules).policy, share, _BEGINNER),
+    level=lambda rules, share: SkullLevel(load_solved(rules).policy, share, BEGINNER),
 )

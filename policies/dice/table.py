@@ -8,9 +8,10 @@ import numpy as np
 
 from bluffkit.abstractions import dice_features
 from bluffkit.abstractions.layers import EVERY
-from bluffkit.abstractions.rounds import RESPONDER, Seat, round_name, seats_of, start_of
+from bluffkit.abstractions.rounds import RESPONDER, Seat, seat_name, seats_of, start_of
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.dice.network import NO_NETWORKS, NetworkBlueprint, with_nodes
+from bluffkit.policies.dice.packing import PACKED, can_pack, pack, unpack
 from bluffkit.policies.dice.policy import recall
 from bluffkit.policies.dice.table_policy import DiceTablePolicy, TrieNodes, trie_policy
 from bluffkit.policies.dice.trie import NO_PASS, OFF_TREE, BidTrie, child_of, empty_trie
@@ -169,8 +170,13 @@ class DiceTable(GameTable):
     def to_arrays(self) -> Arrays:
         arrays = self._blueprint_arrays()
         for seat, trie in self.tries.items():
-            arrays |= under(_name(seat), trie._asdict())
+            arrays |= under(seat_name(seat), trie._asdict())
         return arrays
+
+    def packed_arrays(self) -> Arrays | None:
+        if not can_pack(self.tries):
+            return None
+        return self._blueprint_arrays() | under(PACKED, pack(self.rules, self.tries))
 
     @classmethod
     def learned_blueprint(cls, rules: DiceRules, arrays: Arrays) -> NetworkBlueprint:
@@ -183,16 +189,14 @@ class DiceTable(GameTable):
     @classmethod
     def from_arrays(cls, rules: DiceRules, arrays: Arrays) -> Self:
         blueprint = cls.blueprint_in(rules, arrays)
+        if packed := within(PACKED, arrays):
+            arrays = unpack(rules, packed)
         seats = [] if blueprint is not None and blueprint.fewest == 2 else seats_of(rules)
         return cls(rules, {seat: _checked_trie(rules, seat, arrays) for seat in seats}, blueprint)
 
 
-def _name(seat: Seat) -> str:
-    return f"{round_name(seat[0])}/{('opener', 'responder')[seat[1]]}"
-
-
 def _checked_trie(rules: DiceRules, seat: Seat, arrays: Arrays) -> BidTrie:
-    own = within(_name(seat), arrays)
+    own = within(seat_name(seat), arrays)
     trie = BidTrie(
         *(vector(own, name, like.dtype.type) for name, like in empty_trie()._asdict().items())
     )

@@ -22,6 +22,7 @@ class Showdown(NamedTuple):
     ending: int
     is_exact: bool = False  # the call was, and not a challenge
     caller: int = 0
+    unseen: int = 0  # as in `DiceMatch`
 
     @property
     def losers(self) -> list[int]:
@@ -46,10 +47,11 @@ class DiceMatch(NamedTuple):
     to_roll: int  # a tally by seat
     bids: tuple[int, ...]  # this round's, as actions
     past: tuple[Showdown, ...]
+    unseen: int = 0  # a bit for each seat whose hand is made up, since only the count was noted
 
     @classmethod
-    def begin(cls, rules: DiceRules) -> Self:
-        start = rules.start
+    def begin(cls, rules: DiceRules, opener: int = 0) -> Self:
+        start = dice.rewound(rules.start, opener)
         return cls(rules, start.ladder, start, start, (0,) * rules.players, start.dice, (), ())
 
     @property
@@ -59,6 +61,13 @@ class DiceMatch(NamedTuple):
         is_between = self.past and self.to_roll == self.position.dice
         is_over = is_between and (self.rules.single_round or dice.is_won(self.position))
         return TERMINAL if is_over else CHANCE
+
+    @property
+    def first_opening(self) -> dice.Position:
+        if not self.past:
+            return self.opening
+        first = self.past[0]
+        return dice.rewound(self.rules.start, (first.caller - len(first.bids)) % self.rules.players)
 
     @property
     def roller(self) -> int:
@@ -111,7 +120,7 @@ class DiceMatch(NamedTuple):
         check_call(self.position, call)
         is_exact = call == dice.exact(self.position.ladder)
         ending = showdowns.showdown(self.position, call, sum(self.hands))
-        shown = Showdown(self.hands, self.bids, ending, is_exact, self.position.seat)
+        shown = Showdown(self.hands, self.bids, ending, is_exact, self.position.seat, self.unseen)
         position = showdowns.after_round(self.position, ending)
         return self._replace(
             opening=position,
@@ -120,6 +129,7 @@ class DiceMatch(NamedTuple):
             to_roll=position.dice,
             bids=(),
             past=(*self.past, shown),
+            unseen=0,
         )
 
     def returns(self) -> list[float]:
@@ -214,7 +224,9 @@ def checked_raise(position: dice.Position, quantity: int, face: int) -> int:
     """The move for this bid, or an InputError that says why it cannot be made."""
     ladder = position.ladder
     check_whole("a bid's face", face, 1, ladder.sides)
-    check_whole("a bid's quantity, with the dice now on the table,", quantity, 1, ladder.dice)
+    check_whole("a bid's quantity", quantity, 0, 9999)
+    if not 1 <= quantity <= ladder.dice:
+        raise InputError(why_not(ladder, position.bid, quantity, face))
     bid = dice.bid_of(ladder, quantity, face)
     if not dice.is_legal(ladder, position.bid, bid):
         raise InputError(why_not(ladder, position.bid, quantity, face))

@@ -25,5 +25,6 @@ DICE = GameSpec(
     card="bluffkit.players.cards.dice_words:DICE_WORDS",
     study="bluffkit.play.dice_advice:study",
     spot="bluffkit.play.dice_spots:DiceSpot",
+    record="bluffkit.play.dice_record",
     live_match="bluffkit.play.live_dice:LiveDice",
 )

@@ -53,10 +53,12 @@ def read_call(ladder: dice.Ladder, text: str) -> int | None:
 
 
 def why_not(ladder: dice.Ladder, bid: int, quantity: int, face: int) -> str:
-    """For an illegal bid: the rule that it breaks, and the least bid that would do."""
+    """For an illegal bid: the rule that it breaks, and what would be legal."""
+    said, way_on = say_bid(quantity, face), _way_on(ladder, bid, face)
+    if not 1 <= quantity <= ladder.dice:
+        return f"{said} is no quantity to bid, with {ladder.dice} dice in play; {way_on}"
     if bid == dice.NO_BID:
-        least = _least(ladder, bid, face)
-        return f"you may open on ones only in a palifico round; the least that would do is {least}"
+        return f"you may open on ones only in a palifico round; {way_on}"
     standing = dice.face_of(ladder, bid)
     if ladder.is_palifico:
         rule = "in a palifico round, bid more of the same face"
@@ -74,20 +76,18 @@ def why_not(ladder: dice.Ladder, bid: int, quantity: int, face: int) -> str:
         rule = "a bid on ones needs half the quantity, rounded up"
     else:
         rule = "bid more dice, or as many of a higher face"
-    way_on = (
-        f"the least that would do is {_least(ladder, bid, face)}"
-        if dice.can_raise(ladder, bid)
-        else "no bid is left, so challenge"
-    )
-    held = dice.quantity_of(ladder, bid)
-    return f"{quantity}-{face} does not raise {held}-{standing}: {rule}; {way_on}"
+    raised = say_bid(dice.quantity_of(ladder, bid), standing)
+    return f"{said} does not raise {raised}: {rule}; {way_on}"
 
 
-def _least(ladder: dice.Ladder, bid: int, face: int) -> str:
+def _way_on(ladder: dice.Ladder, bid: int, face: int) -> str:
     """On this face, if it is open."""
     legal = [move for move in range(dice.bid_count(ladder)) if dice.is_legal(ladder, bid, move)]
+    if not legal:
+        return "no bid is left, so challenge"
     least = next((move for move in legal if dice.face_of(ladder, move) == face), legal[0])
-    return say_bid(dice.quantity_of(ladder, least), dice.face_of(ladder, least))
+    words = say_bid(dice.quantity_of(ladder, least), dice.face_of(ladder, least))
+    return f"the least that would do is {words}"
 
 
 def why_no_calza(position: dice.Position) -> str:

@@ -46,8 +46,12 @@ class SkullMatch(NamedTuple):
     past: tuple[Round, ...]
 
     @classmethod
-    def begin(cls, rules: SkullRules) -> Self:
-        return cls(rules, Round(skull.opening(rules.start), 0, ()), ())
+    def begin(cls, rules: SkullRules, opener: int = 0) -> Self:
+        return cls(rules, Round(skull.opening(rules.start._replace(starter=opener)), 0, ()), ())
+
+    @property
+    def first_opening(self) -> Position:
+        return (*self.past, self.now)[0].positions[0]
 
     @property
     def turn(self) -> int:

@@ -23,5 +23,6 @@ SKULL = GameSpec(
     card="bluffkit.players.cards.skull_words:SKULL_WORDS",
     study="bluffkit.play.skull_advice:study",
     spot="bluffkit.play.skull_spots:SkullSpot",
+    record="bluffkit.play.skull_record",
     live_match="bluffkit.play.live_skull:LiveSkull",
 )

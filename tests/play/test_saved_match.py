@@ -59,7 +59,7 @@ def first_round(**changes):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 2}, "upgrade bluffkit"),
+        ({"version": 3}, "upgrade bluffkit"),
         ({"format": "table"}, "not a match"),
         ({"game": "kuhn.efg"}, "perudo, dice or skull"),
         ({"game": 7}, "is damaged"),

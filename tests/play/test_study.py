@@ -17,24 +17,28 @@ STORED = Path(__file__).parent / "stored"
 def test_a_review_links_each_choice_to_its_position(name):
     with echoing():
         rows = bluffkit.review(STORED / name).moves
-    for row, choice in zip(rows, read_match(STORED / name).choices, strict=True):
-        line, at = read_address(row["study"])
+    saved = read_match(STORED / name)
+    for row, choice in zip(rows, saved.choices, strict=True):
+        line, at, notes = read_address(row["study"])
         alone = replace(choice.spot, earlier=None) if name.startswith("perudo") else choice.spot
         assert replace(line, moves=line.moves[:at]) == alone
         assert row["move"] in ("challenge", "calza") or line.moves[at].startswith(row["move"])
         assert study.board(row["study"])["your_turn"]
+        assert (notes.move, notes.names.split(",")[0]) == (row["move"], saved.names[0])
+        assert study.question(row["study"], saved).spot == choice.spot
 
 
 @pytest.mark.parametrize(
     "address",
     [
-        "game=perudo(players=4)&hand=12446&others=5,5,5&moves=3x4,4x4",
+        "game=perudo(players=4)&hand=12446&others=5,5,5&moves=3x4,4x4&rivals=solvers&move=5x4",
         "game=perudo(players=3,calza=true)&hand=61&others=1,2&opener=1&palifico=true&moves=1x1&at=0",
         "game=skull&seat=1&discs=4,2,3&scores=0,1,0&starter=2&has_skull=false&moves=disc,disc",
     ],
 )
 def test_an_address_is_written_as_it_is_read(address):
-    assert address_of(*read_address(address)) == address
+    line, at, notes = read_address(address)
+    assert address_of(line, at, **notes._asdict()) == address
 
 
 def test_skull_offers_just_what_can_be_seen_next():
@@ -51,7 +55,7 @@ def test_skull_offers_just_what_can_be_seen_next():
 
 def test_any_players_turn_can_be_put_as_their_own():
     with echoing():
-        line, _ = read_address(bluffkit.review(STORED / "skull-1.json").moves[-1]["study"])
+        line, *_ = read_address(bluffkit.review(STORED / "skull-1.json").moves[-1]["study"])
     lines = [line, read_address("game=dice(players=3)&hand=12&others=3,4&moves=1x1,1x2,1x3")[0]]
     lines.append(read_address("game=skull&discs=2,2,1&moves=skull,disc,disc,flower,disc,1,2")[0])
     spots = [

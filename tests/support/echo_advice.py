@@ -18,6 +18,7 @@ class Echo:
     source: str = "table"
     why: tuple = ()
     assumed: str = ""
+    natural: tuple = ()
 
 
 @contextmanager

@@ -12,16 +12,17 @@ import bluffkit
 from bluffkit import InputError
 from bluffkit.play.seating import sit_down
 from bluffkit.web import app as web
-from bluffkit.web import learning_routes, match_routes
+from bluffkit.web import learning_routes, match_routes, matches
 
-DICE = {"game": "dice", "opponents": ["solved", "stranger"], "rules": {"dice": 2, "wild": "ones"}}
-ROUTES = ("", "/hint", "/review", "/saved")
+DICE = {"game": "dice(players=3,dice=2,wild=ones)", "opponents": ["solved", "stranger"]}
+ROUTES = ("", "/hint", "/habits", "/review", "/saved")
 SAVED = Path(__file__).parent.parent / "play" / "stored" / "perudo-1.json"
 SKULL = {"game": "skull", "opponents": ["solved", "bluffer"]}
 
 
 @pytest.fixture
-def client():
+def client(tmp_path, monkeypatch):
+    monkeypatch.setenv("BLUFFKIT_MATCHES", str(tmp_path))
     return web.create_app().test_client()
 
 
@@ -119,12 +120,11 @@ def test_a_move_out_of_turn_is_refused(client):
         {"opponents": []},
         {"game": "chess"},
         {"game": ["dice"]},
-        {"rules": {"dice": 1e99}},
-        {"rules": {"single_round": True}},
-        {"rules": {"wild": "highest"}},
-        {"rules": {"calza": True}},
-        {"game": "perudo", "rules": {"calza": "yes"}},
-        {"game": "perudo", "rules": {"wild": "none"}},
+        {"game": "dice(players=3,dice=1e99)"},
+        {"game": "dice(players=3,calza=true,spot_on=true)"},
+        {"game": "perudo(players=3,calza=yes)"},
+        {"game": "perudo(players=3,wild=none)"},
+        {"game": "perudo(players=3,sides=4)"},  # for which `solved` has no table
     ],
 )
 def test_a_bad_table_is_refused(client, change):
@@ -154,9 +154,11 @@ def test_host_and_origin_are_checked(names, headers, status):
 
 def test_every_opponent_on_offer_can_take_a_seat(client):
     for game, cast in client.get("/api/cast").json.items():
-        assert {"novice", "casual", "sharp", "search", "card"} <= {bot["id"] for bot in cast}
+        assert {"novice", "sharp", "search", "card", "person", "shark"} <= {
+            bot["id"] for bot in cast
+        }
         for bot in cast:
-            _, view = begin(client, {"game": game, "opponents": [bot["id"]] * 2})
+            _, view = begin(client, {"game": f"{game}(players=3)", "opponents": [bot["id"]] * 2})
             assert view["seats"][2]["name"] == f"{bot['name']} 2"
 
 
@@ -165,11 +167,24 @@ def test_a_form_from_another_page_is_not_json(client):
 
 
 def test_the_longest_idle_match_makes_room(client, monkeypatch):
-    monkeypatch.setattr(match_routes, "MAX_MATCHES", 2)
+    monkeypatch.setattr(matches, "MAX_MATCHES", 2)
     first, second = begin(client, SKULL)[0], begin(client, SKULL)[0]
     client.get(first)
     begin(client, SKULL)
     assert [client.get(path).status_code for path in (first, second)] == [200, 404]
+
+
+@pytest.mark.parametrize("setup", [DICE, SKULL])
+def test_a_match_outlives_the_server(client, setup):
+    (path, view), draws = begin(client, setup), random.Random(0)
+    while view["winner"] is None:
+        what = "move" if view["your_turn"] else "step"
+        body = {"step": view["step"], "move": view["your_turn"] and some_move(view, draws)}
+        view = client.post(f"{path}/{what}", json=body).json
+        if view["step"] % 7 == 0 or view["winner"] is not None:
+            client = web.create_app().test_client()
+            assert client.get(path).json == view
+    assert json.loads(client.get(f"{path}/saved").data)["rounds"]
 
 
 def test_a_review_comes_in_parts_and_asks_nothing_twice(client, echo, monkeypatch):
@@ -190,7 +205,12 @@ def test_a_review_comes_in_parts_and_asks_nothing_twice(client, echo, monkeypatc
         ("study/board", {"address": "game=README.md"}, 400, "perudo, dice or skull"),
         ("study/advice", {"address": "table=README.md"}, 400, "not 'table'"),
         ("study/advice", {"address": "opener=1"}, 400, "not your turn"),
-        ("study/mixes", {"address": "moves=3x4,2x4"}, 400, "move 2: 2-4 does not raise"),
+        (
+            "study/mixes",
+            {"address": "moves=3x4,2x4"},
+            400,
+            "2 fours does not raise 3 fours",
+        ),
         ("drill", {"game": "own_game:Timid"}, 400, "perudo, dice or skull"),
         ("drill/answer", {"address": "", "move": "liar"}, 400, "no bid to challenge"),
         ("drill/answer", {"address": "game=skull", "move": "bid 1"}, 400, "must lay a first disc"),
