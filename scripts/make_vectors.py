@@ -1,7 +1,8 @@
 """Write web/js/vectors/: for each kind of table, a small one and what it answers in some positions.
 
 A table that is there is kept, so that a port's own tests go on passing. With no arguments this
-writes every kind's vectors; otherwise those that it is given the names of.
+writes every kind's vectors, the players' vectors and the players' settings for JavaScript.
+Otherwise it writes the vectors that it is given the names of.
 """
 
 import json
@@ -19,6 +20,12 @@ from bluffkit.abstractions.layers import Abstraction
 from bluffkit.abstractions.subgame_keys import index_of_standing, key_of
 from bluffkit.evaluation.benchmark.peers import plain_position
 from bluffkit.games.loading import load_game
+from bluffkit.games.saved_match import checked_rules
+from bluffkit.players.dice import roster as dice_roster
+from bluffkit.players.levels import calibration
+from bluffkit.players.people import dice as dice_people
+from bluffkit.players.people import skull as skull_people
+from bluffkit.players.skull import roster as skull_roster
 from bluffkit.policies.dice.trie import default_move
 from bluffkit.policies.policy import new_mix
 from bluffkit.policies.skull.beliefs import ranges_in
@@ -30,8 +37,9 @@ from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.pruning.fitting import pruner
 
 ROOT = Path(__file__).resolve().parent.parent
-STORED = ROOT / "tests" / "policies" / "stored"
+STORED, VECTORS = ROOT / "tests/policies/stored", ROOT / "web/js/vectors"
 VERSION, COUNT, STRAYING = 1, 60, 0.15
+PEOPLES_GAMES = "perudo(players=4,calza=true)", "bluff(players=3)", "skull(players=4)"
 Features = dict[str, Any]
 
 
@@ -115,6 +123,8 @@ def of_states(table: Any, position: Features) -> Features:
 KINDS: dict[str, tuple[str | Path, float | None, Callable[[Any, Features], Features]]] = {
     "bid_trie": ("perudo(dice=3)", 3e-6, of_trie),
     "bid_trie-pass": ("dice(dice=3,bidding=quantity_first,wild=ones)", 3e-6, of_trie),
+    "bid_trie-packed": ("dice(dice=2,bidding=quantity_first,wild=ones)", 3e-6, of_trie),
+    "bid_trie-bluff": ("bluff(dice=2)", 3e-6, of_trie),
     "pages": ("skull(players=2)", 3e-4, of_pages),
     "layers-dice": (STORED / "v1-layers-dice", None, of_dice_layers),
     "layers-skull": (STORED / "v1-layers-skull", None, of_skull_layers),
@@ -152,15 +162,12 @@ def position_at(table: Any, state: Any) -> Features | None:
 
 
 def write(name: str) -> None:
-    (source, price, describe), path = (
-        KINDS[name],
-        ROOT / "web/js/vectors" / f"{name}.safetensors.gz",
-    )
+    (source, price, describe), path = KINDS[name], VECTORS / f"{name}.safetensors.gz"
     if not path.exists():
         whole: Any = (bluffkit.load_table if price is None else bluffkit.load_solved)(source)
         small = whole if price is None else pruner(whole, Workers())(price)
         small.exploitability = small.value = None
-        bluffkit.export(small, path)
+        bluffkit.export(small, path, max_size="1MB" if name.endswith("packed") else None)
     table: Any = bluffkit.load_table(path)
     lines = dict[str, None]()
     for position, _ in zip(positions(table), range(COUNT), strict=False):
@@ -174,6 +181,45 @@ def write(name: str) -> None:
     path.with_name(f"{name}.json").write_text(f'{start}, "vectors": [\n{vectors}\n]}}\n', "utf-8")
 
 
+def player_settings() -> str:
+    families = {"dice": dice_people.FAMILY, "skull": skull_people.FAMILY}
+    settings = {
+        "TRAITS": {
+            game: {name: trait.quantiles for name, trait in family.traits.items()}
+            for game, family in families.items()
+        },
+        "LEVELS": list(calibration.LEVELS),
+        "SHARES": json.loads(calibration.SHARES_FILE.read_bytes())
+        | {"other": calibration.UNCALIBRATED},
+        "HEURISTICS": {
+            "dice": [dice_roster.HEADS_UP._asdict(), dice_roster.AT_A_TABLE._asdict()],
+            "skull": [skull_roster.BEGINNER._asdict()] * 2,
+        },
+    }
+    lines = (f"export const {name} = {json.dumps(value)};\n" for name, value in settings.items())
+    return f"// Written by scripts/make_vectors.py, from Python's own.\n{''.join(lines)}"
+
+
+def person_vectors(game: str, seed: int) -> Features:
+    """A person with these ranks of its traits, in a match among its own kind."""
+    rules, draws, vectors = checked_rules(game), random.Random(seed), list[Features]()
+    ranks = [round(draws.random() * 0.99, 2) for _ in rules.spec.people.traits]
+    chances_at = rules.spec.roster.chances(rules, rules.spec.people.people_at(np.array([ranks])))
+    state = load_game(rules).new_initial_state()
+    while not state.is_terminal() and len(vectors) < COUNT:
+        chances = dict(state.chance_outcomes()) if state.is_chance_node() else {}
+        if not chances:
+            chances, match = chances_at(state, state.current_player()), state.match
+            moves = {rules.spec.record.spell_action(match, a): p for a, p in chances.items()}
+            vectors.append({"position": plain_position(match), "moves": moves})
+        state.apply_action(draws.choices(list(chances), list(chances.values()))[0])
+    return {"game": game, "ranks": ranks, "vectors": vectors}
+
+
 if __name__ == "__main__":
     for name in sys.argv[1:] or KINDS:
         write(name)
+    if not sys.argv[1:]:
+        (ROOT / "web/js/src/player-settings.js").write_text(player_settings(), "utf-8")
+        people = ",\n".join(json.dumps(person_vectors(game, 0)) for game in PEOPLES_GAMES)
+        (VECTORS / "people.json").write_text(f"[\n{people}\n]\n", "utf-8")

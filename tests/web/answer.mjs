@@ -12,16 +12,17 @@ async function attempt(work) {
   }
 }
 
-async function answers({ table: path, headsUp, positions, lacking, ...options }) {
+async function answers({ table: path, game, player, ranks, headsUp, positions, lacking, ...options }) {
   if (lacking) delete globalThis[lacking];
-  const bytes = readFileSync(path);
-  const table = path.endsWith(".json")
-    ? reader.loadTable(bytes.toString())
-    : await reader.openTable(bytes, { ...options, headsUp: headsUp && readFileSync(headsUp) });
+  const table = game ?? (path.endsWith(".json")
+    ? reader.loadTable(readFileSync(path, "utf8"))
+    : await reader.openTable(readFileSync(path), { ...options, headsUp: headsUp && readFileSync(headsUp) }));
+  const asked = player ? reader.newPlayer(table, player, () => ranks.shift()) : table;
   return Promise.all(positions.map(({ opposing_dice, has_skull, ...rest }) => attempt(() => {
     const position = { opposingDice: opposing_dice, hasSkull: has_skull, ...rest };
-    const advice = table.lookup(position);
-    return { ...advice, drawn: reader.draw(advice), features: table.explain(position).features };
+    const advice = asked.lookup(position);
+    const odds = position.bids?.length ? reader.oddsOfBid(asked.rules, position) : null;
+    return { ...advice, odds, drawn: reader.draw(advice), features: asked.explain(position).features };
   })));
 }
 

@@ -1,6 +1,7 @@
 """The JavaScript reader, against Python."""
 
 import functools
+import gzip
 import json
 import subprocess
 import tarfile
@@ -8,6 +9,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from make_vectors import person_vectors, player_settings
 from own_abstractions import OWN_ABSTRACTIONS
 from positions import in_words, plain, played_states, rare_rows_dropped
 from tools import needed
@@ -30,7 +32,14 @@ pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parent.parent.parent
 READER, STORED = ROOT / "web/static/bluffkit.js", ROOT / "tests/policies"
 SHIPPED = sorted(ROOT.glob("results/tables/*.gz"))
-VECTORS = sorted(ROOT.glob("web/js/vectors/*.json"))
+VECTORS = sorted(p for p in ROOT.glob("web/js/vectors/*.json") if p.stem != "people")
+HOUSE_RULES = [
+    "bluff(players=4,dice=3)",
+    "dahua(players=3)",
+    "dice(players=3,dice=2,spot_on=true,lives=2,opener=next,wild=ones_until_bid)",
+    "dice(players=3,dice=2,bidding=ones_high,penalty=difference,lives=3,calza=true)",
+    "perudo(players=4,dice=2,spot_on=true,opener=winner)",
+]
 # Python runs this network in float32, so a range's weight, which is whole, may round the other way.
 ROUNDING = {"range_network": 1e-3}
 
@@ -63,11 +72,8 @@ def check_both_formats(table, folder, count=300):
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.name.partition(".")[0])
 def test_it_reads_a_shipped_file_as_python_does(path):
     table = bluffkit.load_table(path)
-    if hasattr(table, "tries") and table.rules.start.ladder.house:
-        assert "cannot play" in ask_node({"table": path, "positions": []})[0]["error"]
-        return
     endings = shipped_path(table.rules.heads_up())
-    heads_up = endings if endings.name != path.name else None
+    heads_up = endings if table.rules.hands_over else None
     check_against_python(table, [path], 240, ROUNDING.get(table.kind, 1e-6), headsUp=heads_up)
 
 
@@ -108,6 +114,8 @@ def test_it_falls_back_as_python_does_where_an_export_lacks_rows(game, tmp_path)
         ("dice(players=3,dice=1,sides=3,single_round=true)", "exact"),
         ("skull(players=6,flowers=1,wins=1)", "fine"),
         ("perudo(players=4,dice=2,calza=true)", "fine"),
+        ("dice(players=3,dice=1,sides=3,spot_on=true,lives=2,wild=ones_until_bid)", "exact"),
+        ("bluff(players=3,dice=1)", "counting"),
     ],
 )
 def test_it_reads_other_rules_and_abstractions_too(game, abstraction, tmp_path):
@@ -161,14 +169,17 @@ def test_both_readers_meet_the_test_vectors(path):
 
 
 @pytest.mark.parametrize(
-    "game", ["perudo(players=4,dice=3,calza=true)", "dice(dice_by_seat=2v3v1)", "skull(players=4)"]
+    "game",
+    [
+        "perudo(players=4,dice=3,calza=true)",
+        "dice(dice_by_seat=2v3v1)",
+        "skull(players=4)",
+        *HOUSE_RULES,
+    ],
 )
 def test_its_referee_plays_by_pythons_rules(game):
     rules = parse_rules(game)
-    is_dice, (matches,) = (
-        "dice" in rules.parameters,
-        ask_node({"rules": rules.parameters, "count": 25}),
-    )
+    is_dice, (matches,) = "dice" in rules.parameters, ask_node({"rules": game, "count": 25})
     for played in matches:
         match = rules.first_match()
         for step in played["steps"]:
@@ -187,7 +198,86 @@ def test_its_referee_plays_by_pythons_rules(game):
             match = match.after(legal[step["move"]])
             if not is_dice and match.turn == CHANCE:
                 match = match.after(ACTIONS[step["lastSeen"][skull.mover(match.now.position)]])
-        assert match.returns()[played["winner"]] == 1
+        winners = [seat for seat, payoff in enumerate(match.returns()) if payoff > 0]
+        assert played["winner"] == (winners[0] if len(winners) == 1 else None)
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        ({"dice": 5, "zhai": True}, "no rule called zhai"),
+        ({"dice": 5, "penalty": "double"}, "penalty cannot be double"),
+        ("perudo(lives=2)", "with lives nobody loses dice"),
+        ("skull(players=7)", "players cannot be 7"),
+        ("chess", "must be perudo"),
+    ],
+)
+def test_its_referee_refuses_a_rule_that_it_does_not_know(rules, words):
+    assert words in ask_node({"rules": rules, "count": 1})[0]["error"]
+
+
+def test_its_person_is_pythons():
+    stored = json.loads((ROOT / "web/js/vectors/people.json").read_bytes())
+    games = [
+        *HOUSE_RULES,
+        *(each["game"] for each in stored),
+        "dice(players=3)",
+        "perudo",
+        "skull(players=2)",
+        "skull(players=6)",
+    ]
+    people = stored + [person_vectors(game, seed) for game in games for seed in range(6)]
+    jobs = (
+        each | {"player": "person", "positions": [case["position"] for case in each["vectors"]]}
+        for each in people
+    )
+    for each, answers in zip(people, ask_node(*jobs), strict=True):
+        for case, answer in zip(each["vectors"], answers, strict=True):
+            moves = dict.fromkeys(case["moves"], 0) | answer["moves"]
+            expected = dict.fromkeys(moves, 0) | case["moves"]
+            assert moves == pytest.approx(expected, abs=1e-9), (each["game"], case)
+
+
+@pytest.mark.parametrize(
+    ("game", "level"),
+    [
+        ("perudo(players=3,dice=2)", "casual"),
+        ("dice(dice=3)", "novice"),
+        ("bluff(players=3,dice=2)", "sharp"),
+        ("skull(players=4)", "novice"),
+        ("skull(players=2)", "casual"),
+    ],
+)
+def test_its_levels_are_pythons(game, level):
+    rules, policy = parse_rules(game), bluffkit.make_policy(load_game(game), level)
+    states = played_states(bluffkit.load_solved(game), 200, 0.3)
+    job = {"table": shipped_path(rules), "player": level, "positions": list(map(plain, states))}
+    job |= {"players": rules.players, "headsUp": shipped_path(rules.heads_up())}
+    (answers,) = ask_node(job | ({"dice": rules.dice} if "dice" in rules.parameters else {}))
+    for state, answer in zip(states, answers, strict=True):
+        spell = functools.partial(rules.spec.record.spell_action, state.match)
+        expected = {spell(action): chance for action, chance in policy(state).items() if chance}
+        assert answer["moves"] == pytest.approx(expected, abs=1e-3), plain(state)
+
+
+def test_its_settings_are_pythons():
+    assert (ROOT / "web/js/src/player-settings.js").read_text() == player_settings()
+
+
+def test_the_odds_of_a_bid_are_binomial():
+    """Two of the five unseen dice must count, each with a chance of a third, or else a sixth."""
+    position = {"hand": [1, 4, 2, 2, 2], "opposing_dice": 5}
+    positions = [position | {"bids": bids} for bids in ([[4, 4]], [[1, 1], [3, 4]], [[8, 4]])]
+    (answers,) = ask_node(
+        {"game": "dahua", "player": "person", "ranks": [0.5] * 22, "positions": positions}
+    )
+    assert [answer["odds"] for answer in answers] == pytest.approx([131 / 243, 1526 / 7776, 0])
+
+
+def test_it_reads_a_packed_table(tmp_path):
+    made = bluffkit.export("solved", tmp_path / "t.gz", game="perudo(dice=3)", max_size="40KB")
+    assert b"packed/gap" in gzip.decompress(made.path.read_bytes())
+    check_against_python(bluffkit.load_table(made.path), [made.path])
 
 
 def test_it_refuses_what_cannot_be(tmp_path):
@@ -223,10 +313,12 @@ def test_a_browser_that_cannot_unpack_is_told_so_and_not_that_its_file_is_damage
     assert "this browser has no DecompressionStream" in result["error"]
 
 
-def test_the_one_file_is_built_from_the_packages_source():
+@pytest.mark.parametrize(("script", "ending"), [("bundle", ".js"), ("bundle-script", ".min.js")])
+def test_the_one_file_is_built_from_the_packages_source(script, ending):
     needed(ROOT / "web/js/node_modules/.bin/esbuild")  # from `npm install` in web/js
-    bundle = [needed("npm"), "run", "--silent", "bundle"]
-    assert subprocess.check_output(bundle, cwd=ROOT / "web/js") == READER.read_bytes()
+    bundle = [needed("npm"), "run", "--silent", script]
+    built = subprocess.check_output(bundle, cwd=ROOT / "web/js")
+    assert built == READER.with_suffix(ending).read_bytes()
 
 
 def test_the_package_packs_and_its_readme_runs(tmp_path):

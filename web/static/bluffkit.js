@@ -1,4 +1,9 @@
 // Made from web/js/src by npm run build. Edit the files there.
+var __defProp = Object.defineProperty;
+var __export = (target, all) => {
+  for (var name in all)
+    __defProp(target, name, { get: all[name], enumerable: true });
+};
 
 // src/archive.js
 var TENSOR_TYPES = {
@@ -59,7 +64,9 @@ async function checkDigest(header, { sha256, ...tensors }) {
 
 // src/common.js
 var sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-var clipped = (number, low, high) => Math.min(Math.max(number, low), high) - low;
+var clamp = (number, low, high) => Math.min(Math.max(number, low), high);
+var clipped = (number, low, high) => clamp(number, low, high) - low;
+var near = (aim) => [[Math.floor(aim), 1 - aim % 1], [Math.ceil(aim), aim % 1]];
 var isWhole = (number, low, high) => Number.isInteger(number) && low <= number && number <= high;
 function range(first, end) {
   const numbers = [];
@@ -100,54 +107,129 @@ function draw({ moves }, random = Math.random) {
   return Object.keys(moves).find((move) => (left -= moves[move]) < 0) ?? Object.keys(moves).at(-1);
 }
 
+// src/parameters.js
+var SWITCH = [false, true];
+var PARAMETERS = {
+  dice: {
+    players: range(2, 9),
+    dice: [5, 1, 2, 3, 4],
+    dice_by_seat: ["even"],
+    sides: [6, 2, 3, 4, 5],
+    bidding: ["face_first", "quantity_first", "perudo", "bluff", "ones_high"],
+    wild: ["none", "ones", "highest", "ones_until_bid"],
+    single_round: SWITCH,
+    palifico: SWITCH,
+    calza: SWITCH,
+    spot_on: SWITCH,
+    penalty: ["one", "difference"],
+    lives: range(0, 6),
+    opener: ["loser", "winner", "next"]
+  },
+  skull: { players: [3, 2, 4, 5, 6], flowers: [3, 1, 2], wins: [2, 1] }
+};
+var GAMES = {
+  perudo: ["dice", { bidding: "perudo", wild: "ones", palifico: true }],
+  bluff: ["dice", { bidding: "bluff", wild: "highest", penalty: "difference", opener: "winner" }],
+  dahua: ["dice", { bidding: "ones_high", wild: "ones_until_bid", single_round: true }],
+  dice: ["dice"],
+  bluffkit_liars_dice: ["dice"],
+  skull: ["skull"],
+  bluffkit_skull: ["skull"]
+};
+var isDiceGame = (rules) => "dice" in rules;
+var startingDice = ({ players, dice, dice_by_seat: uneven }) => uneven === "even" ? Array(players).fill(dice) : uneven.split("v").map(Number);
+var hasVariedLosses = (rules) => rules.penalty === "difference" && !rules.single_round;
+function rulesOf(given) {
+  const [game, stated] = typeof given === "string" ? parsed(given) : ["flowers" in given || "wins" in given ? "skull" : "dice", given];
+  const known = PARAMETERS[game];
+  for (const [name, value] of Object.entries(stated)) {
+    check(Object.hasOwn(known, name), `${game} has no rule called ${name}; it has ${Object.keys(known).join(", ")}`);
+    const isUneven = name === "dice_by_seat" && /^[1-5](v[1-5]){1,7}$/.test(value);
+    check(isUneven || known[name].includes(value), `${name} cannot be ${value}; it can be ${[...known[name]].sort().join(", ")}`);
+  }
+  const rules = { ...Object.fromEntries(Object.entries(known).map(([name, [usual]]) => [name, usual])), ...stated };
+  return game === "dice" ? checkedTogether({ ...rules, players: startingDice(rules).length }) : rules;
+}
+function parsed(text) {
+  const [, name, list = ""] = /^\s*(\w+)\s*(?:\((.*)\))?\s*$/.exec(text) ?? [];
+  check(Object.hasOwn(GAMES, name), `the game must be perudo, bluff, dahua, dice or skull, as in "perudo(players=4)", not "${text}"`);
+  const typed = (value) => /^(true|false)$/i.test(value) ? /^t/i.test(value) : /^\d+$/.test(value) ? Number(value) : value;
+  const pairs = list.split(",").filter((pair) => pair.trim()).map((pair) => pair.split("=").map((part) => part.trim()));
+  return [GAMES[name][0], { ...GAMES[name][1], ...Object.fromEntries(pairs.map(([key, value]) => [key, typed(value)])) }];
+}
+function checkedTogether(rules) {
+  const wild = { perudo: "ones", bluff: "highest" }[rules.bidding] ?? rules.wild;
+  check(rules.wild === wild, `bidding=${rules.bidding} needs wild=${wild}`);
+  check(!(rules.calza && rules.spot_on), "calza and spot_on are two rules for the same call, so choose one");
+  check(!(rules.palifico && rules.lives), "palifico is for a player's last die, and with lives nobody loses dice");
+  const maySeveralLose = rules.players > 2 && (rules.spot_on || rules.penalty !== "one");
+  check(!(rules.single_round && (rules.calza || rules.lives || maySeveralLose)), "a single round has one loser, so it cannot have these rules");
+  return rules;
+}
+function variantOf(rules) {
+  if (!isDiceGame(rules)) return `${rules.flowers}-flowers-${rules.wins}-wins`;
+  const [isMatch, isTable] = [!rules.single_round, !rules.single_round && rules.players > 2];
+  const isDahua = !isMatch && rules.bidding === "ones_high" && rules.wild === "ones_until_bid";
+  const start = startingDice(rules);
+  return [
+    rules.bidding,
+    rules.wild,
+    isTable && rules.palifico && "palifico",
+    isTable && rules.calza && "calza",
+    rules.spot_on && "spot_on",
+    hasVariedLosses(rules) && "lose_the_difference",
+    rules.lives && `${rules.lives}_lives`,
+    isMatch && rules.opener !== "loser" && `${rules.opener}_opens`,
+    rules.sides !== 6 && `${rules.sides}-sides`,
+    (rules.lives || isDahua) && start.slice(0, new Set(start).size > 1 ? 8 : 2).join("v"),
+    isDahua && "one_round"
+  ].filter(Boolean).join("-");
+}
+
 // src/dice-rules.js
 var CALZA_ROUNDS = 100;
 var spellBid = (bid) => bid.join("x");
 var readBid = (move) => move.split("x").map(Number);
-var startingDice = ({ players, dice, dice_by_seat: uneven = "even" }) => uneven === "even" ? Array(players).fill(dice) : uneven.split("v").map(Number);
-function checkKnown(rules) {
-  const known = {
-    bidding: ["face_first", "quantity_first", "perudo"],
-    wild: ["none", "ones", "highest"],
-    spot_on: [false],
-    penalty: ["one"],
-    lives: [0],
-    opener: ["loser"]
-  };
-  for (const [name, values] of Object.entries(known)) {
-    check(!(name in rules) || values.includes(rules[name]), `bluffkit.js cannot play ${name}=${rules[name]}`);
-  }
-}
 var Ladder = class {
-  constructor(rules, counts, isPalifico = false, mayCalza = true) {
-    Object.assign(this, { sides: rules.sides, order: rules.bidding, dice: sum(counts), isPalifico });
+  constructor(rules, counts, isPalifico = false, mayCalza = true, bids = []) {
+    Object.assign(this, { sides: rules.sides, order: rules.bidding, dice: sum(counts), isPalifico, hasVariedLosses: hasVariedLosses(rules) });
     this.faces = range(1, rules.sides + 1);
-    this.wild = isPalifico ? 0 : { none: 0, ones: 1, highest: rules.sides }[rules.wild];
+    this.hasLostWild = isPalifico || rules.wild === "ones_until_bid" && bids.some(([, face]) => face === 1);
+    this.wild = this.hasLostWild ? 0 : { none: 0, highest: rules.sides }[rules.wild] ?? 1;
+    [this.rare, this.lag] = { perudo: [1, 0], bluff: [rules.sides, 1] }[rules.bidding] ?? [0, 0];
     const hasCalza = rules.calza && mayCalza && !isPalifico && counts.length > 2;
-    this.calls = hasCalza ? ["challenge", "calza"] : ["challenge"];
+    this.calls = ["challenge", hasCalza && "calza", rules.spot_on && "spot on"].filter(Boolean);
   }
   held = (hand, face) => hand.filter((die) => die === face || die === this.wild).length;
   /** How many of a die's sides count for this face. */
   hits = (face) => this.wild && this.wild !== face ? 2 : 1;
   usual = (face) => Math.floor(this.dice * this.hits(face) / this.sides);
+  /** From 0, among the faces that are not rare. */
+  #rankOf = (face) => this.order === "perudo" || this.order === "ones_high" ? (face - 2 + this.sides) % this.sides : face - 1;
   rank([quantity, face]) {
-    const { dice, sides } = this;
+    const { dice, sides, rare, lag } = this;
     if (this.order === "face_first") return (face - 1) * dice + quantity - 1;
-    if (this.order === "quantity_first") return (quantity - 1) * sides + face - 1;
-    if (face === 1) return Math.min(2 * quantity, dice) * (sides - 1) + quantity - 1;
-    return (quantity - 1) * (sides - 1) + Math.floor((quantity - 1) / 2) + face - 2;
+    if (!rare) return (quantity - 1) * sides + this.#rankOf(face);
+    if (face === rare) return Math.min(2 * quantity - lag, dice) * (sides - 1) + quantity - 1;
+    return (quantity - 1) * (sides - 1) + (quantity - 1 + lag >> 1) + this.#rankOf(face);
   }
   /** The least quantity of this face that raises the bid, if there is one; above the table's dice if none does. */
   least(bid, face) {
-    const [closed, isPerudo] = [this.dice + 1, this.order === "perudo"];
-    if (!bid) return isPerudo && face === 1 && !this.isPalifico ? closed : 1;
+    const closed = this.dice + 1;
+    if (!bid) return this.order === "perudo" && face === 1 && !this.isPalifico ? closed : 1;
     const [quantity, standing] = bid;
     if (face === standing) return quantity + 1;
     if (this.isPalifico) return closed;
-    if (isPerudo && face === 1) return Math.ceil(quantity / 2);
-    if (isPerudo && standing === 1) return Math.min(2 * quantity + 1, closed);
+    if (face === this.rare) return quantity + 1 + this.lag >> 1;
+    if (standing === this.rare) return Math.min(2 * quantity - this.lag + 1, closed);
     if (this.order === "face_first") return face > standing ? 1 : closed;
-    return face > standing ? quantity : quantity + 1;
+    return this.#rankOf(face) > this.#rankOf(standing) ? quantity : quantity + 1;
+  }
+  /** Every move, by its rank. */
+  get moves() {
+    const names = [];
+    for (const face of this.faces) for (const quantity of range(1, this.dice + 1)) names[this.rank([quantity, face])] = spellBid([quantity, face]);
+    return [...names, ...this.calls];
   }
   /** The legal bids, the lowest first. */
   raises(bid) {
@@ -165,32 +247,49 @@ var Ladder = class {
     check(false, `${spellBid(raise)} is not a legal raise; ${least ? `the least that would do is ${spellBid(least)}` : "no bid is left"}`);
   }
   /** Whether the call is right, if so many dice count for the bid. */
-  isRight = (call, [quantity], count) => call === "calza" ? count === quantity : count < quantity;
+  isRight = (call, [quantity], count) => call === "challenge" ? count < quantity : count === quantity;
+  /** That the bid is true, by this hand alone. */
+  odds(hand, [quantity, face]) {
+    const hit = this.hits(face) / this.sides;
+    let tails = [1];
+    for (let die = hand.length; die < this.dice; die++) tails = [1, ...tails.map((tail, k) => hit * tail + (1 - hit) * (tails[k + 1] ?? 0))];
+    return tails[Math.max(quantity - this.held(hand, face), 0)] ?? 0;
+  }
 };
 var DiceMatch = class {
   #random;
   #full;
   #owedPalifico;
+  #opener;
   constructor(rules, random) {
+    const dice = startingDice(rules);
+    Object.assign(this, { rules, dice, lives: rules.lives ? dice.map(() => rules.lives) : null, round: 0, showdown: null, winner: null });
     this.#random = random;
-    this.#full = startingDice(rules);
-    this.#owedPalifico = this.#full.map((count) => Boolean(rules.palifico) && count > 1);
-    Object.assign(this, { rules, dice: [...this.#full], round: 0, showdown: null, winner: null });
+    this.#full = [...this.lives ?? dice];
+    this.#owedPalifico = dice.map((count) => rules.palifico && count > 1);
     this.#beginRound(0, false);
   }
   /** Those who are still in, from this seat on. */
   #seatsFrom = (seat) => range(seat, seat + this.dice.length).map((each) => each % this.dice.length).filter((each) => this.dice[each]);
   #beginRound(opener, palifico) {
     const roll = () => 1 + Math.floor(this.#random() * this.rules.sides);
-    Object.assign(this, { turn: opener, bidder: null, bids: [], palifico, round: this.round + 1 });
+    Object.assign(this, { turn: this.#opener = opener, bidder: null, bids: [], palifico, round: this.round + 1 });
     this.hands = this.dice.map((count) => range(0, count).map(roll).sort());
-    this.ladder = new Ladder(this.rules, this.dice.filter(Boolean), palifico, this.round <= CALZA_ROUNDS);
+  }
+  get ladder() {
+    return new Ladder(this.rules, this.dice.filter(Boolean), this.palifico, this.round <= CALZA_ROUNDS, this.bids);
   }
   legalMoves = () => this.turn === null ? [] : this.ladder.legalMoves(this.bids.at(-1));
   position() {
-    const opposingDice = this.#seatsFrom(this.turn).slice(1).map((seat) => this.dice[seat]);
-    const calza = this.ladder.calls.includes("calza");
-    return { hand: this.hands[this.turn], opposingDice, bids: [...this.bids], palifico: this.palifico, calza };
+    const seats = this.#seatsFrom(this.turn);
+    return {
+      hand: this.hands[this.turn],
+      opposingDice: seats.slice(1).map((seat) => this.dice[seat]),
+      bids: [...this.bids],
+      palifico: this.palifico,
+      calza: this.ladder.calls.includes("calza"),
+      ...this.lives && { lives: seats.map((seat) => this.lives[seat]) }
+    };
   }
   play(move) {
     check(this.turn !== null, "the match is over, so nobody can move");
@@ -200,26 +299,44 @@ var DiceMatch = class {
     this.bids.push(readBid(move));
     [this.bidder, this.turn] = [this.turn, this.#seatsFrom(this.turn)[1]];
   }
+  /** What the seat loses by this call, before that is cut to what it has. To regain one is to lose -1. */
+  #lossOf(seat, call, excess) {
+    const [isCaller, isBidder] = [seat === this.turn, seat === this.bidder];
+    if (call !== "challenge") return excess ? Number(isCaller) : call === "calza" ? -isCaller : Number(!isCaller);
+    if (!this.ladder.hasVariedLosses) return Number(excess < 0 ? isBidder : isCaller);
+    return excess < 0 ? -excess * isBidder : excess > 0 ? excess * isCaller : Number(!isBidder);
+  }
   #settle(call) {
-    const { hands, turn: caller, bidder } = this;
-    const bid = this.bids.at(-1);
-    const count = this.ladder.held(hands.flat(), bid[1]);
-    const isRight = this.ladder.isRight(call, bid, count);
-    const loser = !isRight ? caller : call === "calza" ? null : bidder;
-    const seat = loser ?? caller;
-    this.showdown = { hands, bid, call, caller, count, loser };
-    this.dice[seat] = loser === null ? Math.min(this.dice[seat] + 1, this.#full[seat]) : this.dice[seat] - 1;
-    const left = this.#seatsFrom(seat);
-    if (left.length === 1 || this.rules.single_round) {
-      const others = left.filter((each) => each !== loser);
-      Object.assign(this, { turn: null, winner: others.length === 1 ? others[0] : null });
+    const { hands, turn: caller, bidder, ladder, rules } = this;
+    const [bid, stock] = [this.bids.at(-1), this.lives ?? this.dice];
+    const count = ladder.held(hands.flat(), bid[1]);
+    const isRight = ladder.isRight(call, bid, count);
+    const [right, wrong] = isRight ? [caller, call === "calza" ? caller : bidder] : [bidder, caller];
+    const losses = stock.map((had, seat) => had - Math.min(Math.max(had - this.#lossOf(seat, call, count - bid[0]), 0), this.#full[seat]));
+    const [next] = this.#seatsFrom(this.#opener + 1);
+    this.showdown = { hands, bid, call, caller, bidder, count, losses, loser: losses[wrong] > 0 ? wrong : null };
+    losses.forEach((loss, seat) => {
+      if (!(stock[seat] -= loss)) this.dice[seat] = 0;
+    });
+    const left = this.#seatsFrom(0).filter((seat) => !(rules.single_round && seat === wrong));
+    if (left.length === 1 || rules.single_round) {
+      Object.assign(this, { turn: null, winner: left.length === 1 ? left[0] : null });
       return;
     }
-    const isDue = this.#owedPalifico[seat] && this.dice[seat] === 1;
-    if (isDue) this.#owedPalifico[seat] = false;
-    this.#beginRound(left[0], isDue && left.length > 2);
+    const isDue = this.#owedPalifico[wrong] && this.dice[wrong] === 1;
+    if (isDue) this.#owedPalifico[wrong] = false;
+    const isPalifico = isDue && left.length > 2;
+    this.#beginRound(this.#seatsFrom(isPalifico ? wrong : { loser: wrong, winner: right, next }[rules.opener])[0], isPalifico);
   }
 };
+
+// src/dice-hands.js
+var choose = (n, k) => k ? choose(n - 1, k - 1) * n / k : 1;
+var handIndex = (hand) => sum([...hand].sort().map((die, index) => choose(die + index - 1, index + 1)));
+function handsOf(dice, sides) {
+  if (!dice) return [[[], 1]];
+  return range(1, sides + 1).flatMap((face) => handsOf(dice - 1, face).map(([hand, orders]) => [[...hand, face], orders * dice / (1 + hand.filter((die) => die === face).length)]));
+}
 
 // src/dice-counting.js
 var SIZES = [2, 3, 4, 6, 8, 11, 15, 21, 29, 40];
@@ -308,10 +425,8 @@ var DICE_FEATURES = {
   palifico: 2,
   ...COUNTING_FEATURES
 };
-var choose = (n, k) => k ? choose(n - 1, k - 1) * n / k : 1;
-var handIndex = (hand) => sum([...hand].sort().map((die, index) => choose(die + index - 1, index + 1)));
 function summariseDice(turn, view) {
-  const { ladder, hand, counts, bids } = turn;
+  const { ladder, hand, counts, stock, bids } = turn;
   const [quantity, face] = turn.bid ?? [0, 0];
   const faces = menuFaces(turn);
   const rise = (back) => {
@@ -335,10 +450,10 @@ function summariseDice(turn, view) {
     next_dice: counts[1],
     bidder_dice: counts.at(-1),
     earlier_bidder_dice: counts.at(-2),
-    seating: counts.reduce((code, count) => 6 * code + count),
+    seating: stock.reduce((code, count) => 6 * code + count),
     hand: handIndex(hand),
     bids: bids.reduce((bits, bid) => bits | 1 << ladder.rank(bid) % 24, 0),
-    palifico: Number(ladder.isPalifico),
+    palifico: Number(ladder.hasLostWild),
     ...countingFeatures(turn)
   };
   const codes = derive(view, DICE_FEATURES, features);
@@ -375,9 +490,8 @@ function diceMenu({ ladder, bid }, faces) {
   return [challenge, ...faces.flatMap(bidsOf), calza];
 }
 function movesByRank({ ladder, bid }) {
-  const menu = Array(ladder.dice * ladder.sides).fill(null);
-  for (const raise of ladder.raises(bid)) menu[ladder.rank(raise)] = spellBid(raise);
-  return [...menu, ...bid ? ladder.calls : []];
+  const legal = ladder.legalMoves(bid);
+  return ladder.moves.map((move) => legal.includes(move) && move);
 }
 
 // src/dice-network.js
@@ -421,23 +535,23 @@ var READ_UNIT = 32;
 var [WIDEST_SCORE, SURE_WEIGHT, RAREST_MOVE, BID_TREMBLE] = [50, 1e30, 2 ** -9, 3e-4];
 var UNREAD = { face: 0, rise: 0, oddness: 0, surplus: Array(7).fill(0) };
 function networkMoves(layers, turn) {
-  const { ladder, counts, bids, hand, most } = turn;
+  const { ladder, ladders, counts, areFull, bids, hand } = turn;
   const turned = (items, by) => items.map((_, place) => items[(place + by) % items.length]);
-  let seats = turned(counts, counts.length - bids.length % counts.length).map((dice) => ({ dice, ...UNREAD }));
+  let seats = turned(counts.map((dice, place) => ({ dice, isFull: areFull[place], ...UNREAD })), counts.length - bids.length % counts.length);
   bids.forEach((bid, index) => {
-    const state = { ladder, seats, bid: bids[index - 1], most };
+    const state = { ladder: ladders[index], seats, bid: bids[index - 1] };
     seats = [...seats.slice(1), readAfter(state, nodeOf(layers, state).actions, bid)];
   });
-  const { inputs, actions } = nodeOf(layers, { ladder, seats, bid: turn.bid, most });
+  const { inputs, actions } = nodeOf(layers, { ladder, seats, bid: turn.bid });
   const weights = actions.map(({ move, face, weight }) => [move, weight[ladder.held(hand, face)]]);
   const best = Math.max(...weights.map(([, weight]) => weight));
   const reads = seats.map(({ face, rise, oddness, surplus }) => ({ face, rise, oddness, surplus: surplus.slice(1) }));
   return [gathered(normalised(weights.filter(([, weight]) => weight >= RAREST_MOVE * best))), { reads, inputs }];
 }
 function nodeOf(layers, state) {
-  const { ladder, seats, bid, most } = state;
+  const { ladder, seats, bid } = state;
   const common = positionInputs(state);
-  const calls = (bid ? ladder.calls : []).map((call) => [bid[1], bid[0], call === "calza" ? 4 + (seats[0].dice === most) : 3, call]);
+  const calls = (bid ? ladder.calls : []).map((call) => [bid[1], bid[0], call === "challenge" ? 3 : 4 + seats[0].isFull, call]);
   const raises = ladder.faces.map((face) => [face, ladder.least(bid, face), bid ? 1 + (face !== bid[1]) : 0]);
   const options = [...raises, ...calls].filter(([, least]) => least <= ladder.dice).map(([face, least, move, call]) => {
     const [own, expected2] = [optionInputs(state, face, least, move), Math.floor(expectedUnits(state, face) / READ_UNIT)];
@@ -480,16 +594,12 @@ function readAfter({ ladder, seats: [own], bid: standing }, actions, bid) {
     for (const die of hand) shown[die] += mass;
   }
   return {
-    dice: own.dice,
+    ...own,
     face: bid[1],
     rise: standing ? 1 + 2 * (bid[1] === standing[1]) + (bid[0] > ladder.least(standing, bid[1])) : 0,
     oddness: Math.max(Math.min(Math.trunc(-4 * Math.log2(after / before)), 48), own.oddness),
     surplus: shown.map((mass, face) => ladder.faces.includes(face) ? Math.floor(READ_UNIT * (mass / after - usual) + 0.5) : 0)
   };
-}
-function handsOf(dice, sides) {
-  if (!dice) return [[[], 1]];
-  return handsOf(dice - 1, sides).flatMap(([hand, orders]) => range(hand.at(-1) ?? 1, sides + 1).map((face) => [[...hand, face], orders * dice / (1 + hand.filter((die) => die === face).length)]));
 }
 var surplusOf = (ladder, { surplus }, face) => face ? surplus[face] + (face === ladder.wild ? 0 : surplus[ladder.wild]) : 0;
 var othersSurplus = ({ ladder, seats }, face) => sum(seats.slice(1).map((seat) => surplusOf(ladder, seat, face)));
@@ -511,7 +621,7 @@ function positionInputs(state) {
       bidder_dice: (bid ? bidder : own).dice - 1,
       crowd: seats.length - 2,
       size: TABLE_SIZES.filter((most) => ladder.dice > most).length,
-      palifico: Number(ladder.isPalifico),
+      palifico: Number(ladder.hasLostWild),
       standing_face: face,
       standing_height: clipped(Math.ceil(excess), -4, 3),
       rise: bidder.rise
@@ -570,7 +680,11 @@ function optionInputs(state, face, least, move) {
 var ROUNDING = 1e-6;
 function diceAnswer(rules, parts, position) {
   const turn = checkedTurn(rules, position);
-  if (turn.counts.length < parts.fewest) return trieAnswer(parts.headsUp(), turn);
+  const { moves, fallback, features } = parts.person?.(turn) ?? tableAnswer(parts, turn);
+  return parts.blend ? { moves: parts.blend(turn, fallback ? {} : moves), fallback: false, features } : { moves, fallback, features };
+}
+function tableAnswer(parts, turn) {
+  if (turn.counts.length < parts.fewest) return trieAnswer(parts, turn);
   if (parts.network) {
     const [moves2, features2] = networkMoves(parts.network, turn);
     return { moves: moves2, fallback: false, features: features2 };
@@ -580,40 +694,46 @@ function diceAnswer(rules, parts, position) {
   const isForced = !turn.ladder.raises(turn.bid).length;
   return { moves: moves ?? { [defaultMove(turn, turn.bid)]: 1 }, fallback: !moves && !isForced, features };
 }
-function checkedTurn(rules, { hand, opposingDice, bids = [], palifico = false, calza = true }) {
-  check(Array.isArray(hand) && Array.isArray(bids), "hand and bids must be lists");
+function checkedTurn(rules, { hand, opposingDice, bids = [], palifico = false, calza = true, lives }) {
+  check(Array.isArray(hand) && Array.isArray(bids) && bids.every(Array.isArray), "hand and bids must be lists, and a bid is a pair such as [3, 4]");
   check(hand.every((die) => isWhole(die, 1, rules.sides)), "no die has that face");
   const [counts, start] = [[hand.length, opposingDice].flat(), startingDice(rules)];
   const opener = (counts.length - bids.length % counts.length) % counts.length;
-  const inOrder = [...counts.slice(opener), ...counts.slice(0, opener)].join("v");
+  const inOrder = (numbers) => [...numbers.slice(opener), ...numbers.slice(0, opener)].join("v");
   const most = [...start].sort().reverse();
-  const canArise = [...counts].sort().reverse().every((count, rank) => isWhole(count, 1, most[rank]));
-  const isAllowed = counts.length > 1 && canArise && !(rules.single_round && inOrder !== start.join("v"));
-  check(isAllowed, `this table has no round of ${inOrder} dice, from the opener on`);
+  const canArise = [...counts].sort().reverse().every((count, rank) => isWhole(count, 1, most[rank]) && (!rules.lives || start.includes(count)));
+  const isAllowed = counts.length > 1 && canArise && !(rules.single_round && inOrder(counts) !== start.join("v"));
+  check(isAllowed, `this table has no round of ${inOrder(counts)} dice, from the opener on`);
   check(!palifico || rules.palifico, "this game has no palifico");
   check(!palifico || counts.length > 2 && counts[opener] === 1, "a palifico round has three or more players, and its opener has one die");
-  const ladder = new Ladder(rules, counts, Boolean(palifico), calza);
+  check(!lives || rules.lives, "this game has no lives");
+  check(!lives || lives.length === counts.length && lives.every((count) => isWhole(count, 1, rules.lives)), "give the lives of all who are in, with yours first");
+  const stock = rules.lives ? lives ?? counts.map(() => rules.lives) : counts;
+  const ladders = range(0, bids.length + 1).map((made) => new Ladder(rules, counts, Boolean(palifico), calza, bids.slice(0, made)));
+  const ladder = ladders.at(-1);
   bids.forEach((bid, index) => ladder.checkRaise(bids[index - 1], bid));
-  return { ladder, hand, counts, bids, bid: bids.at(-1), round: inOrder, most: most[0] };
+  const round = [counts, ...rules.lives && ladder.hasVariedLosses ? [stock] : []].map(inOrder).join("-");
+  const areFull = stock.map((count) => rules.calza && count === (rules.lives || most[0]));
+  return { ladder, ladders, hand, counts, stock, areFull, bids, bid: bids.at(-1), round };
 }
-function trieAnswer(tries, turn) {
-  const { ladder, hand, bids, round } = turn;
-  const trie = tries.of(round, bids.length % 2, ladder);
-  const movesAt = (node2, bid) => {
+function trieAnswer(parts, turn) {
+  const { ladder, ladders, hand, bids, round } = turn;
+  const trie = parts.headsUp().of(round, bids.length % 2, ladders[0]);
+  const movesAt = (node2, made) => {
     const row = node2 === null ? [] : trie.row(node2, hand);
     const left = 1 - sum(row.map(([, chance]) => chance));
-    return gathered(left > ROUNDING ? [...row, [defaultMove(turn, bid), left]] : row);
+    return gathered(left > ROUNDING ? [...row, [defaultMove({ ladder: ladders[made], hand }, bids[made - 1]), left]] : row);
   };
   let node = trie.root;
   bids.forEach((bid, index) => {
-    const isAstray = (bids.length - index) % 2 === 0 && !movesAt(node, bids[index - 1])[spellBid(bid)];
+    const isAstray = !parts.blend && (bids.length - index) % 2 === 0 && !movesAt(node, index)[spellBid(bid)];
     node = node === null || isAstray ? null : trie.child(node, bid);
   });
   const features = { round, hand: handIndex(hand), bids: bids.map((bid) => ladder.rank(bid)), default_move: defaultMove(turn, turn.bid) };
-  return { moves: movesAt(node, turn.bid), fallback: node === null, features };
+  return { moves: movesAt(node, bids.length), fallback: node === null, features };
 }
 function defaultMove({ ladder, hand }, bid) {
-  if (bid && ladder.held(hand, bid[1]) < bid[0]) return "challenge";
+  if (bid && (ladder.hasVariedLosses || ladder.held(hand, bid[1]) < bid[0])) return "challenge";
   const risk = ([quantity, face]) => {
     const missing = quantity - ladder.held(hand, face);
     return 2 * missing + (missing > 0 && face === ladder.wild);
@@ -885,6 +1005,227 @@ function exportedTree({ slots }, rows, name) {
   };
 }
 
+// src/dice-players.js
+var dice_players_exports = {};
+__export(dice_players_exports, {
+  heuristicMoves: () => heuristicMoves,
+  isBlunder: () => isBlunder,
+  personMoves: () => personMoves
+});
+var [SURE, SAFE, WIDEST, LOGISTIC] = [20, 2, 50, 1.7];
+function personMoves(traits, { ladder, hand, counts, bids, bid }) {
+  const unseen = ladder.dice - hand.length;
+  const [standing, ...others] = [bid?.[1] ?? 1, ...ladder.faces].map((face) => {
+    const [least, hit] = [ladder.least(bid, face), ladder.hits(face) / ladder.sides];
+    const held = traits.forgets > 0.5 ? hand.filter((die) => die === face).length : ladder.held(hand, face);
+    const backers = new Set(bids.map((made, index) => made[1] === face && (bids.length - index) % counts.length).filter(Boolean)).size;
+    const margin = (quantity) => held + traits.hope * unseen * hit + traits.trust * backers + 0.5 - quantity;
+    return { face, least, held, margin, expected: unseen * hit, deviation: Math.sqrt(unseen * hit * (1 - hit) + 0.1) };
+  });
+  const open = others.filter(({ least }) => least <= ladder.dice);
+  const calls = bid ? callsOf(traits, ladder, bid[0], unseen, standing, open) : [];
+  const appeals = open.map((each) => 2 ** clamp(logitOf(traits, ladder, bid, each) + traits.holds * Math.min(each.held, 1), -2 * WIDEST, 2 * WIDEST));
+  const raises = open.flatMap((each, place) => {
+    const chance = (1 - sum(calls.map(([, called]) => called))) * ((1 - traits.bluff) * appeals[place] / sum(appeals) + traits.bluff / open.length);
+    const aims = bid ? [[each.least + traits.jump, 1 - Math.min(traits.leap, 1)], [each.margin(0.5) + traits.reach, Math.min(traits.leap, 1)]] : [-1, 1].map((way) => [openingAim(traits, each, hand.length / unseen) + way * traits.waver, 0.5]);
+    return aims.flatMap(([aim, share]) => near(clamp(aim, each.least, ladder.dice)).map(([quantity, part]) => [spellBid([quantity, each.face]), chance * share * part]));
+  });
+  return gathered(normalised([...calls, ...raises]));
+}
+function callsOf(traits, ladder, quantity, unseen, { held, margin }, open) {
+  const safest = Math.max(-SURE, ...open.map((each) => each.margin(each.least)));
+  const known = (held >= quantity) - (held + unseen < quantity);
+  const ease = margin(quantity) + SURE * known + traits.cornered * Math.min(safest, 1) - traits.wary;
+  const challenge = 1 / (1 + 2 ** clamp(traits.steady * ease, -WIDEST, WIDEST));
+  const exact = (1 - challenge) * Math.max(1 - Math.abs(margin(quantity) - 0.5), 0) * traits.exact * (ladder.calls.length > 1);
+  return [["challenge", open.length ? challenge : 1 - exact], [ladder.calls[1], exact]];
+}
+function logitOf(traits, ladder, bid, { face, least, held, margin, deviation }) {
+  if (!bid) return traits.honest * held + traits.high * face;
+  const steps = (ladder.rank([least, face]) - ladder.rank(bid)) / (ladder.order === "face_first" ? ladder.dice : 1);
+  const liking = traits.same * (face === bid[1]) + traits.ones * (face === ladder.wild) - traits.creep * steps;
+  return traits.care * Math.min(margin(least) / deviation, SAFE) + liking;
+}
+function openingAim(traits, { expected: expected2, held }, ownShare) {
+  const usual = expected2 * ownShare;
+  return (expected2 + usual) * (1 - traits.timid) + traits.height + traits.own * (held - usual);
+}
+function isBlunder({ ladder, hand, bid }, move) {
+  const most = (face) => ladder.held(hand, face) + ladder.dice - hand.length;
+  if (bid && most(bid[1]) < bid[0]) return move !== "challenge";
+  if (!ladder.calls.includes(move)) return most(readBid(move)[1]) < readBid(move)[0];
+  return !range(ladder.held(hand, bid[1]), most(bid[1]) + 1).some((count) => ladder.isRight(move, bid, count));
+}
+function heuristicMoves({ temperature, optimism }, turn) {
+  const { ladder, hand, bid } = turn;
+  const odds = ([quantity, face]) => {
+    const [unseen, hit] = [ladder.dice - hand.length, ladder.hits(face) / ladder.sides];
+    const short = quantity - ladder.held(hand, face) - 0.5 - unseen * hit;
+    return 1 / (1 + Math.exp(LOGISTIC * (short / Math.sqrt(Math.max(unseen * hit * (1 - hit), 0.1)) - optimism)));
+  };
+  const raises = ladder.faces.flatMap((face) => {
+    const first = Math.max(ladder.least(bid, face), ladder.usual(face) - 1);
+    return range(first, Math.min(first + 1, ladder.dice) + 1).map((quantity) => [spellBid([quantity, face]), odds([quantity, face])]);
+  });
+  const sensible = [...raises, ...bid ? [["challenge", 1 - odds(bid)]] : []].filter(([move]) => !isBlunder(turn, move));
+  return sensible.length ? sensible.map(([move, safety]) => [move, Math.exp(safety / temperature)]) : [[ladder.legalMoves(bid)[0], 1]];
+}
+
+// src/player-settings.js
+var TRAITS = { "dice": { "wary": [-1.8, -0.7, -0.25, 0.15, 1.2], "steady": [1, 2.5, 5, 10, 25], "cornered": [0, 0, 0.05, 0.45, 1.2], "trust": [0, 0, 0.1, 0.6, 1.2], "hope": [0.5, 0.92, 1, 1, 1.25], "forgets": [0, 0, 0, 0, 1], "exact": [0, 0, 0.02, 0.15, 0.6], "care": [0, 2, 5, 11, 24], "bluff": [0, 0, 0.03, 0.18, 0.6], "holds": [0, 0, 0, 2, 10], "same": [-1, 0, 0.3, 2, 9], "ones": [-8, -2, 0, 1, 4], "creep": [-0.6, -0.2, 0, 0.5, 7], "jump": [0, 0, 0, 0.1, 0.6], "leap": [0, 0, 0, 0.4, 1.4], "reach": [-2.5, -1.2, -0.6, -0.3, 0.6], "honest": [-2, 0.2, 2, 5, 9], "high": [-4, -0.2, 0.2, 0.7, 2], "height": [-3, -1.9, -1.1, -0.3, 1], "timid": [0, 0, 0, 0.15, 1], "own": [0, 0, 0, 0.6, 1.1], "waver": [0, 0, 0.2, 0.5, 1] }, "skull": { "skull_first": [0, 0.28, 0.5, 0.7, 0.95], "greed": [-0.7, -0.1, 0, 0, 0.3], "guard": [-0.1, 0, 0, 0.1, 0.6], "lay_another": [0, 0, 0.3, 0.6, 1], "cover_skull": [0, 0, 0.5, 1, 1], "skull_later": [0, 0.1, 0.4, 0.7, 1], "open_at_one": [0, 0, 0.4, 1, 1], "bid_everything": [0, 0, 0, 0, 0.9], "daring": [0, 0.62, 0.77, 0.85, 0.97], "steady": [1.5, 4, 7, 12, 20], "bluff": [0, 0, 0.05, 0.5, 1.2], "feign": [0, 0, 0, 0.15, 0.7], "creep": [0, 0, 0.7, 1, 1], "stop": [0, 0, 0.5, 1, 1], "reading": [0, 0, 0.7, 1, 1], "trust": [0.05, 0.17, 0.25, 0.45, 0.7], "picky": [0, 0.1, 0.8, 1, 1], "left": [0, 0, 0.1, 0.7, 1] } };
+var LEVELS = ["novice", "casual", "sharp"];
+var SHARES = { "dice-face_first-none": { "2": [0.755, 0.408, 0.126], "3": [0.808, 0.468, 0.157], "4": [0.807, 0.432, 0.132], "5": [0.764, 0.373, 0.107], "6": [0.732, 0.37, 0.108], "7": [0.67, 0.311, 0.087], "8": [0.578, 0.326, 0.105] }, "dice-face_first-ones": { "2": [1, 0.53, 0.147], "3": [0.874, 0.498, 0.163], "4": [0.755, 0.397, 0.119], "5": [0.715, 0.4, 0.128], "6": [0.637, 0.337, 0.102], "7": [0.566, 0.314, 0.099], "8": [0.538, 0.287, 0.088] }, "dice-perudo-ones": { "2": [0.444, 0.231, 0.069] }, "dice-perudo-ones-palifico": { "3": [0.768, 0.417, 0.129], "4": [0.565, 0.266, 0.075], "5": [0.438, 0.227, 0.068], "6": [0.424, 0.26, 0.095], "7": [0.382, 0.191, 0.055], "8": [0.355, 0.186, 0.056] }, "dice-perudo-ones-palifico-calza": { "3": [0.712, 0.386, 0.119], "4": [0.509, 0.262, 0.077], "5": [0.431, 0.242, 0.078], "6": [0.388, 0.228, 0.077], "7": [0.426, 0.204, 0.058], "8": [0.295, 0.152, 0.045] }, "dice-quantity_first-none": { "2": [0.428, 0.233, 0.072], "3": [0.674, 0.376, 0.12], "4": [0.517, 0.261, 0.076], "5": [0.408, 0.212, 0.063], "6": [0.412, 0.249, 0.089], "7": [0.297, 0.157, 0.048], "8": [0.306, 0.176, 0.058] }, "dice-quantity_first-ones": { "2": [0.453, 0.238, 0.071], "3": [0.709, 0.389, 0.122], "4": [0.495, 0.284, 0.094], "5": [0.424, 0.21, 0.06], "6": [0.324, 0.186, 0.062], "7": [0.307, 0.175, 0.058], "8": [0.272, 0.147, 0.045] }, "skull-3-flowers-2-wins": { "2": [0.926, 0.601, 0.247], "3": [0.562, 0.311, 0.098], "4": [0.392, 0.221, 0.071], "5": [0.294, 0.159, 0.049], "6": [0.267, 0.128, 0.036] }, "other": [0.5, 0.27, 0.08] };
+var HEURISTICS = { "dice": [{ "temperature": 0.35, "optimism": 1.4 }, { "temperature": 0.15, "optimism": 0.5 }], "skull": [{ "skull_first": 0.1, "lay_another": 0.7, "skull_later": 0.2, "cover_skull": 1, "blind": 0, "repeat": 0, "open_at_one": 0, "daring": 0.8, "bluff": 0.4, "bid_everything": 0.06, "caution": 0, "feign": 0, "trust": 0.6, "learning": 0.5 }, { "skull_first": 0.1, "lay_another": 0.7, "skull_later": 0.2, "cover_skull": 1, "blind": 0, "repeat": 0, "open_at_one": 0, "daring": 0.8, "bluff": 0.4, "bid_everything": 0.06, "caution": 0, "feign": 0, "trust": 0.6, "learning": 0.5 }] };
+
+// src/skull-players.js
+var skull_players_exports = {};
+__export(skull_players_exports, {
+  PersonReads: () => PersonReads,
+  heuristicMoves: () => heuristicMoves2,
+  isBlunder: () => isBlunder2
+});
+var [CERTAIN, BID_TELL, PASS_TELL, LEARNING, ANY_DISC, URGENCY] = [240, 0.3, 1.6, 0.5, 0.6, 0.5];
+var UNKNOWN = { doubt: 0, flowers: 0, skulls: 0 };
+var Outlook = class {
+  constructor(sight, trust, seen, hasBid) {
+    const { me, stacks, discs, secret } = sight;
+    Object.assign(this, { sight, stack: stacks[me], flowers: discs[me] - stacks[me] - (secret === IN_HAND) });
+    this.sure = secret === IN_HAND || secret === NO_SKULL ? stacks[me] : stacks[me] - secret;
+    this.isThreatened = sight.bid > 0 && sight.isAtMatchPoint(sight.bidder);
+    this.isLast = stacks.filter(Boolean).length - sum(sight.passed) === 2;
+    this.risks = stacks.map((stack, owner) => {
+      const { doubt, flowers, skulls } = seen[owner] ?? UNKNOWN;
+      const habit = (1 - trust + LEARNING * skulls) / (1 + LEARNING * (skulls + flowers));
+      const down = (stack === discs[owner] ? 1 : 1 - (1 - habit) ** stack) * (1 - doubt / CERTAIN);
+      const tell = hasBid[owner] ? BID_TELL : PASS_TELL ** sight.passed[owner];
+      return down * tell / (down * tell + 1 - down) / stack;
+    });
+  }
+  /** The rival whose next disc is least likely to be a skull, and that chance. */
+  safest(turned) {
+    const { sight, risks } = this;
+    return sight.rivalsOf(sight.me).filter((owner) => turned[owner] < sight.stacks[owner]).map((owner) => [owner, risks[owner] / (1 - turned[owner] * risks[owner])]).reduce((best, each) => each[1] < best[1] ? each : best);
+  }
+  /** Where the odds of turning only flowers fall to the least that it dares. It need not be whole. */
+  highestBid(least, reading) {
+    const turned = this.sight.stacks.map(() => 0);
+    if (this.sure < this.stack) return this.sure;
+    for (let bid = this.sure, odds = 1; bid < this.sight.onTable; bid++) {
+      const [owner, risk] = this.safest(turned);
+      const after = odds * (1 - ANY_DISC - reading * (risk - ANY_DISC));
+      if (after < least) return bid + (odds - least) / (odds - after);
+      [odds, turned[owner]] = [after, turned[owner] + 1];
+    }
+    return this.sight.onTable + 0.5;
+  }
+  lay(chance, withSkull) {
+    const skull = this.sight.secret !== IN_HAND ? 0 : this.flowers > 0 ? withSkull : 1;
+    return [["skull", chance * skull], ["flower", chance * (1 - skull)]];
+  }
+  /** The chance of laying another disc, for one who would otherwise do so with this chance. */
+  lays(chance, skullLater) {
+    const hasOnlySkull = this.sight.secret === IN_HAND && this.flowers === 0;
+    return this.stack < this.sight.discs[this.sight.me] ? chance * (hasOnlySkull ? skullLater : 1) : 0;
+  }
+};
+var PersonReads = class {
+  constructor(sight, traits) {
+    Object.assign(this, { sight, traits, seen: sight.discs.map(() => ({ ...UNKNOWN })) });
+  }
+  read(move) {
+    const { sight, seen } = this;
+    const [verb, owner, disc] = move.split(" ");
+    if (disc === "skull") seen[owner].doubt = 0;
+    if (verb === "turn" && !sight.mustTurnOwn) seen[owner][`${disc}s`] += 1;
+    const ways = sight.discs[sight.bidder] * (sight.phase === GIVING_UP ? 2 : 1);
+    if (verb === "lose") seen[sight.bidder].doubt += Math.floor((CERTAIN - seen[sight.bidder].doubt) / ways);
+  }
+  endRound() {
+  }
+  play() {
+    const { sight, traits } = this;
+    return [gathered(normalised(personMoves2(traits, new Outlook(sight, traits.trust, this.seen, sight.hasBid)))), {}];
+  }
+};
+function personMoves2(traits, outlook) {
+  const { sight, sure, stack } = outlook;
+  const { me, phase, bid, onTable, scores } = sight;
+  if (phase === LAYING) {
+    return outlook.lay(1, clamp(traits.skull_first + traits.greed * scores[me] + traits.guard * (sum(scores) > scores[me]), 0.02, 0.98));
+  }
+  if (phase === GIVING_UP) {
+    const parts = { 1: 1, 2: 0.7 }[sight.discs[me]] ?? 0.1;
+    return [["lose skull", parts], ["lose flower", 1 - parts]];
+  }
+  if (phase === TURNING) {
+    const [owners, idly] = [sight.rivalsOf(me).filter(sight.left), 1 - traits.picky];
+    const choices = [[outlook.safest(sight.turned)[0], traits.picky], [owners[0], idly * traits.left], [owners.at(-1), idly * (1 - traits.left)]];
+    return choices.map(([owner, chance]) => [`turn ${owner}`, chance]);
+  }
+  const highest = outlook.highestBid(1 - traits.daring, traits.reading);
+  const bids = (chance, creep) => [
+    [`bid ${bid + 1}`, chance * creep],
+    ...near(clamp(highest - 0.5, bid + 1, onTable)).map(([number, part]) => [`bid ${number}`, chance * (1 - creep) * part])
+  ];
+  if (phase === OPENING) {
+    const lays = outlook.lays(sure ? traits.lay_another : traits.cover_skull, traits.skull_later);
+    const everything = (1 - lays) * traits.bid_everything * (sure === stack);
+    return [...outlook.lay(lays, traits.skull_later), [`bid ${onTable}`, everything], ...bids(1 - lays - everything, traits.open_at_one)];
+  }
+  const stops = traits.stop * outlook.isThreatened;
+  const dares = sure > bid ? 1 : 1 / (1 + 2 ** (-traits.steady * Math.max(highest + URGENCY * stops - bid - 1, -4)));
+  let raises = sure === stack || sure > bid ? dares * (1 - traits.feign * (1 - stops)) : Math.min(traits.bluff * (1 - (bid + 1) / onTable), 1);
+  if (outlook.isLast && sure >= bid - sight.stacks[sight.bidder]) raises += stops * (1 - raises);
+  return [["pass", 1 - raises], ...bids(raises, traits.creep)];
+}
+function isBlunder2(sight, move) {
+  const isDown = sight.secret !== IN_HAND && sight.secret !== NO_SKULL;
+  return move === `bid ${sight.onTable}` && isDown && !(sight.bid > 0 && sight.isAtMatchPoint(sight.bidder));
+}
+function heuristicMoves2(traits, sight) {
+  const moves = beginnerMoves(traits, new Outlook(sight, traits.trust, [], [])).filter(([move, chance]) => chance > 0 && !isBlunder2(sight, move));
+  return moves.length ? moves : [[sight.bid ? "pass" : "bid 1", 1]];
+}
+function beginnerMoves(traits, outlook) {
+  const { sight, sure, stack, isThreatened } = outlook;
+  const { phase, bid, onTable } = sight;
+  if (phase === LAYING) return outlook.lay(1, traits.skull_first);
+  if (phase === TURNING) return [[`turn ${outlook.safest(sight.turned)[0]}`, 1]];
+  if (phase === GIVING_UP) return [[sight.discs[sight.me] > 2 ? "lose flower" : "lose skull", 1]];
+  const highest = Math.floor(outlook.highestBid((1 - traits.daring) / (isThreatened ? 2 : 1), 1));
+  if (phase === BIDDING) {
+    const mustStop = isThreatened && outlook.isLast && sure >= bid - sight.stacks[sight.bidder];
+    const raises = highest > bid || mustStop ? 1 : (sure < stack) * traits.bluff * (1 - (bid + 1) / onTable);
+    return [[`bid ${Math.max(highest, bid + 1)}`, raises], ["pass", 1 - raises]];
+  }
+  const lays = outlook.lays(sure ? traits.lay_another : traits.cover_skull * (1 - traits.bluff / 2), sure ? traits.skull_later : 1);
+  const everything = traits.bid_everything * (onTable <= sight.stacks.filter(Boolean).length + 1 && sure === stack);
+  return [...outlook.lay(lays, traits.skull_later), [`bid ${onTable}`, (1 - lays) * everything], [`bid ${Math.max(highest, 1)}`, (1 - lays) * (1 - everything)]];
+}
+
+// src/players.js
+function personParts(rules, random) {
+  const traits = Object.fromEntries(Object.entries(TRAITS[isDiceGame(rules) ? "dice" : "skull"]).map(([name, quantiles]) => {
+    const place = random() * (quantiles.length - 1);
+    const [low, high] = quantiles.slice(Math.floor(place));
+    return [name, low + (high - low) * (place % 1)];
+  }));
+  if (isDiceGame(rules)) return { person: (turn) => ({ moves: personMoves(traits, turn), fallback: false, features: {} }) };
+  return { fewest: 0, person: (sight) => new PersonReads(sight, traits) };
+}
+function levelParts(rules, parts, name) {
+  check(LEVELS.includes(name), `the player must be ${LEVELS.join(", ")} or person, not ${name}`);
+  check(parts, `${name} plays from a table, so give it one and not only the rules`);
+  const [game, nickname] = isDiceGame(rules) ? [dice_players_exports, "dice"] : [skull_players_exports, "skull"];
+  const share = (SHARES[`${nickname}-${variantOf(rules)}`]?.[rules.players] ?? SHARES.other)[LEVELS.indexOf(name)];
+  const heuristic = HEURISTICS[nickname][Number(rules.players > 2)];
+  const blend = (turn, moves) => gathered(normalised([
+    ...normalised(game.heuristicMoves(heuristic, turn)).map(([move, chance]) => [move, share * chance]),
+    ...Object.entries(moves).filter(([move]) => !game.isBlunder(turn, move)).map(([move, chance]) => [move, (1 - share) * chance])
+  ]));
+  return { ...parts, blend };
+}
+
 // src/skull-fallback.js
 function fallbackMove(sight) {
   const { me, phase, secret, bid, bidder, discs, stacks } = sight;
@@ -906,7 +1247,7 @@ function fallbackMove(sight) {
 }
 
 // src/skull-layers.js
-var CERTAIN = 240;
+var CERTAIN2 = 240;
 var SKULL_FEATURES = {
   phase: 5,
   skull: 6,
@@ -947,22 +1288,22 @@ var SKULL_FEATURES = {
 var Reads = class {
   constructor(sight) {
     const full = sight.rules.flowers + 1;
-    Object.assign(this, { sight, surplus: 0, doubts: sight.discs.map((count) => Math.floor(CERTAIN * (full - count) / full)) });
+    Object.assign(this, { sight, surplus: 0, doubts: sight.discs.map((count) => Math.floor(CERTAIN2 * (full - count) / full)) });
   }
-  holdsAtStart = (seat) => 1 - this.doubts[seat] / CERTAIN;
+  holdsAtStart = (seat) => 1 - this.doubts[seat] / CERTAIN2;
   /** Before the sight itself sees the move. */
   read(move) {
     const { phase, bidder, discs, turned } = this.sight;
     const [verb, number, disc] = move.split(" ");
     if (verb === "lose") {
-      this.doubts[bidder] += Math.floor((CERTAIN - this.doubts[bidder]) / (discs[bidder] * (phase === GIVING_UP ? 2 : 1)));
+      this.doubts[bidder] += Math.floor((CERTAIN2 - this.doubts[bidder]) / (discs[bidder] * (phase === GIVING_UP ? 2 : 1)));
     }
     if (verb !== "turn") return;
     const [owner, doubt] = [Number(number), this.doubts[number]];
     this.surplus += disc === "skull" ? 1 : -(owner !== bidder);
     if (disc === "skull") this.doubts[owner] = 0;
-    else if (turned[owner] + 1 === discs[owner]) this.doubts[owner] = CERTAIN;
-    else if (owner !== bidder) this.doubts[owner] += Math.floor(doubt * (CERTAIN - doubt) / (2 * CERTAIN));
+    else if (turned[owner] + 1 === discs[owner]) this.doubts[owner] = CERTAIN2;
+    else if (owner !== bidder) this.doubts[owner] += Math.floor(doubt * (CERTAIN2 - doubt) / (2 * CERTAIN2));
   }
   endRound() {
   }
@@ -976,7 +1317,7 @@ function skullMenu(sight, secret, choices) {
 }
 function summariseSkull(sight, reads, view) {
   const { me, phase, bid, bidder, stacks, scores, discs, turned, onTable } = sight;
-  const doubt = (seat) => [0, 70, 130, CERTAIN - 1].filter((edge) => reads.doubts[seat] > edge).length;
+  const doubt = (seat) => [0, 70, 130, CERTAIN2 - 1].filter((edge) => reads.doubts[seat] > edge).length;
   const stance = (seat) => sight.hasBid[seat] ? 0 : 1 + sight.passed[seat];
   const rivals = sight.rivalsOf(me);
   const stillIn = rivals.filter((seat) => !sight.passed[seat]);
@@ -1193,8 +1534,8 @@ function standingOf(sight) {
 var keyFrom = (down, bids, about) => 4096 * down + 16 * sum(bids.map((bid) => 2 ** (bid - 1))) + about;
 var PageTracker = class {
   /** It enters by the beliefs that the seat and its rival hold their skulls. */
-  constructor(sight, pages, own, opposing) {
-    Object.assign(this, { sight, pages, standing: standingOf(sight) });
+  constructor(sight, pages, blend, own, opposing) {
+    Object.assign(this, { sight, pages, blend, standing: standingOf(sight) });
     this.chances = [[this.#nearest(own % 1 ? Math.min(Math.max(own, 0.25), 0.75) : own, opposing), 1]];
   }
   #nearest(own, opposing) {
@@ -1211,12 +1552,13 @@ var PageTracker = class {
   }
   #row(page) {
     const row = this.#stored(page);
+    if (this.blend) return Object.entries(this.blend(this.sight, gathered(row)));
     return row.length ? row : [[fallbackMove(this.sight), 1]];
   }
   /** The mix, if any of the pages has a row, and what it was found by. */
   play() {
     const mix = this.chances.flatMap(([page, weight]) => this.#row(page).map(([move, chance]) => [move, weight * chance]));
-    const hasRow = this.chances.some(([page]) => this.#stored(page).length);
+    const hasRow = this.blend || this.chances.some(([page]) => this.#stored(page).length);
     return [hasRow ? gathered(mix) : null, { standing: this.standing, key: this.#key, pages: gathered(this.chances) }];
   }
   /** Before the sight itself sees the move. A move that no page would make says nothing about the page. */
@@ -1377,7 +1719,8 @@ function skullAnswer(rules, parts, { moves = [], seat, discs, scores, starter, h
 var Follower = class {
   constructor(rules, parts, start) {
     Object.assign(this, { parts, start: JSON.stringify(start), moves: [], sight: new Sight(rules, start) });
-    if (parts.networks) this.reads = new NetworkReads(this.sight, parts.networks);
+    if (parts.person) this.reads = parts.person(this.sight);
+    else if (parts.networks) this.reads = new NetworkReads(this.sight, parts.networks);
     else this.reads = parts.trees ? new TreeReads(this.sight, parts.trees) : new Reads(this.sight);
     this.tracker = this.#enter();
   }
@@ -1386,7 +1729,7 @@ var Follower = class {
     const { sight, parts, reads } = this;
     const seats = [sight.me, ...sight.rivalsOf(sight.me)];
     const isDuel = seats.length < parts.fewest && seats.length === 2 && sight.discs[sight.me];
-    return isDuel ? new PageTracker(sight, parts.headsUp(), ...seats.map(reads.holdsAtStart)) : null;
+    return isDuel ? new PageTracker(sight, parts.headsUp(), parts.blend, ...seats.map(reads.holdsAtStart)) : null;
   }
   see(move) {
     const { sight } = this;
@@ -1405,12 +1748,52 @@ var Follower = class {
     check(hasChoice, `seat ${sight.me} has no choice to make now`);
     const [found, features] = tracker?.play() ?? reads.play?.() ?? playLayers(parts.layers, sight, reads);
     const isForced = sight.legalMoves().length === 1;
+    if (parts.blend && !isForced) return { moves: tracker ? found : parts.blend(sight, found ?? {}), fallback: false, features };
     return { moves: found && !isForced ? found : { [fallbackMove(sight)]: 1 }, fallback: !found && !isForced, features };
   }
 };
 function playLayers(layers, sight, reads) {
   const [features, menu] = summariseSkull(sight, reads, layers.view);
   return [layeredMoves(layers, features, menu), features];
+}
+
+// src/packed.js
+var [WHOLE, UNIT] = [255, 257];
+function packedTries(packed) {
+  const starts = /* @__PURE__ */ new Map();
+  let [node, group, entry] = [0, 0, 0];
+  new TextDecoder().decode(packed.tries).split(" ").forEach((name, number) => {
+    starts.set(name, { node, group, entry, nodes: packed.nodes[number] });
+    const groups = sum(packed.groups.subarray(node, node += packed.nodes[number]));
+    entry += sum(packed.size.subarray(group, group += groups));
+  });
+  return (name, ladder, dice) => unpacked2(packed, starts.get(name), ladder, dice);
+}
+function unpacked2(packed, { node: first, group, entry, nodes }, ladder, dice) {
+  const [bids, children, groups] = ["node_bid", "children", "groups"].map((name) => packed[name].subarray(first, first + nodes));
+  const hands = handsOf(dice, ladder.sides).map(([hand2]) => hand2);
+  const held = ladder.moves.map((move) => hands.map((hand2) => ladder.calls.includes(move) ? 0 : ladder.held(hand2, readBid(move)[1])));
+  const parents = [0, ...range(0, nodes).flatMap((node) => Array(children[node]).fill(node))];
+  const [firstChild, firstEntry, rows] = [[1], [0], []];
+  for (const node of range(0, nodes)) {
+    const [parent, row, keys, left] = [parents[node], [], hands.map(() => 0), hands.map(() => WHOLE)];
+    for (const [hand2, move] of parent ? rows[parents[parent]] : []) if (move === bids[parent]) keys[hand2] = -8;
+    for (let move = bids[node], end = group + groups[node]; group < end; group++) {
+      move += packed.rise[group];
+      const order = range(0, hands.length).sort((a, b) => keys[a] - held[move][a] - (keys[b] - held[move][b]));
+      for (let place = -1, last = entry + packed.size[group]; entry < last; entry++) {
+        const hand2 = order[place += packed.gap[entry] + 1];
+        const weight2 = packed.weight[entry] || left[hand2];
+        row.push([hand2, move, UNIT * weight2]);
+        if (!(left[hand2] -= weight2)) keys[hand2] = 8;
+      }
+    }
+    rows.push(row.sort(([a], [b]) => a - b));
+    firstChild.push(firstChild[node] + children[node]);
+    firstEntry.push(firstEntry[node] + row.length);
+  }
+  const [hand, bid, weight] = range(0, 3).map((column) => rows.flat().map((each) => each[column]));
+  return { node_bid: bids, first_child: firstChild, first_entry: firstEntry, entry_hand: hand, entry_bid: bid, entry_weight: weight };
 }
 
 // src/stored.js
@@ -1452,11 +1835,14 @@ function layersIn({ fact, first_fact: first }, known, own) {
 }
 var codeOf = (layer, sizes, features) => layer.reduce((code, name) => code * sizes[name] + features[name], 0);
 function storedTries(tensors) {
+  const trieOf = tensors["packed/tries"] ? packedTries(within("packed", tensors)) : (name) => within(name, tensors);
+  const opened = /* @__PURE__ */ new Map();
   return {
     of(round, role, ladder) {
-      const [bid, firstChild, firstEntry, entryHand, entryBid, weight] = ["node_bid", "first_child", "first_entry", "entry_hand", "entry_bid", "entry_weight"].map((name) => tensors[`${round}/${role ? "responder" : "opener"}/${name}`]);
-      const names = [];
-      for (const face of ladder.faces) for (const quantity of range(1, ladder.dice + 1)) names[ladder.rank([quantity, face])] = spellBid([quantity, face]);
+      const name = `${round}/${role ? "responder" : "opener"}`;
+      if (!opened.has(name)) opened.set(name, [trieOf(name, ladder, Number(round[2 * role])), ladder.moves]);
+      const [{ node_bid: bid, first_child: firstChild, first_entry: firstEntry, ...entries }, names] = opened.get(name);
+      const { entry_hand: entryHand, entry_bid: entryBid, entry_weight: weight } = entries;
       const find = (node, rank) => range(firstChild[node], firstChild[node + 1]).find((child) => bid[child] === rank);
       return {
         root: 0,
@@ -1521,10 +1907,10 @@ function storedTree({ fact, threshold, weight }) {
 }
 
 // src/index.js
-var VERSIONS = { table: 2, export: 4 };
+var VERSIONS = { table: 3, export: 4 };
 var RULES_VERSION = 1;
 var KINDS = ["bid_trie", "pages", "layers", "network", "range_network", "trees"];
-var isDiceGame = (rules) => "dice" in rules;
+var partsOf = /* @__PURE__ */ new WeakMap();
 async function openTable(source, { headsUp, players, dice } = {}) {
   const [about, tensors] = await readArchive(source);
   const rules = fitted(rulesIn(about, "table"), players, dice);
@@ -1543,59 +1929,67 @@ function loadTable(document) {
   const rules = rulesIn(about, "export");
   return new Table(about, rules, exportedParts(about, isDiceGame(rules), rows));
 }
-function newMatch(rules, random = Math.random) {
-  checkKnown(rules);
+function newMatch(game, random = Math.random) {
+  const rules = rulesOf(game);
   return isDiceGame(rules) ? new DiceMatch(rules, random) : new SkullMatch(rules, random);
 }
+function newPlayer(table, name, random = Math.random) {
+  const rules = rulesOf(table.rules ?? table);
+  return new Table(table.about, rules, name === "person" ? personParts(rules, random) : levelParts(rules, partsOf.get(table), name));
+}
+function oddsOfBid(game, position, bid = position.bids?.at(-1)) {
+  const rules = rulesOf(game);
+  check(isDiceGame(rules) && bid, "give a game of dice, and a position with a bid");
+  const { ladder, hand, bids } = checkedTurn(rules, position);
+  if (bid !== bids.at(-1)) ladder.checkRaise(bids.at(-1), bid);
+  return ladder.odds(hand, bid);
+}
 var Table = class {
-  #parts;
   constructor(about, rules, parts) {
     Object.assign(this, { about, rules });
-    this.#parts = parts;
+    partsOf.set(this, parts);
   }
   lookup(position) {
     const { moves, fallback } = this.explain(position);
     return { moves, fallback };
   }
   explain(position) {
-    return (isDiceGame(this.rules) ? diceAnswer : skullAnswer)(this.rules, this.#parts, position);
+    return (isDiceGame(this.rules) ? diceAnswer : skullAnswer)(this.rules, partsOf.get(this), position);
   }
 };
 function rulesIn(about, format) {
   if (about?.format !== format) throw new Error(`this is not a bluffkit ${format}`);
   if (about.version > VERSIONS[format]) throw new Error(`this ${format} has version ${about.version}; upgrade bluffkit.js`);
-  const [, parameters] = /^bluffkit_(?:liars_dice|skull)\((.*)\)$/.exec(about.game) ?? [];
   const isKeyed = ["information_states", "histories", "observations"].includes(about.kind);
-  if (!parameters || isKeyed) throw new Error("this is not a table of dice or Skull");
+  if (!/^bluffkit_(liars_dice|skull)\(/.test(about.game) || isKeyed) throw new Error("this is not a table of dice or Skull");
   if (!KINDS.includes(about.kind) || about.rules_version > RULES_VERSION) throw new Error("this table is newer than bluffkit.js; upgrade it");
-  const typed = (text) => ({ True: true, False: false })[text] ?? (/^\d+$/.test(text) ? Number(text) : text);
-  const rules = Object.fromEntries(parameters.split(",").map((pair) => pair.split("=")).map(([name, text]) => [name, typed(text)]));
-  checkKnown(rules);
-  return rules;
+  return rulesOf(about.game);
 }
-function fitted(rules, players, dice) {
-  if (players === void 0 && dice === void 0) return rules;
-  const start = isDiceGame(rules) && !rules.single_round ? startingDice(rules) : null;
-  const smaller = { ...rules, players: players ?? rules.players, ...start && { dice: dice ?? Math.min(...start), dice_by_seat: "even" } };
-  const fits = start ? isWhole(smaller.players, 2, start.length) && isWhole(smaller.dice, 1, Math.min(...start)) : players === rules.players && !dice;
-  check(fits, "this table does not play that number of players or dice");
+function fitted(rules, players = rules.players, dice = void 0) {
+  if (players === rules.players && dice === void 0) return rules;
+  check(isDiceGame(rules), "this table does not play that number of players or dice");
+  const most = Math.min(...startingDice(rules));
+  const smaller = { ...rules, players, dice: dice ?? most, dice_by_seat: "even" };
+  const [fewest, least] = [rules.single_round && rules.players > 2 ? 3 : 2, rules.single_round || rules.lives ? most : 1];
+  check(isWhole(players, fewest, rules.players) && isWhole(smaller.dice, least, most), "this table does not play that number of players or dice");
   return smaller;
 }
-function headsUpName(rules) {
-  const variant = isDiceGame(rules) ? `dice-2-${rules.bidding}-${rules.wild}` : `skull-2-${rules.flowers}-flowers-${rules.wins}-wins`;
-  return `${variant}.safetensors.gz`;
-}
+var headsUpVariant = (rules) => variantOf({ ...rules, players: 2 });
+var headsUpName = (rules) => `${isDiceGame(rules) ? "dice" : "skull"}-2-${headsUpVariant(rules)}.safetensors.gz`;
 async function sharedEndings(source, rules) {
   const [about, tensors] = await readArchive(source);
   const theirs = rulesIn(about, "table");
-  const isAlike = ["bidding", "wild", "sides", "flowers", "wins"].every((name) => theirs[name] === rules[name]);
-  const hasRounds = !isDiceGame(rules) || `${startingDice(rules).sort().slice(-2).join("v")}/opener/node_bid` in tensors;
-  if (theirs.players !== 2 || !isAlike || !hasRounds) throw new Error(`headsUp must be a table like ${headsUpName(rules)}, not one for ${about.game}`);
+  const lastTwo = (each) => isDiceGame(each) ? startingDice(each).sort().slice(-2) : [];
+  const hasRounds = lastTwo(rules).every((count, place) => count <= lastTwo(theirs)[place]) && !theirs.single_round;
+  const isAlike = theirs.players === 2 && headsUpVariant(theirs) === headsUpVariant(rules);
+  if (!isAlike || !hasRounds) throw new Error(`headsUp must be a table like ${headsUpName(rules)}, not one for ${about.game}`);
   return tensors;
 }
 export {
   draw,
   loadTable,
   newMatch,
+  newPlayer,
+  oddsOfBid,
   openTable
 };

@@ -1,8 +1,11 @@
 // Small things that every part uses.
 
 export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+export const clamp = (number, low, high) => Math.min(Math.max(number, low), high);
 /** The number held within these limits, and counted from the lower. */
-export const clipped = (number, low, high) => Math.min(Math.max(number, low), high) - low;
+export const clipped = (number, low, high) => clamp(number, low, high) - low;
+/** The two whole numbers to which it may be rounded at random, each with its chance. */
+export const near = (aim) => [[Math.floor(aim), 1 - (aim % 1)], [Math.ceil(aim), aim % 1]];
 export const isWhole = (number, low, high) => Number.isInteger(number) && low <= number && number <= high;
 
 export function range(first, end) {

@@ -1,7 +1,8 @@
 // The features and abstract actions of a dice blueprint of layers. docs/multiplayer.md defines them.
 
-import { clipped, derive, range, sum } from "./common.js";
+import { clipped, derive, range } from "./common.js";
 import { COUNTING_FEATURES, countingFeatures, countingMenu } from "./dice-counting.js";
+import { handIndex } from "./dice-hands.js";
 import { spellBid } from "./dice-rules.js";
 
 /** In the order in which files number them, each with the number of its values. */
@@ -11,12 +12,9 @@ export const DICE_FEATURES = {
   seating: 6 ** 8, hand: 252, bids: 2 ** 24, palifico: 2, ...COUNTING_FEATURES,
 };
 
-const choose = (n, k) => (k ? (choose(n - 1, k - 1) * n) / k : 1);
-export const handIndex = (hand) => sum([...hand].sort().map((die, index) => choose(die + index - 1, index + 1)));
-
 /** The features, and the move for each slot. */
 export function summariseDice(turn, view) {
-  const { ladder, hand, counts, bids } = turn;
+  const { ladder, hand, counts, stock, bids } = turn;
   const [quantity, face] = turn.bid ?? [0, 0];
   const faces = menuFaces(turn);
   const rise = (back) => {
@@ -36,10 +34,10 @@ export function summariseDice(turn, view) {
     rise: rise(1), earlier_rise: rise(2), earliest_rise: rise(3),
     support: Math.min(bids.filter((bid) => bid[1] === face).length, 4),
     next_dice: counts[1], bidder_dice: counts.at(-1), earlier_bidder_dice: counts.at(-2),
-    seating: counts.reduce((code, count) => 6 * code + count),
+    seating: stock.reduce((code, count) => 6 * code + count),
     hand: handIndex(hand),
     bids: bids.reduce((bits, bid) => bits | (1 << (ladder.rank(bid) % 24)), 0),
-    palifico: Number(ladder.isPalifico),
+    palifico: Number(ladder.hasLostWild),
     ...countingFeatures(turn),
   };
   const codes = derive(view, DICE_FEATURES, features);
@@ -81,7 +79,6 @@ function diceMenu({ ladder, bid }, faces) {
 }
 
 function movesByRank({ ladder, bid }) {
-  const menu = Array(ladder.dice * ladder.sides).fill(null);
-  for (const raise of ladder.raises(bid)) menu[ladder.rank(raise)] = spellBid(raise);
-  return [...menu, ...(bid ? ladder.calls : [])];
+  const legal = ladder.legalMoves(bid);
+  return ladder.moves.map((move) => legal.includes(move) && move);
 }

@@ -1,6 +1,7 @@
 // How a dice network plays. docs/dice-solver.md defines its inputs, and docs/tables.md its arrays.
 
 import { clipped, gathered, normalised, range, sum } from "./common.js";
+import { handsOf } from "./dice-hands.js";
 import { spellBid } from "./dice-rules.js";
 
 const POSITION_FEATURES = { own_dice: 5, next_dice: 5, bidder_dice: 5, crowd: 7, size: 10, palifico: 2, standing_face: 7, standing_height: 8, rise: 5 };
@@ -27,15 +28,15 @@ const UNREAD = { face: 0, rise: 0, oddness: 0, surplus: Array(7).fill(0) };
 
 /** The mix, and what it was found by. `layers` is [layer][row][unit]. */
 export function networkMoves(layers, turn) {
-  const { ladder, counts, bids, hand, most } = turn;
+  const { ladder, ladders, counts, areFull, bids, hand } = turn;
   // A seat's place counts from the mover's.
   const turned = (items, by) => items.map((_, place) => items[(place + by) % items.length]);
-  let seats = turned(counts, counts.length - (bids.length % counts.length)).map((dice) => ({ dice, ...UNREAD }));
+  let seats = turned(counts.map((dice, place) => ({ dice, isFull: areFull[place], ...UNREAD })), counts.length - (bids.length % counts.length));
   bids.forEach((bid, index) => {
-    const state = { ladder, seats, bid: bids[index - 1], most };
+    const state = { ladder: ladders[index], seats, bid: bids[index - 1] };
     seats = [...seats.slice(1), readAfter(state, nodeOf(layers, state).actions, bid)];
   });
-  const { inputs, actions } = nodeOf(layers, { ladder, seats, bid: turn.bid, most });
+  const { inputs, actions } = nodeOf(layers, { ladder, seats, bid: turn.bid });
   const weights = actions.map(({ move, face, weight }) => [move, weight[ladder.held(hand, face)]]);
   const best = Math.max(...weights.map(([, weight]) => weight));
   const reads = seats.map(({ face, rise, oddness, surplus }) => ({ face, rise, oddness, surplus: surplus.slice(1) }));
@@ -44,9 +45,9 @@ export function networkMoves(layers, turn) {
 
 /** The position's inputs and each option's, and every action with its weights by the dice that count. */
 function nodeOf(layers, state) {
-  const { ladder, seats, bid, most } = state;
+  const { ladder, seats, bid } = state;
   const common = positionInputs(state);
-  const calls = (bid ? ladder.calls : []).map((call) => [bid[1], bid[0], call === "calza" ? 4 + (seats[0].dice === most) : 3, call]);
+  const calls = (bid ? ladder.calls : []).map((call) => [bid[1], bid[0], call === "challenge" ? 3 : 4 + seats[0].isFull, call]);
   const raises = ladder.faces.map((face) => [face, ladder.least(bid, face), bid ? 1 + (face !== bid[1]) : 0]);
   const options = [...raises, ...calls].filter(([, least]) => least <= ladder.dice).map(([face, least, move, call]) => {
     const [own, expected] = [optionInputs(state, face, least, move), Math.floor(expectedUnits(state, face) / READ_UNIT)];
@@ -94,19 +95,12 @@ function readAfter({ ladder, seats: [own], bid: standing }, actions, bid) {
     for (const die of hand) shown[die] += mass;
   }
   return {
-    dice: own.dice,
+    ...own,
     face: bid[1],
     rise: standing ? 1 + 2 * (bid[1] === standing[1]) + (bid[0] > ladder.least(standing, bid[1])) : 0,
     oddness: Math.max(Math.min(Math.trunc(-4 * Math.log2(after / before)), 48), own.oddness),
     surplus: shown.map((mass, face) => (ladder.faces.includes(face) ? Math.floor(READ_UNIT * (mass / after - usual) + 0.5) : 0)),
   };
-}
-
-/** Each hand of so many dice, and the number of orders in which it can be rolled. */
-function handsOf(dice, sides) {
-  if (!dice) return [[[], 1]];
-  return handsOf(dice - 1, sides).flatMap(([hand, orders]) => range(hand.at(-1) ?? 1, sides + 1)
-    .map((face) => [[...hand, face], (orders * dice) / (1 + hand.filter((die) => die === face).length)]));
 }
 
 /** In units: the seat's dice that count for the face, over the usual. 0 for no face. */
@@ -128,7 +122,7 @@ function positionInputs(state) {
   return {
     ...oneHot({
       own_dice: own.dice - 1, next_dice: next.dice - 1, bidder_dice: (bid ? bidder : own).dice - 1, crowd: seats.length - 2,
-      size: TABLE_SIZES.filter((most) => ladder.dice > most).length, palifico: Number(ladder.isPalifico),
+      size: TABLE_SIZES.filter((most) => ladder.dice > most).length, palifico: Number(ladder.hasLostWild),
       standing_face: face, standing_height: clipped(Math.ceil(excess), -4, 3), rise: bidder.rise,
     }),
     dice: Math.log2(ladder.dice / 10),

@@ -10,6 +10,8 @@ export interface DicePosition {
   palifico?: boolean;
   /** False if the rules have calza but it is no longer on offer, as after round 100. */
   calza?: boolean;
+  /** The mover's, and then the others' as in `opposingDice`. By default nobody has lost one. */
+  lives?: readonly number[];
 }
 
 export interface SkullPosition {
@@ -24,7 +26,7 @@ export interface SkullPosition {
 }
 
 export interface Advice {
-  /** The chance of each move, such as "4x4", "challenge", "calza" or "bid 1". */
+  /** The chance of each move, such as "4x4", "challenge", "calza", "spot on" or "bid 1". */
   moves: Record<string, number>;
   /** The table has no row here, so a fixed rule gave the move. */
   fallback: boolean;
@@ -35,11 +37,15 @@ export interface DiceRules {
   dice: number;
   dice_by_seat: string;
   sides: number;
-  bidding: "face_first" | "quantity_first" | "perudo";
-  wild: "none" | "ones" | "highest";
+  bidding: "face_first" | "quantity_first" | "perudo" | "bluff" | "ones_high";
+  wild: "none" | "ones" | "highest" | "ones_until_bid";
   single_round: boolean;
-  palifico?: boolean;
-  calza?: boolean;
+  palifico: boolean;
+  calza: boolean;
+  spot_on: boolean;
+  penalty: "one" | "difference";
+  lives: number;
+  opener: "loser" | "winner" | "next";
 }
 
 export interface SkullRules {
@@ -56,11 +62,17 @@ export interface About {
   [key: string]: unknown;
 }
 
-export interface Table {
-  readonly about: About;
+/** Rules, or a game string such as "perudo(players=4)". One that is not known is a RangeError. */
+export type Game = Partial<DiceRules> | SkullRules | string;
+
+export interface Player {
   readonly rules: DiceRules | SkullRules;
   /** Throws a RangeError for a position that cannot be. */
   lookup(position: DicePosition | SkullPosition): Advice;
+}
+
+export interface Table extends Player {
+  readonly about: About;
   /** With what the answer was found by, as in the test vectors. */
   explain(position: DicePosition | SkullPosition): Advice & { features: Record<string, unknown> };
 }
@@ -87,16 +99,20 @@ export interface Match<Position> {
 export interface Showdown {
   hands: number[][];
   bid: Bid;
-  call: "challenge" | "calza";
+  call: "challenge" | "calza" | "spot on";
   caller: number;
+  bidder: number;
   /** The dice that counted for the bid. */
   count: number;
-  /** Null after a right calza. */
+  /** Whichever of the caller and the bidder was wrong. Null after a right calza. */
   loser: number | null;
+  /** By seat, in dice or lives. One that is won back is -1. */
+  losses: number[];
 }
 
 export interface DiceMatch extends Match<DicePosition> {
   readonly dice: readonly number[];
+  readonly lives: readonly number[] | null;
   readonly hands: readonly (readonly number[])[];
   readonly bids: readonly Bid[];
   readonly round: number;
@@ -121,6 +137,11 @@ export function loadTable(document: string | object): Table;
 /** One move, at random with its chances. */
 export function draw(advice: Pick<Advice, "moves">, random?: () => number): string;
 /** A referee, which deals and keeps the score. */
-export function newMatch(rules: DiceRules, random?: () => number): DiceMatch;
 export function newMatch(rules: SkullRules, random?: () => number): SkullMatch;
-export function newMatch(rules: DiceRules | SkullRules, random?: () => number): DiceMatch | SkullMatch;
+export function newMatch(rules: Partial<DiceRules>, random?: () => number): DiceMatch;
+export function newMatch(rules: Game, random?: () => number): DiceMatch | SkullMatch;
+/** A level plays the table less well. A person needs only the rules, and draws its habits here, so make one for each seat and match. */
+export function newPlayer(table: Table, name: "novice" | "casual" | "sharp" | "person", random?: () => number): Player;
+export function newPlayer(rules: Game, name: "person", random?: () => number): Player;
+/** The chance that the standing bid is true, or this raise, by the position's hand alone. */
+export function oddsOfBid(rules: Game, position: DicePosition, bid?: Bid): number;

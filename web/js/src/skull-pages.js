@@ -16,8 +16,8 @@ const keyFrom = (down, bids, about) => 4096 * down + 16 * sum(bids.map((bid) => 
 
 export class PageTracker {
   /** It enters by the beliefs that the seat and its rival hold their skulls. */
-  constructor(sight, pages, own, opposing) {
-    Object.assign(this, { sight, pages, standing: standingOf(sight) });
+  constructor(sight, pages, blend, own, opposing) {
+    Object.assign(this, { sight, pages, blend, standing: standingOf(sight) });
     // A page that is sure has no rows for the other case.
     this.chances = [[this.#nearest(own % 1 ? Math.min(Math.max(own, 0.25), 0.75) : own, opposing), 1]];
   }
@@ -39,13 +39,14 @@ export class PageTracker {
 
   #row(page) {
     const row = this.#stored(page);
+    if (this.blend) return Object.entries(this.blend(this.sight, gathered(row)));
     return row.length ? row : [[fallbackMove(this.sight), 1]];
   }
 
   /** The mix, if any of the pages has a row, and what it was found by. */
   play() {
     const mix = this.chances.flatMap(([page, weight]) => this.#row(page).map(([move, chance]) => [move, weight * chance]));
-    const hasRow = this.chances.some(([page]) => this.#stored(page).length);
+    const hasRow = this.blend || this.chances.some(([page]) => this.#stored(page).length);
     return [hasRow ? gathered(mix) : null, { standing: this.standing, key: this.#key, pages: gathered(this.chances) }];
   }
 

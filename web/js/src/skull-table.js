@@ -26,7 +26,8 @@ export function skullAnswer(rules, parts, { moves = [], seat, discs, scores, sta
 class Follower {
   constructor(rules, parts, start) {
     Object.assign(this, { parts, start: JSON.stringify(start), moves: [], sight: new Sight(rules, start) });
-    if (parts.networks) this.reads = new NetworkReads(this.sight, parts.networks);
+    if (parts.person) this.reads = parts.person(this.sight);
+    else if (parts.networks) this.reads = new NetworkReads(this.sight, parts.networks);
     else this.reads = parts.trees ? new TreeReads(this.sight, parts.trees) : new Reads(this.sight);
     this.tracker = this.#enter();
   }
@@ -37,7 +38,7 @@ class Follower {
     const { sight, parts, reads } = this;
     const seats = [sight.me, ...sight.rivalsOf(sight.me)];
     const isDuel = seats.length < parts.fewest && seats.length === 2 && sight.discs[sight.me];
-    return isDuel ? new PageTracker(sight, parts.headsUp(), ...seats.map(reads.holdsAtStart)) : null;
+    return isDuel ? new PageTracker(sight, parts.headsUp(), parts.blend, ...seats.map(reads.holdsAtStart)) : null;
   }
 
   see(move) {
@@ -58,6 +59,7 @@ class Follower {
     check(hasChoice, `seat ${sight.me} has no choice to make now`);
     const [found, features] = tracker?.play() ?? reads.play?.() ?? playLayers(parts.layers, sight, reads);
     const isForced = sight.legalMoves().length === 1;
+    if (parts.blend && !isForced) return { moves: tracker ? found : parts.blend(sight, found ?? {}), fallback: false, features };
     return { moves: found && !isForced ? found : { [fallbackMove(sight)]: 1 }, fallback: !found && !isForced, features };
   }
 }

@@ -1,9 +1,10 @@
 // The parts of a table, read in place from a table file's tensors. docs/tables.md describes them.
 
 import { ownIn, range } from "./common.js";
-import { DICE_FEATURES, handIndex } from "./dice-layers.js";
-import { spellBid } from "./dice-rules.js";
+import { handIndex } from "./dice-hands.js";
+import { DICE_FEATURES } from "./dice-layers.js";
 import { NETWORK_ROWS, NETWORK_UNITS } from "./dice-network.js";
+import { packedTries } from "./packed.js";
 import { SKULL_FEATURES } from "./skull-layers.js";
 import { SCORED, SKULL_ACTIONS } from "./skull-rules.js";
 import { TREE_FEATURES } from "./skull-trees.js";
@@ -56,12 +57,14 @@ function layersIn({ fact, first_fact: first }, known, own) {
 const codeOf = (layer, sizes, features) => layer.reduce((code, name) => code * sizes[name] + features[name], 0);
 
 function storedTries(tensors) {
+  const trieOf = tensors["packed/tries"] ? packedTries(within("packed", tensors)) : (name) => within(name, tensors);
+  const opened = new Map();
   return {
     of(round, role, ladder) {
-      const [bid, firstChild, firstEntry, entryHand, entryBid, weight] = ["node_bid", "first_child", "first_entry", "entry_hand", "entry_bid", "entry_weight"]
-        .map((name) => tensors[`${round}/${role ? "responder" : "opener"}/${name}`]);
-      const names = [];
-      for (const face of ladder.faces) for (const quantity of range(1, ladder.dice + 1)) names[ladder.rank([quantity, face])] = spellBid([quantity, face]);
+      const name = `${round}/${role ? "responder" : "opener"}`;
+      if (!opened.has(name)) opened.set(name, [trieOf(name, ladder, Number(round[2 * role])), ladder.moves]);
+      const [{ node_bid: bid, first_child: firstChild, first_entry: firstEntry, ...entries }, names] = opened.get(name);
+      const { entry_hand: entryHand, entry_bid: entryBid, entry_weight: weight } = entries;
       const find = (node, rank) => range(firstChild[node], firstChild[node + 1]).find((child) => bid[child] === rank);
       return {
         root: 0,
