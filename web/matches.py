@@ -38,9 +38,9 @@ class Matches:
         self._write(key, live)
         with suppress(OSError):
             ours = (path for path in self._folder.glob("*.json") if _KEY.fullmatch(path.stem))
-            for path in sorted(ours, key=lambda path: -path.stat().st_mtime_ns)[MAX_MATCHES:]:
-                if path.stem not in self._kept:
-                    path.unlink()
+            ranked = sorted(ours, key=lambda path: (path.stem in self._kept, path.stat().st_mtime))
+            for path in ranked[:-MAX_MATCHES]:
+                path.unlink()
         return key
 
     @contextmanager

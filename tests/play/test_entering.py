@@ -11,7 +11,7 @@ from bluffkit import InputError
 from bluffkit.games.saved_match import parse_match, read_match
 from bluffkit.play.entering import entered
 from bluffkit.players.shark.seats import habits_in
-from bluffkit.rules.skull.words import match_seen
+from bluffkit.rules.skull.words import round_seen
 
 STORED = Path(__file__).parent / "stored"
 NAMES = ["Me", "Ann", "Bob"]
@@ -61,7 +61,7 @@ def test_a_count_alone_settles_a_round_and_shows_no_hand():
 @pytest.mark.parametrize("seed", range(4))
 def test_skull_from_what_was_seen_asks_and_learns_the_same(seed):
     real = played("skull", seed)
-    again = saved_from("skull", match_seen(real.match.finished(), 0))
+    again = saved_from("skull", [move for past in real.match.past for move in round_seen(past, 0)])
     assert (again.choices, again.winner) == (real.choices, real.winner)
     assert habits_in(again.match)[1:] == habits_in(real.match)[1:]
 

@@ -71,7 +71,7 @@ def test_the_log_says_what_everyone_lost():
         while (view := live.view())["winner"] is None:
             live.play("liar" if view["bid"] else "3 stars") if view["your_turn"] else live.step()
             if shown := live.view()["showdown"]:
-                said.add((shown["count"] - shown["quantity"], shown["result"]))
+                said.add((shown["count"] - live.view()["bid"][0], shown["result"]))
     assert any(excess == 0 and result.count("lose") == 2 for excess, result in said)
     assert any(abs(excess) == 2 and "2 dice" in result for excess, result in said)
     assert not any(abs(excess) == 1 and "dice" in result for excess, result in said)

@@ -1,141 +1,39 @@
-"""Whole matches in a real browser, against the real command."""
-
-import functools
-import http.server
-import json
-import re
-import shutil
-import subprocess
-import sys
-import threading
-from pathlib import Path
+"""Matches in a real browser, against the real command."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from tools import needed
-
-import bluffkit
+from browsing import (
+    COMPILING,
+    PHONE,
+    double_click,
+    expect_accessible,
+    expect_in_view,
+    keys_on_offer,
+    move,
+    move_sent,
+    overbid,
+    pretend,
+    sit,
+    sit_at,
+)
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
 
-ROOT = Path(__file__).parent.parent.parent
-NAME = "<img src=x>"
-MATCH_ID = "JSON.parse(sessionStorage.match)"
-COMPILING = 600_000  # milliseconds that the first search may take
-
-expect.set_options(timeout=60_000)  # the server may be compiling in the background
-
-
-@pytest.fixture(scope="module")
-def url():
-    command = [sys.executable, "-m", "bluffkit", "serve", "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        yield re.search(r"http://127\.0\.0\.1:\d+/", server.stderr.readline())[0]
-        server.terminate()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = needed("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture(scope="module")
-def context(browser):
-    context = browser.new_context(reduced_motion="reduce")
-    context.add_init_script("localStorage.pace ??= '\"0\"'; localStorage.sound = '\"false\"'")
-    return context
-
-
-@pytest.fixture
-def page(context):
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda sent: sent.url.startswith("http://127.0.0.1") or faults.append(sent))
-    yield page
-    page.evaluate("localStorage.clear()")
-    for each in context.pages:
-        each.close()
-    assert faults == []
-
-
-def sit(page, url, game, more=0):
-    page.goto(url)
-    page.click(f".games label:has([value={game}])")
-    page.fill("[name=name]", NAME)
-    for _ in range(more):
-        page.click("#add-opponent")
-    page.click("#start")
-    expect(page.locator("#own h2")).to_have_text(NAME)
-
-
-def sit_at(page, url, game, opponents, name="", **rules):
-    """Past the lobby, and with no review, which would take longer than the test."""
-    setup = json.dumps({"game": game, "opponents": opponents, "name": name, "rules": rules})
-    page.add_init_script(f"localStorage.setup = {json.dumps(setup)}")
-    page.route("**/review", lambda route: route.fulfill(status=400, json={"error": "not now"}))
-    page.goto(url)
-    page.locator("#start").press("Enter")
-    page.wait_for_selector("#controls button")
-
-
-def keys_on_offer(page):
-    page.wait_for_selector("#controls button")
-    return page.evaluate(
-        "[document.getElementById('match').dataset.step,"
-        " [...document.querySelectorAll('#controls button:enabled')].map(b => b.dataset.key)]"
-    )
-
-
-def move(page, *keys):
-    """Press keys of which the last moves the match on."""
-    step, _ = keys_on_offer(page)
-    for key in keys:
-        page.keyboard.press(key)
-    page.wait_for_selector(f'#match:not([data-step="{step}"])')
-
-
-def overbid(page, dice):
-    """Every die a six, which the next player can only challenge."""
-    page.get_by_label("Face 6").click()
-    page.fill("#quantity", str(dice))
-    move(page, "Enter")
-    page.wait_for_selector("#centre .verdict")
-
-
-def double_click(page, name):
-    """The second click comes once the first has had its effect."""
-    button = page.get_by_role("button", name=name)
-    box, step = button.bounding_box(), page.get_attribute("#match", "data-step")
-    page.evaluate("document.onclick = () => window.clicks++; window.clicks = 0")
-    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    for count in (1, 2):
-        page.mouse.down(click_count=count)
-        page.mouse.up(click_count=count)
-        page.wait_for_selector(f'#match:not([data-step="{step}"]) #controls button')
-    assert page.evaluate("window.clicks") == 1
-
-
-def pretend(page, url, **changes):
-    """Show the match as it would seldom be dealt."""
-    view = page.request.get(f"{url}api/matches/{page.evaluate(MATCH_ID)}").json()
-    page.route("**/api/matches/*", lambda route: route.fulfill(json=view | changes))
-    page.reload()
-    page.wait_for_selector("#controls button")
-
-
-def move_sent(page, *keys):
-    with page.expect_request("**/move") as sent:
-        for key in keys:
-            page.keyboard.press(key)
-    return sent.value.post_data_json["move"]
-
-
-def expect_in_view(page, *selectors):
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    for selector in selectors:
-        expect(page.locator(selector)).to_be_in_viewport(ratio=0.99)
+NOTHING_IS_CUT = (
+    "[...document.querySelectorAll('.seat h2')].every(name => name.scrollWidth <= name.clientWidth)"
+)
+HINT = {
+    "moves": {"9x4": 0.996, "8x4": 0.004},
+    "values": {"9x4": 0.2, "8x4": 0.19},
+    "costs": {"9x4": 0, "8x4": 0.01},
+    "verdicts": {"9x4": "sound", "8x4": "slip"},
+    "natural": [],
+    "odds": 0.0004,
+    "odds_by_dice": 1,
+    "trust": 0,
+    "why": ["It is so."],
+    "assumed": "They are solvers.",
+}
 
 
 @pytest.mark.parametrize(
@@ -170,7 +68,7 @@ def test_only_legal_bids_are_offered_and_a_reload_keeps_the_seat(page, url):
     shown, counted = page.locator(".pieces .die:not(.unseen)"), page.locator(".die.counts")
     assert (shown.count(), counted.count()) == (
         20,
-        page.locator('.pieces [aria-label^="six"]').count(),
+        page.locator('.pieces :is([aria-label^="six"], [aria-label^="one"])').count(),
     )
     before = page.locator(".felt").aria_snapshot()
     page.reload()
@@ -210,7 +108,7 @@ def test_a_double_click_is_one_action_and_skull_is_explained(page, url):
 
 
 def test_the_last_reveal_waits_and_a_skip_is_heard_while_a_bot_moves(page, url):
-    sit_at(page, url, "dice", ["sailor"] * 7, "Sailor", dice=1)
+    sit_at(page, url, "dice(dice=1)", ["sailor"] * 7, "Sailor")
     overbid(page, 8)
     page.wait_for_timeout(300)
     expect(page.locator("#centre")).to_contain_text("Sailor (you) loses the last die")
@@ -226,12 +124,17 @@ def test_the_last_reveal_waits_and_a_skip_is_heard_while_a_bot_moves(page, url):
     expect(page.locator("#log li").first).to_have_text("Sailor (you) bids 8 sixes.")
 
 
-def test_ten_can_be_typed_even_after_a_change_of_pace(page, url):
-    sit_at(page, url, "dice", ["fool"] * 2, dice=5)
+def test_a_bid_is_typed_as_it_is_said_even_after_a_change_of_pace(page, url):
+    sit_at(page, url, "dice", ["fool"] * 2)
     page.focus("#pace")
     page.select_option("#pace", label="Slow")
-    page.keyboard.type("410")
-    expect(page.locator(".bid")).to_have_text("Bid 10 fours")
+    for keys, label in (("34", "3 fours"), ("126", "12 sixes"), ("104", "10 fours")):
+        page.keyboard.type(keys)
+        expect(page.locator(".bid")).to_have_text(f"Bid {label}")
+        page.wait_for_timeout(1250)
+    page.fill("#quantity", "99")
+    expect(page.locator(".bid")).to_have_text("Fours: 1 to 15")
+    page.locator("#quantity").blur()
     page.keyboard.type("q12")
     move(page, "b")
     expect(page.locator("#log li").first).to_have_text("You bid 12 fours.")
@@ -246,7 +149,7 @@ def test_ten_can_be_typed_in_skull(page, url):
 
 
 def test_two_tabs_have_two_matches(page, url):
-    sit_at(page, url, "dice", ["fool"], dice=2)
+    sit_at(page, url, "dice(dice=2)", ["fool"])
     other = page.context.new_page()
     sit_at(other, url, "skull", ["blind"])
     page.reload()
@@ -258,7 +161,7 @@ def test_two_tabs_have_two_matches(page, url):
 
 
 def test_the_page_waits_for_a_server_that_is_away(page, url):
-    sit_at(page, url, "dice", ["fool"], dice=2)
+    sit_at(page, url, "dice(dice=2)", ["fool"])
     page.route("**/table.js", lambda route: route.abort(), times=1)
     page.route("**/api/**", lambda route: route.abort())
     page.reload()
@@ -268,19 +171,16 @@ def test_the_page_waits_for_a_server_that_is_away(page, url):
     expect(page.locator("#away")).to_have_count(0)
 
 
-def test_eight_players_fit_with_a_hint_or_a_refusal(page, url):
-    hint = {"moves": {"9x4": 0.996, "8x4": 0.004}, "odds": 0.0004, "odds_by_dice": 1}
-    page.route("**/hint", lambda route: route.fulfill(json=hint))
-    sit_at(page, url, "dice", ["teacher"] * 7, "W" * 20, dice=5, wild="ones")
+def test_eight_players_fit_with_a_hint_and_their_whole_names(page, url):
+    page.route("**/hint?*", lambda route: route.fulfill(json=HINT))
+    sit_at(page, url, "dice(wild=ones)", ["teacher"] * 7, "W" * 20)
     for width, height in ((1366, 650), (360, 640)):
         page.set_viewport_size({"width": width, "height": height})
         page.keyboard.press("h")
         expect(page.locator("#hint li")).to_have_text(["Bid 9 fours99.6%"])
         expect(page.locator("#hint")).to_contain_text("under 0.1%, or 100% by your dice")
         expect_in_view(page, "#rivals", "#own", "#hint", "#controls")
-        page.fill("#quantity", "41")
-        page.keyboard.press("Enter")
-        expect_in_view(page, "#rivals", "#own", "#error", "#controls")
+        assert page.evaluate(NOTHING_IS_CUT)
     overbid(page, 40)
     ones, sixes = (page.locator(f'.pieces [aria-label^="{n}"]').count() for n in ("one", "six"))
     counted = f"{ones + sixes} sixes" + f", counting {ones} wild one" * (ones > 0)
@@ -288,71 +188,102 @@ def test_eight_players_fit_with_a_hint_or_a_refusal(page, url):
 
 
 def test_palifico_and_calza_are_explained_as_they_come_up(page, url):
-    sit_at(page, url, "perudo", ["fool"] * 5, dice=2, calza=True)
+    sit_at(page, url, "perudo(dice=2,calza=true)", ["fool"] * 5)
     expect(page.get_by_label("Face 1")).to_be_disabled()
     overbid(page, 12)
     move(page, "n")
     expect(page.locator(".note")).to_contain_text("Palifico!")
     expect(page.get_by_label("Face 1")).to_be_enabled()
-    pretend(page, url, palifico=False, bid=[2, 3], calls=["challenge", "calza"])
-    expect(page.locator(".note")).to_contain_text("Calza says that the bid is exactly right")
+    page.route("**/hint?*", lambda route: route.fulfill(json=HINT))
+    page.set_viewport_size(PHONE)
+    page.keyboard.press("h")
+    expect_in_view(page, "#hint li", ".note", "#centre > .dim", "#controls")
+    pretend(page, url, palifico=False, bid=[2, 1], calls=["challenge", "calza"])
+    expect(page.locator(".note b")).to_have_text(["Ones", "Calza"])
     assert move_sent(page, "c") == "calza"
 
 
-def test_a_match_is_saved_reopened_and_studied(page, url, tmp_path):
+def test_house_rules_are_plain_choices_and_are_played(page, url):
     page.goto(url)
-    setup = {"game": "dice", "opponents": ["sailor"], "name": NAME, "rules": {"dice": 1}}
-    deals = (page.request.post(f"{url}api/matches", data=setup).json() for _ in range(50))
-    begun = next(view for view in deals if view["seats"][0]["hand"] != [6])
-    page.evaluate("id => { sessionStorage.match = JSON.stringify(id) }", begun["id"])
-    page.reload()
-    overbid(page, 2)
-    with page.expect_download() as saved:
-        page.get_by_role("link", name="Save this match").click()
-    saved.value.save_as(tmp_path / "match.json")
-    page.get_by_role("link", name="Review", exact=True).click()
-    page.set_input_files("[type=file]", tmp_path / "match.json")
-    expect(page.locator(".worst li")).to_contain_text("with 0% to win", timeout=COMPILING)
-    expect(page.locator(".worst .grade")).to_have_text("Blunder")
-    assert page.locator(".chart circle").count() == page.locator(".choices .grade").count() == 1
-    page.get_by_role("link", name="Study this position").click()
-    expect(page.locator("#hands .grid button")).to_have_count(6)
-    assert page.locator("#likely .faces li").count() == 6
-    page.get_by_role("button", name="Show all 12 moves").click()
-    assert page.locator(".values tbody tr").count() == 12
-    page.keyboard.press("ArrowRight")
-    expect(page.locator("#centre")).to_contain_text("You bid 2")
-    page.get_by_label("Make it a 6").click()
-    address = "#study?game=dice(dice=1)&hand=6&others=1&opener=0&moves=2x6"
-    expect(page).to_have_url(url + address)
-    page.reload()
-    expect(page.locator("#own .pieces .die")).to_have_count(1)
-    page.get_by_role("button", name="Start").click()
-    expect(page).to_have_url(f"{url}{address}&at=0")
-    page.go_back()
-    expect(page.locator("#centre")).to_contain_text("You bid 2")
+    expect(page.locator(".games b")).to_have_text(
+        ["Perudo", "Liar's Dice", "Bluff", "Dahua", "Skull"]
+    )
+    page.get_by_text("House rules").click()
+    page.get_by_label("Opponent 1", exact=True).select_option(label="Solver")
+    page.get_by_label("What is lost").select_option(label="Lives, of 2")
+    page.get_by_label("in your turn").select_option(label="Spot on: all others lose one")
+    expect(page.locator("#opponents")).to_contain_text("It cannot play these rules")
+    expect_accessible(page)
+    page.get_by_label("A match is").select_option(label="One round")
+    expect(page.locator("#start")).to_be_disabled()
+    page.get_by_label("A match is").select_option(label="Until one is left")
+    for place in "123":
+        page.get_by_label(f"Opponent {place}", exact=True).select_option(label="Sailor")
+    page.click("#start")
+    overbid(page, 20)
+    move(page, "n")
+    expect(page.locator("#own .lives")).to_have_accessible_name("1 life")
+    expect(page.locator("#log h2").last).to_have_text("Round 2")
+    assert page.locator("#own .die").count() == 5
 
 
-def test_the_drill_prices_an_answer_and_keeps_score(page, url):
-    page.add_init_script("localStorage.drill = '\"dice(dice=1)\"'")
-    page.goto(f"{url}#drill")
-    for count in (1, 2):
-        answer = page.locator("#controls [data-key=b], #controls [data-key=l]").first
-        answer.press("Enter", timeout=COMPILING)
-        expect(page.locator(".values .chosen")).to_have_count(1)
-        expect(page.locator("#score")).to_contain_text(f"of {count}")
-        page.keyboard.press("n")
+def test_a_hint_gives_values_and_reasons_and_a_rival_shows_its_habits(page, url):
+    sit_at(page, url, "skull", ["trapper", "person"])
+    move(page, "f")
+    keys_on_offer(page)
+    page.keyboard.press("h")
+    expect(page.locator("#more .values")).to_contain_text("Bid 1", timeout=COMPILING)
+    expect(page.locator("#why")).not_to_be_empty()
+    expect(page.get_by_role("button", name="People")).to_have_attribute("aria-pressed", "true")
+    expect_accessible(page)
+    page.get_by_role("button", name="Solvers").click()
+    expect(page.locator("#more .dim").first).to_contain_text("solver", timeout=COMPILING)
+    page.route("**/habits?*", lambda route: route.fulfill(json={"habits": [[], ["traps"], []]}))
+    page.locator("#rivals .seat").first.click()
+    expect(page.locator("#hint")).to_contain_text("Trapper so far")
+    expect(page.locator("#hint li")).to_have_text("traps")
+    expect_accessible(page)
 
 
-def test_the_static_example_plays_from_an_export(page, tmp_path):
-    shutil.copy(ROOT / "examples" / "page.html", tmp_path)
-    shutil.copy(ROOT / "web" / "static" / "bluffkit.js", tmp_path)
-    table = bluffkit.load_solved("dice(dice=2)")
-    bluffkit.export(table, tmp_path / "table.json")
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        page.goto(f"http://127.0.0.1:{server.server_port}/page.html")
-        page.fill("#bids", "4x6")
-        expect(page.locator("#advice")).to_have_text("challenge: 100%")
-        server.shutdown()
+def test_a_top_disc_is_tapped_to_turn_it_and_no_button_covers_the_hint(page, url):
+    page.set_viewport_size(PHONE)
+    turns = [f"turn {seat}" for seat in range(1, 6)]
+    hint = HINT | {"moves": dict.fromkeys(turns, 0.2), "odds_by_dice": None}
+    page.route("**/hint?*", lambda route: route.fulfill(json=hint))
+    sit_at(page, url, "skull", ["gardener"] * 5)
+    move(page, "f")
+    keys_on_offer(page)
+    pretend(page, url, legal=turns)
+    page.keyboard.press("h")
+    expect(page.locator("#hint")).to_contain_text("If the others play like solvers")
+    above, below = (page.locator(each).bounding_box() for each in ("#hint p", "#controls"))
+    assert above["y"] + above["height"] <= below["y"]
+    with page.expect_request("**/move") as sent:
+        page.locator("#rivals .top").nth(1).click()
+    assert sent.value.post_data_json["move"] == "turn 2"
+
+
+def test_a_failed_request_does_not_stall_the_match(page, url):
+    sit_at(page, url, "skull", ["gardener"] * 2)
+    for path in ("**/step", "**/hint?*"):
+        page.route(path, lambda route: route.fulfill(status=500, body="no"), times=1)
+    move(page, "f")
+    expect(page.locator("#centre")).to_contain_text("No bid yet")
+    page.get_by_role("button", name="Hint").click()
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#hint li").first).to_be_visible(timeout=COMPILING)
+
+
+def test_a_held_enter_stops_at_the_showdown(page, url):
+    sit_at(page, url, "dice(dice=2)", ["sailor"])
+    page.get_by_label("Face 6").click()
+    page.fill("#quantity", "4")
+    page.keyboard.down("Enter")
+    expect(page.get_by_role("button", name="Next round")).to_be_focused()
+    for _ in range(5):
+        page.keyboard.down("Enter")
+    page.wait_for_timeout(300)
+    expect(page.locator("#centre .verdict")).to_be_visible()
+    expect_accessible(page)
+    page.keyboard.press("?")
+    expect_accessible(page)

@@ -2,7 +2,7 @@
 
 import { Die } from "./pieces.js";
 import { inTurn, useAnswer, useHasWaited } from "./server.js";
-import { Bar, Problem, classes, html, useState } from "./ui.js";
+import { Bar, Problem, capital, classes, html, useState } from "./ui.js";
 import { VERDICTS, namesIn, percent, points, sayChance, sayMove, saySecret, usualMoves } from "./words.js";
 
 const LONG_THOUGHT_MS = 5000;
@@ -18,8 +18,20 @@ export const Awaited = ({ error }) => (error ? html`<${Problem} error=${error} /
 
 export const Verdict = ({ verdict }) => html`<span class="grade ${verdict}">${VERDICTS[verdict]}</span>`;
 
+/** Whom the advice takes the rivals for. `rivals` is empty until one is picked. */
+export function Rivals({ rivals, advice, onPick }) {
+  const now = rivals || (advice && (advice.trust > 0 ? "people" : "solvers"));
+  return html`
+    <div class="switch" role="group" aria-label="Take the rivals for">
+      ${["people", "solvers"].map((each) => html`
+        <button class="quiet" aria-pressed=${each === now} onClick=${() => onPick(each)}>${capital(each)}</button>`)}
+    </div>`;
+}
+
+/** In two parts, so that on a phone the short one fits above the controls. */
 export function Hint({ id, view }) {
-  const { answer: hint, error } = useAnswer(`matches/${id}/hint`, undefined, inTurn);
+  const [rivals, setRivals] = useState("");
+  const { answer: hint, error } = useAnswer(`matches/${id}/hint?rivals=${rivals}`, undefined, inTurn);
   return html`
     <section id="hint" class="panel" aria-label="Hint" aria-live="polite" tabindex="0">
       ${!hint ? html`<${Awaited} error=${error} />` : html`
@@ -28,21 +40,22 @@ export function Hint({ id, view }) {
           ${usualMoves(hint.moves).map(([move, chance]) => html`
             <li><span>${sayMove(move, namesIn(view))}</span><${Bar} share=${chance} /><span>${percent(chance)}</span></li>`)}
         </ol>
-        <${Odds} advice=${hint} view=${view} />
-        <${Assumed} advice=${hint} />`}
+        <${Odds} advice=${hint} view=${view} />`}
+    </section>
+    <section id="more" class="panel" aria-label="The reasons" tabindex="0">
+      <div class="heading"><h2>Why</h2><${Rivals} rivals=${rivals} advice=${hint} onPick=${setRivals} /></div>
+      ${hint && html`<${Reasons} advice=${hint} /><${Values} advice=${hint} view=${view} />`}
     </section>`;
 }
 
-const Assumed = ({ advice }) => html`<p class="dim odds">${advice.assumed}</p>`;
+export const Reasons = ({ advice }) => html`<p id="why" class="odds">${advice.why.join(" ")}</p><p class="dim odds">${advice.assumed}</p>`;
 
-export const Reasons = ({ advice }) => html`<p id="why" class="odds">${advice.why.join(" ")}</p><${Assumed} advice=${advice} />`;
-
-export function Odds({ advice: { odds, odds_by_dice: alone }, view }) {
+export function Odds({ advice: { odds, odds_by_dice: alone, trust }, view }) {
   const differs = alone !== null && percent(alone) !== percent(odds);
   return odds !== null && html`
     <p class="dim odds">
-      ${view.holding && `You hold ${view.holding}. `}The chance that the bid holds is ${percent(odds)}
-      ${alone === null && ", if the bidding ends now"}${differs && `, or ${percent(alone)} by your dice alone`}.
+      ${view.holding && `You hold ${view.holding}. `}If the others play like ${trust > 0 ? "most people" : "solvers"},
+      ${" "}the bid holds with a chance of ${percent(odds)}${alone === null && ", should the bidding end now"}${differs && `, or ${percent(alone)} by your dice alone`}.
     </p>`;
 }
 

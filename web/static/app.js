@@ -1,6 +1,7 @@
 // The page: its header, and the screen beneath.
 
 import { Drill } from "./drill.js";
+import { Entry } from "./entry.js";
 import { Help } from "./help.js";
 import { Button } from "./input.js";
 import { Play } from "./match.js";
@@ -11,7 +12,9 @@ import { Study } from "./study.js";
 import { Select, html, render, useLayoutEffect, useRef, useState } from "./ui.js";
 
 const PACES = [["1.6", "Slow"], ["1", "Normal"], ["0.45", "Fast"], ["0", "Instant"]];
-const SCREENS = new Map([["play", ["Play", Play]], ["study", ["Study", Study]], ["drill", ["Drill", Drill]], ["review", ["Review", FileReview]]]);
+const SCREENS = new Map([
+  ["play", ["Play", Play]], ["study", ["Study", Study]], ["drill", ["Drill", Drill]], ["review", ["Review", FileReview]], ["enter", ["Enter", Entry]],
+]);
 
 /** The address's part after the # names it. */
 function useScreen() {

@@ -2,16 +2,17 @@
 
 import { Button, useKeys } from "./input.js";
 import { Chip, Die } from "./pieces.js";
-import { classes, html, range, times, useRef, useState } from "./ui.js";
+import { capital, classes, html, range, times, useRef, useState } from "./ui.js";
 import { does, plural, sayBid, sayFaces } from "./words.js";
 
-const TYPING_MS = 1200; // between the digits of one number
+const TYPING_MS = 1200; // between the digits of one bid
 const BIDS_SHOWN = 2; // at a seat; the log has the rest
+const CALLS = { challenge: ["Liar!", "l"], calza: ["Calza!", "c"], "spot on": ["Spot on!", "s"] };
 
 export const isRoundOver = (view) => view.showdown !== null;
-export const loser = (view) => view.showdown?.loser;
+export const losers = (view) => view.showdown?.losers ?? [];
 export const isOut = (seat) => seat.dice === 0;
-export const topic = (view) => (view.rules.bidding === "perudo" ? "perudo" : "dice");
+export const topic = ({ rules }) => ({ perudo: "perudo", bluff: "bluff", ones_high: "dahua" })[rules.bidding] ?? "dice";
 
 export function soundOf(view, before) {
   if (view.showdown) return "challenge";
@@ -27,13 +28,14 @@ export function Holdings({ view, seat, number }) {
   const bids = seat.bids.slice(-BIDS_SHOWN);
   const isCaller = showdown?.challenger === number;
   return html`
+    ${seat.lives > 0 && html`<span class="lives" role="img" aria-label=${plural(seat.lives, "life", "lives")}>${"♥".repeat(seat.lives)}</span>`}
     <div class="row pieces" key=${view.round}>
       ${seat.hand?.map((face) => html`<${Die} face=${face} kind=${kindOf(face)} />`) ?? times(seat.dice, () => html`<${Die} />`)}
     </div>
     <div class="row said">
       ${bids.map(([quantity, face], index) => html`
         <${Chip} kind=${number === view.bidder && index === bids.length - 1 && "standing"}>${quantity} × <${Die} face=${face} /><//>`)}
-      ${isCaller && html`<${Chip} kind="alarm">${showdown.calza ? "Calza!" : "Liar!"}<//>`}
+      ${isCaller && html`<${Chip} kind="alarm">${CALLS[showdown.call][0]}<//>`}
     </div>`;
 }
 
@@ -49,24 +51,26 @@ export function Centre({ view }) {
     ${showdown && html`
       <p>The table has ${showdown.counted}, so the bid was ${showdown.finding}.</p>
       <p class="verdict">${showdown.result}.</p>`}
-    ${!showdown && html`<${Note} view=${view} />`}`;
+    ${!showdown && html`<${Notes} view=${view} />`}`;
 }
 
-/** Perudo's special rules, as they come up. */
-function Note({ view }) {
-  const note = (name, words) => html`<p class="note"><b>${name}</b> ${words}</p>`;
-  if (view.palifico) return note("Palifico!", "The opener is down to one die. Ones are not wild, and nobody may change the face.");
-  if (!view.your_turn) return null;
-  if (view.calls.includes("calza")) return note("Calza", "says that the bid is exactly right. If so you win back a lost die; if not, you lose one.");
-  return view.rules.bidding === "perudo" && view.bid?.[1] === 1 && note("Ones", "are half as common, so another face needs twice as many, and one more.");
+/** The special rules, as they come up. */
+function Notes({ view: { palifico, your_turn: isYours, calls, rules, bid } }) {
+  const stake = rules.lives ? "life" : "die";
+  const notes = [
+    [palifico, "Palifico!", "The opener is down to one die. Nothing is wild, and nobody may change the face."],
+    [isYours && !palifico && rules.bidding === "perudo" && bid?.[1] === 1, "Ones", "are half as common, so another face needs twice as many, and one more."],
+    [isYours && rules.bidding === "bluff" && bid?.[1] === rules.sides, "Wild dice", "are half as common, so another face needs twice as many."],
+    [isYours && calls.includes("calza"), "Calza", `says that the bid is exactly right. If so you win back a lost ${stake}; if not, you lose one.`],
+    [isYours && calls.includes("spot on"), "Spot on", `says that the bid is exactly right. If so all the others lose a ${stake}; if not, you do.`],
+  ];
+  return notes.map(([applies, name, words]) => applies && html`<p class="note"><b>${name}</b> ${words}</p>`);
 }
 
 /** With `onlyBids`, nothing that would end the round is offered. */
 export function Controls({ view, onMove, onlyBids }) {
-  const calls = onlyBids ? [] : view.calls;
-  const callButtons = html`
-    ${calls.includes("challenge") && html`<${Button} class="danger" keyName="l" onClick=${() => onMove("challenge")}>Liar!<//>`}
-    ${calls.includes("calza") && html`<${Button} keyName="c" onClick=${() => onMove("calza")}>Calza<//>`}`;
+  const callButtons = (onlyBids ? [] : view.calls).map((call) => html`
+    <${Button} key=${call} class=${call === "challenge" ? "danger" : null} keyName=${CALLS[call][1]} onClick=${() => onMove(call)}>${CALLS[call][0]}<//>`);
   return view.least.some(Boolean) ? html`<${Bidding} view=${view} onMove=${onMove}>${callButtons}<//>` : callButtons;
 }
 
@@ -79,20 +83,21 @@ function Bidding({ view, onMove, children }) {
   const quantity = Number(chosen ?? least(face));
   const choose = (count) => setDraft({ face, chosen: count });
   const pickFace = (other) => setDraft({ face: other, chosen: quantity >= least(other) ? chosen : null });
-  const bid = () => quantity > 0 && onMove(`${quantity}x${face}`);
+  const isLegal = quantity >= least(face) && quantity <= view.dice;
+  const bid = () => isLegal && onMove(`${quantity}x${face}`);
   const box = useRef();
-  const firstDigit = useRef();
+  const typed = useRef({});
 
+  // A bid is typed as it is said: 3 and then 4 is three fours, and 1 0 4 is ten of them.
   useKeys((key, { timeStamp }) => {
     if (key === "q") box.current.focus();
     if (!/^\d$/.test(key)) return key === "q";
-    const first = firstDigit.current;
-    const number = first && timeStamp - first.timeStamp < TYPING_MS ? Number(first.key + key) : 0;
-    const isQuantity = number >= 10 && number <= view.dice;
-    firstDigit.current = isQuantity ? null : { key, timeStamp, face };
-    if (isQuantity) setDraft({ face: first.face, chosen: number });
-    else if (Number(key) > faces.length) choose(Number(key));
-    else if (least(Number(key))) pickFace(Number(key));
+    const { digits, at, firstFace } = typed.current;
+    const before = timeStamp - at < TYPING_MS && Number(digits) <= view.dice ? digits : "";
+    typed.current = { digits: before + key, at: timeStamp, firstFace: before ? firstFace : face };
+    if (!faces.includes(Number(key))) setDraft({ face: typed.current.firstFace, chosen: before + key });
+    else if (before) setDraft(least(key) ? { face: Number(key), chosen: before } : { face: firstFace, chosen: before + key });
+    else if (least(key)) pickFace(Number(key));
     return true;
   });
 
@@ -113,7 +118,9 @@ function Bidding({ view, onMove, children }) {
           disabled=${!least(each)} onClick=${() => pickFace(each)}><${Die} face=${each} /><//>`)}
     </div>
     <div class="row">
-      <${Button} class="primary bid" keyName="b" disabled=${!quantity} onClick=${bid}>Bid ${quantity > 0 && sayBid(quantity, face)}<//>
+      <${Button} class="primary bid" keyName="b" aria-disabled=${!isLegal} onClick=${bid}>
+        ${isLegal ? `Bid ${sayBid(quantity, face)}` : `${capital(sayFaces(face))}: ${least(face)} to ${view.dice}`}
+      <//>
       ${children}
     </div>`;
 }

@@ -6,7 +6,7 @@ import { classes, html, useState } from "./ui.js";
 import { diceBid, namesIn, percent, sayMove, saySecret, usualMoves } from "./words.js";
 
 const HUES = [50, 180, 280, 140, 25, 215]; // by face, or by seat
-const NAMED_HUES = { challenge: 0, pass: 0, calza: 320, flower: 140, skull: 280, bid: 215 };
+const NAMED_HUES = { challenge: 0, pass: 0, calza: 320, spot: 320, flower: 140, skull: 280, bid: 215 };
 const IN_LEGEND = 14;
 
 /** A hue for each kind of move, and within it a darker shade for a higher bid. */
@@ -24,12 +24,12 @@ function coloursOf(moves) {
   }));
 }
 
-export function EveryHand({ board, onHand }) {
-  const { answer, error } = useAnswer("study/mixes", { address: board.address }, inTurn);
+export function EveryHand({ board, question, onHand }) {
+  const { answer, error } = useAnswer("study/mixes", question, inTurn);
   const seat = board.your_turn ? "your seat" : `${board.seats[board.turn].name}'s seat`;
   return html`
     <section id="hands" class="panel">
-      <h2>Every hand, as the solver plays it from ${seat}</h2>
+      <h2>The advice for every hand, from ${seat}</h2>
       ${answer ? html`<${Picture} hands=${answer.hands} board=${board} onHand=${onHand} />` : html`<${Awaited} error=${error} />`}
     </section>`;
 }

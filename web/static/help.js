@@ -8,14 +8,19 @@ const BIDS = html`
 const CALLS = html`
   <p>After a call all dice are shown. If the bid was true the caller loses a die; if not, the bidder does.
     The loser opens the next round. The last player with dice wins.</p>`;
+const HOUSE = html`
+  <p><b>House rules.</b> In your turn you may call the bid exactly right, and lose a die if it is not. A right <b>calza</b> wins
+    you back a lost die; there is none in a palifico round, or with two players left. A right <b>spot on</b> costs everyone else a die.
+    With <b>lives</b>, you lose those instead, and keep all your dice until you are out.</p>`;
 
 const DICE_KEYS = [
   ["1 – 6", "Pick that face"],
-  ["7 – 40", "Type that quantity"],
+  ["3 4", "Three fours: type the quantity, and then the face"],
   ["Q", "Go to the quantity box, to type any"],
   ["+ − ↑ ↓", "One more, or one fewer"],
   ["B", "Bid"],
   ["L", "Call liar"],
+  ["C S", "Call calza, or spot on"],
 ];
 const MATCH_KEYS = [
   ["H", "Hint"],
@@ -24,6 +29,7 @@ const MATCH_KEYS = [
   ["V", "See your review"],
   ["R", "Rematch"],
   ["T", "New table"],
+  ["U", "Undo, while you enter a match"],
   ["← →", "Step back and forward on the study board"],
   ["?", "This page"],
 ];
@@ -31,7 +37,7 @@ const MATCH_KEYS = [
 const TOPICS = {
   perudo: {
     title: "Perudo",
-    keys: [...DICE_KEYS, ["C", "Call calza"]],
+    keys: DICE_KEYS,
     rules: html`
       ${BIDS}
       <p>A raise is more dice of any face, or as many of a higher face.</p>
@@ -40,18 +46,36 @@ const TOPICS = {
       ${CALLS}
       <p><b>Palifico.</b> The first time that a player falls to one die, with three or more players left, they open a special
         round. Ones are not wild, they may open on ones, and nobody may change the face.</p>
-      <p><b>Calza</b>, if you play with it. On your turn you may say that the bid is exactly right. If it is, you win back a
-        lost die, and if not you lose one. There is none in a palifico round, or with two players left.</p>`,
+      ${HOUSE}`,
   },
   dice: {
     title: "Liar's Dice",
     keys: DICE_KEYS,
     rules: html`
       ${BIDS}
-      <p>You choose one of two kinds of raise for the match. In the first, you bid more of the same face, or any number of a
-        higher face. In the second, you bid more dice of any face, or as many of a higher face. If ones are wild, they count
-        for every bid.</p>
-      ${CALLS}`,
+      <p>A raise is more dice of any face, or as many of a higher face, and ones are wild: they count for every bid. The house
+        rules offer other raises and wild dice.</p>
+      ${CALLS}
+      ${HOUSE}`,
+  },
+  bluff: {
+    title: "Bluff",
+    keys: DICE_KEYS,
+    rules: html`
+      ${BIDS}
+      <p>A raise is more dice of any face, or as many of a higher face. <b>Sixes are the stars</b>, and count for every bid. To
+        move to stars, bid more than half the quantity. To move off them, bid twice as many.</p>
+      <p>After a call, whoever was wrong loses as many dice as the bid was out. If it was exactly right, everyone but the bidder
+        loses one. Whoever was right opens the next round. The last player with dice wins.</p>`,
+  },
+  dahua: {
+    title: "Dahua",
+    keys: DICE_KEYS,
+    rules: html`
+      ${BIDS}
+      <p>A raise is more dice of any face, or as many of a higher face, and ones rank above sixes. <b>Ones are wild</b> until
+        somebody bids them.</p>
+      <p>The first call ends the game. If the bid was true the caller loses; if not, the bidder does.</p>`,
   },
   skull: {
     title: "Skull",
@@ -93,7 +117,7 @@ export function Help({ topic: first, onClose }) {
       <dl class="keys">
         ${[...keys, ...MATCH_KEYS].map(([key, words]) => html`<div><dt><kbd>${key}</kbd></dt><dd>${words}</dd></div>`)}
       </dl>
-      ${topic !== "dice" && html`
+      ${["perudo", "skull"].includes(topic) && html`
         <h2>A strategy on one page</h2>
         <p>The opponent called Card plays it. <a href=${`/static/cards/${topic}.pdf`} download>Save it to print</a>.</p>
         <a class="strategy" href=${`/static/cards/${topic}.png`} target="_blank" title="Open it at full size">

@@ -44,6 +44,8 @@ export function useKeys(handler) {
 }
 
 function pressButton(event) {
+  // A held key would go on to press whichever button takes the focus next.
+  if (event.repeat && ["Enter", " "].includes(event.key) && event.target.matches("[data-once]")) event.preventDefault();
   const key = event.defaultPrevented ? null : keyOf(event);
   const button = [...document.querySelectorAll("button[data-key]:enabled")].find((node) => node.dataset.key === key);
   if (!button) return;

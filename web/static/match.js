@@ -1,11 +1,12 @@
 // A match: it asks the server for one step at a time, at the chosen pace, and draws each view.
 
 import { Hint } from "./advice.js";
+import { RivalHabits } from "./habits.js";
 import { Button } from "./input.js";
 import { Lobby } from "./lobby.js";
 import { MatchReview } from "./review.js";
 import { useSeat } from "./seat.js";
-import { useHasWaited } from "./server.js";
+import { RETRY_MS, mayPass, useHasWaited } from "./server.js";
 import { playSound } from "./sounds.js";
 import { Log, Table, gameOf } from "./table.js";
 import { Problem, html, useLayoutEffect, useRef, useState } from "./ui.js";
@@ -25,9 +26,11 @@ function Match({ seat, pace, hasSound, onTopic }) {
   const { id, view, error, send } = seat;
   const game = gameOf(view);
   const [hintAt, setHintAt] = useState(null);
+  const [rival, setRival] = useState(null);
   const before = useRef();
   const showHint = () => {
     seat.dropError();
+    setRival(null);
     setHintAt(view.step);
   };
 
@@ -41,19 +44,20 @@ function Match({ seat, pace, hasSound, onTopic }) {
   }, [view.step]);
   useLayoutEffect(() => {
     if (view.your_turn || view.winner !== null || game.isRoundOver(view)) return undefined;
-    const timer = setTimeout(() => send("step"), pace * STEP_MS);
+    const timer = setTimeout(() => send("step"), mayPass(error) ? RETRY_MS : pace * STEP_MS);
     return () => clearTimeout(timer);
-  }, [view, pace]);
+  }, [view, pace, error]);
 
   return html`
     <div id="match" class="stage" data-step=${view.step}>
-      <${Table} view=${view} />
-      ${hintAt === view.step && html`<${Hint} id=${id} view=${view} />`}
+      <${Table} view=${view} onSeat=${(number) => setRival(number === rival ? null : number)} onMove=${(move) => send("move", move)} />
+      ${rival !== null ? html`<${RivalHabits} id=${id} view=${view} seat=${rival} onClose=${() => setRival(null)} />`
+        : hintAt === view.step && html`<${Hint} id=${id} view=${view} />`}
       <section id="controls" aria-label="Your move">
         <${Problem} error=${error} />
         <${Controls} seat=${seat} onHint=${showHint} />
       </section>
-      <${Log} rounds=${view.rounds} />
+      <${Log} view=${view} />
       ${view.winner === null && html`<${Leave} seat=${seat} />`}
     </div>
     ${view.winner !== null && html`<${MatchReview} id=${id} />`}`;
@@ -79,7 +83,7 @@ function Controls({ seat: { view, setup, send, begin, leave }, onHint }) {
   };
   if (view.winner !== null) {
     return html`
-      <p class="claim words" id="winner">${does(view, view.winner, "win")} the match</p>
+      <p class="claim words" id="winner">${view.rules.single_round ? view.showdown.result : `${does(view, view.winner, "win")} the match`}</p>
       <div class="row" key="over">
         <${Button} class="primary" keyName="v" onClick=${showReview}>See your review<//>
         <${Button} keyName="r" onClick=${() => begin(setup)}>Rematch<//>

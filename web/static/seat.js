@@ -1,6 +1,6 @@
 // This tab's seat at a match: the latest view of it, and the requests that move it on.
 
-import { ask, newQueue } from "./server.js";
+import { ask, newQueue, offering } from "./server.js";
 import { everyTab, thisTab } from "./storage.js";
 import { useLayoutEffect, useRef, useState } from "./ui.js";
 
@@ -27,7 +27,7 @@ export function useSeat() {
       if (latest.current.id !== id) return;
       if (error.status === MOVED_ON) await show(id, ask(`matches/${id}`));
       else if (error.status === GONE) sit(null, null, error);
-      else update({ error });
+      else update({ error: offering(() => show(id, ask(`matches/${id}`)), error) });
     }
   }
 

@@ -2,8 +2,9 @@
 
 import { useEffect, useLayoutEffect, useState } from "./ui.js";
 
-const RETRY_MS = 1500;
+export const RETRY_MS = 1500;
 const AWAY = [502, 503, 504];
+const TOO_LARGE = 413;
 const connection = new EventTarget();
 
 /** Resolves to the answer's text. A body that is not text is sent as JSON. */
@@ -27,8 +28,13 @@ export const ask = (path, body) => askText(path, body).then(JSON.parse);
 
 function refusal({ status, statusText, headers }, text) {
   const isOurs = headers.get("Content-Type")?.includes("json");
-  return Object.assign(new Error(isOurs ? JSON.parse(text).error : `the server answers ${status} ${statusText}`), { status });
+  const words = isOurs ? JSON.parse(text).error : `the server answers ${status} ${statusText}`;
+  return Object.assign(new Error(status === TOO_LARGE ? "that is more than the server takes, which is 200 KB" : words), { status });
 }
+
+/** A failure of the server may pass, unlike a refusal of what was asked. */
+export const mayPass = (error) => error?.status >= 500;
+export const offering = (retry, error) => Object.assign(error, mayPass(error) && { retry });
 
 /** Gives a function that runs each piece of work once those before it are done. */
 export function newQueue() {
@@ -45,13 +51,14 @@ export const inTurn = newQueue();
 
 /** `{ answer, error }`, both undefined while it is awaited. With no path, nothing is asked. */
 export function useAnswer(path, body, queue = (work) => work()) {
-  const question = JSON.stringify([path, body]);
+  const [tries, setTries] = useState(0);
+  const question = JSON.stringify([path, body, tries]);
   const [last, setLast] = useState({});
   useLayoutEffect(() => {
     let isWanted = Boolean(path);
     const keep = (outcome) => isWanted && setLast({ question, ...outcome });
     Promise.resolve(queue(() => isWanted && ask(path, body)))
-      .then((answer) => keep({ answer }), (error) => keep({ error }));
+      .then((answer) => keep({ answer }), (error) => keep({ error: offering(() => setTries(tries + 1), error) }));
     return () => { isWanted = false; };
   }, [question]);
   return last.question === question ? last : {};

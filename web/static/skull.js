@@ -6,7 +6,7 @@ import { classes, html, times, useState } from "./ui.js";
 import { does, namesIn, plural, sayMove } from "./words.js";
 
 export const isRoundOver = (view) => ["succeeded", "failed"].includes(view.phase);
-export const loser = (view) => (["giving_up", "losing", "failed"].includes(view.phase) ? view.bidder : null);
+export const losers = (view) => (["giving_up", "losing", "failed"].includes(view.phase) ? [view.bidder] : []);
 export const isOut = (seat) => seat.discs === 0;
 export const topic = () => "skull";
 export const numbersSeats = true;
@@ -18,10 +18,11 @@ export function soundOf(view, before) {
   return turnedIn(view).includes("skull") ? "challenge" : "flower";
 }
 
-export function Holdings({ view, seat, number }) {
+export function Holdings({ view, seat, number, onMove }) {
   const isYours = number === view.you;
   const owned = `${plural(view.flowers, "flower")}${view.has_skull ? " and the skull" : ", no skull"}`;
   const top = seat.stack - seat.turned.length - 1;
+  const turn = `turn ${number}`;
   return html`
     <div class="row owned">
       <small>${isYours && seat.discs ? owned : plural(seat.discs, "disc")}</small>
@@ -32,6 +33,8 @@ export function Holdings({ view, seat, number }) {
         <span class=${classes("place", height === top && "top")}>
           <${Disc} face=${seat.turned[seat.stack - 1 - height]} knows=${isYours ? view.laid[height] : null} />
           ${height === top && html`<small>top</small>`}
+          ${height === top && onMove && view.legal.includes(turn) && html`
+            <${Button} aria-label="Turn this disc of ${seat.name}" onClick=${() => onMove(turn)} />`}
         </span>`)}
     </div>
     <div class="row said">

@@ -10,11 +10,13 @@ export const html = htm.bind(h);
 export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 export const range = (first, last) => times(last - first + 1, (index) => first + index);
 export const classes = (...names) => names.filter(Boolean).join(" ");
+export const withAt = (list, place, value) => list.map((each, index) => (index === place ? value : each));
+export const capital = (words) => words[0].toUpperCase() + words.slice(1);
 
 export function Problem({ error }) {
   if (!error) return null;
-  const { message } = error;
-  return html`<p id="error" role="alert">${message[0].toUpperCase()}${message.slice(1)}.</p>`;
+  const { message, retry } = error;
+  return html`<p id="error" role="alert">${capital(message)}. ${retry && html`<button type="button" class="link" onClick=${retry}>Try again</button>`}</p>`;
 }
 
 /** `options` holds values, or pairs of a value and its words. */

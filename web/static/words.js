@@ -1,9 +1,12 @@
 // Numbers and moves in plain words.
 
+import { capital } from "./ui.js";
+
 const FACES = ["one", "two", "three", "four", "five", "six"];
 const NAMED_MOVES = {
   challenge: "Call liar",
   calza: "Call calza",
+  "spot on": "Call spot on",
   flower: "Lay a flower",
   skull: "Lay the skull",
   disc: "Lay a disc",
@@ -59,5 +62,5 @@ export const sayChance = (chance) => (chance < 0.001 || chance > 0.999 ? percent
 export function saySecret(secret) {
   const height = secret.match(/^skull at (\d)/)?.[1];
   if (height) return `Skull laid ${["first", "second", "third", "fourth"][height - 1]}`;
-  return secret[0].toUpperCase() + secret.slice(1);
+  return capital(secret);
 }
