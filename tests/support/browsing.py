@@ -9,7 +9,7 @@ from tools import needed
 ROOT = Path(__file__).parent.parent.parent
 NAME = "<img src=x>"
 MATCH_ID = "JSON.parse(sessionStorage.match)"
-COMPILING = 600_000  # milliseconds that the first search may take
+COMPILING = 240_000  # milliseconds that the first search may take
 PHONE = {"width": 360, "height": 640}
 
 expect.set_options(timeout=60_000)  # the server may be compiling in the background

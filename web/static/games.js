@@ -8,7 +8,7 @@ const PLAIN = {
 };
 /** `rules` is what the name alone stands for, and `usual` what a user who picks it gets. */
 export const GAMES = {
-  perudo: { title: "Perudo", about: "Also Dudo. Ones are wild, and count double.", rules: { ...PLAIN, bidding: "perudo", wild: "ones", palifico: true } },
+  perudo: { title: "Perudo", about: "Also called Dudo. Ones are wild.", rules: { ...PLAIN, bidding: "perudo", wild: "ones", palifico: true } },
   dice: { title: "Liar's Dice", about: "Raise the quantity, or the face.", rules: PLAIN, usual: { bidding: "quantity_first", wild: "ones" } },
   bluff: { title: "Bluff", about: "Lose as many dice as you were out.", rules: { ...PLAIN, bidding: "bluff", wild: "highest", penalty: "difference", opener: "winner" } },
   dahua: { title: "Dahua", about: "The Chinese bar game, in one round.", rules: { ...PLAIN, bidding: "ones_high", wild: "ones_until_bid", single_round: true } },
