@@ -1,21 +1,24 @@
 """Present a referee to OpenSpiel. Each game adds only its sizes, its observer and resampling."""
 
+import functools
+import itertools
 import json
 import math
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import pyspiel
-from numpy.typing import NDArray
 
 from bluffkit.games.pickles import restore
+from bluffkit.rules import tally
 from bluffkit.rules.parameters import Rules
-from bluffkit.rules.referee import TERMINAL, Match, replay
+from bluffkit.rules.referee import CHANCE, TERMINAL, Match, replay
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.portable import Buffer
 
 Sampler = Callable[[], float]  # evenly from 0 to 1
-Tensors = dict[str, NDArray[np.float32]]
+Offsets = dict[str, int]  # where each named part of a flat tensor begins
 Observation = dict[str, Any]  # what `Match.seen` returns
 
 
@@ -84,8 +87,21 @@ class RefereedGame(pyspiel.Game):  # type: ignore[misc]
     def tensor_shapes(self, public: bool, recall: bool) -> dict[str, tuple[int, ...]]:
         raise NotImplementedError
 
-    def fill_tensors(self, observation: Observation, tensors: Tensors) -> None:
+    def rounds_recalled(self, match: Any, recall: bool) -> tuple[Any, ...]:
+        """The finished ones that `fill_past` is to be given."""
+        return match.past if recall else ()
+
+    def fill_now(self, match: Any, view: "View", flat: Buffer) -> None:
+        """Into zeros. With `fill_past`, it must show just what `Match.seen` does."""
         raise NotImplementedError
+
+    def fill_past(self, past: Any, index: int, view: "View", flat: Buffer) -> None:
+        raise NotImplementedError
+
+    @functools.cached_property
+    def observers(self) -> list["Observer"]:
+        """Without perfect recall, and with it."""
+        return [Observer(self, pyspiel.IIGObservationType(perfect_recall=each)) for each in (0, 1)]
 
     def spell(self, observation: Observation) -> str:
         raise NotImplementedError
@@ -142,6 +158,29 @@ class RefereedState(pyspiel.State):  # type: ignore[misc]
     def is_terminal(self) -> bool:
         return self.match.turn == TERMINAL
 
+    # OpenSpiel has the next four already, but each would pass through C++ and back several times.
+
+    def is_chance_node(self) -> bool:
+        return self.match.turn == CHANCE
+
+    def legal_actions(self, player: int | None = None) -> list[int]:
+        match = self.match
+        if (turn := match.turn) >= 0 and player in (None, turn):
+            return match.legal_actions()
+        return list(super().legal_actions(*[player] * (player is not None)))
+
+    def information_state_tensor(self, player: int | None = None) -> list[float]:
+        return self._tensor(player, True)
+
+    def observation_tensor(self, player: int | None = None) -> list[float]:
+        return self._tensor(player, False)
+
+    def _tensor(self, player: int | None, recall: bool) -> list[float]:
+        match, observer = self.match, self.get_game().observers[recall]
+        if 0 <= (seat := match.turn if player is None else player) < match.rules.players:
+            return observer.filled(self, seat, False)  # type: ignore[no-any-return]
+        raise pyspiel.SpielError(f"there is no player {seat} to observe the game")
+
     def returns(self) -> list[float]:
         return self.match.returns()
 
@@ -180,34 +219,67 @@ class RefereedState(pyspiel.State):  # type: ignore[misc]
         return str(self.get_game().spell(self._everything()))
 
 
-class Observer:
-    """Strings and tensors are both made from what the referee lets the player see."""
+class View(NamedTuple):
+    """What one observer may see, and where it goes in the tensor."""
 
+    seats: Sequence[int]  # whose secrets
+    public: bool
+    recall: bool
+    at: Offsets
+
+
+class Observer:
     def __init__(self, game: RefereedGame, kind: pyspiel.IIGObservationType) -> None:
-        self._public, self._recall = kind.public_info, kind.perfect_recall
-        self._private = kind.private_info
-        self._own_secrets = self._private == pyspiel.PrivateInfoType.SINGLE_PLAYER
-        self._players = game.rules.players
-        shapes: dict[str, tuple[int, ...]] = {"seat": (self._players,)} if self._own_secrets else {}
-        shapes |= game.tensor_shapes(self._public, self._recall)
-        self.tensor = np.zeros(sum(map(math.prod, shapes.values())), np.float32)
-        self.dict: Tensors = {}
-        start = 0
-        for name, shape in shapes.items():
-            self.dict[name] = self.tensor[start : start + math.prod(shape)].reshape(shape)
-            start += math.prod(shape)
+        public, recall, players = kind.public_info, kind.perfect_recall, game.rules.players
+        self._is_own = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        shapes: dict[str, tuple[int, ...]] = {"seat": (players,)} if self._is_own else {}
+        shapes |= game.tensor_shapes(public, recall)
+        *starts, size = itertools.accumulate(map(math.prod, shapes.values()), initial=0)
+        self.tensor, at = np.zeros(size, np.float32), dict(zip(shapes, starts, strict=True))
+        self.dict = {
+            name: self.tensor[at[name] :][: math.prod(shape)].reshape(shape)
+            for name, shape in shapes.items()
+        }
+        shown = range(players * (kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS))
+        self._views = [
+            View([seat] if self._is_own else shown, public, recall, at) for seat in range(players)
+        ]
+        # [is_array][player] the last rounds that were recalled, and a tensor of those alone
+        self._blanks = [0.0] * size, self.tensor.copy()
+        self._recalled: list[list[Any]] = [[((), blank)] * players for blank in self._blanks]
+
+    def filled(self, state: RefereedState, player: int, is_array: bool) -> Buffer:
+        game, match, view = state.get_game(), state.match, self._views[player]
+        past, (known, flat) = (
+            game.rounds_recalled(match, view.recall),
+            self._recalled[is_array][player],
+        )
+        if past != known:
+            if past[: len(known)] != known:
+                known, flat = (), self._blanks[is_array]
+            flat = flat.copy()
+            for index in range(len(known), len(past)):
+                game.fill_past(past[index], index, view, flat)
+            self._recalled[is_array][player] = past, flat
+        flat = flat.copy()
+        if self._is_own:
+            flat[player] = 1.0
+        game.fill_now(match, view, flat)
+        return flat
 
     def set_from(self, state: RefereedState, player: int) -> None:
-        self.tensor.fill(0)
-        if self._own_secrets:
-            self.dict["seat"][player] = 1
-        state.get_game().fill_tensors(self._observation(state, player), self.dict)
+        self.tensor[:] = self.filled(state, player, True)
 
     def string_from(self, state: RefereedState, player: int) -> str:
-        text: str = state.get_game().spell(self._observation(state, player))
-        return f"seat {player}: {text}" if self._own_secrets else text
+        text: str = state.get_game().spell(state.match.seen(*self._views[player][:3]))
+        return f"seat {player}: {text}" if self._is_own else text
 
-    def _observation(self, state: RefereedState, player: int) -> Observation:
-        everyone = self._private == pyspiel.PrivateInfoType.ALL_PLAYERS
-        seats = [player] if self._own_secrets else range(self._players * everyone)
-        return state.match.seen(seats, self._public, self._recall)
+
+def put_counts(flat: Buffer, start: int, counts: int, length: int) -> None:
+    """From a tally."""
+    flat[start : start + length] = _as_floats(counts, length)
+
+
+@functools.lru_cache(4096)
+def _as_floats(counts: int, length: int) -> tuple[float, ...]:
+    return tuple(map(float, tally.unpack(counts, length)))

@@ -7,11 +7,12 @@ from contextlib import suppress
 
 import numpy as np
 
-from bluffkit.games.adapter import Observation, RefereedGame, Sampler, Tensors
+from bluffkit.games.adapter import Observation, RefereedGame, Sampler, View
 from bluffkit.rules.base import Rules
 from bluffkit.rules.dealt.match import DealtMatch
 from bluffkit.rules.referee import CHANCE, replay
 from bluffkit.runtime.errors import InputError
+from bluffkit.runtime.portable import Buffer
 
 
 class DealtOpenSpielGame(RefereedGame):
@@ -39,14 +40,18 @@ class DealtOpenSpielGame(RefereedGame):
         shown = {"position": (len(game.opening()),), "outcomes": (rounds, game.longest)}
         return {"secrets": (rounds, game.seats, game.secrets), **(shown if public else {})}
 
-    def fill_tensors(self, observation: Observation, tensors: Tensors) -> None:
-        if "position" in observation:
-            tensors["position"][:] = observation["position"]
+    def rounds_recalled(self, match: DealtMatch, recall: bool) -> tuple[()]:
+        return ()
+
+    def fill_now(self, match: DealtMatch, view: View, flat: Buffer) -> None:
+        observation, game, at = match.seen(*view[:3]), match.game, view.at
+        for place, number in enumerate(observation.get("position", ())):
+            flat[at["position"] + place] = float(number)
         for index, round_ in enumerate(observation["rounds"]):
             for seat, secret in round_["secrets"]:
-                tensors["secrets"][index, seat, secret] = 1
+                flat[at["secrets"] + (index * game.seats + seat) * game.secrets + secret] = 1.0
             for place, outcome in enumerate(round_.get("outcomes", ())):
-                tensors["outcomes"][index, place] = 1 + outcome
+                flat[at["outcomes"] + index * game.longest + place] = 1.0 + outcome
 
     def spell(self, observation: Observation) -> str:
         return json.dumps(observation)

@@ -1,11 +1,13 @@
 """Read Gambit's .efg and .nfg files, as "Game representation formats" in its manual has them."""
 
+import functools
 import itertools
 import math
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NoReturn
+
+import numpy as np
 
 from bluffkit.games.checks import CHANCE_TOLERANCE
 from bluffkit.games.tree import MOST_PLAYERS, GameTree
@@ -20,6 +22,14 @@ _TOKEN = re.compile(r'"(?:\\.|[^"\\])*+"|[{}"]|[^\s{}",]+', re.DOTALL)
 _DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*+|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _RATIO = re.compile(r"([+-]?[0-9]{1,300})/([0-9]{1,300})")
 _LONGEST_NUMBER = 1000
+# Nearly all of a large file is nodes like these, which can be taken whole: an ending with its own
+# payoffs, or a choice with no outcome. Anything else, and every mistake, goes token by token.
+_PLAIN_NODE = re.compile(
+    r'(?:t\s+"[^"\\]*"\s+([1-9][0-9]{0,30})\s+"[^"\\]*"\s*\{([-+.,0-9eE\s]*)\}'
+    r'|p\s+"[^"\\]*"\s+([0-9]+\s+[0-9]+\s+"[^"\\]*"\s*(?:\{(?:\s*"[^"\\]*")*\s*\}\s*)?)0)'
+    r"\s+(?=[cpt]\s)"
+)
+_PLAIN_NUMBERS = re.compile(r"[-+.,0-9eE\s]*")
 
 
 def read_gambit(path: Path, strict: bool = True) -> GameTree:
@@ -48,14 +58,18 @@ def parse_gambit(text: str, name: str, strict: bool = True) -> GameTree:
 class _Tokens:
     def __init__(self, text: str, name: str) -> None:
         self._text, self._name = text.replace("\r\n", "\n").replace("\r", "\n"), name
-        self._found: Iterator[re.Match[str]] = _TOKEN.finditer(self._text)
         self.next, self._next_at, self._last_at = "", 0, 0  # `next` is empty at the end
         self.take()
 
-    def take(self) -> str:
-        taken, self._last_at, found = self.next, self._next_at, next(self._found, None)
+    def take(self, until: int | None = None) -> str:
+        """The next token, and with it all the text up to that place."""
+        taken, self._last_at = self.next, self._next_at
+        found = _TOKEN.search(self._text, until or self._next_at + len(taken))
         self.next, self._next_at = (found[0], found.start()) if found else ("", self._next_at)
         return taken
+
+    def ahead(self, pattern: re.Pattern[str], place: int | None = None) -> re.Match[str] | None:
+        return pattern.match(self._text, place or self._next_at) if self.next else None
 
     def fail(self, reason: str) -> NoReturn:
         """For what has just been read."""
@@ -126,6 +140,7 @@ class _Extensive:
         self._choices: dict[tuple[int, int], tuple[str, list[str]]] = {}  # the key and the labels
         self._lots: dict[int, tuple[list[str], list[float]]] = {}
         self._outcomes: dict[int, list[float]] = {}
+        self._described: dict[str, tuple[int, str, list[str]]] = {}  # by a plain choice's text
 
     def read(self) -> GameTree:
         tokens, tree = self._tokens, self._tree
@@ -133,6 +148,7 @@ class _Extensive:
         # For each node that is yet to come: its depth, and what has been paid on the way to it.
         waiting = [(0, [0.0] * tree.players)]
         while waiting:
+            plain = self._plain_nodes(waiting)
             depth, paid = waiting.pop()
             if tokens.next.upper() not in ("C", "P", "T"):
                 tokens.fail_for("a node, which begins with c, p or t")
@@ -141,7 +157,7 @@ class _Extensive:
             if depth > MOST_DEPTH:
                 tokens.fail(f"the game is over {MOST_DEPTH:,} moves deep")
             tokens.label("the node's name")
-            labels = [] if kind == "t" else self._lot() if kind == "c" else self._choice()
+            labels = [] if kind == "t" else self._lot() if kind == "c" else self._choice(plain)
             if (outcome := self._outcome()) is not None:
                 paid = [before + now for before, now in zip(paid, outcome, strict=True)]
             if labels:
@@ -151,7 +167,34 @@ class _Extensive:
                 tree.add_ending(paid)
         return tree
 
-    def _choice(self) -> list[str]:
+    def _plain_nodes(self, waiting: list[tuple[int, list[float]]]) -> str:
+        """Take as many as come next. Returns the text of a plain choice that is yet unknown."""
+        tokens, tree, end = self._tokens, self._tree, None
+        room = _most_nodes(tree.players) - len(tree.mover) - len(waiting)
+        while (found := tokens.ahead(_PLAIN_NODE, end)) and len(waiting) > 1 and room >= 0:
+            (number, listed, text), (depth, paid) = found.groups(), waiting[-1]
+            if depth > MOST_DEPTH or (text and text not in self._described):
+                break
+            if text:
+                player, key, labels = self._described[text]
+                tree.labels[len(tree.mover)], room = labels, room - len(labels)
+                tree.add_choice(player, key, range(len(labels)))
+                waiting[-1:] = [(depth + 1, paid)] * len(labels)
+            else:
+                given = _few_decimals(listed)
+                if (
+                    len(given) != tree.players
+                    or self._outcomes.setdefault(int(number), given) != given
+                ):
+                    break
+                tree.add_ending(list(map(float.__add__, paid, given)) if any(paid) else given)
+                waiting.pop()
+            end = found.end()
+        if end:
+            tokens.take(end)
+        return found[3] if found else ""
+
+    def _choice(self, text: str) -> list[str]:
         tokens = self._tokens
         player = tokens.whole("a player's number", 1, self._tree.players)
         number, name = tokens.whole("an information set's number"), tokens.optional_label()
@@ -166,6 +209,7 @@ class _Extensive:
         elif (player, number) not in self._choices:
             tokens.fail_for(f"the actions of {what}, in braces")
         key, labels = self._choices[player, number]
+        self._described[text] = player - 1, key, labels
         self._tree.add_choice(player - 1, key, range(len(labels)))
         return labels
 
@@ -209,6 +253,18 @@ class _Extensive:
         return self._outcomes[number] if number else None
 
 
+def _decimals(text: str) -> list[float]:
+    """None of them, unless all are numbers that we take."""
+    try:
+        numbers = [float(each) + 0.0 for each in text.replace(",", " ").split()]
+    except ValueError:
+        return []
+    return numbers if max(map(abs, numbers), default=0) <= _LARGEST else []
+
+
+_few_decimals = functools.lru_cache(4096)(_decimals)
+
+
 def _normal(tokens: _Tokens, players: int) -> GameTree:
     """The players move in order, and none sees the others' moves."""
     tokens.expect("{")
@@ -232,25 +288,32 @@ def _normal(tokens: _Tokens, players: int) -> GameTree:
             outcomes.append(tokens.payoffs(players))
         last = len(outcomes) - 1
         cells = [outcomes[tokens.whole("an outcome's number", 0, last)] for _ in profiles]
+        payoffs = list(itertools.chain.from_iterable(cells))
     else:
-        what = f"one of {players * len(profiles):,} payoffs"
-        cells = [[tokens.number(what) for _ in range(players)] for _ in profiles]
+        count, plain = players * len(profiles), tokens.ahead(_PLAIN_NUMBERS)
+        if plain and plain.end() == plain.endpos and len(payoffs := _decimals(plain[0])) == count:
+            tokens.take(plain.end())
+        else:
+            payoffs = [tokens.number(f"one of {count:,} payoffs") for _ in range(count)]
 
     # In the file it is the first player's strategy that changes fastest.
     strides, tree = [1, *itertools.accumulate(counts, int.__mul__)], GameTree(players)
-    waiting = [(0, 0)]
+    by_cell, waiting = np.reshape(payoffs, (-1, players)), [(0, 0)]
     while waiting:
         player, cell = waiting.pop()
-        if player == players:
-            tree.add_ending(cells[cell])
-            continue
         tree.labels[len(tree.mover)], actions = labels[player], range(counts[player])
         tree.add_choice(player, "1", actions)
-        waiting += [(player + 1, cell + action * strides[player]) for action in reversed(actions)]
+        if player == players - 1:
+            tree.add_endings(by_cell[cell :: strides[player]])
+        else:
+            waiting += [(player + 1, cell + each * strides[player]) for each in reversed(actions)]
     return tree
 
 
+def _most_nodes(players: int) -> int:
+    return min(MOST_NODES, _MOST_PAYOFFS // players)
+
+
 def _check_size(tokens: _Tokens, nodes: int, players: int) -> None:
-    most = min(MOST_NODES, _MOST_PAYOFFS // players)
-    if nodes > most:
+    if nodes > (most := _most_nodes(players)):
         tokens.fail(f"the game has over {most:,} nodes, which is more than we read")

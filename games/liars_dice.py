@@ -1,10 +1,13 @@
 """Liar's Dice as the OpenSpiel game `bluffkit_liars_dice`."""
 
-from bluffkit.games.adapter import Observation, RefereedGame, Sampler, Tensors
-from bluffkit.rules import dice
-from bluffkit.rules.dice.match import DiceMatch
+from collections.abc import Sequence
+
+from bluffkit.games.adapter import Observation, RefereedGame, Sampler, View, put_counts
+from bluffkit.rules import dice, tally
+from bluffkit.rules.dice.match import DiceMatch, Showdown
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.rules.referee import CHANCE, TERMINAL
+from bluffkit.runtime.portable import Buffer
 
 _LEDGER = ("palifico", "palificos_due", "calza_rounds", "lives")
 _EXACT_CALLS = {"calza": "Calza", "spot_on": "Spot on"}
@@ -59,29 +62,49 @@ class LiarsDiceGame(RefereedGame):
                 shapes |= {"lives": (players,)}
         return shapes
 
-    def fill_tensors(self, observation: Observation, tensors: Tensors) -> None:
-        self._fill_round(observation, tensors, "", ())
-        for index, showdown in enumerate(observation.get("past", ())):
-            self._fill_round(showdown, tensors, "past_", (index,))
-            for name in ("loser", *_EXACT_CALLS):
-                if showdown.get(name) is not None:
-                    tensors[f"past_{name}"][index, showdown[name]] = 1
-        for name in observation.keys() & {"dice", *_LEDGER}:
-            tensors[name][:] = observation[name]
-        if "dice" in observation:
-            tensors["opener"][observation["opener"]] = 1
-            if observation["turn"] not in (CHANCE, TERMINAL):
-                tensors["turn"][observation["turn"]] = 1
+    def rounds_recalled(self, match: DiceMatch, recall: bool) -> tuple[Showdown, ...]:
+        return match.past if recall else match.past[-1:] * (match.turn == TERMINAL)
 
-    def _fill_round(
-        self, shown: Observation, tensors: Tensors, prefix: str, at: tuple[int, ...]
+    def fill_now(self, match: DiceMatch, view: View, flat: Buffer) -> None:
+        at, players, position = view.at, self.rules.players, match.position
+        self._fill_hands(match.hands, view.seats, at["hands"], flat)
+        if not view.public:
+            return
+        put_counts(flat, at["dice"], position.dice, players)
+        flat[at["opener"] + match.opening.seat] = 1.0
+        if not match.to_roll:
+            flat[at["turn"] + position.seat] = 1.0
+        for bid in match.bids:
+            flat[at["bids"] + bid] = 1.0
+        if "palifico" in at:
+            flat[at["palifico"]] = float(position.ladder.is_palifico)
+            put_counts(flat, at["palificos_due"], position.ledger.palificos, players)
+        if "calza_rounds" in at:
+            flat[at["calza_rounds"]] = float(position.ledger.calzas)
+        if "lives" in at:
+            put_counts(flat, at["lives"], position.ledger.lives, players)
+
+    def fill_past(self, past: Showdown, index: int, view: View, flat: Buffer) -> None:
+        at, players = view.at, self.rules.players
+        start = at["past_hands"] + index * players * self.rules.sides
+        self._fill_hands(past.hands, range(players) if view.public else view.seats, start, flat)
+        if not view.public:
+            return
+        start = at["past_bids"] + index * dice.bid_count(self.first_match.first_ladder)
+        for bid in past.bids:
+            flat[start + bid] = 1.0
+        if (loser := past.loser) is not None:
+            flat[at["past_loser"] + index * players + loser] = 1.0
+        if past.is_exact:
+            start = at["past_calza" if self.rules.calza else "past_spot_on"]
+            flat[start + index * players + past.caller] = 1.0
+
+    def _fill_hands(
+        self, hands: Sequence[int], seats: Sequence[int], start: int, flat: Buffer
     ) -> None:
-        for seat, faces in enumerate(shown["hands"]):
-            for face in faces or ():
-                tensors[f"{prefix}hands"][*at, seat, face - 1] += 1
-        for quantity, face in shown.get("bids", ()):
-            bid = dice.bid_of(self.first_match.first_ladder, quantity, face)
-            tensors[f"{prefix}bids"][*at, bid] = 1
+        sides = self.rules.sides
+        for seat in seats:
+            put_counts(flat, start + seat * sides, hands[seat] // tally.one(1), sides)
 
     def spell(self, observation: Observation) -> str:
         rounds = [_spell_round(showdown) for showdown in observation.get("past", ())]

@@ -1,11 +1,14 @@
 """Skull as the OpenSpiel game `bluffkit_skull`."""
 
+import functools
+import math
 from collections import defaultdict
 
-from bluffkit.games.adapter import Observation, RefereedGame, Sampler, Tensors
+from bluffkit.games.adapter import Observation, Offsets, RefereedGame, Sampler, View, put_counts
 from bluffkit.rules import skull, tally
 from bluffkit.rules.parameters import SkullRules
-from bluffkit.rules.skull.match import PHASES, SECRET_NAMES, SkullMatch
+from bluffkit.rules.skull.match import PHASES, Round, SkullMatch
+from bluffkit.runtime.portable import Buffer
 
 _HIDDEN_PAIRS = (skull.LAY_FLOWER, skull.LAY_SKULL), (skull.GIVE_UP_FLOWER, skull.GIVE_UP_SKULL)
 _Story = tuple[float, tuple[int, ...]]  # the weight of a way to a secret, and its actions
@@ -47,16 +50,51 @@ class SkullGame(RefereedGame):
             }
         return shapes | ({"discs": seats, "scores": seats, "turn": seats} if public else {})
 
-    def fill_tensors(self, observation: Observation, tensors: Tensors) -> None:
-        _fill_round(observation, tensors)
-        for index, past in enumerate(observation.get("past", ())):
-            _fill_round(
-                past, {name: tensors[f"past_{name}"][index] for name in past if name in tensors}
-            )
-        if "discs" in observation:
-            tensors["discs"][:], tensors["scores"][:] = observation["discs"], observation["scores"]
-            if observation["turn"] >= 0:
-                tensors["turn"][observation["turn"]] = 1
+    def fill_now(self, match: SkullMatch, view: View, flat: Buffer) -> None:
+        self._fill_round(match.now, view, view.at, flat)
+        if view.public:
+            standing, players = match.now.position.standing, self.rules.players
+            put_counts(flat, view.at["discs"], standing.discs, players)
+            put_counts(flat, view.at["scores"], standing.scores, players)
+            if (turn := match.turn) >= 0:
+                flat[view.at["turn"] + turn] = 1.0
+
+    def fill_past(self, past: Round, index: int, view: View, flat: Buffer) -> None:
+        sizes = self._round_sizes[view.public]
+        at = {name: view.at[recalled] + index * size for name, recalled, size in sizes}
+        self._fill_round(past, view, at, flat)
+
+    @functools.cached_property
+    def _round_sizes(self) -> list[list[tuple[str, str, int]]]:
+        """[public] each part of a round, its name as a past one, and its size."""
+        return [
+            [
+                (name.removeprefix("past_"), name, math.prod(shape[1:]))
+                for name, shape in self.tensor_shapes(public, True).items()
+                if name.startswith("past_")
+            ]
+            for public in (False, True)
+        ]
+
+    def _fill_round(self, round_: Round, view: View, at: Offsets, flat: Buffer) -> None:
+        position, players = round_.position, self.rules.players
+        for seat in view.seats:
+            flat[at["skulls"] + seat * skull.SECRETS + tally.count(round_.secrets, seat)] = 1.0
+        if not view.public:
+            return
+        flat[at["starter"] + position.standing.starter] = flat[at["phase"] + position.phase] = 1.0
+        put_counts(flat, at["stacks"], position.stacks, players)
+        bidder = position.auction.bidder
+        turned = [bidder] * tally.count(position.turned, bidder)
+        for before, action in round_.moves:
+            if action > skull.BID:
+                flat[at["bids"] + (action - skull.BID - 1) * players + before.seat] = 1.0
+            elif action >= skull.TURN:
+                turned.append(action - skull.TURN)
+            elif action == skull.PASS:
+                flat[at["passed"] + before.seat] = 1.0
+        for order, seat in enumerate(turned):
+            flat[at["turned"] + order * players + seat] = 1.0
 
     def spell(self, observation: Observation) -> str:
         now = _spell_round(observation)
@@ -118,20 +156,6 @@ def _sample(stories: list[_Story], sampler: Sampler) -> _Story:
         if left < 0:
             return whole, actions
     return whole, stories[-1][1]
-
-
-def _fill_round(shown: Observation, tensors: Tensors) -> None:
-    for seat, secret in enumerate(shown["skulls"]):
-        if secret is not None:
-            tensors["skulls"][seat, SECRET_NAMES.index(secret)] = 1
-    if "phase" in shown:
-        tensors["starter"][shown["starter"]] = tensors["phase"][PHASES.index(shown["phase"])] = 1
-        tensors["stacks"][:] = shown["stacks"]
-        tensors["passed"][shown["passed"]] = 1
-        for seat, number in shown["bids"]:
-            tensors["bids"][number - 1, seat] = 1
-        for order, seat in enumerate(shown["turned"]):
-            tensors["turned"][order, seat] = 1
 
 
 def _digits(numbers: list[int]) -> str:

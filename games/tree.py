@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyspiel
+from numpy.typing import NDArray
 
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.archive import (
@@ -49,6 +50,16 @@ class GameTree:
         self._add(TERMINAL, len(self.payoffs), (), ())
         self.payoffs.extend(payoffs)
 
+    def add_endings(self, payoffs: NDArray[np.float64]) -> None:
+        """[ending, player] for all the moves of the node that was added last."""
+        count, node, start = len(payoffs), len(self.mover), len(self.payoffs)
+        self.child[-count:] = array("q", range(node, node + count))
+        del self._open_edges[-count:]
+        self.mover.extend([TERMINAL] * count)
+        self.entry.extend(range(start, start + payoffs.size, self.players))
+        self.first_edge.extend([len(self.action)] * count)
+        self.payoffs.frombytes(payoffs.tobytes())
+
     def add_chance(self, actions: Sequence[int], chances: Sequence[float]) -> None:
         self._add(CHANCE, 0, actions, chances)
 
@@ -65,10 +76,11 @@ class GameTree:
             self.child[self._open_edges.pop()] = len(self.mover)
         self.mover.append(mover)
         self.entry.append(entry)
-        self.action.extend(actions)
-        self.chance.extend(chances)
-        self.child.extend([0] * len(actions))
-        self._open_edges += reversed(range(self.first_edge[-1], len(self.action)))
+        if actions:
+            self.action.extend(actions)
+            self.chance.extend(chances)
+            self.child.extend(actions)  # until each comes
+            self._open_edges += range(len(self.action) - 1, self.first_edge[-1] - 1, -1)
         self.first_edge.append(len(self.action))
 
     def edges(self, node: int) -> slice:

@@ -4,14 +4,22 @@ import csv
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from bluffkit.abstractions.own import DEPTH
 from bluffkit.policies.export.columns import Columns
-from bluffkit.policies.export.records import SIGNED, Record, plain
+from bluffkit.policies.export.records import (
+    SIGNED,
+    Batch,
+    Record,
+    plain,
+    records_in,
+    short_chance,
+    short_reach,
+)
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.files import read_users_text
 from bluffkit.runtime.spreadsheet import read_number, read_sheet
@@ -33,17 +41,16 @@ CREATE VIEW strategy AS
 
 
 def _short(record: Record) -> tuple[float, dict[str, float]]:
-    """Eight digits are more than enough to give every stored weight back."""
-    moves = {move: float(f"{chance:.8g}") for move, chance in record.moves.items()}
-    return float(f"{record.reach:.3g}"), moves
+    moves = {move: short_chance(chance) for move, chance in record.moves.items()}
+    return short_reach(record.reach), moves
 
 
-def _write_json(path: Path, about: About, records: Iterable[Record]) -> None:
+def _write_json(path: Path, about: About, batches: Iterable[Batch]) -> None:
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
     columns = Columns.of(about)
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.write(f'{{"about":{encode(about)},\n"rows":[')
-        for number, record in enumerate(records):
+        for number, record in enumerate(records_in(batches)):
             row = dict(zip(Record._fields, (*record[:3], *_short(record)), strict=True))
             file.write(
                 ("\n", ",\n")[number > 0] + encode(columns.cells(record) if columns else row)
@@ -68,18 +75,24 @@ def _read_json(path: Path) -> tuple[About, list[Record]]:
     return document.get(_ABOUT, {}), records
 
 
-def _write_csv(path: Path, about: About, records: Iterable[Record]) -> None:
+def _write_csv(path: Path, about: About, batches: Iterable[Batch]) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer, columns = csv.writer(file), Columns.of(about)
         writer.writerow(names := columns.names if columns else _COLUMNS)
         if columns:  # its rows come first, as a stranger would expect
-            writer.writerows(map(columns.cells(record).get, names) for record in records)
+            writer.writerows(
+                map(columns.cells(record).get, names) for record in records_in(batches)
+            )
         # Brackets keep a spreadsheet from taking a value for a number, a date or a formula.
         spare = [""] * (len(names) - 3)
         writer.writerows((_ABOUT, key, json.dumps([about[key]]), *spare) for key in about)
-        for record in records:
-            reach, moves = _short(record)
-            writer.writerows((*record[:3], *move, reach) for move in moves.items())
+        for batch in () if columns else batches:
+            if batch.csv_lines:
+                file.write(batch.csv_lines())
+                continue
+            for record in batch.records():
+                reach, moves = _short(record)
+                writer.writerows((*record[:3], *move, reach) for move in moves.items())
 
 
 def _read_csv(path: Path) -> tuple[About, list[Record]]:
@@ -118,7 +131,7 @@ def _about_in(cells: dict[str, str], place: str) -> About:
     return {plain(key): own}
 
 
-def _write_sqlite(path: Path, about: About, records: Iterable[Record]) -> None:
+def _write_sqlite(path: Path, about: About, batches: Iterable[Batch]) -> None:
     path.unlink(missing_ok=True)
     try:
         with closing(sqlite3.connect(path)) as database, database:
@@ -131,11 +144,11 @@ def _write_sqlite(path: Path, about: About, records: Iterable[Record]) -> None:
                 database.execute(f"CREATE TABLE {_LOOKUP} ({', '.join(quoted)})")
                 database.executemany(
                     f"INSERT INTO {_LOOKUP} VALUES ({', '.join('?' * len(names))})",
-                    ([*map(columns.cells(record).get, names)] for record in records),
+                    ([*map(columns.cells(record).get, names)] for record in records_in(batches)),
                 )
                 return
             database.executescript(_SCHEMA)
-            for row, record in enumerate(records, 1):
+            for row, record in enumerate(records_in(batches), 1):
                 reach, moves = _short(record)
                 database.execute(
                     "INSERT INTO rows VALUES (?, ?, ?, ?, ?)", (row, *record[:3], reach)
@@ -195,7 +208,7 @@ def _record(*cells: Any) -> Record:
 
 class FileKind(NamedTuple):
     endings: tuple[str, ...]
-    write: Callable[[Path, About, Iterator[Record]], None]
+    write: Callable[[Path, About, Iterable[Batch]], None]
     read: Callable[[Path], tuple[About, list[Record]]]
 
 

@@ -27,6 +27,7 @@ class Batch(NamedTuple):
 
     size: int
     records: Callable[[], Iterable[Record]]
+    csv_lines: Callable[[], str] | None = None  # a quicker way to the same text
 
 
 class Filter(NamedTuple):
@@ -44,6 +45,19 @@ class Filter(NamedTuple):
 
 def batch_of(records: Sequence[Record]) -> Batch:
     return Batch(len(records), lambda: records)
+
+
+def records_in(batches: Iterable[Batch]) -> Iterator[Record]:
+    return (record for batch in batches for record in batch.records())
+
+
+def short_chance(chance: float) -> float:
+    """Eight digits are more than enough to give every stored weight back."""
+    return float(f"{chance:.8g}")
+
+
+def short_reach(reach: float) -> float:
+    return float(f"{reach:.3g}")
 
 
 def shares(record: Record) -> Iterator[tuple[str, float]]:

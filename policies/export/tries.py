@@ -19,112 +19,96 @@ from bluffkit.abstractions.rounds import (
     start_of,
 )
 from bluffkit.policies.dice.table import DiceTable
-from bluffkit.policies.dice.trie import OFF_TREE, BidTrie, child_of, default_move
-from bluffkit.policies.export.records import Batch, Filter, Record, shares, unreadable
+from bluffkit.policies.dice.trie import BidTrie
+from bluffkit.policies.export.records import (
+    Batch,
+    Filter,
+    Record,
+    shares,
+    short_chance,
+    short_reach,
+    unreadable,
+)
+from bluffkit.policies.export.trie_rows import TrieRows, rows_of
 from bluffkit.policies.rows import FULL_WEIGHT, starts_of
 from bluffkit.rules import dice
-from bluffkit.rules.dice import Ladder
 from bluffkit.rules.dice.hands import all_hands, hand_index
 from bluffkit.rules.dice.match import DiceMatch
 from bluffkit.rules.dice.words import spell_hand, spell_move
 from bluffkit.rules.parameters import DiceRules
 
 OPENING = "opening"
-_Vector = NDArray[np.float64]
+_BATCH = 4_000  # rows
 _Rows = dict[tuple[int, ...], dict[int, dict[int, int]]]  # weights by bids, hand and raise
 
 
 def write_heads_up(table: DiceTable, wanted: Filter) -> Iterator[Batch]:
-    rules, tries = table.rules, table.tries
-    for round_, role in tries:
-        if wanted.allows(round_name(round_)):
-            pair = tries[round_, 0], tries[round_, 1]
-            yield from _Walk(start_of(rules, round_), round_, pair, role, wanted).batches()
+    for round_, role in table.tries:
+        if wanted.allows(name := round_name(round_)):
+            start = start_of(table.rules, round_)
+            hands = list(map(spell_hand, all_hands(start.ladder, round_[role]).tallies.tolist()))
+            moves = [
+                spell_move(start.ladder, move) for move in range(dice.move_count(start.ladder))
+            ]
+            found = rows_of(table, round_, role, wanted)
+            positions = [" ".join([moves[bid] for bid in bids]) or OPENING for bids in found.lines]
+            words = _Words(name, *(np.array(each, object) for each in (positions, hands, moves)))
+            for first in range(0, len(found.reach), _BATCH):
+                own = words, found, slice(first, min(first + _BATCH, len(found.reach)))
+                yield Batch(
+                    own[2].stop - first,
+                    functools.partial(_records, *own),
+                    functools.partial(_csv_lines, *own),
+                )
 
 
-class _Walk:
-    """One role's trie, with the chance that each player's hands get to each node."""
+class _Words(NamedTuple):
+    round: str
+    positions: NDArray[np.object_]
+    hands: NDArray[np.object_]
+    moves: NDArray[np.object_]
 
-    def __init__(
-        self,
-        start: dice.Position,
-        round_: Round,
-        tries: tuple[BidTrie, BidTrie],
-        role: int,
-        wanted: Filter,
-    ) -> None:
-        self._start, self._round, self._tries, self._role = start, round_, tries, role
-        self._ladder = ladder = start.ladder
-        self._least, self._is_terse = wanted.least_reach, wanted.is_terse
-        self._hands = [all_hands(ladder, count) for count in round_[:2]]
-        self._hand_names = [spell_hand(int(hand)) for hand in self._hands[role].tallies]
-        self._move_names = [spell_move(ladder, move) for move in range(dice.move_count(ladder))]
-        self._defaults = functools.cache(self._find_defaults)
 
-    def batches(self) -> Iterator[Batch]:
-        waiting: list[tuple[tuple[int, ...], list[int], list[_Vector]]]
-        waiting = [((), [0, 0], [hands.chances for hands in self._hands])]
-        trie = self._tries[self._role]
-        while waiting:
-            bids, nodes, reaches = waiting.pop()
-            mover, node = len(bids) % 2, nodes[self._role]
-            reach = reaches[self._role] * reaches[1 - self._role].sum()
-            shown = np.flatnonzero((reaches[self._role] > 0) & (reach >= self._least))
-            children = range(trie.first_child[node], trie.first_child[node + 1])
-            if len(shown) == 0 or (mover != self._role and not children):
-                continue
-            weights = self._weights(mover, nodes[mover], bids)
-            if mover == self._role and self._is_terse:
-                entries = slice(trie.first_entry[node], trie.first_entry[node + 1])
-                shown = np.intersect1d(shown, trie.entry_hand[entries])
-            if mover == self._role and len(shown):
-                spell = functools.partial(self._records, bids, shown, reach, weights)
-                yield Batch(len(shown), spell)
-            answered = trie.node_bid[children.start : children.stop].tolist()
-            if not bids:  # an export has no pass, so each opening gets its rows
-                passes = range(trie.node_bid[node])
-                legal = (bid for bid in passes if dice.is_legal(self._ladder, dice.NO_BID, bid))
-                answered = sorted({*answered, *legal})
-            for bid in answered[::-1]:
-                passed = list(reaches)
-                passed[mover] = reaches[mover] * (weights[:, bid] / FULL_WEIGHT)
-                below = [child_of(own, at, bid) for own, at in zip(self._tries, nodes, strict=True)]
-                waiting.append(((*bids, bid), below, passed))
+def _records(words: _Words, found: TrieRows, rows: slice) -> Iterator[Record]:
+    ends = found.first_move[rows.start : rows.stop + 1]
+    own = slice(ends[0], ends[-1])
+    moves = zip(
+        words.moves[found.move[own]], (found.weight[own] / FULL_WEIGHT).tolist(), strict=True
+    )
+    cells = (
+        words.positions[found.line[rows]],
+        words.hands[found.hand[rows]],
+        found.reach[rows].tolist(),
+    )
+    for *place, reach, count in zip(*cells, np.diff(ends).tolist(), strict=True):
+        yield Record(words.round, *place, reach, dict(itertools.islice(moves, count)))
 
-    def _find_defaults(self, player: int, ladder: Ladder, bid: int) -> list[int]:
-        hands = self._hands[player].tallies.tolist()
-        return [default_move(ladder, hand, bid) for hand in hands]
 
-    def _weights(self, player: int, node: int, bids: tuple[int, ...]) -> NDArray[np.int32]:
-        """[hand, move]"""
-        trie, hands = self._tries[player], len(self._hands[player].tallies)
-        weights = np.zeros((hands, len(self._move_names)), np.int32)
-        if node != OFF_TREE:
-            entries = slice(trie.first_entry[node], trie.first_entry[node + 1])
-            weights[trie.entry_hand[entries], trie.entry_bid[entries]] = trie.entry_weight[entries]
-        position = functools.reduce(dice.after_bid, bids, self._start)
-        defaults = self._defaults(player, position.ladder, position.bid)
-        weights[np.arange(hands), defaults] += FULL_WEIGHT - weights.sum(axis=1)
-        return weights
+def _csv_lines(words: _Words, found: TrieRows, rows: slice) -> str:
+    """No cell needs quotes, and each distinct number is spelled once."""
+    ends = found.first_move[rows.start : rows.stop + 1]
+    own, row = slice(ends[0], ends[-1]), np.arange(rows.start, rows.stop).repeat(np.diff(ends))
+    exponent = np.floor(np.log10(found.reach[row].clip(1e-300))) - 2
+    reach = np.rint(found.reach[row] / 10**exponent) * 10**exponent
+    cells = np.empty((len(row), 5), object)
+    lines, places = np.unique(found.line[row], return_inverse=True)
+    cells[:, 0] = (f"{words.round}," + words.positions[lines] + ",")[places]
+    cells[:, 1] = (words.hands + ",")[found.hand[row]]
+    cells[:, 2] = (words.moves + ",")[found.move[own]]
+    for column, numbers, spell in ((3, found.weight[own], _chance_cell), (4, reach, _reach_cell)):
+        distinct, places = np.unique(numbers, return_inverse=True)
+        cells[:, column] = np.array(list(map(spell, distinct.tolist())), object)[places]
+    return "".join(cells.ravel().tolist())
 
-    def _records(
-        self,
-        bids: tuple[int, ...],
-        shown: NDArray[np.intp],
-        reach: _Vector,
-        weights: NDArray[np.int32],
-    ) -> Iterable[Record]:
-        name = round_name(self._round)
-        position = " ".join(self._move_names[bid] for bid in bids) or OPENING
-        records = [
-            Record(name, position, self._hand_names[hand], chance, {})
-            for hand, chance in zip(shown.tolist(), reach[shown].tolist(), strict=True)
-        ]
-        rows, moves = np.nonzero(weights[shown])
-        chances = weights[shown[rows], moves] / FULL_WEIGHT
-        for row, move, chance in zip(rows.tolist(), moves.tolist(), chances.tolist(), strict=True):
-            records[row].moves[self._move_names[move]] = chance
-        return records
+
+@functools.cache
+def _chance_cell(weight: int) -> str:
+    return f"{short_chance(weight / FULL_WEIGHT)},"
+
+
+@functools.lru_cache(2**16)
+def _reach_cell(reach: float) -> str:
+    return f"{short_reach(reach)}\r\n"
 
 
 class DiceRow(NamedTuple):

@@ -10,7 +10,7 @@ from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.export import blueprints, states
 from bluffkit.policies.export.files import About, FileKind
 from bluffkit.policies.export.reading import EXPORT_FORMAT
-from bluffkit.policies.export.records import Batch, Filter, Record
+from bluffkit.policies.export.records import Batch, Filter, Record, batch_of
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.sequence_table import SequenceTable
 from bluffkit.policies.table import Table
@@ -37,7 +37,7 @@ def write_rows(
     about = EXPORT_FORMAT.stamp(_describe(table) | added | {"rows": rows})
     with tempfile.TemporaryDirectory() as folder:
         with replacing(Path(folder, "sample")) as draft:  # so that an error names the disk
-            kind.write(draft, about, iter(sample))
+            kind.write(draft, about, [batch_of(sample)])
         size = Path(folder, "sample").stat().st_size * rows / max(len(sample), 1)
     if size > (free := shutil.disk_usage(out.parent).free):
         raise InputError(
@@ -47,17 +47,16 @@ def write_rows(
     if size > _LARGE:
         progress(SIZE, f"{rows:,} rows, in about {in_bytes(size)}", None)
 
-    def records() -> Iterator[Record]:
-        spelled = itertools.chain.from_iterable(
-            batch.records() for batch in _batches(table, wanted)
-        )
-        for number, record in enumerate(spelled):
-            if number % 10_000 == 0:
-                progress("Writing", f"{number:,} of {rows:,} rows", number / rows)
-            yield record
+    def batches() -> Iterator[Batch]:
+        done = 0
+        for batch in _batches(table, wanted):
+            if -done % 10_000 < batch.size:
+                progress("Writing", f"{done:,} of {rows:,} rows", done / rows)
+            done += batch.size
+            yield batch
 
     with replacing(out) as draft:
-        kind.write(draft, about, records())
+        kind.write(draft, about, batches())
     return rows
 
 

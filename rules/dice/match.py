@@ -15,6 +15,8 @@ from bluffkit.rules.dice.words import CHALLENGE, call_names, spell_move, why_no_
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError, check_whole
 
+_ROLLS = [[(face, 1 / sides) for face in range(sides)] for sides in range(dice.MAX_SIDES + 1)]
+
 
 class Showdown(NamedTuple):
     hands: tuple[int, ...]
@@ -72,7 +74,7 @@ class DiceMatch(NamedTuple):
     @property
     def roller(self) -> int:
         """Whose die is rolled next."""
-        return tally.next_seat(self.to_roll, tally.SLOTS - 1)
+        return (self.to_roll & -self.to_roll).bit_length() - 1 >> 3
 
     @property
     def action_count(self) -> int:
@@ -93,44 +95,35 @@ class DiceMatch(NamedTuple):
         return list(_legal_actions(self.position.ladder, self.position.bid, self.first_ladder))
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        return [(face, 1 / self.rules.sides) for face in range(self.rules.sides)]
+        return _ROLLS[self.first_ladder.sides].copy()
 
     def after(self, action: int) -> Self:
-        turn = self.turn
-        if turn == TERMINAL:
+        rules, first, opening, position, hands, to_roll, bids, past, unseen = self
+        if not to_roll:
+            if (raised := _after_raise(position, action, first)) is None:
+                return self._after_call(action)
+            position, bids = raised, (*bids, action)
+        elif self.turn == TERMINAL:
             raise InputError("the match is over, so nobody can move")
-        if turn == CHANCE:
-            return self._after_roll(action)
-        last = self.action_count - 1
-        if not 0 <= action <= last:
+        elif 0 <= action < first.sides:
+            seat = self.roller
+            hands = *hands[:seat], hands[seat] + tally.one(action + 1), *hands[seat + 1 :]
+            to_roll -= tally.one(seat)
+        else:
+            raise InputError(f"a die with {rules.sides} sides cannot show {action + 1}")
+        return self._make((rules, first, opening, position, hands, to_roll, bids, past, unseen))
+
+    def _after_call(self, action: int) -> Self:
+        if not 0 <= action < self.action_count:
+            last = self.action_count - 1
             raise InputError(f"there is no action {action}: they run from 0 to {last}")
-        if not dice.is_bid(self.first_ladder, action):
-            return self._after_call(self.move_of_action(action))
-        bid = checked_raise(self.position, *self._spell(action))
-        return self._replace(position=dice.after_bid(self.position, bid), bids=(*self.bids, action))
-
-    def _after_roll(self, action: int) -> Self:
-        if not 0 <= action < self.rules.sides:
-            raise InputError(f"a die with {self.rules.sides} sides cannot show {action + 1}")
-        seat, hands = self.roller, list(self.hands)
-        hands[seat] += tally.one(action + 1)
-        return self._replace(hands=tuple(hands), to_roll=self.to_roll - tally.one(seat))
-
-    def _after_call(self, call: int) -> Self:
-        check_call(self.position, call)
+        check_call(self.position, call := self.move_of_action(action))
         is_exact = call == dice.exact(self.position.ladder)
         ending = showdowns.showdown(self.position, call, sum(self.hands))
         shown = Showdown(self.hands, self.bids, ending, is_exact, self.position.seat, self.unseen)
         position = showdowns.after_round(self.position, ending)
-        return self._replace(
-            opening=position,
-            position=position,
-            hands=(0,) * self.rules.players,
-            to_roll=position.dice,
-            bids=(),
-            past=(*self.past, shown),
-            unseen=0,
-        )
+        hands, past = (0,) * len(self.hands), (*self.past, shown)
+        return self._make((*self[:2], position, position, hands, position.dice, (), past, 0))
 
     def returns(self) -> list[float]:
         if self.turn != TERMINAL:
@@ -211,6 +204,15 @@ class DiceMatch(NamedTuple):
             call = spell_move(self.first_ladder, action)
             return "Liar" if call == CHALLENGE else call.capitalize()
         return "{}-{}".format(*self._spell(action))
+
+
+@functools.lru_cache(8192)
+def _after_raise(position: dice.Position, action: int, first: dice.Ladder) -> dice.Position | None:
+    """None if the action is no bid."""
+    if not 0 <= action < dice.bid_count(first):
+        return None
+    spelled = dice.quantity_of(first, action), dice.face_of(first, action)
+    return dice.after_bid(position, checked_raise(position, *spelled))
 
 
 @functools.lru_cache(4096)

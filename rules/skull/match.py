@@ -1,5 +1,6 @@
 """A match of Skull, move by move. The challenger's own discs are turned with no action."""
 
+import functools
 from collections.abc import Collection
 from typing import Any, NamedTuple, Self
 
@@ -56,7 +57,7 @@ class SkullMatch(NamedTuple):
     @property
     def turn(self) -> int:
         position = self.now.position
-        if skull.is_won(position.standing):
+        if not self.now.moves and skull.is_won(position.standing):
             return TERMINAL
         return CHANCE if position.phase == skull.LOSING else position.seat
 
@@ -67,7 +68,7 @@ class SkullMatch(NamedTuple):
         position = self.now.position
         if position.phase == skull.LOSING:
             return [action for action, _ in self.chance_outcomes()]
-        return skull.actions_in(skull.legal_actions(position, self.secret(position.seat)))
+        return list(_legal_actions(position, self.secret(position.seat)))
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         position = self.now.position
@@ -80,16 +81,14 @@ class SkullMatch(NamedTuple):
             raise InputError("the match is over, so nobody can move")
         if action not in self.legal_actions():
             raise InputError(objection(self.now.position, action))
-        position, secrets = skull.after(self.now.position, self.now.secrets, action)
-        moves = (*self.now.moves, (self.now.position, action))
+        rules, now, past = self
+        position, secrets = skull.after(now.position, now.secrets, action)
+        moves = (*now.moves, (now.position, action))
         if position.phase < skull.SUCCEEDED:
-            return self._replace(now=Round(position, secrets, moves))
-        following = Round(
-            skull.opening(skull.standing_after(position)), skull.picked_up(secrets), ()
-        )
-        return self._replace(
-            now=following, past=(*self.past, Round(position, self.now.secrets, moves))
-        )
+            return self._make((rules, Round(position, secrets, moves), past))
+        opening = skull.opening(skull.standing_after(position))
+        following = Round(opening, skull.picked_up(secrets), ())
+        return self._make((rules, following, (*past, Round(position, now.secrets, moves))))
 
     def returns(self) -> list[float]:
         if self.turn != TERMINAL:
@@ -153,6 +152,11 @@ class SkullMatch(NamedTuple):
     def name_action(self, player: int, action: int) -> str:
         words = " ".join(map(str, self.describe_action(player, action).values()))
         return words.replace("give_up", "lose" if player == CHANCE else "give up").capitalize()
+
+
+@functools.lru_cache(4096)
+def _legal_actions(position: Position, secret: int) -> list[int]:
+    return skull.actions_in(skull.legal_actions(position, secret))
 
 
 def describe(action: int) -> dict[str, Any]:

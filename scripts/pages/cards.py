@@ -17,10 +17,17 @@ def _found(game: str) -> dict[str, Any]:
 
 
 def card(game: str) -> Iterator[str]:
-    yield "## The card\n"
+    yield "\n## The card\n"
     yield f"[Print it]({PICTURES}/{game}.pdf), read it with `bluffkit card {game}`, or play against it as `card`."
-    yield "You can also [change a rule and measure your own style](../docs/cards.md).\n"
-    yield f"![The card: its rules, and what it wins]({PICTURES}/{game}.png)\n"
+    yield "[Its figures](cards.md) are on a page of their own.\n"
+    yield f"![The card: its rules, and what it wins]({PICTURES}/{game}.png)"
+
+
+def lines() -> Iterator[str]:
+    yield "# The strategy cards"
+    for game in ("perudo", "skull"):
+        yield f"\n# {game.title()}"
+        yield from proof(game)
 
 
 def _drop_costs(game: str) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import functools
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,11 @@ from numpy.typing import NDArray
 
 import bluffkit
 from bluffkit.evaluation.arenas import batch_player
+from bluffkit.evaluation.benchmark.report import markdown_table
 from bluffkit.evaluation.matches import play_batches
 from bluffkit.evaluation.score import Score
 from bluffkit.games.loading import load_game
-from bluffkit.play.addresses import address_of
-from bluffkit.play.spots import Spot
+from bluffkit.play import study
 from bluffkit.players.resolving import resolve_players
 from bluffkit.rules.dice.parameters import BLUFF, DAHUA
 from bluffkit.rules.parameters import DiceRules, SkullRules
@@ -66,8 +67,23 @@ def self_play(rules: DiceRules | SkullRules, games: int) -> Score:
     return play_batches(batch, rules.players, games, Workers())
 
 
-def study_link(spot: Spot) -> str:
-    return f"{STUDY}{address_of(spot)}"
+def advised(address: str, rivals: str) -> str:
+    """The study board's own mix, as a link that opens it."""
+    address = f"{address}&rivals={rivals}"
+    mix = study.advice(study.question(address))["moves"]
+    return (
+        f"[{', '.join(f'{move} {chance:.0%}' for move, chance in mix.items())}]({STUDY}{address})"
+    )
+
+
+def positions(spots: dict[str, str]) -> Iterator[str]:
+    """By its words, each position's address."""
+    yield "Each cell is the advice there, and opens its position on the study board while `bluffkit serve` runs.\n"
+    rows = (
+        [words, *(advised(address, rivals) for rivals in ("people", "solvers"))]
+        for words, address in spots.items()
+    )
+    yield from markdown_table(["Position", "Among people", "Among solvers"], rows)
 
 
 def chances_by_seat(score: Score) -> NDArray[np.float64]:

@@ -19,11 +19,11 @@ from pages.common import RESULTS, SCRATCH, span
 
 KEPT = RESULTS / "curves" / "pruning.jsonl"
 SIZES = {  # in KB
-    DiceRules(): (10, 20, 50, 100, 200, 400),
-    DiceRules(bidding="quantity_first"): (50, 200, 500, 1000),
-    SkullRules(players=2): (130, 200, 300),
+    parse_rules("perudo"): (100, 250, 1000),
+    DiceRules(): (10, 50, 200),
+    SkullRules(players=2): (130, 300),
 }
-REACHES = (1e-3, 1e-4, 1e-5)
+_SMALL = RESULTS.parent / "examples" / "perudo.gz"
 _LOAD = """
 import { readFileSync } from "node:fs";
 const [reader, path, endings] = process.argv.slice(1);
@@ -55,9 +55,17 @@ def lines() -> Iterator[str]:
         f"`{rules.command}`": [*(pruned(rules, max_size=f"{kb}KB") for kb in sizes), whole(rules)]
         for rules, sizes in SIZES.items()
     }
-    curves["`dice`, by reach"] = [pruned(DiceRules(), min_reach=reach) for reach in REACHES]
     _draw(curves)
-    yield "# Tables in other front-ends\n\n## Size against exploitability\n"
+    small: Any = bluffkit.load_table(_SMALL)
+    duel = small.with_blueprint(parse_rules("perudo"), None)
+    heads_up = bluffkit.exploit("perudo", duel).exploitability
+    yield "# Tables in other front-ends\n"
+    yield f"All of Perudo, for two to eight players, fits in [{_SMALL.stat().st_size / 1e3:.0f} KB](../examples/perudo.gz)."
+    yield f"Its exact exploitability with two players is {span(heads_up)}."
+    for name, (least, *_, shipped) in curves.items():
+        first, last = (span(bluffkit.Bounds(**each["exploitability"])) for each in (least, shipped))
+        yield f"For {name}, it is {first} at {_size(least)} KB, and {last} as shipped."
+    yield "\n## Size against exploitability\n"
     yield "Each point is `bluffkit export solved --game GAME --out FILE.gz` with the option shown, measured on the file as it was written."
     yield "Dice figures are exact, and Skull's are upper bounds.\n"
     yield "![Exploitability by the size of the file](front-ends.png)\n"
@@ -82,10 +90,10 @@ def _size(point: dict[str, Any]) -> str:
 def _draw(curves: dict[str, list[dict[str, Any]]]) -> None:
     with drawing(RESULTS / "front-ends.png", (7, 4.2)) as figure:
         axes = figure.subplots()
-        for (name, points), marker in zip(curves.items(), "os^X", strict=True):
+        for (name, points), marker in zip(curves.items(), "os^", strict=True):
             sizes = [point["size"] / 1e3 for point in points]
             figures = [point["exploitability"]["upper"] for point in points]
-            label = name.replace("`", "").replace("by reach", "with --min-reach")
+            label = name.replace("`", "")
             label += " (upper bound)" * name.startswith("`skull")
             axes.loglog(sizes, figures, marker=marker, label=label)
         for axis in (axes.xaxis, axes.yaxis):
@@ -98,13 +106,13 @@ def _draw(curves: dict[str, list[dict[str, Any]]]) -> None:
 def _loading() -> Iterator[str]:
     version = subprocess.check_output(["node", "--version"], text=True).strip()
     yield f"\n## Loading in Node\n\nA new process of Node {version} opens a shipped file, and with it any heads-up file that it refers to."
-    yield "Times are processor time from the start of the process, taken on [the benchmark's machine](benchmark.md) while it was busy.\n"
+    yield "Times are processor time from the start of the process, taken on [the benchmark's machine](benchmark.md).\n"
     reader, rows = (RESULTS.parent / "web" / "js" / "src" / "index.js").as_uri(), []
     for path in sorted((RESULTS / "tables").glob("*.gz")):
         rules = parse_rules(read_archive(path, TABLE_FORMAT)[0]["game"])
-        if isinstance(rules, DiceRules) and rules.start.ladder.house:
-            continue  # JavaScript does not play these rules
         files = dict.fromkeys([path, path.with_name(shipped_path(rules.heads_up()).name)])
+        if rules.parameters.get("single_round"):  # which never comes down to two
+            files = {path: None}
         command = ["node", "--input-type=module", "--eval", _LOAD, reader, *files]
         seconds, memory = map(float, subprocess.check_output(command, text=True).split())
         size = sum(file.stat().st_size for file in files) / 1e6

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -29,11 +30,12 @@ from bluffkit.solvers.engine import UNMEASURED, Engine, Measurement, Stop, next_
 from bluffkit.solvers.regret import RULES, Discount
 from bluffkit.solvers.sampled_tree.response import DEVIATOR_SHARE, attack
 from bluffkit.solvers.sampled_tree.sampler import Row, Sampler, usual_iterations
+from bluffkit.solvers.sampled_tree.walked import WalkedSampler
 from bluffkit.solvers.sequence_form import profile
 from bluffkit.solvers.sequence_form.compile import SequenceForm, UnwalkableError, compile_game
 
 _MOST_WALKED = 2_000_000  # states
-_MOVES_A_CALL = 50_000  # between looks at the memory
+_MOVES_A_CALL, _COMPILED_MOVES_A_CALL = 50_000, 10_000_000  # between looks at the memory
 _FIRST_DEVIATOR = 1_000  # iterations
 
 
@@ -61,48 +63,57 @@ class SampledTreeEngine(Engine):
         self._form: SequenceForm | None = None
         if survey(game).log_states < math.log10(_MOST_WALKED):
             with suppress(UnwalkableError):
-                self._form = compile_game(game, progress, None, memory)
+                self._form = compile_game(game, progress, None, memory, keeps_visits=True)
                 self._keying = self._form.keying
-        self._sampler = Sampler(game, self._keying, self._rule, seed)
+        self._sampler = self._new_sampler()
         self.default_iterations = usual_iterations(game)
         self.iterations, self._measured, self._measured_at = 0, UNMEASURED, -1
         self.measures_exactly = self._form is not None
         if self._form is None:
             self.closing_share = 0.3
 
-    def warm_up(self) -> None:
+    def _new_sampler(self) -> Sampler | WalkedSampler:
         if self._form is None:
+            return Sampler(self._game, self._keying, self._rule, self._seed)
+        return WalkedSampler(self._form, self._rule, self._seed)
+
+    def warm_up(self) -> None:
+        if isinstance(self._sampler, WalkedSampler):
+            self._sampler.advance(0, 0)
+        else:
             self._progress(SIZE, "the game is not walked, so only a lower bound is measured", None)
         self.measure()
 
     def advance(self, most: int, stop: Stop) -> None:
-        steps = min(most, max(self.iterations // 4, 1))
+        sampler, steps = self._sampler, min(most, max(self.iterations // 4, 1))
         goal = min(self.iterations + steps, next_attack(_FIRST_DEVIATOR, self.iterations))
-        # Measuring reads every row, and must not take longer than the sampling between.
-        sequences = 0 if self._form is None else int(self._form.offsets[-1])
-        enough = self._sampler.moves + max(_MOVES_A_CALL, 2 * sequences)
-        with playing(short_name(self._game)):
-            while self.iterations < goal and self._sampler.moves < enough:
-                self._sampler.iterate()
-                self.iterations += 1
-                if stop():
-                    return
+        if isinstance(sampler, WalkedSampler):
+            sampler.advance(goal, _COMPILED_MOVES_A_CALL)
+        else:
+            enough = sampler.moves + _MOVES_A_CALL
+            with playing(short_name(self._game)):
+                while sampler.iterations < goal and sampler.moves < enough:
+                    sampler.iterate()
+                    if stop():
+                        break
+        self.iterations = sampler.iterations
 
     def wants_certifying(self) -> bool:
         return self.iterations == next_attack(_FIRST_DEVIATOR, self.iterations - 1)
 
     def measure(self) -> Measurement:
-        if self._form is not None and self._measured_at != self.iterations:
-            weights = []
-            for keys, rows, (_, first) in zip(
-                self._form.keys, self._sampler.rows, self._form.treeplexes, strict=True
-            ):
-                weights.append(1.0)
-                for key, count in zip(keys, np.diff(first).tolist(), strict=True):
-                    weights += rows[key].average_strategy() if key in rows else [1.0] * count
-            self._measured = profile.measure(self._form, np.array(weights))
+        if isinstance(self._sampler, WalkedSampler) and self._measured_at != self.iterations:
+            assert self._form is not None
+            self._measured = profile.measure(self._form, self._sampler.weights())
             self._measured_at = self.iterations
         return self._measured
+
+    def snapshot(self) -> Callable[[], Table]:
+        """Spelling the rows out takes far longer than copying them."""
+        if not isinstance(self._sampler, WalkedSampler):
+            return super().snapshot()
+        kept = self._sampler.copy()
+        return lambda: self._table_of(kept)
 
     def is_spent(self, measurement: Measurement, improved_at: int) -> bool:
         if self._form is None:  # no target can be met
@@ -110,14 +121,15 @@ class SampledTreeEngine(Engine):
         return super().is_spent(measurement, improved_at)
 
     def table(self) -> SequenceTable:
+        return self._table_of(self._sampler)
+
+    def _table_of(self, sampler: Sampler | WalkedSampler) -> SequenceTable:
         def played(row: Row) -> list[tuple[int, float]]:
             return [
                 move for move in zip(row.actions, row.average_strategy(), strict=True) if move[1]
             ]
 
-        players = [
-            PlayerRows.of({key: played(own[key]) for key in own}) for own in self._sampler.rows
-        ]
+        players = [PlayerRows.of({key: played(own[key]) for key in own}) for own in sampler.rows]
         return SequenceTable(game_string(self._game), players, self._keying)
 
     def certify(self, table: Table, interrupted: Stop, seconds: float) -> Measurement:
@@ -160,11 +172,14 @@ class SampledTreeEngine(Engine):
         require(keying in keyings_of(self._game))
         if keying != self._keying:  # one of the two had too little memory to walk the game
             self._keying, self._form, self.measures_exactly = keying, None, False
-        sampler = self._sampler = Sampler(self._game, keying, self._rule, self._seed)
-        sampler.iterations = self.iterations = int(arrays["iterations"][0])
-        sampler.faded = Discount(*vector(arrays, "faded", np.float64).tolist())
-        self._measured, self._measured_at = UNMEASURED, -1
-        for player, rows in enumerate(sampler.rows):
+        self.iterations, self._measured, self._measured_at = (
+            int(arrays["iterations"][0]),
+            UNMEASURED,
+            -1,
+        )
+        all_faded = Discount(*vector(arrays, "faded", np.float64).tolist())
+        every: list[dict[str, Row]] = [{} for _ in range(self._game.num_players())]
+        for player, rows in enumerate(every):
             own = within(f"player{player}", arrays)
             first, updates = (vector(own, name, np.int64) for name in ("first_entry", "updates"))
             entries = [vector(own, "actions", np.int64)]
@@ -173,7 +188,7 @@ class SampledTreeEngine(Engine):
             require(
                 *(is_index(first, len(each)) and np.isfinite(each).all() for each in entries),
                 own["average"] >= 0,
-                faded >= sampler.faded,
+                faded >= all_faded,
             )
             actions, regret, average = (each.tolist() for each in entries)
             spans = itertools.starmap(slice, itertools.pairwise(first.tolist()))
@@ -181,3 +196,5 @@ class SampledTreeEngine(Engine):
                 unpack_texts(own), spans, faded.tolist(), updates.tolist(), strict=True
             ):
                 rows[key] = Row(actions[span], regret[span], average[span], Discount(*seen), count)
+        self._sampler = self._new_sampler()
+        self._sampler.restore(every, self.iterations, all_faded)

@@ -15,6 +15,7 @@ from bluffkit.games.checks import BrokenGameError, actions_at, draw_outcome, inc
 from bluffkit.games.content import survey
 from bluffkit.games.keys import key_function
 from bluffkit.rules.referee import CHANCE, TERMINAL
+from bluffkit.runtime.portable import portable
 from bluffkit.solvers.regret import Discount, Rule, discount_at
 
 _MOST_ENDINGS, _MOST_MOVES = 256, 5_000  # in one traversal; the moves only roughly
@@ -46,6 +47,15 @@ def _shares(weights: list[float]) -> list[float]:
     return [weight / total for weight in weights] if total else [1 / len(weights)] * len(weights)
 
 
+@portable
+def faded_after(faded: Discount, rule: Rule, iteration: int) -> Discount:
+    positive, negative = discount_at(rule, iteration)
+    return Discount(
+        faded.positive + (math.log(positive) if positive else _FORGOTTEN),
+        faded.negative + (math.log(negative) if negative else _FORGOTTEN),
+    )
+
+
 class Sampler:
     """With `fixed`, each hero learns against that policy rather than against the other heroes."""
 
@@ -72,8 +82,10 @@ class Sampler:
         self._weight = float(self.iterations) ** self._rule.average_exponent
         for hero in range(len(self.rows)):
             self._traverse(self._game.new_initial_state(), hero, self._budget, 1.0, 1.0)
-        logs = (math.log(s) if s else _FORGOTTEN for s in discount_at(self._rule, self.iterations))
-        self.faded = Discount(*map(float.__add__, self.faded, logs))
+        self.faded = faded_after(self.faded, self._rule, self.iterations)
+
+    def restore(self, rows: list[dict[str, Row]], iterations: int, faded: Discount) -> None:
+        self.rows, self.iterations, self.faded = rows, iterations, faded
 
     def _traverse(
         self, state: pyspiel.State, hero: int, budget: int, weight: float, reach: float

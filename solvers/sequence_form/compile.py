@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 import pyspiel
@@ -16,6 +16,7 @@ from bluffkit.games.checks import BrokenGameError, actions_at, inconsistent, out
 from bluffkit.games.keys import has_sampled_chance, key_function, keyings_of
 from bluffkit.games.line import Line
 from bluffkit.games.names import game_string, rules_of_game, short_name
+from bluffkit.games.tree import GameTree, TreeGame
 from bluffkit.rules.referee import CHANCE, TERMINAL
 from bluffkit.runtime.errors import InputError
 from bluffkit.runtime.figures import in_bytes
@@ -24,10 +25,12 @@ from bluffkit.runtime.progress import Progress
 from bluffkit.solvers.sequence_form.layout import Indices, Layout, Treeplex, lay_out
 from bluffkit.solvers.sequence_form.payoffs import Entries, Payoffs, arrange, entries_of, load_of
 from bluffkit.solvers.sequence_form.size import estimate_states
+from bluffkit.solvers.sequence_form.written import walk_tree
 
 _BYTES_A_STATE = 150  # at the peak, measured on liars_dice and three-player Leduc, and rounded up
 _WALK_SHARE = 0.4  # of the memory at hand; building the matrices needs the rest
 _ESTIMATE_AFTER = 0.3  # seconds; small games are walked by then
+_LARGE_TREE = 50_000  # nodes; for fewer, a kernel is not worth compiling
 _ROUNDED = 1e-4  # of the stakes: how far sums may differ in a game that was typed in decimals
 
 
@@ -46,6 +49,17 @@ class SequenceForm:
     constant_sum: float | None  # the least sum of the payoffs, if only rounding parts the sums
     keying: str  # what the keys are
     answers: NDArray[np.float64]  # [all players' sequences] if the walk asked for any
+    visits: "Visits | None"  # if the walk kept them
+
+
+class Visits(NamedTuple):
+    """The tree itself, in the order of the walk, which takes each state's last child first."""
+
+    depth: NDArray[np.int64]  # [state]
+    mover: NDArray[np.int64]  # [state]
+    first: NDArray[np.int64]  # [state] of its mover's own sequences
+    chance: NDArray[np.float64]  # [state] that chance's moves lead there
+    returns: NDArray[np.float64]  # [ending, player]
 
 
 # Given one state of an infoset, with its player, key and actions: a number for each action.
@@ -67,6 +81,7 @@ def compile_game(
     ask: Asker | None = None,
     memory: float | None = None,
     keying: str | None = None,
+    keeps_visits: bool = False,
 ) -> SequenceForm:
     """`memory` is in bytes, for the whole process."""
     if has_sampled_chance(game):
@@ -78,8 +93,8 @@ def compile_game(
     with playing(short_name(game)):
         for each in preferred:
             with suppress(_ForgetfulError, BrokenGameError):  # the whole history will mend either
-                return _Walker(game, each, progress, ask, memory).walk()
-        return _Walker(game, last, progress, ask, memory).walk()
+                return _Walker(game, each, progress, ask, memory).walk(keeps_visits)
+        return _Walker(game, last, progress, ask, memory).walk(keeps_visits)
 
 
 class _Walker:
@@ -103,10 +118,14 @@ class _Walker:
         self._room, self._used_before = room_within(memory), memory_in_use()
         self._estimate: float | None = None
 
-    def walk(self) -> SequenceForm:
+    def walk(self, keeps_visits: bool) -> SequenceForm:
         """Depth first, on a stack of our own, so that no game is too deep."""
+        is_plain = isinstance(self._game, TreeGame) and not (keeps_visits or self._ask)
+        if is_plain and len(self._game.tree.mover) >= _LARGE_TREE and self._took(self._game.tree):
+            return self._sequence_form(len(self._game.tree.mover), None)
         line, depth, chance, sequences = Line(self._game), 0, 1.0, (0,) * len(self._first)
         state, waiting = line.root, list[tuple[int, int, float, tuple[int, ...]]]()
+        first, visits = 0, array("d")
         states, next_look = 0, time.monotonic() + _ESTIMATE_AFTER
         while True:
             states += 1
@@ -124,13 +143,35 @@ class _Walker:
                 before, after = sequences[:player], sequences[player + 1 :]
                 for sequence, action in enumerate(actions, first):
                     waiting.append((depth + 1, action, chance, (*before, sequence, *after)))
+            if keeps_visits:
+                visits.extend((depth, player, first, chance))
             if not waiting:
-                return self._sequence_form(states)
+                return self._sequence_form(states, self._visits(visits) if visits else None)
             if time.monotonic() > next_look:
                 self._look_ahead(states)
                 next_look = time.monotonic() + 0.1
             depth, action, chance, sequences = waiting.pop()
             state = line.go_to(depth, action)
+
+    def _took(self, tree: GameTree) -> bool:
+        """Whether a kernel could walk it."""
+        self._look_ahead(0)
+        if (found := walk_tree(tree)) is None:
+            return False
+        mover, entry = np.asarray(tree.mover), np.asarray(tree.entry)
+        firsts = found.first_node[np.argsort(found.first_sequence)]
+        for node in firsts[firsts >= 0].tolist():
+            player, actions = tree.mover[node], tree.action[tree.edges(node)]
+            self._infosets[player][tree.keys[tree.entry[node]]] = len(self._parent[player])
+            self._parent[player].append(found.sequences[node, player])
+            self._actions[player].extend(actions)
+            self._first[player].append(len(self._actions[player]))
+        endings = found.order[mover[found.order] == TERMINAL]
+        self._ends.frombytes(found.sequences[endings].tobytes())
+        self._chances.frombytes(found.chance[endings].tobytes())
+        places = entry[endings, None] + np.arange(tree.players)
+        self._returns.frombytes(np.asarray(tree.payoffs)[places].tobytes())
+        return True
 
     def _first_sequence(
         self, state: pyspiel.State, player: int, parent: int, actions: list[int]
@@ -180,7 +221,12 @@ class _Walker:
             f"{short_name(self._game)} is too large: {reason}; try smaller parameters, or {advice}"
         )
 
-    def _sequence_form(self, states: int) -> SequenceForm:
+    def _visits(self, noted: "array[float]") -> Visits:
+        *whole, chance = np.frombuffer(noted).reshape(-1, 4).T
+        returns = np.array(self._returns).reshape(-1, len(self._first))
+        return Visits._make((*np.array(whole, np.int64), chance, returns))
+
+    def _sequence_form(self, states: int, visits: Visits | None) -> SequenceForm:
         treeplexes = [
             Treeplex(np.array(parent, np.uint32), np.array(first, np.uint32))
             for parent, first in zip(self._parent, self._first, strict=True)
@@ -203,6 +249,7 @@ class _Walker:
             constant_sum,
             self._keying,
             np.concatenate(self._answers),
+            visits,
         )
 
     def _stakes_and_sum(self) -> tuple[float, float | None]:

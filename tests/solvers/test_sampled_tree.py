@@ -15,14 +15,25 @@ def new_engine(name, seed=0):
 
 
 # With a budget of 1, every traversal is outcome sampling.
-@pytest.mark.parametrize(("budget", "iterations"), [(256, 3000), (1, 8000)])
-def test_it_closes_in_on_an_equilibrium_as_openspiel_measures_it(budget, iterations):
+@pytest.mark.parametrize(("budget", "iterations"), [(256, 3000), (1, 8000), (None, 3000)])
+def test_it_closes_in_on_an_equilibrium_as_openspiel_measures_it(budget, iterations, monkeypatch):
+    if budget:
+        monkeypatch.setattr(sampled, "_MOST_WALKED", 1)
     engine, game = new_engine("kuhn_poker"), pyspiel.load_game("kuhn_poker")
     engine._sampler._budget = budget
     table = iterated(engine, iterations).table()
     theirs = openspiel_exploitability(game, table.to_openspiel(game))
-    assert engine.measure().exploitability.upper == pytest.approx(theirs)
+    assert engine.measure().exploitability.upper == (None if budget else pytest.approx(theirs))
     assert theirs < 0.04  # of 0.46 at the start
+
+
+@pytest.mark.parametrize(
+    ("name", "most"), [("leduc_poker", 0.05), ("kuhn_poker(players=3)", 0.01), ("catch", 1e-3)]
+)
+def test_a_walked_game_is_sampled_in_a_kernel(name, most):
+    engine = iterated(new_engine(name), 100_000 if "poker" in name else 300)
+    assert engine.measure().exploitability.upper < most
+    assert bluffkit.exploit(name, engine.table()).exploitability.upper < most
 
 
 def test_a_resumed_solve_is_the_same_as_one_that_never_stopped(solve):
