@@ -70,8 +70,11 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
 
 def _load(cache: Any, signature: Any, context: Any) -> Any:
+    """numba's own call would first import all that it can compile, SciPy included."""
+    if not isinstance(cache, FunctionCache):
+        return None
     try:
-        return cache.load_overload(signature, context)
+        return cache._load_overload(signature, context)  # noqa: SLF001
     except Exception:  # unpickling a damaged file can raise anything
         with suppress(OSError):
             cache.flush()
