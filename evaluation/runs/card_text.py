@@ -5,24 +5,22 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from bluffkit.players.cards.card import Card, Rule
+from bluffkit.players.cards.examples import EXAMPLES, followed
 from bluffkit.players.cards.file import SHIPPED
 from bluffkit.players.cards.following import DIE
 
 MEASURED_FILE = SHIPPED / "measured.json"
-HOW_TO_USE = (
-    "At each turn roll one die, in secret. Go down the section, and follow the first rule that "
-    "fits, whose move is legal, and whose column has your roll."
-)
 ALWAYS, NEVER = "any", "\N{EN DASH}"
 _NEEDS = {  # the terms that a term's own definition uses
     "Strong face": ["Par"],
-    "Risk": ["Need", "Safe discs"],
+    "Weak face": ["Par"],
+    "Risk": ["Safe discs"],
     "Safe discs": ["Raiser", "Suspect"],
     "Margin": ["Need"],
     "Best raise": ["Margin"],
     "Total": ["Best raise"],
     "Leap": ["Best raise"],
-    "Slack": ["Need"],
+    "Surest raise": ["Slack"],
     "Safety": ["Slack"],
     "Safest raise": ["Safety"],
     "Nerve": ["Safest raise", "Par"],
@@ -32,10 +30,20 @@ _NEEDS = {  # the terms that a term's own definition uses
 
 
 class Line(NamedTuple):
-    number: int
+    number: str  # none for a section's last
     condition: str
     action: str
-    rolls: list[str]  # [column]
+    rolls: list[str]  # [column] if there are several
+
+
+def how_to_use(card: Card) -> str:
+    text = "At your turn, follow the first rule of its section that fits, and whose move is legal."
+    if headings(card):
+        return (
+            f"{text} Roll one die in secret first: a rule applies only if its column has your roll."
+        )
+    uses_die = any(rule.rolls != (DIE,) for rule in card.rules)
+    return text + " Where a rule asks for a roll, roll one die in secret." * uses_die
 
 
 def headings(card: Card) -> list[str]:
@@ -44,30 +52,36 @@ def headings(card: Card) -> list[str]:
     return [
         f"{first}" if first == last else f"{first}\N{EN DASH}{last}"
         for first, last in zip(firsts, lasts, strict=True)
+        if len(firsts) > 1
     ]
 
 
 def sections(card: Card) -> Iterator[tuple[str, list[Line]]]:
-    number = 0
     for name, moment in card.words.moments.items():
-        *rules, last = lines = [
-            _line(card, rule, number + place) for place, rule in enumerate(card.section(name), 1)
-        ]
+        *rules, last = (_line(card, rule) for rule in card.section(name))
         action = last.action + f"; failing that, {moment.last_resort}" * bool(moment.last_resort)
-        last = last._replace(condition="Otherwise" if rules else "", action=action)
-        number += len(lines)
+        last = last._replace(condition="Otherwise" if rules else "Always", action=action)
         yield moment.title, [*rules, last]
 
 
-def _line(card: Card, rule: Rule, number: int) -> Line:
-    condition = card.words.sentence(rule.conditions)
+def _line(card: Card, rule: Rule) -> Line:
+    numbers = (str(place) for place, own in enumerate(card.optional_rules(), 1) if own is rule)
     names = {0: NEVER, 1: "1", DIE: ALWAYS}
-    return Line(
-        number,
-        f"If {condition}" if condition else "",
-        card.words.moments[rule.moment].options[rule.option].said,
-        [names.get(roll, f"1\N{EN DASH}{roll}") for roll in rule.rolls],
-    )
+    rolls = [names.get(roll, f"1\N{EN DASH}{roll}") for roll in rule.rolls]
+    condition = card.words.sentence(rule.conditions)
+    if len(rolls) == 1 and (roll := rolls.pop()) != ALWAYS:
+        condition += ", and " * bool(condition) + f"you roll {'0' if roll == NEVER else roll}"
+    said = card.words.moments[rule.moment].options[rule.option].said
+    return Line(next(numbers, ""), f"If {condition or 'you can'}", said, rolls)
+
+
+def example(card: Card) -> str:
+    scene, _, sums, _ = EXAMPLES[card.game]
+    line, terms = _line(card, rule := followed(card)), glossary(card)
+    verdict = f"Rule {line.number} is the first that fits" if line.number else "No rule fits"
+    verdict += " if you roll a 1" * (set(rule.rolls) != {DIE})
+    worked = (text for term, text in sums.items() if term in terms)
+    return " ".join([scene, *worked, f"{verdict}, so {line.action}."])
 
 
 def glossary(card: Card) -> dict[str, str]:
@@ -83,35 +97,33 @@ def glossary(card: Card) -> dict[str, str]:
 def measured(card: Card) -> dict[str, Any] | None:
     """What scripts/make_cards.py found, if that was for these very rules."""
     found: dict[str, Any] = json.loads(MEASURED_FILE.read_text(encoding="utf-8")).get(card.game, {})
-    return found if "solved" in found and found["fingerprint"] == card.fingerprint() else None
+    return found if "kinds" in found and found["fingerprint"] == card.fingerprint() else None
 
 
 def proof(found: dict[str, Any]) -> list[list[str]]:
     """A table, whose first row is its head."""
-    sizes = list(found["solved"])
-    hardest = {size: min(found["bots"][size].values()) for size in sizes}
     rows = {
-        "This card, among the solver's players": found["solved"],
-        "This card, at the table of one bot that suits it least": hardest,
-        "An attacker that has studied it, among cards (at least)": found.get("attacker"),
+        "Among modelled people": found["person"],
+        "Among the simple rivals that suit it least": hardest(found),
+        "Among the solver's players": found["solved"],
     }
     return [
-        ["Players", *sizes],
+        ["What it wins, by the number of players", *found["solved"]],
         *(
-            [name, *("{:.2f} ± {:.2f}".format(*figures[size]) for size in sizes)]
+            [name, *("{:.2f} ± {:.2f}".format(*each) for each in figures.values())]
             for name, figures in rows.items()
-            if figures
         ),
     ]
 
 
+def hardest(found: dict[str, Any]) -> dict[str, list[float]]:
+    """By the number of players."""
+    return {size: min(kinds.values()) for size, kinds in found["kinds"].items()}
+
+
 def proof_note(found: dict[str, Any]) -> str:
-    attacker = (
-        f"The attacker had {found['effort']:.0%} of its usual training: a lower bound."
-        if "attacker" in found
-        else "No attacker has been measured."
+    attacks = (
+        f" At a table of {size} such cards, a rival who has studied it wins at least {share:.1f}."
+        for size, (share, _) in found.get("attacker", {}).items()
     )
-    return (
-        f"Matches won, as times a fair share, with 95% intervals. {attacker} "
-        "The card is no equilibrium."
-    )
+    return "1.00 is a fair share of matches, and ± is the 95% interval." + "".join(attacks)

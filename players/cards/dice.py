@@ -7,16 +7,16 @@ from bluffkit.policies.dice.policy import DicePolicy
 from bluffkit.policies.policy import Mix
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice import Position
-from bluffkit.runtime.portable import implements, portable, shared
+from bluffkit.runtime.portable import Buffer, implements, portable, shared
 
 OPENING, ANSWERING = range(2)  # moments
 # Facts
 MARGIN, BEST_MARGIN, BOTH_MARGINS, ONES_MARGIN, NEED, HELD, OWN_DICE, PALIFICO = range(8)
 ON_ONES, RIVALS, NEXT_DICE, MOST, OWN_ONES, BEST_NEED = range(8, 14)
-NERVE, SLACK, SAFETY, BIDDERS, LEFT_OVER, SIXES = range(14, 20)
+NERVE, SLACK, SAFETY, BIDDERS, LEFT_OVER, SIXES, SUREST_SLACK = range(14, 21)
 # Options. The openings are plus a step, from two under par to two over.
 CHALLENGE, CALZA, BEST, BEST_AND_ONE, SAME_FACE, ONES, LOWEST, LEAP = range(8)
-SAFEST = 8
+SAFEST, SUREST, STRONG, JUMP, JUMP_AND_ONE = range(8, 13)
 STEPS = 5
 OPEN_STRONG, OPEN_WEAK, OPEN_SIXES = range(0, 3 * STEPS, STEPS)
 NO_MARGIN = -99  # of a raise that cannot be made
@@ -99,13 +99,13 @@ def describe(position: Position, said: Said, hand: int, mix: Mix) -> int:
         return OPENING
     _describe_answer(position, _by_others(said, seat), hand, mix)
     _describe_nerve(position, _by_others(said, seat), hand, mix)
+    _describe_plain_raises(position, hand, mix)
     return ANSWERING
 
 
 @portable
-def _describe_opening(position: Position, hand: int, mix: Mix) -> None:
-    """Of equal faces, the highest is taken."""
-    (facts, moves), ladder = mix.scratch, position.ladder
+def _describe_hand(ladder: dice.Ladder, hand: int, facts: Buffer) -> tuple[int, int, int]:
+    """Returns the strong face, the weak one and par. Of equal faces, the highest is taken."""
     strong, weak, fewest = ladder.sides, ladder.sides, dice.MAX_DICE
     for face in range(1, ladder.sides + 1):
         held = dice.matches(ladder, hand, face)
@@ -117,6 +117,30 @@ def _describe_opening(position: Position, hand: int, mix: Mix) -> None:
     par = dice.usual_count(ladder, ladder.dice, strong)
     facts[LEFT_OVER] = ladder.dice - par * _odds_against(ladder, strong)
     facts[SIXES] = dice.matches(ladder, hand, ladder.sides)
+    return strong, weak, par
+
+
+@portable
+def _describe_plain_raises(position: Position, hand: int, mix: Mix) -> None:
+    """Those that go by the hand alone."""
+    (facts, moves), ladder = mix.scratch, position.ladder
+    strong, _, par = _describe_hand(ladder, hand, facts)
+    facts[SUREST_SLACK] = NO_MARGIN
+    for face in range(1, ladder.sides + 1):
+        least = dice.least_quantity(ladder, position.bid, face)
+        slack = _slack(ladder, hand, least, face)
+        if least <= ladder.dice and (moves[SUREST] == NO_MOVE or slack >= facts[SUREST_SLACK]):
+            moves[SUREST], facts[SUREST_SLACK] = dice.bid_of(ladder, least, face), slack
+    least = dice.least_quantity(ladder, position.bid, strong)
+    for option, quantity in ((STRONG, least), (JUMP, par), (JUMP_AND_ONE, par + 1)):
+        if least <= quantity <= ladder.dice:
+            moves[option] = dice.bid_of(ladder, quantity, strong)
+
+
+@portable
+def _describe_opening(position: Position, hand: int, mix: Mix) -> None:
+    (facts, moves), ladder = mix.scratch, position.ladder
+    strong, weak, par = _describe_hand(ladder, hand, facts)
     for step in range(STEPS):
         quantity = min(max(par + step - 2, 1), ladder.dice)
         moves[OPEN_STRONG + step] = dice.bid_of(ladder, quantity, strong)

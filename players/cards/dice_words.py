@@ -27,6 +27,7 @@ _FACTS = {
     "slack": Fact(card.SLACK, "the bid's slack is {}", term="Slack"),
     "safety": Fact(card.SAFETY, "your safety is {}", term="Safest raise"),
     "nerve": Fact(card.NERVE, "your nerve is {}", term="Nerve"),
+    "surest": Fact(card.SUREST_SLACK, "your surest raise's slack is {}", term="Surest raise"),
     "bidders": Fact(card.BIDDERS, "{} rivals have bid", least=(1, "only one rival has bid")),
     "left_over": Fact(
         card.LEFT_OVER, "par leaves {} over", term="Par", least=(0, "par leaves none over")
@@ -43,7 +44,7 @@ _OPENINGS = {
     )
     for face, first, said, term in (
         ("strong", card.OPEN_STRONG, "of your strong face", "Strong face"),
-        ("weak", card.OPEN_WEAK, "of your weak face", "Strong face"),
+        ("weak", card.OPEN_WEAK, "of your weak face", "Weak face"),
         ("sixes", card.OPEN_SIXES, "sixes", "Par"),
     )
     for step, height in enumerate((" - 2", " - 1", "", " + 1", " + 2"))
@@ -58,6 +59,10 @@ _ANSWERS = {
     "raise lowest": Option(card.LOWEST, "make the lowest legal bid"),
     "leap": Option(card.LEAP, "leap", "Leap"),
     "raise safest": Option(card.SAFEST, "make your safest raise", "Safest raise"),
+    "raise surest": Option(card.SUREST, "make your surest raise", "Surest raise"),
+    "raise strong": Option(card.STRONG, "make the lowest bid on your strong face", "Strong face"),
+    "jump": Option(card.JUMP, "bid par of your strong face", "Strong face"),
+    "jump + 1": Option(card.JUMP_AND_ONE, "bid par + 1 of your strong face", "Strong face"),
 }
 
 DICE_WORDS = Vocabulary(
@@ -79,18 +84,18 @@ DICE_WORDS = Vocabulary(
         "after_a_bid": Moment(
             card.ANSWERING,
             "After a bid",
-            tuple(fact for fact in _FACTS if fact not in _IN_OPENINGS),
+            tuple(_FACTS),
             _ANSWERS,
             "raise best",
             "dudo",
-            ("raise best", "raise safest", "raise lowest"),
+            ("raise best", "raise safest", "raise surest", "raise lowest"),
         ),
     },
     glossary={
-        "Strong face": "the one you hold most of; your weak face is the one you hold fewest of. "
-        "Neither is ones, except in palifico.",
+        "Strong face": "the one you hold most of, but ones only in palifico.",
+        "Weak face": "the one you hold fewest of, but ones only in palifico.",
         "Par": "the dice on the table \N{DIVISION SIGN} 3, or \N{DIVISION SIGN} 6 in palifico, "
-        "rounded down. It leaves the remainder over. Bid at least 1.",
+        "rounded down, which may leave some over. Bid at least 1.",
         "Need": "a bid's quantity, less the dice you hold for it.",
         "Margin": "the dice you cannot see, less 3 \N{MULTIPLICATION SIGN} the need, plus 3 for "
         "each rival who has raised on that face this round (an opening does not count). For wild "
@@ -99,9 +104,10 @@ DICE_WORDS = Vocabulary(
         "Best raise": "of the lowest legal bids on each face, the one with the greatest margin. "
         "If there is none, its margin is \N{MINUS SIGN}99 and its need 99.",
         "Total": "the bid's margin plus your best raise's.",
-        "Slack": "the dice you cannot see, less 3 \N{MULTIPLICATION SIGN} the need. For wild "
-        "ones take 6 \N{MULTIPLICATION SIGN} the need and add 2; in palifico, just "
-        "6 \N{MULTIPLICATION SIGN}.",
+        "Slack": "how safe a bid looks: the dice you cannot see, plus 3 for each that you hold for "
+        "it, less 3 \N{MULTIPLICATION SIGN} its quantity. In palifico use 6 for 3. For a bid on "
+        "wild ones use 6 as well, and start from 2 more.",
+        "Surest raise": "of the lowest legal bids on each face, the one with the most slack.",
         "Safety": "a raise's slack, less 2 for each rival who has bid this round but neither on "
         "that face nor on wild ones, and less 1 if a rival opened on that face.",
         "Safest raise": "of the lowest legal bids on each face, the one with the greatest safety, "

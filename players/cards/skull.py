@@ -20,7 +20,7 @@ from bluffkit.runtime.portable import Buffer, implements, portable, shared
 # Facts
 SKULL_DOWN, SKULL_ON_TOP, HAS_SKULL, DISCS, STACK, POINT, RIVAL_POINTS, BIDDER_POINT = range(8)
 NEED, ROOM, WAITING, RISK, BIDDER_NEED, EXTRA, COUNT, SUSPECTS, LEADS = range(8, 17)
-DANGER, CHEAPEST, BIDDER_DANGER, SUSPECTED, THREATS, LAST = range(17, 23)
+DANGER, CHEAPEST, BIDDER_DANGER, SUSPECTED, THREATS, LAST, PLAYERS = range(17, 24)
 # Options
 LAY_FLOWER, LAY_SKULL, PASS, ONE_MORE, OWN_AND_ONE, OWN_AND_TWO, OWN_AND_SAFE, ALL = range(8)
 GIVE_UP_FLOWER, GIVE_UP_SKULL = range(8, 10)
@@ -144,7 +144,7 @@ def describe(position: Position, seen: Impressions, secret: int, mix: Mix) -> No
     facts[ROOM], facts[EXTRA] = on_table - bid, on_table - tally.occupied(stacks)
     facts[COUNT], facts[LEADS] = _count(seen), seat == standing.starter
     facts[LAST] = tally.next_seat(standing.discs, seat) == standing.starter
-    facts[SUSPECTED] = _is_suspect(position, seen, seat)
+    facts[SUSPECTED], facts[PLAYERS] = _is_suspect(position, seen, seat), size_of(position)
     if phase in (skull.OPENING, skull.BIDDING):
         _describe_dangers(position, seen, facts)
 

@@ -15,6 +15,7 @@ _FACTS = {
     "bidder_point": Fact(card.BIDDER_POINT, "the bidder has a point", "the bidder has no point"),
     "leads": Fact(card.LEADS, "you began the round", "a rival began the round"),
     "discs": Fact(card.DISCS, "you own {} discs", least=(1, "you own one disc")),
+    "players": Fact(card.PLAYERS, "{} players are left", least=(2, "two players are left")),
     "stack": Fact(card.STACK, "your stack is {}"),
     "rival_points": Fact(
         card.RIVAL_POINTS, "rivals with a point are {}", least=(0, "no rival has a point")
@@ -58,7 +59,7 @@ _FACTS = {
         least=(0, "the bidder is in no danger"),
     ),
 }
-_ALWAYS = ("point", "discs", "rival_points", "count")
+_ALWAYS = ("point", "discs", "rival_points", "count", "players")
 _LAID = (*_ALWAYS, "skull_down", "stack", "extra")
 _LAYS = {
     "lay flower": Option(card.LAY_FLOWER, "lay a flower"),
@@ -157,7 +158,7 @@ SKULL_WORDS = Vocabulary(
         "Raiser": "one who has bid 2 or more in this round.",
         "Suspect": "one who owns 1 or 2 discs, and has shown no skull since last losing one.",
         "Safe discs": "all those in the stacks of rivals who are raisers or suspects.",
-        "Risk": "your need, less the safe discs.",
+        "Risk": "the next bid, less your stack, less the safe discs.",
         "Price": "of each disc in a stack: 1 for a raiser; else 2 in a stack of 2+; else 5 if its "
         "owner has passed; else 3. For a suspect it is 1 less, or 0 if that is their last disc.",
         "Danger": "the prices of the cheapest rivals' discs that you would need to turn if you "

@@ -1,4 +1,4 @@
-"""What the two reports for players share: the card and its figures."""
+"""The strategy cards: what they win, and their pictures for the two reports."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -24,41 +24,24 @@ def card(game: str) -> Iterator[str]:
 
 
 def lines() -> Iterator[str]:
-    yield "# The strategy cards"
+    found = _found("perudo")
+    yield "# The strategy cards\n"
+    yield f"Each figure is `bluffkit match GAME --players N card RIVAL RIVAL ...`, in fair shares, from {found['games']:,} matches with the"
+    yield f"seed {found['seed']}, and ± is the 95% interval. [The cards](../docs/cards.md#how-ours-are-made) were tuned on other seeds, among `solved` and a few of"
+    yield "[the league's](league.md) rivals, none of them held out."
     for game in ("perudo", "skull"):
-        yield f"\n# {game.title()}"
-        yield from proof(game)
-
-
-def _drop_costs(game: str) -> Iterator[str]:
-    found, own = _found(game), shipped_card(game)
-    yield "\n## What each rule is worth\n"
-    yield "What the card loses without the rule, in fair shares, as the mean over three to six players."
-    yield f"Each is from {found['drop_games']:,} matches a size among `solved`, and four times as many spread over the"
-    yield "honest bots, with the same luck for both cards; ± is the 95% interval. Many rules are worth less"
-    yield "than whole matches can show. Tuning prices them by rollouts, and [cuts any that neither wins nor keeps closer to `solved`](../docs/cards.md#how-they-are-made).\n"
-    lines = [line for _, section in card_text.sections(own) for line in section[:-1]]
-    rows = (
-        [
-            str(line.number),
-            f"{line.condition}: {line.action}" if line.condition else line.action.capitalize(),
-            *("{:.3f} ± {:.3f}".format(*cost[name]) for name in ("solved", "bots")),
-        ]
-        for line, cost in zip(lines, found["drop_costs"], strict=True)
-    )
-    yield from markdown_table(["Rule", "", "Among `solved`", "Among bots"], rows)
-
-
-def proof(game: str) -> Iterator[str]:
-    found = _found(game)
-    sizes = list(found["solved"])
-    if "drop_costs" in found:
-        yield from _drop_costs(game)
-    yield "\n## The card at a table of each bot\n"
-    yield f"`bluffkit match {game} --players N card BOT BOT ...`, in fair shares, with the seed {found['seed']}. The card"
-    yield "was tuned against these bots and a solved table, on other seeds, so a stranger may do better.\n"
-    rows = (
-        [bot, *("{:.2f} ± {:.2f}".format(*found["bots"][size][bot]) for size in sizes)]
-        for bot in found["bots"][sizes[0]]
-    )
-    yield from markdown_table(["Players", *sizes], rows)
+        found = _found(game)
+        sizes = list(found["solved"])
+        figures = {name: found[name] for name in ("solved", "person")}
+        figures |= {
+            name: {n: found["kinds"][n][name] for n in sizes} for name in found["kinds"]["4"]
+        }
+        rows = (
+            [name, *("{:.2f} ± {:.2f}".format(*each[size]) for size in sizes)]
+            for name, each in figures.items()
+        )
+        yield f"\n## {game.title()}\n"
+        yield from markdown_table(["Among", *sizes], rows)
+        attacks = ([n, "{:.2f} ± {:.2f}".format(*won)] for n, won in found["attacker"].items())
+        yield ""
+        yield from markdown_table(["Players", "The attacker wins, at a table of cards"], attacks)

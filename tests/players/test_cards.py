@@ -1,11 +1,8 @@
 import re
 from pathlib import Path
 
-import numpy as np
 import pytest
-from tuning.cards import rollouts
-from tuning.cards.editing import improved, pruned
-from tuning.cards.situations import Situations
+from tuning.cards import Plan, tuned
 
 import bluffkit
 from bluffkit.evaluation.runs import card_text
@@ -13,6 +10,7 @@ from bluffkit.games.loading import load_game
 from bluffkit.players.cards import dice as dice_card
 from bluffkit.players.cards import skull as skull_card
 from bluffkit.players.cards.card import VOCABULARIES, Card
+from bluffkit.players.cards.examples import EXAMPLES
 from bluffkit.players.cards.file import read_card, shipped_card, write_card
 from bluffkit.players.resolving import honest_bots
 from bluffkit.players.skull.bot import impressions_after
@@ -203,10 +201,10 @@ def test_a_copy_of_the_card_plays_alike_until_it_is_edited(tmp_path, game, bot):
 @pytest.mark.parametrize("game", VOCABULARIES)
 def test_a_shipped_card_is_one_page_with_figures_for_these_very_rules(tmp_path, game):
     card = shipped_card(game)
-    assert len(card.printed()) <= 25
+    assert len(card.optional_rules()) <= 8
     assert card_text.measured(card) is not None
     text = bluffkit.show_card(game, tmp_path / "card.pdf")
-    assert len(re.findall(r"^ ?\d+\. ", text, re.MULTILINE)) == len(card.printed())
+    assert len(re.findall(r"^ ?\d+\. ", text, re.MULTILINE)) == len(card.optional_rules())
     assert b"/MediaBox [ 0 0 595 792 ]" in (tmp_path / "card.pdf").read_bytes()
 
 
@@ -227,27 +225,47 @@ def test_every_word_of_a_card_is_documented(game):
     ] == []
 
 
-def test_editing_finds_the_one_rule_that_a_teacher_follows():
-    card = Card("skull", (2,), ())
-    facts = np.array([(point, discs, 0) for point in (0, 1) for discs in range(1, 5)], np.int8)
-    skulls = np.where(facts[:, 1] <= 2, 4 / 6, 0.0)
-    gain = 2 * np.column_stack([1 - skulls, skulls]).astype(np.float32)
-    same, columns = np.tile(np.int8([0, 1]), (8, 1)), np.zeros(8, np.int8)
-    lesson = Situations(columns, facts, same, gain, np.ones(8, np.float32))
-    (rule,) = improved(card, {"own_skull": lesson}, 0.01, 3, 0).rules
-    assert (card.words.sentence(rule.conditions), rule.option, rule.rolls) == (
-        "you own at most 2 discs",
-        "give up skull",
-        (4,),
-    )
-    twice, harmful = rule._replace(), card.plain_rule("own_skull", "give up skull")
-    assert pruned(card._replace(rules=(rule, twice, harmful)), {"own_skull": lesson}).rules == (
-        rule,
+def test_tuning_finds_that_a_card_should_sometimes_call():
+    card = Card("perudo", (2,), ())
+    plan = Plan(1, {"slack": range(-4, -3)}, ("challenge", "open strong"), {"sailor": 0.2})
+    (rule,) = next(tuned(card, plan, 100, 0)).optional_rules()
+    assert (rule.option, card.words.sentence(rule.conditions)) == (
+        "challenge",
+        "the bid's slack is at most \N{MINUS SIGN}4",
     )
 
 
-def test_a_standing_is_worth_the_share_of_matches_won_from_it():
-    standings = np.eye(rollouts.STANDING, dtype=np.float32)[np.repeat([0, 1], 1000)]
-    won = np.concatenate([np.arange(1000) < 200, np.arange(1000) < 700]).astype(np.float32)
-    weights = rollouts.fitted_weights(standings, won)
-    assert 1 / (1 + np.exp(-weights[:2])) == pytest.approx([0.2, 0.7], abs=0.005)
+@pytest.mark.parametrize(
+    ("game", "rival", "wins"), [("perudo", "sailor", 327), ("skull", "counter", 365)]
+)
+def test_a_long_card_that_was_copied_from_a_release_plays_as_it_did(game, rival, wins):
+    players = [STORED.with_name(f"{game}-v1.toml"), rival, rival]
+    played = bluffkit.match(f"{game}(players=3)", players, games=600, seed=1, fixed_order=True)
+    assert played.players[0].wins == wins
+
+
+@pytest.mark.parametrize(
+    ("game", "term", "fact"),
+    [("perudo", "Slack", "slack"), ("perudo", "Surest raise", "surest"), ("skull", "Risk", "risk")],
+)
+def test_the_worked_example_has_the_sums_that_the_player_does(game, term, fact):
+    EXAMPLES[game].describe(mix := new_mix())
+    text = EXAMPLES[game].sums[term].translate({0x2212: "-", 0xD7: "*"})
+    working, result = re.search(r"(\d+ [-+*][-+* \d]*) = (-?\d+)", text).groups()
+    assert (
+        eval(working) == int(result) == mix.scratch.features[VOCABULARIES[game].facts[fact].number]
+    )
+
+
+@pytest.mark.parametrize(
+    ("rule", "verdict"),
+    [
+        ('if = "slack <= -3", do = "challenge"', "No rule fits, so make your best raise."),
+        ('if = "slack <= -2", do = "challenge"', "Rule 1 is the first that fits, so call dudo."),
+        ('do = "challenge", roll = 2', "first that fits if you roll a 1, so call dudo."),
+        ('do = "jump"', "Rule 1 is the first that fits, so bid par of your strong face."),
+    ],
+)
+def test_the_example_follows_the_card_that_it_is_printed_on(tmp_path, rule, verdict):
+    (path := tmp_path / "own.toml").write_text(f'game = "perudo"\nafter_a_bid = [{{ {rule} }}]')
+    assert card_text.example(read_card(path)).endswith(verdict)

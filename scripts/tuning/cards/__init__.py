@@ -1,1 +1,0 @@
-"""Fit a strategy card to the strongest player, and tune it by play."""
