@@ -299,8 +299,8 @@ def benchmark(
         list[str] | None,
         Argument(
             metavar="PART...",
-            help="dice, skull, first, games, large, sampling, matches, lookups or hardware; or "
-            "records or tables, which are long and run only if named.",
+            help="dice, skull, first, games, large, sampling, matches, lookups, interfaces or "
+            "hardware; or records or tables, which are long and run only if named.",
         ),
     ] = None,
     threads: options.Threads = None,

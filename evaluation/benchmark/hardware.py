@@ -12,29 +12,30 @@ from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.bid_tree import cfr
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
 from bluffkit.solvers.bid_tree.rows import Walk
-from bluffkit.solvers.engine import MAX_ITERATIONS, never
+from bluffkit.solvers.engine import never
 from bluffkit.solvers.regret import RULES
 
-_ITERATIONS, _TIMED = 450, 20
+_ITERATIONS, _TIMED = (10, 450), 20
 _STREAMED = 2**25  # floats: far more than any cache holds
 _ARITHMETIC = re.compile(r"^\s*v?(?:add|sub|mul|div|max|min)(ps|ss)\b", re.MULTILINE)
 
 
 def memory_traffic() -> Iterator[tuple[str, str]]:
-    """On one thread, for a tree that has outgrown the caches."""
+    """On one thread. If memory bounded it, a tree that fits in the caches would be far faster."""
     rules = DiceRules(bidding="quantity_first", wild="ones", single_round=True)
     engine = BidTreeEngine(rules, "dcfr", Workers(1))
-    while engine.iterations < _ITERATIONS:
-        engine.advance(MAX_ITERATIONS, never)
-    solver = max(engine.solvers, key=lambda each: each.size)
-    walk, split = solver.walker(0), solver.split
-    split = split._replace(is_branch=np.zeros_like(split.is_branch))
-    arguments = walk, split, solver.rule, solver.unit, _ITERATIONS + 1, _ITERATIONS + _TIMED
-    start = time.perf_counter()
-    visits = cfr.update_alone(*arguments)
-    # A visit reads and writes one row, of regrets or of averages. Other reads are not counted.
-    moved = 2 * visits * walk.tree.regret[0].nbytes / (time.perf_counter() - start)
-    yield "Rows that the bid tree reads and writes", f"{moved / 1e9:.1f} GB/s"
+    for iterations in _ITERATIONS:
+        while engine.iterations < iterations:
+            engine.advance(iterations - engine.iterations, never)
+        solver = max(engine.solvers, key=lambda each: each.size)
+        walk, split, done = solver.walker(0), solver.split, engine.iterations
+        split = split._replace(is_branch=np.zeros_like(split.is_branch))
+        start = time.perf_counter()
+        visits = cfr.update_alone(walk, split, solver.rule, solver.unit, done + 1, done + _TIMED)
+        # A visit reads and writes one row, of regrets or of averages. Other reads are not counted.
+        row = walk.tree.regret[0].nbytes
+        moved, size = 2 * visits * row / (time.perf_counter() - start), 2 * solver.size * row
+        yield f"Rows read and written, in a tree of {size / 1e6:.0f} MB", f"{moved / 1e9:.1f} GB/s"
     yield "NumPy reading and writing one long array", f"{_streaming_speed() / 1e9:.1f} GB/s"
     share = _vector_share(walk)
     if share is not None:

@@ -1,12 +1,19 @@
-"""Time what lies around the solvers: OpenSpiel's interface, files, and the command's start."""
+"""Time the ways in and out: OpenSpiel's interface, the command, JavaScript, HTTP and files."""
 
+import dataclasses
 import functools
 import itertools
+import json
+import os
 import random
+import re
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,12 +23,28 @@ import pyspiel
 from bluffkit.evaluation.benchmark.timing import Race, race, seconds_each, seconds_for
 from bluffkit.evaluation.exporting import export
 from bluffkit.games.loading import load_game
-from bluffkit.play.advice import advise
-from bluffkit.policies.solved import load_solved
+from bluffkit.policies.solved import load_solved, shipped_path
 from bluffkit.runtime.progress import silent
 from bluffkit.solvers.sequence_form.compile import compile_game
 
-ADVICE = ("perudo(players=4)", "22346", "7x3")
+ADVICE = _GAME, _HAND, _BID = "perudo(players=4)", "22346", "7x3"
+_ADVISE = ("-m", "bluffkit", "advise", *ADVICE)
+_SOLVING = f"""import bluffkit, timeit
+ask = lambda: bluffkit.advise({_GAME!r}, [{_BID!r}], hand={_HAND!r})
+print(sorted(timeit.repeat(ask, number=1, repeat=5))[2])"""
+_READER = Path(__file__).parents[2] / "web" / "static" / "bluffkit.js"
+_IN_NODE = """import { readFileSync as read } from "node:fs";
+const [reader, file, headsUp, players] = process.argv.slice(1);
+const source = `data:text/javascript;base64,${read(reader, "base64")}`;
+const { openTable, newMatch, draw } = await import(source);
+const table = await openTable(read(file), { headsUp: read(headsUp), players: Number(players) });
+let answers = 0, spent = 0;
+while (spent < 2000) for (const match = newMatch(table.rules); match.turn !== null; answers++) {
+  const position = match.position(), start = performance.now(), answer = table.lookup(position);
+  spent += performance.now() - start;
+  match.play(draw(answer));
+}
+console.log(spent / answers / 1000);"""
 _SIDE, _HANDS, _TURNS = 1000, 80, 6  # of the matrix game, and of the tree's deal and betting
 
 
@@ -46,22 +69,75 @@ def _seconds_a_step(game: pyspiel.Game, draws: random.Random) -> float:
     return (time.perf_counter() - start) / steps
 
 
-def race_start() -> Race:
-    """Seconds for a whole `advise` command less its solving, and for importing numba."""
-    game, hand, bid = ADVICE
-
-    def seconds(*arguments: str) -> float:
-        command = [sys.executable, *arguments]
-        return seconds_for(lambda: subprocess.run(command, check=True, capture_output=True))
-
-    def solving() -> float:
-        return seconds_for(lambda: advise(game, [bid], hand=hand))
-
-    solving()
-    return race(
-        lambda: seconds("-m", "bluffkit", "advise", *ADVICE) - solving(),
-        lambda: seconds("-c", "import numba"),
+def _run(*command: object, **settings: str) -> str:
+    words = list(map(str, command))
+    return subprocess.check_output(
+        words, stderr=subprocess.DEVNULL, text=True, env=os.environ | settings
     )
+
+
+def _seconds_in_python(*arguments: str, **settings: str) -> float:
+    return seconds_for(lambda: _run(sys.executable, *arguments, **settings))
+
+
+def time_solving() -> float:
+    """Seconds for `bluffkit.advise` in a process that has been asked before."""
+    return float(_run(sys.executable, "-c", _SOLVING))
+
+
+def race_start(solving: float) -> Race:
+    """Seconds for a whole `advise` command less its solving, and for importing numba."""
+    return race(
+        lambda: _seconds_in_python(*_ADVISE) - solving,
+        lambda: _seconds_in_python("-c", "import numba"),
+    )
+
+
+def time_first_advice() -> tuple[float, float]:
+    """With an empty cache, and again with that cache."""
+    with tempfile.TemporaryDirectory() as cache:
+        first, second = (_seconds_in_python(*_ADVISE, BLUFFKIT_CACHE=cache) for _ in range(2))
+    return first, second
+
+
+def time_http() -> float:
+    """The median seconds for the same question, with another hand each time."""
+    command = [sys.executable, "-m", "bluffkit", "serve", "--port", "0"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(
+            command,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            env=os.environ | {"BLUFFKIT_MATCHES": folder},
+        ) as server,
+    ):
+        try:
+            address = next(
+                found[0]
+                for line in server.stdout or ()
+                if (found := re.search("http.*:\\d+", line))
+            )
+
+            def ask(face: int) -> float:
+                body = json.dumps({"game": _GAME, "hand": f"{_HAND[1:]}{face}", "moves": [_BID]})
+                url = f"{address}/api/v1/advise"
+                return seconds_for(lambda: urllib.request.urlopen(url, body.encode()).read())
+
+            return statistics.median(map(ask, range(1, 7)))
+        finally:
+            server.terminate()
+
+
+def time_javascript(name: str) -> float | None:
+    """Seconds for an answer in matches of a shipped table against itself, if Node is installed."""
+    if not shutil.which("node"):
+        return None
+    rules = load_game(name).rules
+    files = shipped_path(rules), shipped_path(dataclasses.replace(rules, players=2))
+    options = "--input-type=module", "--eval", _IN_NODE
+    return float(_run("node", *options, _READER, *files, rules.players))
 
 
 def csv_lines_a_second(name: str) -> float:

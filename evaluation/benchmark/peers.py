@@ -1,5 +1,6 @@
 """Time matches, sampling and lookups, beside OpenSpiel's where it has the same."""
 
+import functools
 import itertools
 import random
 import statistics
@@ -20,9 +21,10 @@ from bluffkit.policies.solved import SOLVED, shipped_path
 from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.progress import silent
 from bluffkit.runtime.threads import Workers
-from bluffkit.solvers.engine import never
+from bluffkit.solvers.engine import MAX_ITERATIONS, never
 from bluffkit.solvers.monte_carlo.engine import MonteCarloEngine
 from bluffkit.solvers.registry import Job, choose_method, make_engine
+from bluffkit.solvers.sampled_tree.engine import SampledTreeEngine
 from bluffkit.solvers.search.shipped import SEARCH
 from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
 
@@ -60,8 +62,23 @@ def race_sampling() -> tuple[Race, int, ExploitResult]:
     return raced, engine.iterations, found
 
 
-def time_lookups(name: str) -> tuple[float, float]:
-    """Seconds from starting Python to a loaded table, and for an answer."""
+def race_to_equal(name: str, iterations: int) -> tuple[Race, float]:
+    """Seconds to the exploitability that OpenSpiel has after so many iterations; and that."""
+    game, ours, theirs, reached = pyspiel.load_game(name), list[float](), list[float](), []
+    for seed in range(ROUNDS):
+        solver = pyspiel.ExternalSamplingMCCFRSolver(game, seed)
+        theirs.append(seconds_for(solver.run_iteration, iterations) * iterations)
+        reached.append(pyspiel.exploitability(game, solver.average_policy()))
+        start = time.perf_counter()  # so the walk and our measuring count too
+        engine = SampledTreeEngine(game, SampledTreeEngine.default_algorithm, seed, silent, None)
+        while engine.measure().exploitability.upper > reached[-1]:
+            engine.advance(MAX_ITERATIONS, never)
+        ours.append(time.perf_counter() - start)
+    return Race.of(ours, theirs), statistics.median(reached)
+
+
+def time_lookups(name: str) -> tuple[float, float, float | None]:
+    """Seconds from starting Python to a loaded table, for an answer, and for one after 5 bids."""
     start = time.perf_counter()
     subprocess.run(
         [sys.executable, "-c", f"import bluffkit; bluffkit.load_solved({name!r})"], check=True
@@ -73,7 +90,11 @@ def time_lookups(name: str) -> tuple[float, float]:
     start = time.perf_counter()
     for position in positions:
         table.lookup(**position)
-    return load, (time.perf_counter() - start) / len(positions)
+    answer = (time.perf_counter() - start) / len(positions)
+    table = load_table(shipped_path(game.rules))
+    late = [position for position in positions if len(position.get("bids", ())) == 5]
+    times = [seconds_for(functools.partial(table.lookup, **position)) for position in late]
+    return load, answer, statistics.mean(times) if times else None
 
 
 def time_search(name: str) -> float:

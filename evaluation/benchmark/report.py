@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pyspiel
 
-from bluffkit.evaluation.benchmark import general, hardware, peers, scaling, yardstick
+from bluffkit.evaluation.benchmark import general, hardware, interfaces, peers, scaling, yardstick
 from bluffkit.evaluation.benchmark.solves import Solver
 from bluffkit.evaluation.benchmark.timing import Race, Spread
 from bluffkit.runtime.errors import check_choice
@@ -54,14 +54,23 @@ _SOLVES = {
     "skull": (_SKULL._replace(scales=True),),
     "records": (
         _Solve("Heads-up Perudo match", "perudo", 2e-2),
+        _QUANTITY_FIRST._replace(target=1e-3),
         _SKULL._replace(target=1e-3),
     ),
 }
 _FULL_TABLES = ("skull --players 5", "skull --players 6", "dice --players 3 --wild ones")
 _PATIENCE = 2400  # seconds for a solve, which is about 10 Y
 _REFERENCE_MARGIN = 1e-5
-_FIRST_SOLVE = "dice"
-_GAMES = {"leduc_poker": 40, "liars_dice": 3}  # and the iterations in a round
+_FIRST_SOLVE, _EXPORTED = "dice", "dice(wild=ones)"
+_GAMES = {  # and the iterations in a round
+    "leduc_poker": 40,
+    "leduc_poker(suit_isomorphism=True)": 200,
+    "liars_dice": 3,
+    "turn_based_simultaneous_game(game=goofspiel(num_cards=5,imp_info=True,"
+    "points_order=descending))": 10,
+}
+_SAMPLED = {"leduc_poker": 50_000, "liars_dice": 10_000}  # and OpenSpiel's iterations
+_STEPPED = ("dice", "perudo(players=4)", "skull(players=4)")
 _POKER = (
     "universal_poker(betting=limit,numPlayers=2,numRounds=2,blind=1 1,raiseSize=2 4,"
     "firstPlayer=1 1,maxRaises=2 2,numSuits=2,numRanks={},numHoleCards=1,numBoardCards=0 1)"
@@ -77,12 +86,14 @@ _LOOKUPS = (
     "dice(wild=ones)",
     "dice(bidding=quantity_first,wild=ones)",
     "dice(players=8,wild=ones)",
+    "perudo(players=6)",
     "skull(players=2)",
     "skull(players=6)",
 )
 PARTS = (
     *_SOLVES,
-    *("tables", "first", "games", "large", "sampling", "matches", "lookups", "hardware"),
+    *("tables", "first", "games", "large", "sampling", "matches"),
+    *("lookups", "interfaces", "hardware"),
 )
 _ON_REQUEST = ("records", "tables")  # each takes many minutes
 
@@ -103,6 +114,7 @@ def run_benchmark(parts: Sequence[str], threads: int | None, progress: Progress)
         "sampling": _time_sampling,
         "matches": _time_matches,
         "lookups": _time_lookups,
+        "interfaces": _time_interfaces,
         "hardware": _time_hardware,
     }.items():
         lines += section(solver) if part in parts else ()
@@ -175,14 +187,24 @@ def _time_full_tables(solver: Solver) -> Iterator[str]:
 
 
 def _time_first_solve(solver: Solver) -> Iterator[str]:
-    first, second, in_yardsticks = solver.time_first(_FIRST_SOLVE)
-    yield "\n## The first solve\n"
-    yield f"Seconds for the whole of `bluffkit solve {_FIRST_SOLVE}`, with an empty cache and then"
-    yield "again. The difference is compiling, and measuring the bots for the plot.\n"
-    times = map(_seconds, (first.wall, second.wall, first.wall - second.wall))
+    first, second = solver.time_first(_FIRST_SOLVE)
+    solver.progress("Timing", "the first advice", None)
+    pairs = {
+        f"solve {_FIRST_SOLVE}": (first.wall, second.wall),
+        " ".join(["advise", *interfaces.ADVICE]): interfaces.time_first_advice(),
+    }
+    yield "\n## Compiling\n"
+    yield "Seconds for a whole command, with an empty cache and then again.\n"
     yield from markdown_table(
-        ["First", "Second", "Compiling", "The first in Y"],
-        [[*times, _in_yardsticks(in_yardsticks)]],
+        ["Command", "First", "Second", "Compiling", "Compiling in Y"],
+        (
+            [
+                f"`{command}`",
+                *map(_seconds, (cold, warm, cold - warm)),
+                _in_yardsticks(Spread.of([(cold - warm) / solver.yardstick.sample()])),
+            ]
+            for command, (cold, warm) in pairs.items()
+        ),
     )
 
 
@@ -197,7 +219,8 @@ def _time_games(solver: Solver) -> Iterator[str]:
                 rows.append([f"`{name}`", work, peer.name, *_compare(raced)])
     yield "\n## Any OpenSpiel game\n"
     yield "One thread, over the same iterations as the peer. LiteEFG, if it is installed, runs its"
-    yield "own CFR+ baseline in a process of its own.\n"
+    yield "own CFR+ baseline in a process of its own, on one thread, which is its fastest."
+    yield "Its examples use Leduc with suits merged, which has a fifth of the states.\n"
     yield from markdown_table(
         ["Game", "Work", "Peer", "Ours (µs)", "Peer's (µs)", "Times faster"], rows
     )
@@ -251,23 +274,59 @@ def _time_sampling(solver: Solver) -> Iterator[str]:
     yield f"\nAfter {iterations:,} iterations the table's exploitability is"
     yield f"{found.exploitability.lower:.4f} (exact), which puts the value between"
     yield f"{found.value.lower:.4f} and {found.value.upper:.4f}."
-    yield "The published value is -7/258, or -0.0271."
+    yield "The published value is -7/258, or -0.0271.\n"
+    yield "On OpenSpiel's own games, the time to the exploitability at which the peer stops. Ours"
+    yield "includes walking the game and measuring as it goes, and the peer's includes neither.\n"
+    races = {name: peers.race_to_equal(name, count) for name, count in _SAMPLED.items()}
+    yield from markdown_table(
+        ["Game", "Exploitability", "Ours (µs)", "Peer's (µs)", "Times faster"],
+        ([f"`{name}`", f"{goal:.3f}", *_compare(raced)] for name, (raced, goal) in races.items()),
+    )
 
 
 def _time_lookups(solver: Solver) -> Iterator[str]:
     rows = []
     for game in _LOOKUPS:
         solver.progress("Timing", f"lookups in {game}", None)
-        load, answer = peers.time_lookups(game)
-        rows.append([f"`{game}`", f"{load:.2f}", f"{answer * 1e6:.0f}"])
+        load, *answers = *peers.time_lookups(game), interfaces.time_javascript(game)
+        times = (f"{each * 1e6:.0f}" if each else "" for each in answers)
+        rows.append([f"`{game}`", f"{load:.2f}", *times])
     yield "\n## Lookups\n"
     yield "A new process imports bluffkit and loads a shipped table. An answer's time is"
     yield "the mean over the positions of matches that it plays against itself.\n"
-    yield from markdown_table(["Game", "Start to loaded (s)", "An answer (µs)"], rows)
+    header = ["Game", "Start to loaded (s)", "An answer (µs)", "After five bids, afresh (µs)"]
+    yield from markdown_table([*header, "An answer in JavaScript (µs)"], rows)
     solver.progress("Timing", "search", None)
     before, move = solver.yardstick.sample(), peers.time_search("skull(players=6)")
     yield f"\nIn Skull for six, `search` takes a median of {move * 1e3:.1f} ms a move, which is"
     yield f"{_in_yardsticks(Spread.of([move / before, move / solver.yardstick.sample()]))}."
+
+
+def _time_interfaces(solver: Solver) -> Iterator[str]:
+    solver.progress("Timing", "OpenSpiel's interface, commands and files", None)
+    races = {f"A step of `{name}`": interfaces.race_stepping(name) for name in _STEPPED}
+    solving = interfaces.time_solving()
+    races["The command `advise`, less its solving"] = interfaces.race_start(solving)
+    yield "\n## Interfaces\n"
+    yield "A step is a random move through OpenSpiel's interface, with a tensor at each decision,"
+    yield 'beside its C++ `liars_dice`. The command is beside `python -c "import numba"`.\n'
+    yield from markdown_table(
+        ["Work", "Ours (µs)", "Peer's (µs)", "Times slower"],
+        (
+            [work, *_compare(Race(ours, theirs, Spread.of(1 / each for each in faster)))]
+            for work, (ours, theirs, faster) in races.items()
+        ),
+    )
+    figures = {
+        "That advice in Python": f"{solving:.2f} s",
+        "Such advice over HTTP": f"{interfaces.time_http():.2f} s",
+        "Exact rows to CSV": f"{interfaces.csv_lines_a_second(_EXPORTED):,.0f} lines a second",
+    } | {
+        f"A `.{kind}` file of {size / 1e6:.0f} MB, to its first iteration": f"{seconds:.1f} s"
+        for kind, size, seconds in interfaces.time_gambit_files()
+    }
+    yield ""
+    yield from markdown_table(["Work", "Figure"], map(list, figures.items()))
 
 
 def _time_matches(solver: Solver) -> Iterator[str]:
@@ -288,7 +347,8 @@ def _time_hardware(solver: Solver) -> Iterator[str]:
 
 
 def _compare(raced: Race) -> list[str]:
-    return [f"{raced.ours * 1e6:,.1f}", f"{raced.theirs * 1e6:,.0f}", _ratio(raced.times_faster)]
+    times = (f"{each * 1e6:,.{0 if each > 1e-4 else 1}f}" for each in (raced.ours, raced.theirs))
+    return [*times, _ratio(raced.times_faster)]
 
 
 def _ratio(spread: Spread) -> str:
@@ -299,7 +359,7 @@ def _ratio(spread: Spread) -> str:
 def _in_yardsticks(spread: Spread) -> str:
     is_short = spread.median < 0.1
     median, least, most = (f"Y/{1 / each:.0f}" if is_short else f"{each:.2f} Y" for each in spread)
-    return f"{median} ({least} to {most})"
+    return median if least == most else f"{median} ({least} to {most})"
 
 
 def _seconds(seconds: float) -> str:

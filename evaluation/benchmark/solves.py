@@ -59,12 +59,10 @@ class Solver(NamedTuple):
         middle = sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
         return Timed(middle, len(runs), Spread.of(ratios), Spread.of(gains) if gains else None)
 
-    def time_first(self, arguments: str) -> tuple[Run, Run, Spread]:
-        """With an empty cache, and again with that cache; and the first's wall time in Y."""
+    def time_first(self, arguments: str) -> tuple[Run, Run]:
+        """With an empty cache, and again with that cache."""
         with tempfile.TemporaryDirectory() as cache:
-            before, first = self.yardstick.sample(), self.run(arguments, cache)
-            after, second = self.yardstick.sample(), self.run(arguments, cache)
-        return first, second, Spread.of([first.wall / before, first.wall / after])
+            return self.run(arguments, cache), self.run(arguments, cache)
 
     def run(self, arguments: str, cache: str | None = None) -> Run:
         with tempfile.TemporaryDirectory() as folder:

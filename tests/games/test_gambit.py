@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyspiel
 import pytest
-from quick import brackets, solved
+from quick import brackets, iterated, solved
 
 import bluffkit
 from bluffkit import InputError
@@ -14,6 +14,9 @@ from bluffkit.games.gambit import parse_gambit, read_gambit
 from bluffkit.games.loading import load_game
 from bluffkit.games.tree import TreeGame
 from bluffkit.policies.sequence_table import PlayerRows, SequenceTable
+from bluffkit.runtime.progress import silent
+from bluffkit.solvers.sequence_form import compile as compiling
+from bluffkit.solvers.sequence_form.engine import SequenceFormEngine
 
 SAMPLES = Path(__file__).parent / "gambit"
 VALUES = {
@@ -126,3 +129,33 @@ def test_a_mangled_file_is_a_whole_game_or_is_refused_with_a_line():
                 state.apply_action(draws.choice(state.legal_actions()))
         assert re.fullmatch(r"a, line \d+: .{0,160}", refusal)
     assert 100 < loaded < 2000
+
+
+def kuhn_like_text(cards):
+    """With enough plain nodes for the quick reader, and choices that are described only once."""
+    lines, draws = [HEAD, 'c "" 1 "" { ' + f'"" 1/{cards} ' * cards + "} 0"], random.Random(0)
+    for card in range(cards):
+        lines.append(f'p "" 1 {card % 3 + 1} "" {{ "a" "b" }} 0')
+        for move in (1, 2):
+            lines.append(f'p "" 2 {move} "" {{ "x" "y" "z" }} 0')
+            for won in (draws.randint(-9, 9) / 4 for _ in range(3)):
+                lines.append(f't "" {len(lines)} "" {{ {won}, {-won} }}')
+    return "\n".join(lines)
+
+
+def test_the_quick_reader_gives_the_game_that_the_careful_one_does(monkeypatch):
+    quick = parse_gambit(kuhn_like_text(12), "game")
+    monkeypatch.setattr(gambit, "_PLAIN_NODE", re.compile("(?!)"))
+    assert vars(parse_gambit(kuhn_like_text(12), "game")) == vars(quick)
+
+
+@pytest.mark.parametrize("text", [kuhn_like_text(12), *(path.read_text() for path in VALUES)])
+def test_a_tree_that_is_walked_in_a_kernel_gives_the_same_solution(text, monkeypatch):
+    def solution():
+        form = compiling.compile_game(TreeGame(parse_gambit(text, "game"), "game"), silent)
+        return form.keys, iterated(SequenceFormEngine(form, "cfr+"), 20).measure()
+
+    plain = solution()
+    monkeypatch.setattr(compiling, "_LARGE_TREE", 0)
+    monkeypatch.setattr(compiling, "Line", None)  # which only the plain walk needs
+    assert solution() == plain

@@ -258,3 +258,15 @@ def test_another_games_actions_are_exported_by_name(solve, tmp_path):
     out = bluffkit.export(solve("kuhn_poker").table, tmp_path / "kuhn.csv").path
     moves = {row["move"] for row in csv.DictReader(out.read_text("utf-8-sig").splitlines())}
     assert {'"Pass" 0', '"Bet" 1'} <= moves
+
+
+def test_a_packed_table_unpacks_to_the_same_tries_in_less_room():
+    table = bluffkit.load_table(
+        Path(__file__).parents[2] / "web/js/vectors/bid_trie-packed.safetensors.gz"
+    )
+    packed, plain = table.packed_arrays(), table.to_arrays()
+    again = type(table).from_arrays(table.rules, packed).to_arrays()
+    np.testing.assert_equal(again, plain)
+    assert sum(each.nbytes for each in packed.values()) < sum(
+        each.nbytes for each in plain.values()
+    )

@@ -27,13 +27,20 @@ def test_it_closes_in_on_an_equilibrium_as_openspiel_measures_it(budget, iterati
     assert theirs < 0.04  # of 0.46 at the start
 
 
-@pytest.mark.parametrize(
-    ("name", "most"), [("leduc_poker", 0.05), ("kuhn_poker(players=3)", 0.01), ("catch", 1e-3)]
-)
+@pytest.mark.parametrize(("name", "most"), [("kuhn_poker(players=3)", 0.01), ("catch", 1e-3)])
 def test_a_walked_game_is_sampled_in_a_kernel(name, most):
     engine = iterated(new_engine(name), 100_000 if "poker" in name else 300)
     assert engine.measure().exploitability.upper < most
     assert bluffkit.exploit(name, engine.table()).exploitability.upper < most
+
+
+def test_the_kernel_converges_as_openspiels_external_sampling_does():
+    game = pyspiel.load_game("leduc_poker")
+    solver = pyspiel.ExternalSamplingMCCFRSolver(game, 1)
+    for _ in range(20_000):
+        solver.run_iteration()
+    ours = iterated(new_engine("leduc_poker"), 20_000).measure().exploitability.upper
+    assert ours == pytest.approx(pyspiel.exploitability(game, solver.average_policy()), rel=0.15)
 
 
 def test_a_resumed_solve_is_the_same_as_one_that_never_stopped(solve):
