@@ -1,7 +1,7 @@
 """The features and abstract actions of Liar's Dice that need only counting.
 
 A seat *expects* of a face its own dice that count for it, and the usual share of the others. A
-*margin* is that count less a bid's quantity. docs/lookup-tables.md defines them all.
+*margin* is that count less a bid's quantity. docs/abstractions.md defines them all.
 """
 
 from bluffkit.abstractions.layers import Scratch, clipped

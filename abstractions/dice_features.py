@@ -32,7 +32,7 @@ PLACES, QUANTITIES = 4, 6  # the faces among the abstract actions, and the bids 
 _RISES = 5
 _COUNTS = dice.MAX_DICE + 1
 
-# Each with the number of its values. docs/multiplayer.md defines them.
+# Each with the number of its values. docs/abstractions.md says what they mean.
 FEATURES = {
     "face": dice.MAX_SIDES + 1,
     "height": 11,

@@ -2,7 +2,11 @@
 
 A bid that does not come round again is worth the same to every hand with as many dice of its face.
 So a move needs no more of the hand than that count, and what is learned of one face serves all.
-Stored tables depend on what each input means. docs/dice-solver.md defines them.
+
+A seat's *surplus* for a face is the dice over the usual number that its bids have shown, wild ones
+included. A face's *expected* count is the usual one plus the other seats' surplus. *Next* is the
+next player, *third* the one after, and *bidder* the one before the mover.
+Stored tables depend on what each input means.
 """
 
 import math

@@ -47,7 +47,7 @@ class Views(NamedTuple):
 
 @dataclass(frozen=True)
 class Abstraction:
-    """What a solver or a lookup table tells apart. docs/lookup-tables.md has examples.
+    """What a solver or a lookup table tells apart. docs/abstractions.md has examples.
 
     `features` are the user's own, by name, and `actions` is one of our sets or the user's own.
     Each is a function whose parameters are named after the game's features.

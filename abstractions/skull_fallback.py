@@ -1,4 +1,4 @@
-"""The fixed rule by which a Skull table plays where it has no row. docs/tables.md states it."""
+"""The fixed rule by which a Skull table plays where it has no row. docs/formats.md states it."""
 
 from bluffkit.rules import skull, tally
 from bluffkit.rules.skull import Position

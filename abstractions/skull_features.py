@@ -1,5 +1,7 @@
 """What a player at multiplayer Skull takes into account, and the moves that it weighs.
 
+Everyone tracks a *doubt* that each seat has lost its skull. A rival's *stance* is whether it has
+bid this round, has passed with no bid, or neither.
 Stored tables depend on what each feature and abstract action means: add features, change none.
 """
 
@@ -27,7 +29,7 @@ _STACKS = DOUBTS * 3 * skull.MAX_DISCS * 2  # the kinds of stack that can be tur
 _SEATS = 1 + DOUBTS * 3 * (skull.MAX_DISCS + 1) * skull.MAX_DISCS * skull.MAX_WINS
 _TABLE = skull.MAX_PLAYERS * skull.MAX_DISCS + 1
 
-# Each with the number of its values. docs/multiplayer.md defines them.
+# Each with the number of its values. docs/abstractions.md says what they mean.
 FEATURES = {
     "phase": skull.GIVING_UP + 1,
     "skull": skull.SECRETS,

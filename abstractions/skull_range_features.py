@@ -1,5 +1,8 @@
-"""What the branches of a Skull tree can ask about. docs/skull-solver.md defines each feature.
+"""What the branches of a Skull tree can ask about.
 
+A rival is *waiting* until it has laid its first disc, and after that until it passes. A *threat* is
+one who is waiting, at match point. The numbered rivals are in turn, or while turning the safest
+first.
 Stored tables depend on what each means: add features, change none.
 """
 

@@ -53,9 +53,14 @@ def describe_review(result: "ReviewResult") -> list[str]:
             f"{100 * result.skill:+.1f} by your mistakes, "
             f"{100 * result.luck:+.1f} by luck and the others' play."
         )
+    lines += _learned(result)
     return lines + [
         line for place in result.worst for line in _mistake(result.moves[place], "Round")
     ]
+
+
+def _learned(result: "ReviewResult") -> list[str]:
+    return [f"The shark's view of you: {'; '.join(result.learned)}."] * bool(result.learned)
 
 
 def _mistake(row: dict[str, Any], where: str) -> list[str]:
@@ -79,6 +84,7 @@ def _describe_habits(result: "ReviewResult", matches: list[Path]) -> list[str]:
             f"{_points(each['cost']):>6}  {each['times']:5}  You {each['habit']}."
             for each in result.habits
         ),
+        *_learned(result),
     ]
     rows = (result.moves[place] for place in result.worst)
     return lines + [

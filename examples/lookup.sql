@@ -1,5 +1,5 @@
 -- The row that plays in a default lookup table of dice: the deepest one that fits.
--- docs/lookup-tables.md defines the features, and the moves that the p_ columns stand for.
+-- docs/abstractions.md defines the features, and the moves that the p_ columns stand for.
 SELECT * FROM lookup
 WHERE facing = :facing AND heads_up = :heads_up AND palifico = :palifico
   AND (margin IS NULL OR margin = :margin)

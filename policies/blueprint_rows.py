@@ -1,4 +1,4 @@
-"""A blueprint's rows as kernels read them. docs/tables.md describes the arrays."""
+"""A blueprint's rows as kernels read them. docs/formats.md describes the arrays."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple

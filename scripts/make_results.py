@@ -19,6 +19,7 @@ from pages import (
     student,
 )
 from pages.common import RESULTS
+from pages.findings import with_findings
 
 PAGES = {
     "README": overview,
@@ -42,4 +43,5 @@ if __name__ == "__main__":
         sys.exit(f"there is no page {unknown.pop()}; they are {', '.join(PAGES)}")
     for name in sys.argv[1:] or PAGES:
         lines = [*PAGES[name].lines(), f"\nMade by `python scripts/make_results.py {name}`.\n"]
-        (RESULTS / f"{name}.md").write_text("\n".join(lines), encoding="utf-8")
+        page = with_findings(name, "\n".join(lines))
+        (RESULTS / f"{name}.md").write_text(page, encoding="utf-8")

@@ -1,4 +1,4 @@
-"""The hand-written Liar's Dice opponents, flaws included. docs/bots.md describes each.
+"""The hand-written Liar's Dice opponents, flaws included. docs/players.md describes each.
 
 An honest bot is a function of a `View`, which holds nobody's dice but its own.
 """

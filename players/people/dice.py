@@ -1,4 +1,4 @@
-"""How a person plays Liar's Dice. docs/people.md has the formulas in words.
+"""How a person plays Liar's Dice. docs/players.md has the formulas in words.
 
 `held` is the dice that count for a face: one number, or lanes of them for many hands at once.
 """

@@ -1,6 +1,6 @@
 """How a person plays Skull: with the bot's traits and its reading of the table, but less rigidly.
 
-Each phase of a round is a facet. docs/people.md has the formulas in words.
+Each phase of a round is a facet. docs/players.md has the formulas in words.
 """
 
 import math

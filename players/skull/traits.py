@@ -11,7 +11,7 @@ TRAITS_VERSION = 1
 
 
 class Traits(NamedTuple):
-    """Each is from 0 to 1. docs/bots.md says what they mean."""
+    """Each is from 0 to 1. docs/players.md says what they mean."""
 
     skull_first: float = 0.5
     lay_another: float = 0.5

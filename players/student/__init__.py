@@ -1,1 +1,1 @@
-"""The student: a recurrent network that plays Liar's Dice. docs/student.md describes it."""
+"""The student: a recurrent network that plays Liar's Dice. docs/players.md describes it."""

@@ -1,4 +1,4 @@
-"""A blueprint that is a small network. docs/tables.md describes the arrays."""
+"""A blueprint that is a small network. docs/formats.md describes the arrays."""
 
 import functools
 import zlib

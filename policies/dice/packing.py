@@ -1,4 +1,4 @@
-"""A pruned table's tries in a layout that gzip packs into half the room. docs/tables.md has it.
+"""A pruned table's tries in a layout that gzip packs into half the room. docs/formats.md has it.
 
 A node's entries are grouped by move. Within a group the hands that are likeliest to make the move
 come first, so that the gaps between those that do are small.

@@ -1,7 +1,7 @@
 """A heads-up dice strategy as a trie of bids, and how to read it.
 
 A row lists one hand's moves, but for the challenge, after one sequence of bids. Whatever weight it
-leaves goes to the default move, so most positions need no row. docs/tables.md has the arrays.
+leaves goes to the default move, so most positions need no row. docs/formats.md has the arrays.
 """
 
 from collections.abc import Sequence

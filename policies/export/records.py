@@ -1,4 +1,4 @@
-"""A table's rows in words. docs/exports.md describes them."""
+"""A table's rows in words. docs/formats.md describes them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple

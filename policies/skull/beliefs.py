@@ -1,6 +1,6 @@
 """Every seat's range as whole numbers, so that it can be a policy's memory.
 
-A reader in any language then works out exactly the same beliefs. docs/tables.md has the steps.
+A reader in any language then works out exactly the same beliefs.
 """
 
 import functools

@@ -1,4 +1,4 @@
-"""A blueprint that is a network over the ranges. docs/tables.md describes the arrays."""
+"""A blueprint that is a network over the ranges. docs/formats.md describes the arrays."""
 
 import functools
 import itertools

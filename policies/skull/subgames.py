@@ -3,7 +3,7 @@
 A subgame is one round at one standing and one pair of beliefs; files call it a page. Its owner
 carries its number from round to round, and draws the next one by lot. The lottery keeps the chance
 that whoever enters a subgame still holds the skull equal to that subgame's belief.
-docs/tables.md describes the arrays.
+docs/formats.md describes the arrays.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A blueprint whose rows are the leaves of decision trees. docs/tables.md describes the arrays."""
+"""A blueprint whose rows are the leaves of decision trees. docs/formats.md describes the arrays."""
 
 import functools
 from dataclasses import dataclass

@@ -46,7 +46,7 @@ MATCHES = 480
 
 def lines() -> Iterator[str]:
     yield "# Advice for three or more\n"
-    yield f"[The method](../docs/search.md) says how a spot is solved. The seed is {SEED}, and a point is 1% of the match.\n"
+    yield f"[The method](../docs/methods.md#advice) says how a spot is solved. The seed is {SEED}, and a point is 1% of the match.\n"
     yield "## How well, and how quickly\n"
     yield f"On {SPOTS} choices a game, drawn from matches among `person`s with three or more left. *Gain* is what a best"
     yield "response adds, where it may make any move at the root and any in the tree below. Its unit is the difference between"

@@ -22,7 +22,7 @@ PATIENCE = 8  # seconds for each race
 def lines() -> Iterator[str]:
     yield "# Algorithms\n"
     yield f"Seconds to the target, all on one machine with two cores. A dash is more than {PATIENCE}."
-    yield "A name runs as in its paper, and the default as [the engine tunes it](../docs/method.md#algorithms).\n"
+    yield "A name runs as in its paper, and the default as [the engine tunes it](../docs/methods.md#the-default-algorithms).\n"
     rows = []
     for (game, target), engine in RACES.items():
         names = (None, *(ALGORITHMS if engine == "sequence form" else RULES))

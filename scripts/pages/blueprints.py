@@ -1,7 +1,6 @@
 """How the multiplayer tables fare: under the attacker, among the league, and as the trust varies."""
 
 import dataclasses
-import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from bluffkit.evaluation.runs.plots import drawing
 from bluffkit.policies.solved import shipped_path
 from bluffkit.rules.parameters import Rules, parse_rules
 from pages.attacks import attack_on, kept, share_won
-from pages.common import RESULTS, SCRATCH, SEED, solve, span
+from pages.common import RESULTS, SEED, solve, span
 from pages.league import GAMES, MATCHES, kinds_of, share
 
 EVERY_SIZE = range(3, 9)
@@ -29,7 +28,7 @@ ATTACKED = {
     "dice(bidding=quantity_first,wild=ones)": (4,),
     "dice(bidding=quantity_first,wild=ones,spot_on=true,lives=2)": (4,),
 }
-RELEASE, SIZES = "2a30f84", (3, 4, 5, 6)
+SIZES = (3, 4, 5, 6)
 TRUSTS, SHORT_SOLVE = (0.0, 0.05, 0.2), 8_000
 SMALL = {
     "dice(players=3,dice=1,sides=3,single_round=true)": "fool",
@@ -55,7 +54,7 @@ def lines() -> Iterator[str]:
     yield "it wins among simple players. Each is one line of [the recipes](tables/recipes.toml). A figure is a multiple of a fair share, so 1.00 is"
     yield f"one match in n, and ± is the 95% interval. The seeds, from {SEED} on, were used in no tuning.\n"
     yield "## What the attacker wins\n"
-    yield "`bluffkit exploit GAME solved --players N`, with its full training. These are lower bounds: a better [attacker](../docs/attacker.md) wins more."
+    yield "`bluffkit exploit GAME solved --players N`, with its full training. These are lower bounds: a better [attacker](../docs/methods.md#the-attacker) wins more."
     yield "An empty cell has not been measured. Dahua is one round with one loser, so its figure cannot go far above 1.\n"
     rows = [
         [f"`{game.replace('players=3,', '')}`"]
@@ -66,9 +65,8 @@ def lines() -> Iterator[str]:
     rows.insert(2, ["`skull`, the player `search`", *searching, "", ""])
     yield from markdown_table(["Players", *map(str, EVERY_SIZE)], rows)
     yield "\n## Among others\n"
-    yield "The hardest kind is the lowest of all the bots and cards in [the league](league.md) that a person could play by."
-    yield f"The earlier tables are those of commit {RELEASE}.\n"
-    yield from markdown_table(["Game", "", *map(str, SIZES)], _among_others())
+    yield "What `solved` wins among the hardest kind, of all the bots and cards in [the league](league.md) that a person could play by.\n"
+    yield from markdown_table(["Players", *map(str, SIZES)], _among_others())
     yield from _trust()
     yield "\n## The attacker beside exact figures\n"
     yield "`bluffkit exploit GAME PLAYER`, and the same with `--engine monte_carlo`, which leaves the attacker to itself.\n"
@@ -81,24 +79,10 @@ def hardest(game: str, size: int, one: Any, games: int) -> tuple[Any, str]:
     return min((share(game, size, one, rival, games), name) for name, rival in kinds.items())
 
 
-def _earlier(rules: Rules) -> bluffkit.Table:
-    for file in (shipped_path(each).name for each in (rules.heads_up(), rules)):
-        command = ["git", "show", f"{RELEASE}:results/tables/{file}"]
-        Path(SCRATCH.name, file).write_bytes(subprocess.check_output(command, cwd=RESULTS))
-    table: Any = bluffkit.load_table(Path(SCRATCH.name, file))
-    return table.with_blueprint(rules, table.blueprint)
-
-
 def _among_others() -> Iterator[list[str]]:
     for game, title in GAMES.items():
         lowest = (hardest(game, size, "solved", MATCHES["solved"]) for size in SIZES)
-        yield [
-            title,
-            "`solved` among the hardest kind",
-            *("{}, {}".format(*each) for each in lowest),
-        ]
-        earlier = (share(game, n, _earlier(at(game, n)), "solved", 2_000 * n) for n in SIZES)
-        yield ["", "the earlier table among `solved`", *map(str, earlier)]
+        yield [title, *("{}, {}".format(*each) for each in lowest)]
 
 
 def _trust() -> Iterator[str]:

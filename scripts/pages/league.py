@@ -62,7 +62,7 @@ def lines() -> Iterator[str]:
     yield "# The league\n"
     yield "What one player wins at a table of one kind of rival, in fair shares: 1.00 is one match in n."
     yield f"± is the 95% interval, and the seeds, from {SEED} on, were used in no tuning."
-    yield "[People](../docs/people.md) describes `shark` and `person`. The rivals are the bots and"
+    yield "[Players](../docs/players.md) describes `shark` and `person`. The rivals are the bots and"
     yield "[some cards](league), all written by a model and fitted to no human play. Those in"
     yield "[held-out](league/held-out) were written without sight of `person`, and `shark` was never tuned on them.\n"
     yield "![What solved, card and shark win at each table](league.png)\n"

@@ -38,7 +38,7 @@ def lines() -> Iterator[str]:
     yield "# The three levels\n"
     yield "`bluffkit match GAME LEVEL solved solved ...`, as times a fair share, so that 1.00 is one match"
     yield f"in n. ± is the 95% interval, and the seed, {SEED}, was not used in calibrating."
-    yield f"They aim {aims}. [The bots' page](../docs/bots.md#the-levels) says how they play.\n"
+    yield f"They aim {aims}. [The manual](../docs/players.md#the-levels) says how they play.\n"
     rows = []
     for game in PUBLISHED:
         for level in LEVELS:

@@ -51,7 +51,7 @@ def fitted(rules: Rules, abstraction: str, rows: int) -> dict[str, Any]:
 
 def lines() -> Iterator[str]:
     yield "# Lookup tables\n"
-    yield "Each is `bluffkit export solved --game GAME --rows N --out FILE.csv`, [fitted](../docs/lookup-tables.md#a-table-from-any-player) over the"
+    yield "Each is `bluffkit export solved --game GAME --rows N --out FILE.csv`, [fitted](../docs/methods.md#fitting-and-pruning) over the"
     yield "abstraction `counting`. Win rates are multiples of a fair share, with their 95% intervals. The league's column is the table's"
     yield "mean over [the league's](league.md) bots and cards, divided by that of `solved`. The time is the processor's, over all threads.\n"
     rows = []
@@ -71,7 +71,7 @@ def lines() -> Iterator[str]:
     ]
     yield from markdown_table(header, rows)
     yield "\nA fitted table holds up among players who do not study it. It mixes less than `solved`, so one who does wins much more than a share."
-    yield "More rows do little against that. These are lower bounds, from [the attacker](../docs/attacker.md).\n"
+    yield "More rows do little against that. These are lower bounds, from [the attacker](../docs/methods.md#the-attacker).\n"
     yield "![Exploitability against the number of rows](lookup-tables.png)"
     with drawing(RESULTS / "lookup-tables.png", (9, 3.8)) as figure:
         for axes, game in zip(figure.subplots(1, 2, sharey=True), ("perudo", "skull"), strict=True):

@@ -18,8 +18,9 @@ DICE = [
     for bidding, wild in itertools.product(("face_first", "quantity_first"), WILDS)
 ]
 _PAGES = {
-    "[Skull](skull.md)": "the card, what surprised us, and when each of ten tactics is right",
-    "[Perudo and Liar's Dice](dice.md)": "the card, and what surprised us",
+    "[Skull](skull.md)": "whether there is an optimal strategy, and which of ten tactics work, against whom",
+    "[Perudo and Liar's Dice](dice.md)": "how to open and when to call, among people and among solvers",
+    "[The cards](cards.md)": "what each wins among every kind of rival",
     "[The tables for three or more](blueprints.md)": "what an attacker wins from them, and what they win among simple players",
     "[Lookup tables](lookup-tables.md)": "what fitting rows to `solved` costs",
     "[The league](league.md)": "what `shark`, `solved` and `card` win among each kind of rival",
@@ -55,7 +56,7 @@ def lines() -> Iterator[str]:
     bluffkit.plot(list(map(curve_of, DICE[:2])), RESULTS / "dice.png")
     bluffkit.plot(list(map(curve_of, DICE[2:])), RESULTS / "quantity-first.png")
     bluffkit.plot([curve_of(SkullRules(players=2))], RESULTS / "skull.png")
-    yield "\nThese solves shared their machine, so take times from the benchmark instead.\n"
+    yield "\nFor the time that a solve takes on an idle machine, see [the benchmark](benchmark.md).\n"
     for picture in ("dice", "quantity-first", "skull"):
         yield f"![Exploitability and win rates along the solve]({picture}.png)\n"
     yield from _rounds()

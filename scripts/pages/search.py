@@ -24,7 +24,7 @@ PLAYED = {"dice(dice=3)": 300, "perudo(dice=2)": 300}
 
 def lines() -> Iterator[str]:
     yield "# Search, heads-up\n"
-    yield "[The method](../docs/search.md#with-two-players-left) says what is searched. A test holds the values to exact enumeration on small"
+    yield "[The method](../docs/methods.md#with-two-players-left) says what is searched. A test holds the values to exact enumeration on small"
     yield "games, within 0.005. [Advice for three or more](advice.md) has its own page.\n"
     yield "## Safety\n"
     yield "Exact exploitability, in sequence form, of a half-solved table and of `search` from it.\n"

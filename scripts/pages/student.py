@@ -22,7 +22,7 @@ def lines() -> Iterator[str]:
         rows = [{name: float(cell) for name, cell in row.items()} for row in csv.DictReader(file)]
     draw_learning_curve(rows, RESULTS / "student.png")
     yield "# The student\n"
-    yield f"[The network](../docs/student.md) that ships has {shipped_path().stat().st_size / 1e6:.2f} MB"
+    yield f"[The network](../docs/players.md#the-student) that ships has {shipped_path().stat().st_size / 1e6:.2f} MB"
     yield f"of weights, from {rows[-1]['matches']:,.0f} matches of `bluffkit train`. It met these opponents in"
     yield f"training, but never the seed {SEED} of the figures below. Each ± is a 95% interval.\n"
     yield "![Win rates and losses along the training](student.png)\n"
@@ -69,7 +69,7 @@ def _mixed_tables() -> Iterator[str]:
 def _exploitability() -> Iterator[str]:
     yield "\n## Exploitability\n"
     yield f"`bluffkit exploit dice student --games {ATTACKER_GAMES}`. The"
-    yield "[attacker](../docs/attacker.md) sees one round at a time, so it cannot plan to"
+    yield "[attacker](../docs/methods.md#the-attacker) sees one round at a time, so it cannot plan to"
     yield "mislead the memory, and the true figure may be far higher.\n"
     rows = []
     for wild, name in WILDS.items():

@@ -1,4 +1,4 @@
-// A table file: safetensors, perhaps gzipped. docs/tables.md describes it.
+// A table file: safetensors, perhaps gzipped. docs/formats.md describes it.
 
 const TENSOR_TYPES = {
   I8: Int8Array, U8: Uint8Array, U16: Uint16Array, F16: Uint16Array, U32: Uint32Array, I32: Int32Array, I64: BigInt64Array, F64: Float64Array,

@@ -1,4 +1,4 @@
-// The features and abstract actions of dice that need only counting. docs/lookup-tables.md defines them.
+// The features and abstract actions of dice that need only counting. docs/abstractions.md defines them.
 
 import { clipped, range } from "./common.js";
 import { spellBid } from "./dice-rules.js";

@@ -1,4 +1,4 @@
-// The features and abstract actions of a dice blueprint of layers. docs/multiplayer.md defines them.
+// The features and abstract actions of a dice blueprint of layers. docs/abstractions.md defines them.
 
 import { clipped, derive, range } from "./common.js";
 import { COUNTING_FEATURES, countingFeatures, countingMenu } from "./dice-counting.js";

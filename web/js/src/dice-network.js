@@ -1,4 +1,4 @@
-// How a dice network plays. docs/dice-solver.md defines its inputs, and docs/tables.md its arrays.
+// How a dice network plays. abstractions/dice_inputs.py has the same inputs.
 
 import { clipped, gathered, normalised, range, sum } from "./common.js";
 import { handsOf } from "./dice-hands.js";

@@ -1,4 +1,4 @@
-// How `person` and the levels play dice. docs/people.md and docs/bots.md have the formulas in words.
+// How `person` and the levels play dice. docs/players.md has the formulas in words.
 
 import { clamp, gathered, near, normalised, range, sum } from "./common.js";
 import { readBid, spellBid } from "./dice-rules.js";

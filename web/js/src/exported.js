@@ -1,4 +1,4 @@
-// The parts of a table, read from the rows of an export in JSON. docs/exports.md describes them.
+// The parts of a table, read from the rows of an export in JSON. docs/formats.md describes them.
 
 import { ownIn, range } from "./common.js";
 import { spellBid } from "./dice-rules.js";

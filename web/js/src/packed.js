@@ -1,4 +1,4 @@
-// The tries of a table that was pruned to a size, unpacked as each is first needed. docs/tables.md has the layout.
+// The tries of a table that was pruned to a size, unpacked as each is first needed. docs/formats.md has the layout.
 
 import { range, sum } from "./common.js";
 import { handsOf } from "./dice-hands.js";

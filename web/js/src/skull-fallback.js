@@ -1,4 +1,4 @@
-// The fixed rule by which a Skull table plays where it has no row. docs/tables.md states it.
+// The fixed rule by which a Skull table plays where it has no row. docs/formats.md states it.
 
 import { BIDDING, GIVING_UP, IN_HAND, LAYING, NO_SKULL, TURNING } from "./skull-rules.js";
 

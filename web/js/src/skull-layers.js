@@ -1,4 +1,4 @@
-// The features and abstract actions of a Skull blueprint of layers. docs/multiplayer.md defines them.
+// The features and abstract actions of a Skull blueprint of layers. docs/abstractions.md defines them.
 
 import { clipped, derive, range, sum } from "./common.js";
 import { BIDDING, GIVING_UP, LAYING, SKULL_ACTIONS, TURNING } from "./skull-rules.js";

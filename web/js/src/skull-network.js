@@ -1,4 +1,4 @@
-// How a Skull network plays, and reads the others. docs/skull-solver.md defines its inputs.
+// How a Skull network plays, and reads the others. abstractions/skull_inputs.py has the same inputs.
 
 import { clipped, gathered, normalised, range, sum } from "./common.js";
 import { skullMenu } from "./skull-layers.js";

@@ -1,4 +1,4 @@
-// How `person` and the levels play Skull. docs/people.md and docs/bots.md have the formulas in words.
+// How `person` and the levels play Skull. docs/players.md has the formulas in words.
 
 import { clamp, gathered, near, normalised, sum } from "./common.js";
 import { BIDDING, GIVING_UP, IN_HAND, LAYING, NO_SKULL, OPENING, TURNING } from "./skull-rules.js";

@@ -1,4 +1,4 @@
-// Every seat's range in Skull, as whole numbers. docs/tables.md has the steps.
+// Every seat's range in Skull, as whole numbers. policies/skull/beliefs.py takes the same steps.
 
 import { range, sum } from "./common.js";
 import { GIVING_UP, IN_HAND, LOSING, NO_SKULL, TURNING } from "./skull-rules.js";

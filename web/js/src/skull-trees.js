@@ -1,4 +1,4 @@
-// How a Skull blueprint of trees plays, and reads the others. docs/skull-solver.md defines its features.
+// How a Skull blueprint of trees plays, and reads the others. abstractions/skull_range_features.py has the same features.
 
 import { gathered, normalised, range, sum } from "./common.js";
 import { skullMenu } from "./skull-layers.js";

@@ -1,4 +1,4 @@
-// The parts of a table, read in place from a table file's tensors. docs/tables.md describes them.
+// The parts of a table, read in place from a table file's tensors. docs/formats.md describes them.
 
 import { ownIn, range } from "./common.js";
 import { handIndex } from "./dice-hands.js";
