@@ -176,9 +176,9 @@ class RefereedState(pyspiel.State):  # type: ignore[misc]
         return self._tensor(player, False)
 
     def _tensor(self, player: int | None, recall: bool) -> list[float]:
-        match, observer = self.match, self.get_game().observers[recall]
-        if 0 <= (seat := match.turn if player is None else player) < match.rules.players:
-            return observer.filled(self, seat, False)  # type: ignore[no-any-return]
+        game = self.get_game()
+        if 0 <= (seat := self.match.turn if player is None else player) < game.rules.players:
+            return game.observers[recall].filled(self, seat, False)  # type: ignore[no-any-return]
         raise pyspiel.SpielError(f"there is no player {seat} to observe the game")
 
     def returns(self) -> list[float]:

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from tools import program
+from tools import needed
 from typer.testing import CliRunner
 
 import bluffkit
@@ -78,7 +78,7 @@ def test_the_developers_guide_can_be_followed(folder):
     (folder / "package.json").write_text('{"type": "module"}')
     fetch = 'import { readFile as fetch } from "node:fs/promises";\n'
     (folder / "game.js").write_text(fetch + blocks("docs/developer.md", "js")[0])
-    said = subprocess.check_output([program("node"), "game.js"], text=True)
+    said = subprocess.check_output([needed("node"), "game.js"], text=True)
     assert re.fullmatch(r"Seat [01] wins\n", said)
 
 

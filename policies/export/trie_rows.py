@@ -41,7 +41,7 @@ class _Level(NamedTuple):
 
     def only(self, lines: Indices) -> "_Level":
         listed = ([each[line] for line in lines.tolist()] for each in self[:2])
-        return self._make((*listed, *([own[lines] for own in pair] for pair in self[2:])))
+        return _Level._make((*listed, *([own[lines] for own in pair] for pair in self[2:])))
 
 
 def rows_of(table: DiceTable, round_: Round, role: int, wanted: Filter) -> TrieRows:
@@ -57,7 +57,7 @@ def rows_of(table: DiceTable, round_: Round, role: int, wanted: Filter) -> TrieR
         is_reached = is_shown.any(axis=1)
         line, hand, move, weight, is_stored = _moves(tries[mover], level, round_[mover], is_reached)
         if mover == role:
-            kept = is_shown[line, hand] & (is_stored | (not wanted.is_terse))
+            kept = is_shown[line, hand] & ((is_stored > 0) | (not wanted.is_terse))
             found.append(
                 [each[kept] for each in (line + len(lines), hand, move, weight, reach[line, hand])]
             )
@@ -107,10 +107,8 @@ def _moves(trie: BidTrie, level: _Level, held: int, is_wanted: NDArray[np.bool_]
     weights = np.append(trie.entry_weight[entry], FULL_WEIGHT - given[rest]).astype(np.intp)
     row, move = np.divmod(keys[order[firsts]], _MOVES)
     weights = np.add.reduceat(weights[order], firsts)
-    return [
-        each[weights > 0]
-        for each in (*np.divmod(row, defaults.shape[1]), move, weights, given[row] > 0)
-    ]
+    found = np.array((*np.divmod(row, defaults.shape[1]), move, weights, given[row] > 0))
+    return list(found[:, weights > 0])
 
 
 @functools.lru_cache(4096)
@@ -150,7 +148,7 @@ def _after(
 
 def _listed(trie: BidTrie) -> BidTrie:
     """Python reads these far faster than it does arrays."""
-    return trie._make(each.data for each in trie)
+    return BidTrie._make(each.data for each in trie)
 
 
 @functools.lru_cache(4096)

@@ -80,8 +80,8 @@ def _records(words: _Words, found: TrieRows, rows: slice) -> Iterator[Record]:
         words.hands[found.hand[rows]],
         found.reach[rows].tolist(),
     )
-    for *place, reach, count in zip(*cells, np.diff(ends).tolist(), strict=True):
-        yield Record(words.round, *place, reach, dict(itertools.islice(moves, count)))
+    for position, hand, reach, count in zip(*cells, np.diff(ends).tolist(), strict=True):
+        yield Record(words.round, position, hand, reach, dict(itertools.islice(moves, count)))
 
 
 def _csv_lines(words: _Words, found: TrieRows, rows: slice) -> str:

@@ -111,7 +111,9 @@ class DiceMatch(NamedTuple):
             to_roll -= tally.one(seat)
         else:
             raise InputError(f"a die with {rules.sides} sides cannot show {action + 1}")
-        return self._make((rules, first, opening, position, hands, to_roll, bids, past, unseen))
+        return DiceMatch._make(
+            (rules, first, opening, position, hands, to_roll, bids, past, unseen)
+        )
 
     def _after_call(self, action: int) -> Self:
         if not 0 <= action < self.action_count:
@@ -123,7 +125,7 @@ class DiceMatch(NamedTuple):
         shown = Showdown(self.hands, self.bids, ending, is_exact, self.position.seat, self.unseen)
         position = showdowns.after_round(self.position, ending)
         hands, past = (0,) * len(self.hands), (*self.past, shown)
-        return self._make((*self[:2], position, position, hands, position.dice, (), past, 0))
+        return DiceMatch._make((*self[:2], position, position, hands, position.dice, (), past, 0))
 
     def returns(self) -> list[float]:
         if self.turn != TERMINAL:

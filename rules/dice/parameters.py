@@ -15,7 +15,7 @@ from bluffkit.runtime.errors import InputError, check_choice, check_whole
 if TYPE_CHECKING:
     pass
 
-PERUDO = {"bidding": "perudo", "wild": "ones", "palifico": True}
+PERUDO: dict[str, Any] = {"bidding": "perudo", "wild": "ones", "palifico": True}
 BLUFF: dict[str, Any] = {
     "bidding": "bluff",
     "wild": "highest",

@@ -85,10 +85,10 @@ class SkullMatch(NamedTuple):
         position, secrets = skull.after(now.position, now.secrets, action)
         moves = (*now.moves, (now.position, action))
         if position.phase < skull.SUCCEEDED:
-            return self._make((rules, Round(position, secrets, moves), past))
+            return SkullMatch._make((rules, Round(position, secrets, moves), past))
         opening = skull.opening(skull.standing_after(position))
         following = Round(opening, skull.picked_up(secrets), ())
-        return self._make((rules, following, (*past, Round(position, now.secrets, moves))))
+        return SkullMatch._make((rules, following, (*past, Round(position, now.secrets, moves))))
 
     def returns(self) -> list[float]:
         if self.turn != TERMINAL:

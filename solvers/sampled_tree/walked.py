@@ -102,17 +102,19 @@ class WalkedSampler:
     def rows(self) -> list[dict[str, Row]]:
         """Copies of those that have been met."""
         tree, actions = self._tree, np.concatenate(self._form.actions)
-        entries = [each.tolist() for each in (actions, tree.regret, tree.average)]
+        legal, regret, average = (each.tolist() for each in (actions, tree.regret, tree.average))
         faded, updates = tree.row_faded.tolist(), tree.updates.tolist()
         return [
             {
                 key: Row(
-                    *(each[span] for each in entries),
+                    legal[span],
+                    regret[span],
+                    average[span],
                     Discount(*faded[span.start]),
                     updates[span.start],
                 )
                 for key, span in self._spans(player)
-                if updates[span.start] or any(entries[2][span])
+                if updates[span.start] or any(average[span])
             }
             for player in range(len(self._form.keys))
         ]
