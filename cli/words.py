@@ -83,7 +83,7 @@ def _estimate_within_target(result: "SolveResult") -> list[str]:
     if result.against is None and bounds.upper is None and 0 < bounds.lower <= result.target:
         return [f"The attacker found less than {target}. That proves nothing: it is a lower bound."]
     if result.against is not None and (result.shortfall or 0) <= result.target:
-        return [f"That is within {target}, but it is an estimate, which proves nothing."]
+        return [f"The shortfall is within {target}, but is an estimate, which proves nothing."]
     return []
 
 

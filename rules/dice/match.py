@@ -80,7 +80,7 @@ class DiceMatch(NamedTuple):
     def action_count(self) -> int:
         return dice.exact(self.first_ladder) + (self.rules.calza or self.rules.spot_on)
 
-    def finished(self) -> Self:
+    def finished(self) -> "DiceMatch":
         """Without the round in play."""
         opening, hands = self.opening, (0,) * self.rules.players
         return self._replace(position=opening, hands=hands, to_roll=opening.dice, bids=())
@@ -97,7 +97,7 @@ class DiceMatch(NamedTuple):
     def chance_outcomes(self) -> list[tuple[int, float]]:
         return _ROLLS[self.first_ladder.sides].copy()
 
-    def after(self, action: int) -> Self:
+    def after(self, action: int) -> "DiceMatch":
         rules, first, opening, position, hands, to_roll, bids, past, unseen = self
         if not to_roll:
             if (raised := _after_raise(position, action, first)) is None:
@@ -115,7 +115,7 @@ class DiceMatch(NamedTuple):
             (rules, first, opening, position, hands, to_roll, bids, past, unseen)
         )
 
-    def _after_call(self, action: int) -> Self:
+    def _after_call(self, action: int) -> "DiceMatch":
         if not 0 <= action < self.action_count:
             last = self.action_count - 1
             raise InputError(f"there is no action {action}: they run from 0 to {last}")

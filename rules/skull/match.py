@@ -76,7 +76,7 @@ class SkullMatch(NamedTuple):
         outcomes = (skull.GIVE_UP_FLOWER, 1 - chance), (skull.GIVE_UP_SKULL, chance)
         return [outcome for outcome in outcomes if outcome[1] > 0]
 
-    def after(self, action: int) -> Self:
+    def after(self, action: int) -> "SkullMatch":
         if self.turn == TERMINAL:
             raise InputError("the match is over, so nobody can move")
         if action not in self.legal_actions():
