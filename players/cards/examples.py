@@ -50,6 +50,8 @@ EXAMPLES = {
             "3 \N{MULTIPLICATION SIGN} 5 = \N{MINUS SIGN}2.",
             "Surest raise": "Your surest raise is 5 fives, for which you hold three: 10 + 9 "
             "\N{MINUS SIGN} 15 = 4.",
+            "Par": "Par is 15 \N{DIVISION SIGN} 3 = 5.",
+            "Strong face": "Your strong face is fives.",
         },
         _describe_perudo,
     ),
