@@ -140,7 +140,7 @@ def _help(view: "View") -> str:
 
 def _standing(view: "View") -> str:
     if view["game"] == "dice":
-        stock, seats = "lives" if "lives" in view["rules"] else "dice", view["seats"]
+        stock, seats = "lives" if view["rules"].get("lives") else "dice", view["seats"]
         counts = [f"{seat['name']} {seat[stock]}" for seat in seats if seat["dice"]]
         return f"{view['dice']} dice ({'lives: ' * (stock == 'lives')}{', '.join(counts)})"
     seats = [seat for seat in view["seats"] if seat["discs"]]

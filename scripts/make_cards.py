@@ -56,7 +56,7 @@ PLANS = {
             *("turn suspect", "turn stayer", "give up flower", "give up skull"),
         ),
         rivals={"solved": 0.8}
-        | _kinds("skull", "decoy", "sentry", "gardener", "trusting", "trapper"),
+        | _kinds("skull", "decoy", "sentry", "gardener", "trusting", "trapper", "turtle", "honest"),
         mixed=("first_disc",),
     ),
 }

@@ -114,8 +114,12 @@ def test_a_single_round_has_one_loser():
     ("steps", "action", "reason"),
     [
         ([[1, 1, 1, 1]], 24, "the opener must bid"),
-        ([[1, 1, 1, 1], "2-3"], 0, "1-1 does not raise 2-3: bid more of the same face"),
-        ([[1, 1, 1, 1], "4-6", "Liar", [1, 1, 1]], 3, "quantity.* from 1 to 3, not 4"),
+        ([[1, 1, 1, 1], "2-3"], 0, "1 one does not raise 2 threes: bid more of the same face"),
+        (
+            [[1, 1, 1, 1], "4-6", "Liar", [1, 1, 1]],
+            3,
+            "4 ones is no quantity to bid, with 3 dice in play",
+        ),
         ([], 6, "cannot show 7"),
     ],
 )

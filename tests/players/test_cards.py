@@ -227,6 +227,7 @@ def test_every_word_of_a_card_is_documented(game):
 
 def test_tuning_finds_that_a_card_should_sometimes_call():
     card = Card("perudo", (2,), ())
+    card = card._replace(rules=(card.plain_rule("after_a_bid", "raise surest"),))
     plan = Plan(1, {"slack": range(-4, -3)}, ("challenge", "open strong"), {"sailor": 0.2})
     (rule,) = next(tuned(card, plan, 100, 0)).optional_rules()
     assert (rule.option, card.words.sentence(rule.conditions)) == (

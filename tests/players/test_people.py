@@ -93,7 +93,7 @@ def test_the_posterior_is_bayes_rule_over_the_chances_with_which_people_play():
     people, floor = learner.as_person.policy, FLOOR
     game, expected = rules.public_game(), np.ones((3, 3, ROWS))
     position, memory = rules.start, people.first_memory(rules.start)
-    for move, secrets in rules.spec.shark.moves_in(match._replace(bids=())):
+    for move, secrets, _ in rules.spec.shark.moves_in(match._replace(bids=())):
         seat, facets = position.seat, people.facets_of(position, move)
         assert secrets[seat] == hand_index(hands[seat])
         for row in range(ROWS):

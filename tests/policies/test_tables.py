@@ -149,7 +149,9 @@ def test_a_forged_file_is_refused_or_still_plays_legally(run, tmp_path):
     assert 0 < accepted < 60
 
 
-@pytest.mark.parametrize("change", [{"version": 3}, {"kind": "oracle"}, {"rules_version": 2}])
+@pytest.mark.parametrize(
+    "change", [{"version": TABLE_FORMAT.version + 1}, {"kind": "oracle"}, {"rules_version": 2}]
+)
 def test_a_file_from_a_newer_version_is_refused_by_name(tmp_path, change):
     header, arrays = read_archive(STORED[0] / "table.safetensors", TABLE_FORMAT)
     write_archive(tmp_path / "table", TABLE_FORMAT, header | change, arrays)
