@@ -33,6 +33,8 @@ UNIT = FULL_WEIGHT // 255  # weights that are multiples of this pack into a quar
 
 
 def path_of(recipe: dict[str, Any]) -> Path:
+    if recipe.get("download_for"):
+        return RESULTS.parent / "examples" / "perudo.gz"
     rules: Any = parse_rules(recipe["game"])
     return networks_path(rules) if recipe.get("for_search") else shipped_path(rules)
 
@@ -71,7 +73,11 @@ def rounded(trie: BidTrie) -> BidTrie:
 
 
 def make(
-    path: Path, max_size: str | None = None, for_search: bool = False, **settings: Any
+    path: Path,
+    max_size: str | None = None,
+    for_search: bool = False,
+    download_for: str = "",
+    **settings: Any,
 ) -> None:
     name = path.name.partition(".")[0]
     solve(folder := RESULTS / "runs" / name, **settings)
@@ -81,6 +87,10 @@ def make(
         layers = [arrays[key] for key in sorted(arrays) if key.endswith("/average")]
         entropy = entropy_at(table.rules.public_game(), int(arrays["learner/updates"][0]))
         write_layers(path, layers, entropy=entropy)
+    elif download_for:
+        crowd: Any = bluffkit.load_solved(download_for)
+        table = table.with_blueprint(crowd.rules, crowd.blueprint)
+        bluffkit.export(table, path, max_size=max_size, overwrite=True)
     elif table.rules.players > 2:
         table.refers_to_shipped = True
         table.save(path)

@@ -72,7 +72,7 @@ def cards(*tables: Table) -> Iterator[str]:
         yield f"{game}'s card wins {_span(person[1:])} shares among modelled people, and {_span(solved[1:])} among `solved`."
         short = [name for name, *cells in kinds if min(map(_number, cells)) < 1]
         yield (
-            f"It wins its share at every size among {len(kinds) - len(short)} of the league's {len(kinds)} kinds of rival"
+            f"It wins its share at every size among {len(kinds) - len(short) if short else 'all'} of the league's {len(kinds)} kinds of rival"
             + f", and not among {', '.join(short)}" * bool(short)
             + "."
         )

@@ -67,7 +67,8 @@ def lines() -> Iterator[str]:
         yield f"For {name}, it is {first} at {_size(least)} KB, and {last} as shipped."
     yield "\n## Size against exploitability\n"
     yield "Each point is `bluffkit export solved --game GAME --out FILE.gz` with the option shown, measured on the file as it was written."
-    yield "Dice figures are exact, and Skull's are upper bounds.\n"
+    yield "Dice figures are exact, and Skull's are upper bounds. A long solve plays many lines, and so loses more when it is pruned far."
+    yield "For a very small file, solve to a loose target and prune that, as [the small download's recipe](tables/recipes.toml) does.\n"
     yield "![Exploitability by the size of the file](front-ends.png)\n"
     rows = (
         [name, _option(point), _size(point), span(bluffkit.Bounds(**point["exploitability"]))]

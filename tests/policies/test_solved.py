@@ -73,6 +73,7 @@ def test_the_shipped_tables_fit_their_budget():
 def test_every_shipped_file_is_one_line_of_the_recipes():
     folder = shipped_path(parse_rules("dice")).parent
     recipes = tomllib.loads((folder / "recipes.toml").read_text())["tables"]
+    recipes = [each for each in recipes if "download_for" not in each]  # that one is in examples/
     made = {
         (networks_path if each.get("for_search") else shipped_path)(parse_rules(each["game"])): each
         for each in recipes
@@ -235,3 +236,12 @@ def test_a_parameter_that_the_names_do_not_know_gets_no_other_games_table():
 
     assert is_shipped(DiceRules())
     assert not is_shipped(WithJokers())
+
+
+@pytest.mark.slow
+def test_the_small_download_is_small_and_hard_to_beat_heads_up():
+    path = Path(__file__).parents[2] / "examples" / "perudo.gz"
+    table = bluffkit.load_table(path)
+    assert (table.rules.players, path.stat().st_size <= 300_000) == (8, True)
+    duel = table.with_blueprint(parse_rules("perudo"), None)
+    assert bluffkit.exploit("perudo", duel).exploitability.upper <= 0.08
