@@ -65,7 +65,7 @@ def lines() -> Iterator[str]:
     yield from markdown_table(["Game", "Among", *(f"{trust:g}" for trust in TRUSTS)], rows)
     yield "\n## Following it\n"
     yield f"Fair shares won at a table of four, over {MATCHES} matches, with the 95% interval. The player follows the default advice at a"
-    yield "tenth of its work, and `solved` once two are left. The cards are those that [the shark](league.md) finds hardest at four, `card` itself aside.\n"
+    yield "tenth of its work, and `solved` once two are left. The cards are those that [the shark](league.md) finds hardest at four.\n"
     cells = [(game, rival) for game in HARDEST for rival in (HARDEST[game], SOLVED)]
     shares = loky.get_reusable_executor().map(_following, cells)
     names = [[game, rival.rpartition(f"{game}-")[2].removesuffix(".toml")] for game, rival in cells]
