@@ -15,13 +15,13 @@ from bluffkit.solvers.bid_tree.rows import Walk
 from bluffkit.solvers.engine import never
 from bluffkit.solvers.regret import RULES
 
-_ITERATIONS, _TIMED = (10, 450), 20
+_ITERATIONS, _TIMED = (60, 450), 20
 _STREAMED = 2**25  # floats: far more than any cache holds
 _ARITHMETIC = re.compile(r"^\s*v?(?:add|sub|mul|div|max|min)(ps|ss)\b", re.MULTILINE)
 
 
 def memory_traffic() -> Iterator[tuple[str, str]]:
-    """On one thread. If memory bounded it, a tree that fits in the caches would be far faster."""
+    """On one thread, in a tree that fits in the caches and in one that does not."""
     rules = DiceRules(bidding="quantity_first", wild="ones", single_round=True)
     engine = BidTreeEngine(rules, "dcfr", Workers(1))
     for iterations in _ITERATIONS:
@@ -33,9 +33,9 @@ def memory_traffic() -> Iterator[tuple[str, str]]:
         start = time.perf_counter()
         visits = cfr.update_alone(walk, split, solver.rule, solver.unit, done + 1, done + _TIMED)
         # A visit reads and writes one row, of regrets or of averages. Other reads are not counted.
-        row = walk.tree.regret[0].nbytes
-        moved, size = 2 * visits * row / (time.perf_counter() - start), 2 * solver.size * row
-        yield f"Rows read and written, in a tree of {size / 1e6:.0f} MB", f"{moved / 1e9:.1f} GB/s"
+        moved = 2 * visits * walk.tree.regret[0].nbytes / (time.perf_counter() - start)
+        size = walk.tree.regret.nbytes + walk.tree.average.nbytes
+        yield f"Rows read and written, in a tree of {size / 1e6:.1f} MB", f"{moved / 1e9:.1f} GB/s"
     yield "NumPy reading and writing one long array", f"{_streaming_speed() / 1e9:.1f} GB/s"
     share = _vector_share(walk)
     if share is not None:
