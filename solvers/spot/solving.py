@@ -25,7 +25,7 @@ _GROWING = 0.45  # the share of the passes
 _REGRET_POWER, _AVERAGE_POWER = 1.5, 7  # of a pass's number, for its weight
 # Estimates that depend on the ranges are made again this often, as in fictitious play. With few
 # renewals a solution is a pure reply to the last, which a rival who knows it can beat at will.
-_RENEWALS, _SMALLER, _MORE_PASSES = 60, 4, 4  # the tree is that many times smaller, to pay for it
+_RENEWALS, _SMALLER, _MORE_PASSES = 60, 6, 4  # the tree is that many times smaller, to pay for it
 _RENEWED_AVERAGE_POWER = 2
 _MOST_PASSES = 30  # times the usual number, on a small tree
 _RAREST = 0.01  # a rarer move is left over from early passes
