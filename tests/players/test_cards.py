@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
+from pages.league import kinds_of
 from tuning.cards import Plan, tuned
 
 import bluffkit
@@ -270,3 +271,10 @@ def test_the_worked_example_has_the_sums_that_the_player_does(game, term, fact):
 def test_the_example_follows_the_card_that_it_is_printed_on(tmp_path, rule, verdict):
     (path := tmp_path / "own.toml").write_text(f'game = "perudo"\nafter_a_bid = [{{ {rule} }}]')
     assert card_text.example(read_card(path)).endswith(verdict)
+
+
+@pytest.mark.parametrize("game", VOCABULARIES)
+def test_no_two_rivals_in_the_league_share_a_name(game):
+    """The reports look them up by name, and would lose one."""
+    names = [name for group in kinds_of(game).values() for name in group]
+    assert len(names) == len(set(names))
