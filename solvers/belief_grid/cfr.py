@@ -32,17 +32,23 @@ _TINY = 1e-18  # anything smaller counts as zero
 class Shares(NamedTuple):
     """Edges that are no choice. They are most of a graph, and need no loop over forks."""
 
-    source: NDArray[np.int32]
-    target: NDArray[np.int32]
+    source: NDArray[np.uint32]
+    target: NDArray[np.uint32]
     share: NDArray[np.float32]
+
+
+class Parts(NamedTuple):
+    """Of a graph, in the order of play."""
+
+    dealing: Shares
+    bidding: NDArray[np.uint32]  # forks
+    showing: Shares
+    giving_up: NDArray[np.uint32]  # forks
 
 
 class Side(NamedTuple):
     graph: Graph
-    dealing: Shares  # these four are the graph's parts, in the order of play
-    bidding: NDArray[np.int64]  # forks
-    showing: Shares
-    giving_up: NDArray[np.int64]  # forks
+    parts: Parts
     start: LaneRows  # [with a skull or without, subgame]
     strategy: LaneRows  # [edge, subgame]
     regret: LaneRows  # [edge, subgame]
@@ -61,20 +67,22 @@ class Batch(NamedTuple):
     premium: LaneRows
 
 
-def new_side(graph: Graph, start: NDArray[np.float64]) -> Side:
+def parts_of(graph: Graph) -> Parts:
     widths, is_fixed = np.diff(graph.first_edge), graph.key == FIXED
     is_last = graph.key & 0xF == GIVING_UP
-    sources, shares = np.repeat(graph.source, widths), graph.share.astype(np.float32)
+    sources, targets = np.array([np.repeat(graph.source, widths), graph.target], np.uint32)
     dealing, showing = (
-        Shares(sources[edges], graph.target[edges], shares[edges])
+        Shares(sources[edges], targets[edges], graph.share[edges].astype(np.float32))
         for edges in np.repeat(is_fixed, widths) & [sources == 0, sources != 0]
     )
-    bidding, giving_up = map(np.flatnonzero, ~is_fixed & [~is_last, is_last])
+    forks = np.arange(len(widths), dtype=np.uint32)
+    return Parts(dealing, forks[~is_fixed & ~is_last], showing, forks[~is_fixed & is_last])
+
+
+def new_side(graph: Graph, parts: Parts, start: NDArray[np.float64]) -> Side:
     strategy, regret = zero_rows(2, len(graph.target), LANES)
-    strategy[:] = np.repeat(1 / widths, widths)[:, None]
     reach, value = zero_rows(2, graph.slots, LANES)
-    parts = dealing, bidding, showing, giving_up
-    return Side(graph, *parts, start.astype(np.float32), strategy, regret, reach, value)
+    return Side(graph, parts, start.astype(np.float32), strategy, regret, reach, value)
 
 
 def new_batch(own: Side, opposing: Side, leaf_standing: NDArray[np.int32]) -> Batch:
@@ -88,6 +96,8 @@ def new_batch(own: Side, opposing: Side, leaf_standing: NDArray[np.int32]) -> Ba
 def iterate(batch: Batch, grid: Grid, rule: Rule, first: int, last: int, planned: int) -> None:
     """Run these iterations of the planned number."""
     if first == 1:
+        _play_evenly(batch.own)
+        _play_evenly(batch.opposing)
         _push_down(batch.own)  # the side that is updated needs its own reach too, for the beliefs
     for iteration in range(first, last + 1):
         discount, weight = discount_at(rule, iteration), 0.0
@@ -100,8 +110,8 @@ def iterate(batch: Batch, grid: Grid, rule: Rule, first: int, last: int, planned
         _value_for_opponent(batch, grid, weight)
         _pull_up(batch.opposing, discount, rule.predictive)
         if weight:
-            _add_to_average(batch, batch.own.bidding, weight)
-            _add_to_average(batch, batch.own.giving_up, weight)
+            _add_to_average(batch, batch.own.parts.bidding, weight)
+            _add_to_average(batch, batch.own.parts.giving_up, weight)
 
 
 @step
@@ -110,15 +120,22 @@ def _add(rows: LaneRows, row: int, amount: Lanes) -> None:
 
 
 @routine
+def _play_evenly(side: Side) -> None:
+    for fork in range(len(side.graph.source)):
+        for edge in edges_of(side.graph, fork):
+            store(side.strategy, edge, 0, 1 / len(edges_of(side.graph, fork)))
+
+
+@routine
 def _push_down(side: Side) -> None:
     for slot in range(FIRST_LEAF_SLOT):
         store(side.reach, slot, 0, load(side.start, slot, 0))
     for slot in range(FIRST_LEAF_SLOT, len(side.reach)):
         store(side.reach, slot, 0, 0)
-    _push_shares(side.dealing, side.reach)
-    _push_choices(side, side.bidding)
-    _push_shares(side.showing, side.reach)
-    _push_choices(side, side.giving_up)
+    _push_shares(side.parts.dealing, side.reach)
+    _push_choices(side, side.parts.bidding)
+    _push_shares(side.parts.showing, side.reach)
+    _push_choices(side, side.parts.giving_up)
 
 
 @step
@@ -128,7 +145,7 @@ def _push_shares(shares: Shares, reach: LaneRows) -> None:
 
 
 @step
-def _push_choices(side: Side, forks: NDArray[np.int64]) -> None:
+def _push_choices(side: Side, forks: NDArray[np.uint32]) -> None:
     graph = side.graph
     for fork in forks:
         arriving = load(side.reach, graph.source[fork], 0)
@@ -138,7 +155,7 @@ def _push_choices(side: Side, forks: NDArray[np.int64]) -> None:
 
 
 @step
-def _add_to_average(batch: Batch, forks: NDArray[np.int64], weight: float) -> None:
+def _add_to_average(batch: Batch, forks: NDArray[np.uint32], weight: float) -> None:
     own = batch.own
     for fork in forks:
         arriving = weight * load(own.reach, own.graph.source[fork], 0)
@@ -148,10 +165,10 @@ def _add_to_average(batch: Batch, forks: NDArray[np.int64], weight: float) -> No
 
 @routine
 def _pull_up(side: Side, discount: Discount, predictive: bool) -> None:
-    _pull_choices(side, side.giving_up, discount, predictive)
-    _pull_shares(side.showing, side.value)
-    _pull_choices(side, side.bidding, discount, predictive)
-    _pull_shares(side.dealing, side.value)
+    _pull_choices(side, side.parts.giving_up, discount, predictive)
+    _pull_shares(side.parts.showing, side.value)
+    _pull_choices(side, side.parts.bidding, discount, predictive)
+    _pull_shares(side.parts.dealing, side.value)
 
 
 @step
@@ -162,16 +179,17 @@ def _pull_shares(shares: Shares, value: LaneRows) -> None:
 
 @routine
 def _pull_choices(
-    side: Side, forks: NDArray[np.int64], discount: Discount, predictive: bool
+    side: Side, forks: NDArray[np.uint32], discount: Discount, predictive: bool
 ) -> None:
     graph, value = side.graph, side.value
     for index in range(len(forks) - 1, -1, -1):
         fork = forks[index]
-        edges, expected, wanted = edges_of(graph, fork), spread(0), spread(0)
+        edges, expected, wanted, is_met = edges_of(graph, fork), spread(0), spread(0), 0
         for edge in edges:
             expected += load(side.strategy, edge, 0) * load(value, graph.target[edge], 0)
+            is_met |= load(value, graph.target[edge], 0) > 0
         _add(value, graph.source[fork], expected)
-        if len(edges) == 1:
+        if len(edges) == 1 or not is_met:
             continue
         for edge in edges:
             instant = load(value, graph.target[edge], 0) - expected

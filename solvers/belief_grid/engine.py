@@ -39,11 +39,11 @@ _SWEEPS = (
     Fineness(1, 20, 3e-3),
     Fineness(2, 40, 2e-3),
     Fineness(4, 80, 1e-3),
-    Fineness(6, 150, 5e-4),
-    Fineness(12, 400, 2e-4),
-    Fineness(24, 3000, 5e-5, 1e-7),
-    Fineness(48, 10_000, 1e-5, 1e-8),
-    Fineness(96, 40_000, 3e-6, 1e-9),
+    Fineness(12, 3000, 1e-4, 1e-6),
+    Fineness(24, 6000, 3e-5, 3e-7),
+    Fineness(48, 14_000, 1e-5, 5e-8),
+    Fineness(96, 40_000, 2e-6, 2e-8),
+    Fineness(96, 200_000, 1e-6, 2e-9),
 )
 _MOST_STEPS = 96
 

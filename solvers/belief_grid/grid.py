@@ -10,11 +10,11 @@ from bluffkit.abstractions.skull_round import OPPONENT, OWNER, standings_of
 from bluffkit.abstractions.subgame_keys import STANDINGS, index_of_standing
 from bluffkit.rules import tally
 from bluffkit.rules.parameters import SkullRules
-from bluffkit.runtime.jit import kernel
+from bluffkit.runtime.aligned import Vector
+from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.lanes import FIELDS
 
 COLUMNS = 129  # a leaf's belief in the opponent's skull is rounded to one of so many
-_COLUMN_BELIEFS = np.linspace(0, 1, COLUMNS)
 
 
 class Grid(NamedTuple):
@@ -65,41 +65,70 @@ def fill_menu(
 ) -> None:
     """For each belief of the owner's, use as few subgames as stay this close to the best."""
     conceded = grid.conceded[grid.first_page[standing_index] : grid.first_page[standing_index + 1]]
-    steps = grid.steps[standing_index]
-    costs = conceded @ np.array([_COLUMN_BELIEFS, 1 - _COLUMN_BELIEFS])
-    costs[list(left_out)] = 2  # worse than a certain loss
+    conceded, steps = conceded.copy(), grid.steps[standing_index]
+    conceded[list(left_out)] = 2  # worse than a certain loss
     choices, splits = (each[standing_index, : steps + 1] for each in (grid.choices, grid.splits))
-    for step, row in enumerate(costs.reshape(steps + 1, -1, COLUMNS)):
-        is_close = np.pad(row <= row.min(axis=0) + tolerance, ((0, 0), (0, 1)))
-        chosen, covered = [], 0
-        while covered < COLUMNS:
-            runs = is_close[:, covered:].argmin(axis=1)
-            chosen.append(runs.argmax())
-            covered += runs.max()
-        choices[step] = step * len(row) + np.array(chosen)[row[chosen].argmin(axis=0)]
+    _choose(conceded, tolerance, choices, np.zeros(COLUMNS))
+    _split(conceded, choices, splits, grid.outlook[standing_index])
 
-    _fill_splits(np.take_along_axis(costs, choices, axis=0), splits)
-    lower, upper = np.moveaxis(splits, -1, 0)
-    low, high = (conceded[np.take_along_axis(choices, ends, axis=0)] for ends in (lower, upper))
-    up = (np.arange(steps + 1)[:, None] - lower) / np.maximum(upper - lower, 1)
-    mixed = low + up[..., None] * (high - low)
-    pairs = np.concatenate([mixed, np.concatenate([mixed[1:], mixed[-1:]])], axis=-1)
-    grid.outlook[standing_index, : choices.size] = pairs.reshape(-1, FIELDS)
+
+@step
+def _cost(conceded: NDArray[np.float64], subgame: int, column: int) -> float:
+    belief = column / (COLUMNS - 1)
+    return float(belief * conceded[subgame, 0] + (1 - belief) * conceded[subgame, 1])
 
 
 @kernel
-def _fill_splits(costs: NDArray[np.float64], splits: NDArray[np.int16]) -> None:
+def _choose(
+    conceded: NDArray[np.float64], tolerance: float, choices: NDArray[np.int16], least: Vector
+) -> None:
+    """Cover each step's columns from the left, always with the subgame that goes furthest."""
+    width = len(conceded) // len(choices)
+    for own in range(len(choices)):
+        subgames, covered = range(own * width, (own + 1) * width), 0
+        for column in range(COLUMNS):
+            least[column] = np.inf
+            for subgame in subgames:
+                least[column] = min(least[column], _cost(conceded, subgame, column))
+        while covered < COLUMNS:
+            chosen, furthest = 0, covered
+            for subgame in subgames:
+                end = covered
+                while end < COLUMNS and _cost(conceded, subgame, end) <= least[end] + tolerance:
+                    end += 1
+                if end > furthest:
+                    chosen, furthest = subgame, end
+            for column in range(COLUMNS):
+                cost = _cost(conceded, chosen, column)
+                if not covered or cost < _cost(conceded, choices[own, column], column):
+                    choices[own, column] = chosen
+            covered = furthest
+
+
+@kernel
+def _split(
+    conceded: NDArray[np.float64],
+    choices: NDArray[np.int16],
+    splits: NDArray[np.int16],
+    outlook: NDArray[np.float32],
+) -> None:
     """Each column's lower convex hull, which passes by a subgame that was solved poorly."""
-    last = len(costs) - 1
+    last = len(choices) - 1
     for column in range(COLUMNS):
         lower = 0
-        while lower < last:
-            upper, least = lower + 1, np.inf
-            for step in range(lower + 1, last + 1):
-                slope = (costs[step, column] - costs[lower, column]) / (step - lower)
-                if slope < least:
-                    upper, least = step, slope
-            for step in range(lower, upper):
-                splits[step, column, 0], splits[step, column, 1] = lower, upper
-            lower = upper
-        splits[last, column, 0] = splits[last, column, 1] = last
+        while lower <= last:
+            low, upper, least = choices[lower, column], lower, np.inf
+            for own in range(lower + 1, last + 1):
+                rise = _cost(conceded, choices[own, column], column) - _cost(conceded, low, column)
+                if rise / (own - lower) < least:
+                    upper, least = own, rise / (own - lower)
+            span, high = max(upper - lower, 1), choices[upper, column]
+            for own in range(lower, lower + span):
+                splits[own, column, 0], splits[own, column, 1] = lower, upper
+                for kind in range(2):
+                    rise = conceded[high, kind] - conceded[low, kind]
+                    mixed = conceded[low, kind] + (own - lower) / span * rise
+                    outlook[own * COLUMNS + column, kind] = mixed
+                    outlook[own * COLUMNS + column, 2 + kind] = mixed
+                    outlook[max(own - 1, 0) * COLUMNS + column, 2 + kind] = mixed
+            lower += span

@@ -15,15 +15,12 @@ from bluffkit.abstractions.skull_round import OWNER, round_graphs, standings_of
 from bluffkit.abstractions.subgame_keys import index_of_standing
 from bluffkit.policies.skull.subgames import Subgames
 from bluffkit.rules.parameters import SkullRules
-from bluffkit.runtime.aligned import LANES, padded
+from bluffkit.runtime.aligned import LANES, Vector, padded
 from bluffkit.solvers.belief_grid.grid import Grid
-from bluffkit.solvers.best_response.skull_bound import Vector
 
 _COARSE_STEPS = 6  # this much of the grid is always solved
-_BLUR = 1 / 24  # how far a belief may move from one sweep's play to the next's
-_FULL_WORTH = (
-    1e-3  # the visits to a twelfth of each axis, over the edges, that earn every iteration
-)
+# The visits to a twelfth of each axis, over the edges, that earn every iteration.
+_FULL_WORTH = 0.016
 
 
 class Fineness(NamedTuple):
@@ -41,16 +38,21 @@ def plan_iterations(
     for standing in itertools.chain(*standings_of(rules)):
         index = index_of_standing(standing, OWNER)
         points, kept = (slice(*each.first_page[index : index + 2]) for each in (grid, last))
-        own = _blurred(last.own_belief[kept], grid.own_belief[points])
-        opposing = _blurred(last.opposing_belief[kept], grid.opposing_belief[points])
+        own = _blurred(last.own_belief[kept], grid.own_belief[points], fineness.steps)
+        opposing = _blurred(
+            last.opposing_belief[kept], grid.opposing_belief[points], fineness.steps
+        )
         expected = np.einsum("ak,bk->ab", own * visits[kept], opposing)  # BLAS might reorder sums
         planned[points] = _share_out(fineness, expected / len(round_graphs(standing).own.target))
     return planned
 
 
-def _blurred(beliefs: Vector, points: Vector) -> NDArray[np.float64]:
-    """[distinct point, belief] each belief shared among the points around it."""
-    nearness = np.exp(-abs(np.unique(points)[:, None] - beliefs) / _BLUR)
+def _blurred(beliefs: Vector, points: Vector, steps: int) -> NDArray[np.float64]:
+    """[distinct point, belief] each belief shared among the points around it.
+
+    From one sweep's play to the next's, a belief moves by about a step of the finer grid.
+    """
+    nearness = np.exp(-abs(np.unique(points)[:, None] - beliefs) * steps)
     return np.asarray(nearness / nearness.sum(axis=0))
 
 
@@ -62,14 +64,13 @@ def _share_out(fineness: Fineness, worth: NDArray[np.float64]) -> NDArray[np.int
     # with the cell's side: as the side where values have a kink, and as its square elsewhere.
     side = np.gcd(np.gcd.outer(*map(np.arange, worth.shape)), widest).ravel()
     worth = worth.ravel()
-    gain = np.where(side == widest, np.inf, worth * side**axes * (side / steps) ** 1.5)
+    gain = np.where(side == widest, np.inf, worth * side**axes * (side / steps) ** 1.25)
     chosen = np.argsort(-gain, kind="stable")[: padded(int(np.sum(gain > least_gain)))]
     chosen = chosen[np.argsort(-worth[chosen], kind="stable")]
 
-    # An error falls about as 1 / iterations, which makes the square root the best share. A batch
-    # costs as much as its first lane.
-    share = np.sqrt(worth[chosen[::LANES]] * (steps / 12) ** axes / _FULL_WORTH)
-    iterations = np.ceil(np.maximum(most * share, 5 * math.sqrt(most))).clip(max=most)
+    # An error falls as a power of the iterations. A batch costs as much as its first lane.
+    share = (worth[chosen[::LANES]] * (steps / 12) ** axes / _FULL_WORTH) ** 0.4
+    iterations = np.ceil(np.maximum(most * share, 1.5 * math.sqrt(most))).clip(max=most)
     planned = np.zeros(len(worth), np.int64)
     planned[chosen] = iterations.repeat(LANES)[: len(chosen)]
     return planned

@@ -164,6 +164,12 @@ class Sweep:
         self._close_levels()
 
 
+@functools.cache
+def _parts(standing: Standing) -> tuple[cfr.Parts, cfr.Parts]:
+    graphs = round_graphs(standing)
+    return cfr.parts_of(graphs.own), cfr.parts_of(graphs.opposing)
+
+
 def _solve(grid: Grid, fineness: Fineness, rule: Rule, stop: Stop, job: _Job) -> _Solved:
     """Lanes do not touch, so a subgame comes out the same in any batch."""
     standing, subgames, planned, known = job
@@ -172,8 +178,8 @@ def _solve(grid: Grid, fineness: Fineness, rule: Rule, stop: Stop, job: _Job) ->
     for start, belief in ((own, grid.own_belief), (opposing, grid.opposing_belief)):
         start[:, : len(subgames)] = belief[subgames], 1 - belief[subgames]
     batch = cfr.new_batch(
-        cfr.new_side(graphs.own, own),
-        cfr.new_side(graphs.opposing, (1 - known.trust) * opposing),
+        cfr.new_side(graphs.own, _parts(standing)[0], own),
+        cfr.new_side(graphs.opposing, _parts(standing)[1], (1 - known.trust) * opposing),
         graphs.leaf_standing,
     )
     if known.trust:

@@ -25,12 +25,12 @@ from bluffkit.abstractions.subgame_keys import index_of_standing
 from bluffkit.policies.skull.subgames import NO_SUBGAME, Subgames, entry_subgame, row_of
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Standing
+from bluffkit.runtime.aligned import Vector
 from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.best_response.skull_bound import (
     Known,
     Scratch,
-    Vector,
     conceded_by,
     new_scratch,
     respond_to,
@@ -53,7 +53,8 @@ def visits_to(rules: SkullRules, subgames: Subgames, known: Callable[[Standing],
             scratch, reach = new_scratch(graphs), np.zeros(graphs.opposing.slots)
             for subgame in range(*subgames.first_page[index : index + 2]):
                 if visits[subgame].any():
-                    respond_to(graphs, subgames, subgame, conceded, known(standing), scratch)
+                    which = np.array([subgame], np.int64)
+                    respond_to(graphs, subgames, which, conceded, known(standing), scratch)
                     _pass_on(graphs, subgames, subgame, known(standing), scratch, reach, visits)
     return np.asarray(visits.sum(axis=1))
 

@@ -1,5 +1,6 @@
 """Write a solved batch as a table's rows: pruned, rounded, and with its lotteries still fair."""
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,8 @@ def write_subgames(
     _write_lanes(batch, grid, leaf_key, starts, sheet)
     keys = np.repeat(np.arange(lanes), np.diff(starts)) << 16 | entries[: starts[-1], 0]
     keys = keys << 16 | entries[: starts[-1], 1]
-    return np.split(entries[np.argsort(keys, kind="stable")], starts[1:-1])
+    entries = entries.take(keys.argsort(kind="stable"), axis=0)
+    return [entries[start:end] for start, end in itertools.pairwise(starts.tolist())]
 
 
 @kernel

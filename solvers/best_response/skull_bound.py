@@ -35,11 +35,10 @@ from bluffkit.policies.skull.subgames import (
 from bluffkit.policies.table import Bounds
 from bluffkit.rules.parameters import SkullRules
 from bluffkit.rules.skull import Standing
+from bluffkit.runtime.aligned import Vector
 from bluffkit.runtime.jit import kernel, routine, step
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.engine import Measurement, measurement_of_duel
-
-Vector = NDArray[np.float64]
 
 
 class Known(NamedTuple):
@@ -103,9 +102,7 @@ def fill_conceded(
     known: Known,
 ) -> None:
     """`conceded` must already hold the subgames that these lead to."""
-    scratch = new_scratch(graphs)
-    for subgame in which:
-        conceded[subgame] = respond_to(graphs, subgames, subgame, conceded, known, scratch)
+    respond_to(graphs, subgames, np.array(which, np.int64), conceded, known, new_scratch(graphs))
 
 
 def new_scratch(graphs: RoundGraphs) -> Scratch:
@@ -121,27 +118,26 @@ def new_scratch(graphs: RoundGraphs) -> Scratch:
 def respond_to(
     graphs: RoundGraphs,
     subgames: Subgames,
-    subgame: int,
+    which: NDArray[np.int64],
     conceded: NDArray[np.float64],
     known: Known,
     scratch: Scratch,
-) -> tuple[float, float]:
-    """What the subgame concedes, with a skull and without. The reach and values stay in scratch."""
+) -> None:
+    """Fill in what these subgames concede. The last one's reach and values stay in scratch."""
     best, usual = scratch.values[0], scratch.values[1]
-    _follow_subgame(graphs.own, subgames, subgame, scratch.reach)
-    for slot in range(len(best)):
-        best[slot] = usual[slot] = 0.0
-    for leaf in range(len(graphs.leaf_key)):
-        slot = FIRST_LEAF_SLOT + 2 * leaf
-        best[slot], best[slot + 1] = _leaf_values(
-            graphs, subgames, subgame, leaf, conceded, scratch
-        )
-        usual[slot], usual[slot + 1] = best[slot], best[slot + 1]
-    _respond(graphs.opposing, known, best, usual)
-    return (
-        min(best[0] + known.trust * (usual[0] - best[0]), 1.0),
-        min(best[1] + known.trust * (usual[1] - best[1]), 1.0),
-    )
+    for subgame in which:
+        _follow_subgame(graphs.own, subgames, subgame, scratch.reach)
+        for slot in range(len(best)):
+            best[slot] = usual[slot] = 0.0
+        for leaf in range(len(graphs.leaf_key)):
+            slot = FIRST_LEAF_SLOT + 2 * leaf
+            best[slot], best[slot + 1] = _leaf_values(
+                graphs, subgames, subgame, leaf, conceded, scratch
+            )
+            usual[slot], usual[slot + 1] = best[slot], best[slot + 1]
+        _respond(graphs.opposing, known, best, usual)
+        for kind in range(2):
+            conceded[subgame, kind] = min(best[kind] + known.trust * (usual[kind] - best[kind]), 1)
 
 
 @step

@@ -45,9 +45,8 @@ def solve_duel(
     for graph, each, held in zip(graphs[:2], pair, secrets, strict=True):
         assert isinstance(graph, Graph)
         graph.share[: len(held)] = ranges[each, held]
-        sides.append(cfr.new_side(graph, np.repeat([[1.0], [0.0]], LANES, axis=1)))
-    for side in sides:
-        side.start[0, 1:] = 0  # the other lanes are then never valued
+        sides.append(cfr.new_side(graph, cfr.parts_of(graph), np.zeros((2, LANES))))
+        sides[-1].start[0, 0] = 1  # the other lanes are never valued
     own = graphs.own
     first_choices = [fork for fork, at, _ in choices if at == start and closing is None]
     batch = cfr.new_batch(_trembling(sides[0], first_choices), sides[1], graphs.leaf_standing)
@@ -76,13 +75,14 @@ def _trembling(side: cfr.Side, forks: list[int]) -> cfr.Side:
 
     CFR learns nothing after a move that is never made, so it would be priced against random play.
     """
-    graph, (_, targets, shares) = side.graph, side.dealing
+    graph, (_, targets, shares) = side.graph, side.parts.dealing
     for fork in forks:
         moves = graph.target[edges_of(graph, fork)]
         share = _TREMBLE * max(shares[targets == graph.source[fork]].item(), _TREMBLE)
         targets, shares = np.append(targets, moves), np.append(shares, [share] * len(moves))
+    targets = targets.astype(np.uint32)
     dealing = cfr.Shares(np.zeros_like(targets), targets, shares.astype(np.float32))
-    return side._replace(dealing=dealing)
+    return side._replace(parts=side.parts._replace(dealing=dealing))
 
 
 def _between(position: Position, pair: tuple[int, int]) -> Position:
