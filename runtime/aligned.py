@@ -1,5 +1,6 @@
 """Arrays that kernels can load as lanes. Making them needs no numba."""
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,7 +16,7 @@ def padded(width: int) -> int:
 
 
 def zero_rows(*shape: int) -> LaneRows:
-    size = int(np.prod(shape))
+    size = math.prod(shape)
     return _on_a_line(np.zeros(size + LANES, np.float32), size).reshape(shape)
 
 

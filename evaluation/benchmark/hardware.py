@@ -8,6 +8,7 @@ import numba
 import numpy as np
 
 from bluffkit.rules.parameters import DiceRules
+from bluffkit.runtime.aligned import LANES
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.bid_tree import cfr
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
@@ -31,9 +32,9 @@ def memory_traffic() -> Iterator[tuple[str, str]]:
         walk, split, done = solver.walker(0), solver.split, engine.iterations
         split = split._replace(is_branch=np.zeros_like(split.is_branch))
         start = time.perf_counter()
-        visits = cfr.update_alone(walk, split, solver.rule, solver.unit, done + 1, done + _TIMED)
-        # A visit reads and writes one row, of regrets or of averages. Other reads are not counted.
-        moved = 2 * visits * walk.tree.regret[0].nbytes / (time.perf_counter() - start)
+        blocks = cfr.update_alone(walk, split, solver.rule, solver.unit, done + 1, done + _TIMED)
+        # Each is read and written, in the regrets or the averages. Other reads are not counted.
+        moved = 2 * blocks * walk.tree.regret[0, :LANES].nbytes / (time.perf_counter() - start)
         size = walk.tree.regret.nbytes + walk.tree.average.nbytes
         yield f"Rows read and written, in a tree of {size / 1e6:.1f} MB", f"{moved / 1e9:.1f} GB/s"
     yield "NumPy reading and writing one long array", f"{_streaming_speed() / 1e9:.1f} GB/s"
@@ -55,6 +56,6 @@ def _vector_share(walk: Walk) -> float | None:
     """Of its x86 instructions. A cached kernel cannot be inspected, so this compiles afresh."""
     update = numba.njit(error_model="numpy")(vars(cfr.update_regrets)["py_func"])
     signature = numba.typeof(walk), numba.typeof(cfr.update_at(RULES["dcfr"], 1, 1))
-    update.compile((*signature, *[numba.int64] * 3))
+    update.compile((*signature, *[numba.int64] * 4))
     kinds = _ARITHMETIC.findall(update.inspect_asm(update.signatures[0]))
     return kinds.count("ps") / len(kinds) if kinds else None

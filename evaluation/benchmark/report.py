@@ -344,7 +344,8 @@ def _time_hardware(solver: Solver) -> Iterator[str]:
     yield "\n## Hardware\n"
     yield "One thread, on the 5v5 round with wild ones under `quantity_first`."
     yield "The small tree fits in the caches, so its figure is what the arithmetic allows."
-    yield "The large one also waits for its rows, which it does not read in order.\n"
+    yield "The large one also waits for its rows, which it does not read in order."
+    yield "Only the cache lines that are updated count, and most of a row is skipped.\n"
     yield from markdown_table(["Measure", "Figure"], map(list, hardware.memory_traffic()))
 
 

@@ -7,54 +7,54 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.runtime.aligned import LANES
+from bluffkit.runtime.blocks import Blocks, blocks_in
 from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.lanes import load, spread, store, where
-from bluffkit.solvers.bid_tree.rows import Walk, children_of, opposing_blocks
+from bluffkit.solvers.bid_tree.rows import Walk, block_if, children_of
 from bluffkit.solvers.bid_tree.tree import ROOT
 
 
 @step
-def scale_average(walk: Walk, node: int, cutoff: float, reach: int, scale: int) -> None:
+def scale_average(
+    walk: Walk, node: int, cutoff: float, reach: int, reached: Blocks, scale: int
+) -> None:
     """Fill the slot `scale` with the opponent's reach for each unit of average, and the next
     with the least average that is kept: that of a line which the hand plays `cutoff` of the time.
     """
     tree, stack = walk.tree, walk.stack
-    for block in opposing_blocks(walk):
+    for block in blocks_in(reached):
         mass = load(stack, reach, block)
-        whole = kept = floor = spread(0)
-        if mass > 0:
-            largest = spread(0)
-            for child in children_of(tree, node):
-                average = load(tree.average, child, block)
-                whole += average
-                largest = max(largest, average)
-            rare = whole * cutoff * load(walk.deal.prior, 1 - walk.player, block) / mass
-            if block < walk.deal.free[1 - walk.player]:  # a known player is taken as it is
-                floor = min(rare, largest)
-            if tree.lock[node]:  # and so is a fixed row
-                floor = where(load(tree.locks, 2 * tree.lock[node], block) > 0, 0, floor)
-            for child in children_of(tree, node):
-                average = load(tree.average, child, block)
-                kept += where(average >= floor, average, 0)
+        whole = kept = floor = largest = spread(0)
+        for child in children_of(tree, node):
+            average = load(tree.average, child, block)
+            whole += average
+            largest = max(largest, average)
+        rare = whole * cutoff * load(walk.deal.prior, 1 - walk.player, block) / mass
+        if block < walk.deal.free[1 - walk.player]:  # a known player is taken as it is
+            floor = min(rare, largest)
+        if tree.lock[node]:  # and so is a fixed row
+            floor = where(load(tree.locks, 2 * tree.lock[node], block) > 0, 0, floor)
+        for child in children_of(tree, node):
+            average = load(tree.average, child, block)
+            kept += where(average >= floor, average, 0)
         store(stack, scale, block, where(kept > 0, mass / kept, -1))
         store(stack, scale + 1, block, floor)
 
 
 @step
-def pass_average(walk: Walk, node: int, child: int, reach: int, scale: int, out: int) -> bool:
-    """The opponent's reach after one of its moves. Returns whether there is any."""
-    tree, stack = walk.tree, walk.stack
+def pass_average(
+    walk: Walk, node: int, child: int, reach: int, reached: Blocks, scale: int, out: int
+) -> Blocks:
+    """The opponent's reach after one of its moves."""
+    tree, stack, reaching = walk.tree, walk.stack, 0
     is_default = child == tree.first_child[node]
-    reached = False
-    for block in opposing_blocks(walk):
-        passed = load(stack, reach, block)
-        if passed > 0:
-            factor, average = load(stack, scale, block), load(tree.average, child, block)
-            chosen = where(average >= load(stack, scale + 1, block), factor * average, 0)
-            passed = where(factor < 0, passed if is_default else spread(0), chosen)
-            reached |= (passed > 0) != 0
+    for block in blocks_in(reached):
+        factor, average = load(stack, scale, block), load(tree.average, child, block)
+        chosen = where(average >= load(stack, scale + 1, block), factor * average, 0)
+        passed = where(factor < 0, load(stack, reach, block) if is_default else spread(0), chosen)
         store(stack, out, block, passed)
-    return reached
+        reaching |= block_if(passed > 0, block)
+    return reaching
 
 
 @kernel

@@ -29,7 +29,7 @@ from bluffkit.policies.policy import Memory
 from bluffkit.policies.table import Bounds, Table
 from bluffkit.rules import dice
 from bluffkit.rules.parameters import DiceRules
-from bluffkit.runtime.aligned import LaneRows
+from bluffkit.runtime.aligned import LANES, LaneRows
 from bluffkit.runtime.archive import Arrays
 from bluffkit.runtime.jit import as_index, kernel, step
 from bluffkit.runtime.threads import ALONE, Workers
@@ -274,4 +274,4 @@ def _write_replies(script: _Script, position: dice.Position, depth: int, node: i
         for place in range(group.first, group.end if len(children) else group.first):
             lane = script.first_lane + stack.hand_index[stack.member[place]]
             tree.preference[heard, lane] += stack.mass[place]
-            tree.live[heard] = True
+            tree.live[heard] |= 1 << lane // LANES

@@ -39,7 +39,7 @@ from bluffkit.solvers.engine import Engine, Measurement, Stop, measurement_of_du
 from bluffkit.solvers.regret import Rule, tuned
 
 # A growing tree must forget its early self much faster than a fixed one.
-_AVERAGE_EXPONENT, _SMALL_AVERAGE_EXPONENT = 18.0, 3.0
+_AVERAGE_EXPONENT, _SMALL_AVERAGE_EXPONENT = 24.0, 5.0
 _DCFR_ALPHA, _SMALL_DCFR_ALPHA, _DCFR_BETA = 1.07, 1.2, 0.0
 # A round that the match never reaches is still solved, for front-ends that start elsewhere.
 _LEAST_IMPORTANCE = 0.01

@@ -15,7 +15,7 @@ from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.aligned import zero_rows
 from bluffkit.runtime.errors import InputError
 from bluffkit.solvers.bid_tree.memory import GrowingTree
-from bluffkit.solvers.bid_tree.tree import ROOT, Tree
+from bluffkit.solvers.bid_tree.tree import ROOT, Tree, live_blocks
 
 Line = tuple[int, ...]  # moves
 RoundRows = dict[Line, dict[int, list[tuple[int, float]]]]  # by hand, the moves and their chances
@@ -82,10 +82,10 @@ class Locks:
         child, hand = np.nonzero(self._rows[2 * lock[growing.parent[children]]])
         self._cells = children[child], hand
         self._chances = self._rows[2 * lock[children[child]] + 1, hand]
-        self._made = np.unique(children[child][self._chances > 0])
+        self._made = np.unique(children[child])
         self.enforce(growing.tree)
 
     def enforce(self, tree: Tree) -> None:
         """Undo what an update has done to the fixed rows."""
         tree.preference[self._cells] = tree.average[self._cells] = self._chances
-        tree.live[self._made] = True
+        tree.live[self._made] = live_blocks(tree.preference[self._made])

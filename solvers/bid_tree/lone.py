@@ -86,8 +86,10 @@ class LoneSolver(RoundSolver):
         return self.conceded[self._role] - self.gap / 2
 
     def loosen(self) -> None:
+        """Each change sets the strategy back, so after a step that gained little it takes two."""
+        steps = 2 if self.before_loosening - self._least_conceded() < self.gap else 1
         self.before_loosening = self._least_conceded()
-        self._set_floor(max((bid for bid in self._floors if bid < self.floor), default=0))
+        self._set_floor(min([bid for bid in self._floors if bid < self.floor][-steps:], default=0))
         self._place_pass()
         self.conceded[1 - self._role] = 1.0
 

@@ -1,19 +1,33 @@
 """A tree's memory: nodes come and go, and the rows stay in the order in which walks read them."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bluffkit.policies.dice.trie import NO_PASS, BidTrie
 from bluffkit.rules import dice
-from bluffkit.runtime.aligned import LaneRows, zero_rows
+from bluffkit.runtime.aligned import LANES, LaneRows, zero_rows
 from bluffkit.runtime.archive import Arrays, require, vector
-from bluffkit.runtime.jit import kernel
+from bluffkit.runtime.jit import kernel, step
+from bluffkit.runtime.lanes import store
 from bluffkit.runtime.threads import ALONE, Workers
 from bluffkit.solvers.bid_tree.rows import copy_row
-from bluffkit.solvers.bid_tree.tree import FACES, ROOT, Deal, Tree
+from bluffkit.solvers.bid_tree.tree import FACES, ROOT, Deal, Tree, live_blocks
 
 NodeNumbers = NDArray[np.int32]
 _FOR_GOOD = 2**30  # as an iteration of birth, it is never old enough to be dropped
+_NEW = -1  # in place of a node's number before a reshaping
+
+
+class _Wanted(NamedTuple):
+    """A tree's nodes, and after them those to be added."""
+
+    parent: NodeNumbers
+    move: NodeNumbers
+    cut: NDArray[np.bool_]  # [old node]
+    child_count: NodeNumbers  # [old node]
+    challenge: int
 
 
 class GrowingTree:
@@ -29,7 +43,7 @@ class GrowingTree:
         self._rows = [zero_rows(64, max(deal.width)) for _ in range(3 if predictive else 2)]
         move = np.array([deal.standing, *[self._top] * (deal.standing == dice.NO_BID)], np.int32)
         self._index(
-            np.array([-1, ROOT][: len(move)], np.int32), move, np.zeros(len(move), np.bool_)
+            np.array([-1, ROOT][: len(move)], np.int32), move, np.zeros(len(move), np.int64)
         )
         self.born = np.zeros(len(move), np.int32)
 
@@ -45,36 +59,31 @@ class GrowingTree:
         workers: Workers = ALONE,
     ) -> None:
         """Add moves, and drop the nodes marked `cut` with all that is under them."""
-        # A leaf that gets its first raise needs its challenge as a node too.
-        is_leaf = np.concatenate([self.tree.child_count == 0, np.ones(len(bids), np.bool_)])
-        leaves = np.unique(parents[is_leaf[parents]])
-        fresh = np.zeros(len(leaves) + len(bids), np.bool_)
-        parent = np.concatenate([self.parent, parents, leaves], dtype=np.int32)
-        move = np.concatenate(
-            [self.tree.move, bids, np.full(len(leaves), self._challenge)], dtype=np.int32
+        room = len(self) + 2 * len(bids) + 1  # the last stands for any new challenge
+        source, parent, move, *scratch = np.zeros((6, room), np.int32)
+        wanted = _Wanted(
+            np.concatenate([self.parent, parents], dtype=np.int32),
+            np.concatenate([self.tree.move, bids], dtype=np.int32),
+            cut,
+            self.tree.child_count,
+            self._challenge,
         )
-        kept = np.concatenate([~cut, ~fresh])
-        has_raise = np.zeros(len(parent), np.bool_)
-        has_raise[parent[1:][(kept & (move != self._challenge))[1:]]] = True
-        kept &= (move != self._challenge) | has_raise[parent]
-
-        source = self._walk_order(parent, move, kept)
-        renamed = np.full(len(parent), -1, np.int32)
-        renamed[source] = np.arange(len(source))
+        nodes = _list_depth_first(wanted, source, parent, move, *scratch)
+        source = source[:nodes]
         for kind, rows in enumerate(self._rows):
-            if len(parent) > len(rows):
+            if nodes > len(rows):
                 # Untouched pages cost nothing, so spare capacity is cheap and copies are rare.
-                self._rows[kind] = zero_rows(4 * len(parent), rows.shape[1])
+                self._rows[kind] = zero_rows(4 * nodes, rows.shape[1])
                 self._rows[kind][: len(self)] = rows[: len(self)]
-            self._rows[kind][len(self) : len(parent)] = 0
-        workers.map(
-            lambda rows: _move_rows(rows, renamed.copy(), zero_rows(2, rows.shape[1])), self._rows
-        )
-        live = np.concatenate([self.tree.live, fresh])[source]
-        self.born = np.concatenate([self.born, fresh + np.int32(now)])[source]
-        new_parent = renamed[parent[source]]
-        new_parent[ROOT] = -1
-        self._index(new_parent, move[source], live)
+        live = np.append(self.tree.live, 0)[source]
+        self.born = np.append(self.born, np.int32(now))[source]
+        kept = source[source != _NEW]
+        if np.any(kept[1:] < kept[:-1]):  # a pass that moves can overtake a sibling
+            source[source != _NEW] = in_order = np.sort(kept)
+            for rows in self._rows:
+                rows[in_order] = rows[kept]
+        workers.map(lambda rows: _move_rows(rows, source), self._rows)
+        self._index(parent[:nodes].copy(), move[:nodes].copy(), live)
 
     def plant(self, bids: ArrayLike) -> None:
         """Add first moves that stay for good."""
@@ -112,18 +121,13 @@ class GrowingTree:
 
     def save(self) -> Arrays:
         rows = {f"rows{kind}": rows[: len(self)] for kind, rows in enumerate(self._rows)}
-        return rows | {
-            "parent": self.parent,
-            "move": self.tree.move,
-            "live": self.tree.live,
-            "born": self.born,
-        }
+        return rows | {"parent": self.parent, "move": self.tree.move, "born": self.born}
 
     def restore(self, arrays: Arrays) -> None:
         parent, move, born = (vector(arrays, name, np.int32) for name in ("parent", "move", "born"))
-        live, nodes = vector(arrays, "live", np.bool_), len(parent)
+        nodes = len(parent)
         require(
-            len(move) == len(live) == len(born) == nodes,
+            len(move) == len(born) == nodes,
             move[ROOT] == dice.NO_BID,
             parent[ROOT] == -1,
         )
@@ -142,30 +146,15 @@ class GrowingTree:
             self._rows[kind] = zero_rows(2 * nodes, rows.shape[1])
             self._rows[kind][:nodes] = arrays[f"rows{kind}"]
         self.born = born
-        self._index(parent, move, live)
+        self._index(parent, move, live_blocks(self._rows[-1][:nodes]))
 
-    def _walk_order(
-        self, parent: NodeNumbers, move: NodeNumbers, kept: NDArray[np.bool_]
-    ) -> NodeNumbers:
-        nodes = np.flatnonzero(kept)[1:]
-        keys = parent[nodes] * np.int64(self._moves + 1) - self._rank[move[nodes]]
-        by_parent = nodes[np.argsort(keys, kind="stable")]
-        start = np.zeros(len(parent) + 1, np.int64)
-        np.cumsum(np.bincount(parent[nodes], minlength=len(parent)), out=start[1:])
-        order = np.zeros(len(parent), np.int32)
-        return order[: _list_depth_first(by_parent, start, order, np.zeros_like(order))]
-
-    def _index(self, parent: NodeNumbers, move: NodeNumbers, live: NDArray[np.bool_]) -> None:
-        child_count = np.bincount(parent[1:], minlength=len(parent)).astype(np.int32)
-        firsts = np.flatnonzero(parent[1:] != parent[:-1]) + 1
-        first_child = np.zeros(len(parent), np.int32)
-        first_child[parent[firsts]] = firsts
+    def _index(self, parent: NodeNumbers, move: NodeNumbers, live: NDArray[np.int64]) -> None:
         average, regret, *prediction = (rows[: len(parent)] for rows in self._rows)
         preference = prediction[0] if prediction else regret
         self.parent = parent
-        self.subtree_size, self.mover = np.ones_like(parent), np.zeros_like(parent)
+        first_child, child_count, self.subtree_size, self.mover = np.zeros((4, len(move)), np.int32)
         first_face = self._spends_wild[move] * np.int32(FACES)
-        _measure_subtrees(parent, self.subtree_size, self.mover, first_face)
+        _measure(parent, first_child, child_count, self.subtree_size, self.mover, first_face)
         unlocked = np.zeros_like(parent), zero_rows(2, regret.shape[1])
         self.tree = Tree(
             move, first_child, child_count, first_face, live, regret, preference, average, *unlocked
@@ -174,45 +163,81 @@ class GrowingTree:
 
 @kernel
 def _list_depth_first(
-    by_parent: NDArray[np.int64], start: NDArray[np.int64], order: NodeNumbers, waiting: NodeNumbers
+    wanted: _Wanted,
+    source: NodeNumbers,
+    parent: NodeNumbers,
+    move: NodeNumbers,
+    highest: NodeNumbers,
+    next_lower: NodeNumbers,
+    waiting: NodeNumbers,
 ) -> int:
     """List the root and then each family of siblings, depth first. Returns how many nodes."""
-    order[0] = waiting[0] = ROOT
+    old = len(wanted.cut)
+    for node in range(len(wanted.move) - 1, ROOT, -1):
+        if node >= old or not wanted.cut[node]:
+            higher, lower = ROOT, highest[wanted.parent[node]]  # ROOT ends a list
+            while lower and _rank(wanted, lower) > _rank(wanted, node):
+                higher, lower = lower, next_lower[lower]
+            next_lower[node] = lower
+            if higher:
+                next_lower[higher] = node
+            else:
+                highest[wanted.parent[node]] = node
+    parent[ROOT], move[ROOT] = -1, wanted.move[ROOT]
     listed = depth = 1
     while depth:
         depth -= 1
-        first, end = start[waiting[depth]], start[waiting[depth] + 1]
-        for sibling in range(end - first):
-            order[listed + sibling] = by_parent[first + sibling]
-            waiting[depth + sibling] = by_parent[end - 1 - sibling]
-        listed += end - first
-        depth += end - first
+        above, first = waiting[depth], listed
+        node = source[above]
+        child, source[above] = highest[node], node if node < old else _NEW
+        if child and (node >= old or wanted.child_count[node] == 0):  # a leaf gets its first raise
+            source[listed], parent[listed], move[listed] = len(source) - 1, above, wanted.challenge
+            listed += 1
+        elif child and wanted.move[child] == wanted.challenge and not next_lower[child]:
+            continue  # it has lost its last one
+        while child:
+            source[listed], parent[listed], move[listed] = child, above, wanted.move[child]
+            child, listed = next_lower[child], listed + 1
+        for sibling in range(listed - 1, first - 1, -1):
+            waiting[depth], depth = sibling, depth + 1
     return listed
 
 
-@kernel
-def _move_rows(rows: LaneRows, target: NodeNumbers, held: LaneRows) -> None:
-    """Move each row to its target in place, so that a large tree is never in memory twice."""
-    for start in range(len(target)):
-        row, hand = start, 0
-        if target[row] not in (-1, row):
-            copy_row(rows, row, held, hand)
-            while target[row] != -1:
-                following = target[row]
-                target[row] = -1
-                row = following
-                copy_row(rows, row, held, 1 - hand)
-                copy_row(held, hand, rows, row)
-                hand = 1 - hand
+@step
+def _rank(wanted: _Wanted, node: int) -> int:
+    return int(wanted.move[node] + dice.CALLS * (wanted.move[node] == wanted.challenge))
 
 
 @kernel
-def _measure_subtrees(
-    parent: NodeNumbers, size: NodeNumbers, mover: NodeNumbers, first_face: NodeNumbers
+def _move_rows(rows: LaneRows, source: NodeNumbers) -> None:
+    """In place, so that a large tree is never in memory twice. The rows must keep their order."""
+    for row in range(len(source)):
+        if source[row] > row:
+            copy_row(rows, source[row], rows, row)
+    for row in range(len(source) - 1, ROOT, -1):
+        if source[row] == _NEW:
+            for block in range(0, rows.shape[1], LANES):
+                store(rows, row, block, 0)
+        elif source[row] < row:
+            copy_row(rows, source[row], rows, row)
+
+
+@kernel
+def _measure(
+    parent: NodeNumbers,
+    first_child: NodeNumbers,
+    child_count: NodeNumbers,
+    size: NodeNumbers,
+    mover: NodeNumbers,
+    first_face: NodeNumbers,
 ) -> None:
     """A node is always numbered after its parent."""
     for node in range(len(parent) - 1, ROOT, -1):
+        size[node] += 1
         size[parent[node]] += size[node]
+        first_child[parent[node]] = node
+        child_count[parent[node]] += 1
+    size[ROOT] += 1
     for node in range(ROOT + 1, len(parent)):
         mover[node] = 1 - mover[parent[node]]
         first_face[node] = max(first_face[node], first_face[parent[node]])

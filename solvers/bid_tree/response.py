@@ -10,20 +10,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bluffkit.rules import dice
-from bluffkit.runtime.aligned import LANES, LaneRows
+from bluffkit.runtime.aligned import LaneRows
+from bluffkit.runtime.blocks import Blocks, blocks_in
 from bluffkit.runtime.borrow import Borrowed, borrow, value_at
 from bluffkit.runtime.jit import as_index, kernel, routine, step
-from bluffkit.runtime.lanes import Lanes, load, lowest_bit, spread, store, total, where
+from bluffkit.runtime.lanes import Lanes, load, spread, store, total, where
 from bluffkit.runtime.tickets import next_ticket
 from bluffkit.solvers.bid_tree.average import pass_average, scale_average
 from bluffkit.solvers.bid_tree.rows import (
     Walk,
     add_row,
     bid_shown,
+    block_if,
+    blocks_at_root,
     children_of,
     clear_row,
     copy_row,
     face_shown,
+    first_blocks,
     own_blocks,
     showdown,
     tail_masses,
@@ -33,55 +37,47 @@ from bluffkit.solvers.bid_tree.rows import (
 from bluffkit.solvers.bid_tree.split import NO_SLOT, Split
 from bluffkit.solvers.bid_tree.tree import FACES, ROOT
 
-_TIE = 1 - 1e-6
-_DETOUR = 0.35  # what is left of a stake after a move that is not the hand's best
+_DETOUR = 0.35  # what is left of a stake after a move that the hand does not now make
 _ENOUGH = 0.55  # the share of its gain that a hand insists on, when it votes for a harder raise
 
 
 class Response(NamedTuple):
     cutoff: float
-    is_best: NDArray[np.uint16]  # [node, block] a bit for each hand whose best move this is
-    voting: bool  # a second walk, which reads `is_best`
-    votes: LaneRows  # [node, move]
+    votes: LaneRows  # [node, move] with no rows, if none are to be cast
     worth: NDArray[np.float32]  # [node] what its mover would gain if it were cut off
 
 
-def new_response(walk: Walk, cutoff: float) -> Response:
-    nodes, width = walk.tree.regret.shape
-    is_best = np.zeros((nodes, width // LANES), np.uint16)
-    return Response(cutoff, is_best, False, np.zeros((0, 0), np.float32), np.zeros(0, np.float32))
-
-
-def with_ballot(walk: Walk, response: Response) -> Response:
-    nodes = len(response.is_best)
+def new_response(walk: Walk, cutoff: float, voting: bool) -> Response:
+    nodes = len(walk.tree.move) * voting
     votes = np.zeros((nodes, dice.move_count(walk.deal.ladder)), np.float32)
-    return response._replace(voting=True, votes=votes, worth=np.zeros(nodes, np.float32))
+    return Response(cutoff, votes, np.zeros(nodes, np.float32))
 
 
 @kernel
 def descend_trunk(walk: Walk, split: Split, response: Response) -> None:
-    split.active[:] = False
-    split.active[0] = True
+    split.blocks[:] = 0
+    split.blocks[0, 1] = blocks_at_root(walk)[1]
     copy_row(walk.deal.prior, 1 - walk.player, split.rows, 0)
     copy_row(walk.deal.prior, walk.player, split.rows, 1)
     for node in split.trunk:
         slot = split.slot[node]
-        if not split.active[slot]:
+        reached = split.blocks[slot, 1]
+        if not reached:
             continue
         _copy_pair(split.rows, 2 * slot, walk.stack, 0)
         own_turn = split.mover[slot] == walk.player
         if not own_turn:
-            scale_average(walk, node, response.cutoff, 0, 2)
+            scale_average(walk, node, response.cutoff, 0, reached, 2)
         for child in children_of(walk.tree, node):
             below = split.slot[child]
             if below == NO_SLOT:
                 continue
             _copy_pair(walk.stack, 0, walk.stack, 4)
             if own_turn:
-                split.active[below] = True
-                _pass_stake(walk, response, child, 1, 5)
+                split.blocks[below, 1] = reached
+                _pass_stake(walk, child, 1, 5)
             else:
-                split.active[below] = pass_average(walk, node, child, 0, 2, 4)
+                split.blocks[below, 1] = pass_average(walk, node, child, 0, reached, 2, 4)
             _copy_pair(walk.stack, 4, split.rows, 2 * below)
 
 
@@ -93,10 +89,11 @@ def respond_in_branches(
     while ticket < len(split.branches):
         node = as_index(split.branches[ticket])
         slot = split.slot[node]
-        if split.active[slot]:
+        reached = split.blocks[slot, 1]
+        if reached:
             _copy_pair(split.rows, 2 * slot, walk.stack, 0)
             own_turn = split.mover[slot] == walk.player
-            _visit(at, node, own_turn, as_index(0), as_index(1), as_index(2))
+            _visit(at, node, own_turn, as_index(0), reached, as_index(1), as_index(2))
             _copy_pair(walk.stack, 2, split.rows, 2 * slot)
         ticket = next_ticket(tickets)
     return 0
@@ -108,7 +105,9 @@ def respond_from_root(walk: Walk, split: Split, response: Response) -> tuple[flo
     copy_row(walk.deal.prior, 1 - walk.player, walk.stack, 0)
     copy_row(walk.deal.prior, walk.player, walk.stack, 1)
     at, own_turn = borrow((walk, split, response)), walk.player == 0
-    _visit(at, as_index(ROOT), own_turn, as_index(0), as_index(1), as_index(2))
+    _visit(
+        at, as_index(ROOT), own_turn, as_index(0), blocks_at_root(walk)[1], as_index(1), as_index(2)
+    )
     whole = inside = 0.0
     for hand in range(walk.deal.free[walk.player]):
         chance = np.float64(walk.deal.prior[walk.player, hand])
@@ -123,46 +122,59 @@ def _visit(
     node: int,
     own_turn: bool,
     reach: int,
+    reached: Blocks,
     stake: int,
     out: int,
 ) -> int:
     """Leave the node's two values in the slot `out` and the next.
 
-    A hand's stake is its prior, cut for each earlier move that was not its best.
+    A hand's stake is its prior, cut for each earlier move that it does not now make.
     """
     walk, split, response = value_at(at)
     tree = walk.tree
     children = children_of(tree, node)
     if len(children) == 0:
-        showdown(walk, node, dice.challenge(walk.deal.ladder), own_turn, reach, out)
-        copy_row(walk.stack, out, walk.stack, out + 1)
+        _show_down(walk, node, dice.challenge(walk.deal.ladder), own_turn, reach, reached, out)
     elif not own_turn:
         clear_row(walk, out)
         clear_row(walk, out + 1)
-        scale_average(walk, node, response.cutoff, reach, out + 2)
+        scale_average(walk, node, response.cutoff, reach, reached, out + 2)
     for child in children:
         if own_turn:
             child_out = out + 3 + 2 * (child - children.start)
-            child_reach, child_stake = reach, out + 2
-            _pass_stake(walk, response, child, stake, child_stake)
+            child_reach, passed, child_stake = reach, reached, out + 2
+            if len(children_of(tree, child)):
+                _pass_stake(walk, child, stake, child_stake)
         else:
             child_reach, child_stake, child_out = out + 4, stake, out + 5
-            if not pass_average(walk, node, child, reach, out + 2, child_reach):
+            passed = pass_average(walk, node, child, reach, reached, out + 2, child_reach)
+            if not passed:
                 continue
 
         if not dice.is_bid(walk.deal.ladder, tree.move[child]):
-            showdown(walk, node, as_index(tree.move[child]), own_turn, child_reach, child_out)
-            copy_row(walk.stack, child_out, walk.stack, child_out + 1)
+            move = as_index(tree.move[child])
+            _show_down(walk, node, move, own_turn, child_reach, passed, child_out)
         elif split.is_branch[child]:
             _copy_pair(split.rows, 2 * split.slot[child], walk.stack, child_out)
         else:
-            _visit(at, child, not own_turn, child_reach, child_stake, child_out)
+            _visit(at, child, not own_turn, child_reach, passed, child_stake, child_out)
         if not own_turn:
             add_row(walk, child_out, out)
             add_row(walk, child_out + 1, out + 1)
     if own_turn:
-        _choose(at, node, reach, stake, out)
+        _choose(at, node, reach, reached, stake, out)
     return 0
+
+
+@step
+def _show_down(
+    walk: Walk, node: int, move: int, own_turn: bool, reach: int, reached: Blocks, out: int
+) -> None:
+    by_count, face = showdown(walk, node, move, own_turn, reach, reached)
+    for block in own_blocks(walk):
+        value = worth_of_hands(walk, by_count, face, block)
+        store(walk.stack, out, block, value)
+        store(walk.stack, out + 1, block, value)
 
 
 @step
@@ -172,16 +184,20 @@ def _copy_pair(source: LaneRows, row: int, target: LaneRows, slot: int) -> None:
 
 
 @step
-def _pass_stake(walk: Walk, response: Response, child: int, stake: int, out: int) -> None:
-    if response.voting:
-        for block in own_blocks(walk):
-            cut = where(response.is_best[child, block // LANES], 1, _DETOUR)
-            store(walk.stack, out, block, cut * load(walk.stack, stake, block))
+def _pass_stake(walk: Walk, child: int, stake: int, out: int) -> None:
+    for block in own_blocks(walk):
+        cut = where(load(walk.tree.preference, child, block) > 0, 1, _DETOUR)
+        store(walk.stack, out, block, cut * load(walk.stack, stake, block))
 
 
 @routine
 def _choose(
-    at: Borrowed[tuple[Walk, Split, Response]], node: int, reach: int, stake: int, out: int
+    at: Borrowed[tuple[Walk, Split, Response]],
+    node: int,
+    reach: int,
+    reached: Blocks,
+    stake: int,
+    out: int,
 ) -> None:
     """Take each hand's best among the children, whose values lie from `out + 3` on, and the
     missing raises.
@@ -207,28 +223,20 @@ def _choose(
     for option in range(1, ladder.sides + ladder.calls):
         move = _least_missing(ladder, as_index(tree.move[node]), present, option)
         if move >= 0:
-            face = face_shown(walk, node, move)
-            tails = tail_masses(walk, reach, face, walk.deal.free[1 - walk.player])
-            by_count = worth_by_count(walk, node, move, True, tails)
+            by_count, face = showdown(walk, node, move, True, reach, _of_free(walk, reached))
             for block in own_blocks(walk):
                 value = worth_of_hands(walk, by_count, face, block)
                 store(stack, best_missing, block, max(value, load(stack, best_missing, block)))
     # A known opponent need not challenge, so a missing raise is taken to change nothing against it.
-    free = _free_share(walk, reach)
+    free = _free_share(walk, reach, reached)
     for block in own_blocks(walk):
         missing = load(stack, best_missing, block) + (1 - free) * load(stack, out + 1, block)
         store(stack, out, block, max(load(stack, out, block), missing))
     if tree.lock[node]:
         _obey(walk, node, out)
 
-    if response.voting:
-        _vote(walk, response, node, present, reach, stake, out + 1, best_missing)
-        return
-    for child in children:
-        values = out + 3 + 2 * (child - children.start)
-        for block in own_blocks(walk):
-            is_best = load(stack, values, block) >= _TIE * load(stack, out, block)
-            response.is_best[child, block // LANES] = is_best
+    if len(response.votes):
+        _vote(walk, response, node, present, reach, reached, stake, out + 1, best_missing)
 
 
 @routine
@@ -247,15 +255,20 @@ def _obey(walk: Walk, node: int, out: int) -> None:
 
 
 @step
-def _free_share(walk: Walk, reach: int) -> float:
+def _of_free(walk: Walk, reached: Blocks) -> Blocks:
+    """Less a known player's."""
+    return reached & first_blocks(walk.deal.free[1 - walk.player])
+
+
+@step
+def _free_share(walk: Walk, reach: int, reached: Blocks) -> float:
     """How much of the opponent's reach is not a known player's."""
-    free, width = walk.deal.free[1 - walk.player], walk.deal.width[1 - walk.player]
-    if free == width:
+    if reached == _of_free(walk, reached):
         return 1.0
     whole = share = spread(0)
-    for block in range(0, width, LANES):
+    for block in blocks_in(reached):
         whole += load(walk.stack, reach, block)
-        if block < free:
+        if block < walk.deal.free[1 - walk.player]:
             share = whole
     return float(total(share) / max(total(whole), 1e-30))
 
@@ -288,6 +301,7 @@ def _vote(
     node: int,
     present: int,
     reach: int,
+    reached: Blocks,
     stake: int,
     inside: int,
     best_missing: int,
@@ -295,11 +309,11 @@ def _vote(
     """Each hand casts what it would gain for the hardest missing move that earns enough of it."""
     stack, ladder, standing = walk.stack, walk.deal.ladder, walk.tree.move[node]
     children = children_of(walk.tree, node)
-    free = _free_share(walk, reach)
+    free = _free_share(walk, reach, reached)
     tails = best_missing  # plus the face
     for face in range(1, ladder.sides + 1):
-        row, width = walk.tree.first_face[node] + face, walk.deal.free[1 - walk.player]
-        for count, mass in enumerate(tail_masses(walk, reach, row, width)):
+        row = walk.tree.first_face[node] + face
+        for count, mass in enumerate(tail_masses(walk, reach, _of_free(walk, reached), row)):
             stack[tails + face, count] = mass
     for child in range(children.start + 1, children.stop):
         move, loss = as_index(walk.tree.move[child]), spread(0)
@@ -314,18 +328,17 @@ def _vote(
         gain = load(stack, best_missing, block) - base
         store(stack, wanted, block, where(gain > 1e-6 * base, base + _ENOUGH * gain, np.inf))
         store(stack, gains, block, gain * load(stack, stake, block))
-        undecided |= ((gain > 1e-6 * base) != 0) << block // LANES
+        undecided |= block_if(gain > 1e-6 * base, block)
     for hardest in walk.deal.hardness:
         if not undecided:
             break
-        move, waiting = as_index(hardest), undecided
+        move = as_index(hardest)
         if present >> move & 1 or not dice.is_legal(ladder, standing, move):
             continue
         by_count, face = _worth_of_move(walk, node, move, tails), face_shown(walk, node, move)
-        while waiting:
-            block, waiting = LANES * lowest_bit(waiting), waiting & waiting - 1
+        for block in blocks_in(undecided):
             voters = worth_of_hands(walk, by_count, face, block) >= load(stack, wanted, block)
             if voters:
                 response.votes[node, move] += total(where(voters, load(stack, gains, block), 0))
                 store(stack, wanted, block, where(voters, np.inf, load(stack, wanted, block)))
-                undecided ^= ((load(stack, wanted, block) < np.inf) == 0) << block // LANES
+                undecided ^= block_if((load(stack, wanted, block) < np.inf) == 0, block)

@@ -27,11 +27,12 @@ from bluffkit.solvers.regret import Rule
 # These were tuned together, on rounds of one to five dice under both bid orders.
 CHECK_EVERY = 15  # iterations between best responses
 _MOST_DOUBLINGS = 6  # of that wait, which keeps a kernel short enough for Ctrl-C
-_MOST_GROWTH = 0.2  # as a share of the tree
+_MOST_GROWTH = 0.11  # as a share of the tree
 _CUTOFF_PER_GAP = 0.15  # lines played less often than the cutoff are left out
 _DROP_WORTH = 0.4  # times the votes of the least raise that is added
-_DROP_USE = 0.15  # times the cutoff
-_DROP_AGE = 56  # iterations
+_DROP_USE = 0.5  # times the cutoff
+_DROP_AGE = 1.3  # times the iterations that the average mostly holds
+_OLD = 150  # iterations, by which any node may be dropped
 
 _HEAVIEST_WEIGHT = 1e15  # beyond it the averages are scaled down, to stay within float32
 
@@ -43,7 +44,7 @@ class Growth(NamedTuple):
     slackening: float = 0.0  # the wait for a best response, as a share of the iterations so far
 
 
-_THRIFTY = Growth(0.45, 120, 0.85)
+_THRIFTY = Growth(0.2, 400, 0.85)
 
 
 class Kernels(NamedTuple):
@@ -134,16 +135,17 @@ class RoundSolver:
             first = last = self.iterations + 1
             due = self.next_check(self.iterations)
             if self.can_share or self._locks is not None or self._STEPS_SINGLY:
-                update, visits = cfr.update_at(self.rule, first, self.unit), 0
+                update, updates = cfr.update_at(self.rule, first, self.unit), 0
                 for role in ROLES:
-                    visits += sum(self._walk(UPDATE, role, update, workers))
+                    updates += sum(self._walk(UPDATE, role, update, workers))
                     if self._locks is not None:
                         self._locks.enforce(self._growing.tree)
             else:
                 last = min(until, due)
-                visits = self._update_alone(first, last)
+                updates = self._update_alone(first, last)
             self.iterations = last
-            self.work += visits * (max(self._deal.width) // LANES + 2)
+            blocks = max(self._deal.width) // LANES  # a node costs about as much as two of them
+            self.work += updates * (blocks + 2) // blocks
             if last == due:
                 self._check(workers)
 
@@ -182,8 +184,8 @@ class RoundSolver:
         return Walk(self._deal, self._growing.tree, self._stacks[stack], role)
 
     def _walk(self, kernels: Kernels, role: int, task: Any, workers: Workers) -> tuple[int, Any]:
-        """Returns the visits to branches, and the result at the root."""
-        visits = 0
+        """Returns the blocks updated in branches, and the result at the root."""
+        updates = 0
         if self.can_share:
             kernels.descend_trunk(self.walker(role), self.split, task)
             tickets = new_tickets()
@@ -193,12 +195,12 @@ class RoundSolver:
 
             while len(self._stacks) < workers.count:
                 self._stacks.append(new_stack(self._deal))
-            visits = sum(workers.map(work, range(workers.count)))
-        return visits, kernels.walk_from_root(self.walker(role), self.split, task)
+            updates = sum(workers.map(work, range(workers.count)))
+        return updates, kernels.walk_from_root(self.walker(role), self.split, task)
 
     def _check(self, workers: Workers) -> None:
         cutoff = min(_CUTOFF_PER_GAP * max(self.gap, 0.0), self._MOST_CUTOFF)
-        task = response.new_response(self.walker(OPENER), cutoff)
+        task = response.new_response(self.walker(OPENER), cutoff, voting=True)
         whole, inside = zip(
             *(self._walk(_RESPOND, role, task, workers)[1] for role in ROLES), strict=True
         )
@@ -207,9 +209,6 @@ class RoundSolver:
                 self._bound(role, cutoff, workers)
         gap, inside_gap = self._judge(whole, inside, cutoff)
         if gap - inside_gap > self._growth.when * inside_gap:
-            task = response.with_ballot(self.walker(OPENER), task)
-            for role in ROLES:
-                self._walk(_RESPOND, role, task, workers)
             self._reshape(task, workers if self.can_share else ALONE)
 
     def _bound(self, role: int, cutoff: float, workers: Workers) -> None:
@@ -219,7 +218,7 @@ class RoundSolver:
         self._deal = deal._replace(
             payoffs=payoff_rows(to_opponent(most) if role == OPENER else most)
         )
-        task = response.new_response(self.walker(OPENER), cutoff)
+        task = response.new_response(self.walker(OPENER), cutoff, voting=False)
         bound = self._walk(_RESPOND, 1 - role, task, workers)[1][0]
         self._deal = deal
         if bound < self.bounds[role]:
@@ -244,15 +243,16 @@ class RoundSolver:
         ranked = np.flatnonzero(votes > 0)
         if len(ranked) == 0:
             return
-        ranked = ranked[np.argsort(-votes[ranked], kind="stable")]
+        # Positive floats sort as their bits do, and a plain sort is far faster than a stable one.
+        ranked = np.sort(-(votes[ranked].view(np.int32).astype(np.int64) << 32) + ranked) % 2**32
         running = np.cumsum(votes[ranked], dtype=np.float64)
         wanted = int(np.searchsorted(running, self._growth.honoured * running[-1])) + 1
         added = ranked[: min(wanted, max(self._growth.least, int(_MOST_GROWTH * len(growing))))]
 
-        unused = (ballot.worth < _DROP_WORTH * votes[added[-1]]) & (
-            growing.born < self.iterations - _DROP_AGE
-        )
-        all_weight = self._weight() * self.iterations / (self.rule.average_exponent + 1)
+        recent = self.iterations / (self.rule.average_exponent + 1)  # what the average is made of
+        is_old = growing.born < self.iterations - min(max(_DROP_AGE * recent, CHECK_EVERY), _OLD)
+        unused = (ballot.worth < _DROP_WORTH * votes[added[-1]]) & is_old
+        all_weight = self._weight() * recent
         keep_used(
             self.walker(OPENER), growing.mover, unused, _DROP_USE * ballot.cutoff * all_weight
         )

@@ -2,6 +2,8 @@
 
 A walk is for one player. It passes the opponent's reach down and values up, both as rows of a
 stack. A value is a payoff from 0 to 1 times the opponent's reach, so at the root it is a payoff.
+Few hands make a given line of bids, so a reach comes with the blocks in which it is not 0. The rest
+of its slot is neither written nor read.
 """
 
 from typing import NamedTuple, TypeAlias
@@ -9,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 from bluffkit.abstractions.rounds import MARGIN
 from bluffkit.rules import dice
 from bluffkit.runtime.aligned import LANES, LaneRows
+from bluffkit.runtime.blocks import Blocks, blocks_in
 from bluffkit.runtime.jit import step
 from bluffkit.runtime.lanes import Lanes, load, spread, store, take, total, where
 from bluffkit.solvers.bid_tree.tree import FACE_ROWS, Deal, Tree
@@ -27,8 +30,21 @@ def own_blocks(walk: Walk) -> range:
 
 
 @step
-def opposing_blocks(walk: Walk) -> range:
-    return range(0, walk.deal.width[1 - walk.player], LANES)
+def first_blocks(hands: int) -> Blocks:
+    return (1 << hands // LANES) - 1
+
+
+@step
+def block_if(lanes: int, block: int) -> Blocks:
+    """That block alone, if any of these lanes is set."""
+    return (lanes != 0) << (block >> 4)
+
+
+@step
+def blocks_at_root(walk: Walk) -> tuple[Blocks, Blocks]:
+    """The walker's, and its opponent's."""
+    deal = walk.deal
+    return first_blocks(deal.free[walk.player]), first_blocks(deal.width[1 - walk.player])
 
 
 @step
@@ -41,11 +57,11 @@ Tails: TypeAlias = tuple[float, ...]  # [k] the opposing reach with at least k d
 
 
 @step
-def tail_masses(walk: Walk, reach: int, face: int, width: int) -> Tails:
-    """Of the first `width` opposing hands. The face is one of FACE_ROWS."""
+def tail_masses(walk: Walk, reach: int, reached: Blocks, face: int) -> Tails:
+    """The face is one of FACE_ROWS."""
     row = (1 - walk.player) * FACE_ROWS + face
     none = one = two = three = four = five = spread(0)
-    for block in range(0, width, LANES):
+    for block in blocks_in(reached):
         mass, matches = load(walk.stack, reach, block), load(walk.deal.matches, row, block)
         none += mass
         one += where(matches >= 1, mass, 0)
@@ -87,13 +103,12 @@ def worth_of_hands(walk: Walk, by_count: Lanes, face: int, block: int) -> Lanes:
 
 
 @step
-def showdown(walk: Walk, node: int, move: int, own_turn: bool, reach: int, out: int) -> None:
-    """It takes O(hands), not O(hands²): only the number of dice that count matters."""
+def showdown(
+    walk: Walk, node: int, move: int, own_turn: bool, reach: int, reached: Blocks
+) -> tuple[Lanes, int]:
+    """For `worth_of_hands`. It takes O(hands), not O(hands²), as only the count matters."""
     face = face_shown(walk, node, move)
-    tails = tail_masses(walk, reach, face, walk.deal.width[1 - walk.player])
-    by_count = worth_by_count(walk, node, move, own_turn, tails)
-    for block in own_blocks(walk):
-        store(walk.stack, out, block, worth_of_hands(walk, by_count, face, block))
+    return worth_by_count(walk, node, move, own_turn, tail_masses(walk, reach, reached, face)), face
 
 
 @step

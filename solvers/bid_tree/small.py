@@ -20,7 +20,7 @@ from bluffkit.solvers.bid_tree.rows import children_of
 from bluffkit.solvers.bid_tree.tree import FACES, ROOT, Tree, make_deal
 from bluffkit.solvers.regret import Rule
 
-_EAGER = Growth(0.02, 60, 0.95, 0.15)  # most of such a round is needed
+_EAGER = Growth(0.07, 80, 0.999, 0.3)  # most of such a round is needed
 
 
 class _Sweeps(NamedTuple):

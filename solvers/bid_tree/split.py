@@ -24,7 +24,7 @@ class Split(NamedTuple):
     slot: NDArray[np.int32]  # [node] for the trunk and the branches' roots
     is_branch: NDArray[np.bool_]  # [node]
     mover: NDArray[np.int32]  # [slot] the player to move
-    active: NDArray[np.bool_]  # [slot] whether this walk gets there
+    blocks: NDArray[np.int64]  # [slot, own or opposing] those with which this walk gets there
     rows: LaneRows  # [2 * slot + (0 or 1), hand] what goes down, and then what comes up
 
 
@@ -42,13 +42,12 @@ def split_tree(growing: GrowingTree, always: bool = False) -> Split:
     slot[nodes] = np.arange(len(nodes))
     is_branch = np.zeros(len(parent), np.bool_)
     is_branch[branches] = True
-    active = np.zeros(len(nodes), np.bool_)
     return Split(
         trunk,
         branches,
         slot,
         is_branch,
         growing.mover[nodes],
-        active,
+        np.zeros((len(nodes), 2), np.int64),
         zero_rows(2 * len(nodes), width),
     )

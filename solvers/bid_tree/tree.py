@@ -43,13 +43,18 @@ class Tree(NamedTuple):
     first_child: NDArray[np.int32]  # [node]
     child_count: NDArray[np.int32]  # [node]
     first_face: NDArray[np.int32]  # [node] 0, or FACES once the wild face is spent
-    live: NDArray[np.bool_]  # [node] whether any hand now makes this move
+    live: NDArray[np.int64]  # [node] the blocks in which some hand now makes this move
     regret: LaneRows  # [node, hand]
     preference: LaneRows  # [node, hand] what play follows: `regret`, unless the rule predicts
     average: LaneRows  # [node, hand] the weighted sum of past reaches
     lock: NDArray[np.int32]  # [node] a number if it is on a line with fixed rows, or else 0
     # [2 * number + (0 or 1), hand] 1 if the hand's row there is fixed; its fixed chance to go there
     locks: LaneRows
+
+
+def live_blocks(preference: LaneRows) -> NDArray[np.int64]:
+    is_live = (preference > 0).reshape(len(preference), preference.shape[1] // LANES, LANES)
+    return np.asarray(is_live.any(axis=2) @ (1 << np.arange(is_live.shape[1])))
 
 
 def make_deal(start: dice.Position, payoffs: Payoffs = WINNING) -> Deal:

@@ -127,7 +127,6 @@ def test_flat_sweeps_give_the_iterates_of_the_recursive_walk():
     before = np.random.default_rng(0).normal(0, 0.1, flat._growing.tree.regret.shape)
     flat._growing.tree.regret[:] = before  # with no ties, which rounding would break either way
     recursive.restore({name: array.copy() for name, array in flat.save().items()})
-    recursive._growing.tree.live[:] = True
     for solver in (flat, recursive):
         solver._update_alone(61, 61)  # one in which the recursive walk tries every move
     assert flat._growing.tree.regret != pytest.approx(before, abs=1e-3)
