@@ -31,6 +31,8 @@ def start() -> None:
         main()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    finally:
+        gc.freeze()  # or Python would search all of numba for garbage, on its way out
 
 
 def _ready_streams() -> None:

@@ -176,9 +176,9 @@ class RefereedState(pyspiel.State):  # type: ignore[misc]
         return self._tensor(player, False)
 
     def _tensor(self, player: int | None, recall: bool) -> list[float]:
-        game = self.get_game()
-        if 0 <= (seat := self.match.turn if player is None else player) < game.rules.players:
-            return game.observers[recall].filled(self, seat, False)  # type: ignore[no-any-return]
+        game, match = self.get_game(), self.match
+        if 0 <= (seat := match.turn if player is None else player) < game.rules.players:
+            return game.observers[recall].filled(game, match, seat, False)  # type: ignore[no-any-return]
         raise pyspiel.SpielError(f"there is no player {seat} to observe the game")
 
     def returns(self) -> list[float]:
@@ -248,13 +248,10 @@ class Observer:
         self._blanks = [0.0] * size, self.tensor.copy()
         self._recalled: list[list[Any]] = [[((), blank)] * players for blank in self._blanks]
 
-    def filled(self, state: RefereedState, player: int, is_array: bool) -> Buffer:
-        game, match, view = state.get_game(), state.match, self._views[player]
-        past, (known, flat) = (
-            game.rounds_recalled(match, view.recall),
-            self._recalled[is_array][player],
-        )
-        if past != known:
+    def filled(self, game: RefereedGame, match: Match, player: int, is_array: bool) -> Buffer:
+        view, (known, flat) = self._views[player], self._recalled[is_array][player]
+        past = game.rounds_recalled(match, view.recall)
+        if past is not known:
             if past[: len(known)] != known:
                 known, flat = (), self._blanks[is_array]
             flat = flat.copy()
@@ -268,7 +265,7 @@ class Observer:
         return flat
 
     def set_from(self, state: RefereedState, player: int) -> None:
-        self.tensor[:] = self.filled(state, player, True)
+        self.tensor[:] = self.filled(state.get_game(), state.match, player, True)
 
     def string_from(self, state: RefereedState, player: int) -> str:
         text: str = state.get_game().spell(state.match.seen(*self._views[player][:3]))

@@ -3,8 +3,9 @@
 import functools
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -13,8 +14,11 @@ from bluffkit.play.odds import LikelyHand
 from bluffkit.players.people.learning import habits_of
 from bluffkit.players.rivals import Line, Rivals, follow, root_of
 from bluffkit.policies.game_table import GameTable
+from bluffkit.policies.solved import table_for
+from bluffkit.rules.parameters import Rules, parse_rules
 from bluffkit.runtime.errors import listed
 from bluffkit.runtime.figures import percent
+from bluffkit.runtime.second_process import meanwhile
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.search.answer import HOPELESS, Answer, Chances, row_of, rows_of
 from bluffkit.solvers.spot.solving import USUAL, Effort, Solution, solve
@@ -78,15 +82,12 @@ def solved_spot(
     table: GameTable, line: Line, rivals: Rivals, secret: int, effort: Effort = USUAL
 ) -> Found:
     """Beside the answer, on another thread, that for a table of solvers."""
-    learner = follow(table, line)
-    roots = [
-        root_of(table, line, learner, each) for each in [rivals, *[Rivals()] * (rivals.trust > 0)]
-    ]
-    workers = Workers(len(roots))
-    try:
-        solutions = workers.map(lambda root: solve(root, effort), roots)
-    finally:
-        workers.close()
+    with meanwhile(_compile_solver, str(table.rules)):
+        learner = follow(table, line)
+        assumed = [rivals, *[Rivals()] * (rivals.trust > 0)]
+        roots = [root_of(table, line, learner, each) for each in assumed]
+        with closing(Workers(len(roots))) as workers:
+            solutions = workers.map(lambda root: solve(root, effort), roots)
     answer, among = answer_of(solutions[0], secret), answer_of(solutions[-1], secret)
     own, theirs = likeliest(answer.moves), likeliest(among.moves)
     differs = own not in among.moves and among.values[theirs] - among.values[own] >= _NOTABLE
@@ -94,6 +95,13 @@ def solved_spot(
     found = {seat: habits_of(family, learner, seat)[:_MOST_HABITS] for seat in seats}
     habits = {seat: listed(own, "and") for seat, own in found.items() if own}
     return Found(answer, rivals, habits, theirs if differs else None)
+
+
+def _compile_solver(game: str) -> None:
+    """With no moves to follow, this gets to the solver long before the first process does."""
+    table = table_for(cast(Rules, parse_rules(game)))
+    line = Line(table.rules.public_game().opening(), ())
+    solve(root_of(table, line, follow(table, line), Rivals()), USUAL)
 
 
 def answer_of(solution: Solution, secret: int) -> Answer:

@@ -8,6 +8,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from bluffkit.runtime.jit import announce_compiling
+from bluffkit.runtime.threads import available_cores
+
 # Its input closes when the first process ends, however that comes about.
 _SCRIPT = """
 import gc, importlib, os, sys, threading
@@ -20,16 +23,20 @@ getattr(importlib.import_module(module), name)(argument)
 
 @contextmanager
 def meanwhile(job: Callable[[str], object], argument: str) -> Iterator[None]:
-    """Run a module's function elsewhere, silently, and for no longer than this block."""
-    process = _start([job.__module__, job.__name__, argument, *map(str, sys.path)])
-    if process is None:
-        yield
-        return
-    with process:
-        try:
+    """Once this block has to compile, run a module's function elsewhere too, until it ends."""
+    started: list[subprocess.Popen[bytes] | None] = []
+
+    def start(*_: object) -> None:
+        if not started and available_cores() > 1:
+            started.append(_start([job.__module__, job.__name__, argument, *map(str, sys.path)]))
+
+    try:
+        with announce_compiling(start):
             yield
-        finally:
-            process.kill()
+    finally:
+        for process in filter(None, started):
+            with process:
+                process.kill()
 
 
 def _start(arguments: list[str]) -> subprocess.Popen[bytes] | None:

@@ -69,7 +69,8 @@ _GAMES = {  # and the iterations in a round
     "turn_based_simultaneous_game(game=goofspiel(num_cards=5,imp_info=True,"
     "points_order=descending))": 10,
 }
-_SAMPLED = {"leduc_poker": 50_000, "liars_dice": 10_000}  # and OpenSpiel's iterations
+# With OpenSpiel's iterations. In a run as short as the second, our walk is most of the time.
+_SAMPLED = ("leduc_poker", 50_000), ("liars_dice", 10_000), ("liars_dice", 50_000)
 _STEPPED = ("dice", "perudo(players=4)", "skull(players=4)")
 _POKER = (
     "universal_poker(betting=limit,numPlayers=2,numRounds=2,blind=1 1,raiseSize=2 4,"
@@ -277,10 +278,10 @@ def _time_sampling(solver: Solver) -> Iterator[str]:
     yield "The published value is -7/258, or -0.0271.\n"
     yield "On OpenSpiel's own games, the time to the exploitability at which the peer stops. Ours"
     yield "includes walking the game and measuring as it goes, and the peer's includes neither.\n"
-    races = {name: peers.race_to_equal(name, count) for name, count in _SAMPLED.items()}
+    races = [(name, *peers.race_to_equal(name, count)) for name, count in _SAMPLED]
     yield from markdown_table(
         ["Game", "Exploitability", "Ours (µs)", "Peer's (µs)", "Times faster"],
-        ([f"`{name}`", f"{goal:.3f}", *_compare(raced)] for name, (raced, goal) in races.items()),
+        ([f"`{name}`", f"{goal:.3f}", *_compare(raced)] for name, raced, goal in races),
     )
 
 

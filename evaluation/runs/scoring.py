@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, nullcontext
 
 import pyspiel
 
@@ -17,10 +17,9 @@ from bluffkit.players.player import Player
 from bluffkit.players.resolving import honest_bots, resolve_player
 from bluffkit.policies.table import Bounds, Table
 from bluffkit.rules.parameters import Rules
-from bluffkit.runtime.cache import cache_folder
 from bluffkit.runtime.progress import Progress, silent
 from bluffkit.runtime.second_process import meanwhile
-from bluffkit.runtime.threads import Workers, available_cores
+from bluffkit.runtime.threads import Workers
 
 _SHARE = 0.05  # of the solve's time; the last scoring comes on top
 _FIRST_SCORE = 0.25  # seconds
@@ -44,18 +43,11 @@ class Scorer:
     @contextmanager
     def warming_up(self, progress: Progress) -> Iterator[None]:
         """Be ready after the block. The first time, a spare core compiles while the block runs."""
-        folder = cache_folder(__name__) if self._bots else None
-        done = None if folder is None else folder / type(self._rules).__name__
-        is_first = done is not None and not done.exists()
-        with ExitStack() as stack:
-            if is_first and min(self._workers.count, available_cores()) > 1:
-                stack.enter_context(meanwhile(_compile_kernels, game_string(self._game)))
+        elsewhere = meanwhile(_compile_kernels, game_string(self._game))
+        with elsewhere if self._bots and self._workers.count > 1 else nullcontext():
             yield
             self.play_once()
             self.references = self.bot_exploitability(progress)
-        if done is not None:
-            with suppress(OSError):
-                done.touch()
 
     def play_once(self) -> None:
         for bot in self._bots[:1]:

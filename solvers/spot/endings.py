@@ -16,17 +16,23 @@ from bluffkit.solvers.best_response.heads_up_dice.duel import fill_duels
 def worth_of_endings(table: DiceTable, position: Position) -> NDArray[np.float64]:
     """[ending, seat] the chance of winning the match."""
     chances = np.zeros((showdowns.ENDINGS, tally.SLOTS))
-    fill_endings(_prospects(table), position, table.rules.single_round, chances)
+    endings = range(showdowns.ending_count(position.ladder))
+    may_leave_two = any(
+        tally.occupied(showdowns.after_round(position, ending).dice) <= 2
+        for ending in endings
+        if showdowns.can_end_so(position, ending)
+    )
+    fill_endings(_prospects(table, may_leave_two), position, table.rules.single_round, chances)
     return chances
 
 
-@kept_with_first()
-def _prospects(table: DiceTable) -> Prospects:
-    prospects, policy = blank_prospects(), table.heads_up_policy
+@kept_with_first(2)
+def _prospects(table: DiceTable, with_duels: bool) -> Prospects:
+    prospects = blank_prospects()
     if isinstance(table.blueprint, NetworkBlueprint):
         prospects.strength[:] = table.blueprint.strength
-    if table.tries and not table.rules.single_round:
-        fill_duels(table.rules.heads_up(), policy, prospects.duel)
+    if with_duels and table.tries and not table.rules.single_round:
+        fill_duels(table.rules.heads_up(), table.heads_up_policy, prospects.duel)
     return prospects
 
 

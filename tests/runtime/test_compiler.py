@@ -103,8 +103,9 @@ def test_a_second_process_ends_with_the_first(ending, tmp_path):
     (tmp_path / "unguarded.py").write_text(
         "from bluffkit.runtime.second_process import meanwhile\n"
         "from job import job\n"
+        "import numba\n"
         f"with meanwhile(job, {str(tmp_path)!r}):\n"
-        "    input(); raise KeyboardInterrupt\n"
+        "    numba.njit(lambda: 0)(); input(); raise KeyboardInterrupt\n"
     )
     command, quiet = [sys.executable, tmp_path / "unguarded.py"], subprocess.DEVNULL
     with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=quiet) as first:
@@ -124,5 +125,12 @@ def test_a_second_process_ends_with_the_first(ending, tmp_path):
 def test_the_block_runs_where_no_second_process_can(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
     with second_process.meanwhile(os.makedirs, str(tmp_path / "made")):
+        numba.njit(lambda: 0)()
         (tmp_path / "block").touch()
     assert [path.name for path in tmp_path.iterdir()] == ["block"]
+
+
+def test_no_second_process_starts_unless_something_is_compiled():
+    before = psutil.Process().children()
+    with second_process.meanwhile(time.sleep, ""):
+        assert psutil.Process().children() == before
