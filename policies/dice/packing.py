@@ -19,8 +19,8 @@ from bluffkit.rules.parameters import DiceRules
 from bluffkit.runtime.archive import Arrays, require, under, vector
 
 PACKED = "packed"
-_WHOLE = 255
-_UNIT = FULL_WEIGHT // _WHOLE
+PACKED_STEPS = 255
+_UNIT = FULL_WEIGHT // PACKED_STEPS
 _MOST_ENTRIES = 1_000_000  # which take some seconds to unpack, where a plain file opens at once
 Numbers = NDArray[np.int64]
 
@@ -39,7 +39,11 @@ class _Guide:
 
     def enter(self, node: int) -> None:
         parent, hands = self._parent[node], self._held.shape[1]
-        self._node, self._key, self.left = node, np.zeros(hands, np.int8), np.full(hands, _WHOLE)
+        self._node, self._key, self.left = (
+            node,
+            np.zeros(hands, np.int8),
+            np.full(hands, PACKED_STEPS),
+        )
         if parent:
             self._key[self._made.get((self._parent[parent], self._bid[parent]), [])] = -8
 
@@ -52,11 +56,14 @@ class _Guide:
         self._key[hands[self.left[hands] == 0]] = 8
 
 
+def is_too_long(tries: Mapping[Seat, BidTrie]) -> bool:
+    return sum(len(trie.entry_weight) for trie in tries.values()) > _MOST_ENTRIES
+
+
 def can_pack(tries: Mapping[Seat, BidTrie]) -> bool:
     weights = [trie.entry_weight for trie in tries.values()]
-    return 0 < sum(map(len, weights)) <= _MOST_ENTRIES and all(
-        each.all() and not (each % _UNIT).any() for each in weights
-    )
+    is_rounded = all(each.all() and not (each % _UNIT).any() for each in weights)
+    return is_rounded and any(map(len, weights)) and not is_too_long(tries)
 
 
 def pack(rules: DiceRules, tries: Mapping[Seat, BidTrie]) -> Arrays:

@@ -207,25 +207,33 @@ def _checked_trie(rules: DiceRules, seat: Seat, arrays: Arrays) -> BidTrie:
         is_index(trie.first_child - 1, nodes - 1),
         is_index(trie.first_entry, entries),
     )
-    standing = np.concatenate([[dice.NO_BID], trie.node_bid[1:]])
+    # A table has millions of entries, so what runs over them is kept to a byte or two each.
+    standing = np.concatenate([[dice.NO_BID], trie.node_bid[1:]]).astype(np.int16)
     parent = np.repeat(np.arange(nodes), np.diff(trie.first_child))
-    node = np.repeat(np.arange(nodes), np.diff(trie.first_entry))
-    row = node * MAX_HANDS + trie.entry_hand
+    starts_row = np.zeros(entries + 1, np.bool_)
+    starts_row[trie.first_entry] = True
+    hand, bid, starts_node = trie.entry_hand, trie.entry_bid, starts_row[1:-1].copy()
+    starts_row[1:-1] |= hand[1:] != hand[:-1]
+    running = np.zeros(entries + 1, np.uint32)  # it may wrap round, since only differences count
+    np.cumsum(trie.entry_weight, dtype=np.uint32, out=running[1:])
     ladder = start_of(rules, seat[0]).ladder
     bids, openings = dice.bid_count(ladder), trie.entry_bid[: trie.first_entry[1]]
     moves = dice.move_count(ladder)
     require(
         [dice.is_legal(ladder, dice.NO_BID, bid) for bid in set(openings.tolist())],
         (standing[1:] > standing[parent]) & (standing[1:] < bids),
-        (trie.entry_bid > standing[node]) & (trie.entry_bid < moves) & (trie.entry_bid != bids),
-        trie.entry_hand < MAX_HANDS,
-        np.diff(row * moves + trie.entry_bid) > 0,
-        np.bincount(np.cumsum(np.diff(row, prepend=-1) > 0), trie.entry_weight) <= FULL_WEIGHT,
+        (bid > standing.repeat(np.diff(trie.first_entry))) & (bid < moves) & (bid != bids),
+        hand < MAX_HANDS,
+        starts_node | (hand[1:] >= hand[:-1]),
+        starts_row[1:-1] | (bid[1:] > bid[:-1]),
+        np.diff(running.compress(starts_row)) <= FULL_WEIGHT,
     )
     if trie.node_bid[0] != NO_PASS:
         require(seat[1] == RESPONDER, dice.is_legal(ladder, dice.NO_BID, int(trie.node_bid[0])))
         # A default move would tell apart the openings that it reads as one.
-        at_pass = node == child_of(trie, 0, int(trie.node_bid[0]))
+        node = child_of(trie, 0, int(trie.node_bid[0]))
+        require(node != OFF_TREE)
+        at_pass = slice(*trie.first_entry[node : node + 2])
         weights = np.bincount(trie.entry_hand[at_pass], trie.entry_weight[at_pass], MAX_HANDS)
         require(trie.entry_bid[at_pass] < bids)
         require(weights[: len(all_hands(ladder, seat[0][RESPONDER]).chances)] == FULL_WEIGHT)

@@ -13,8 +13,10 @@ from bluffkit.abstractions.rounds import (
     first_place,
     importance_of,
 )
+from bluffkit.policies.dice.packing import PACKED_STEPS, is_too_long
 from bluffkit.policies.dice.table import DiceTable
 from bluffkit.policies.dice.trie import BidTrie
+from bluffkit.policies.rows import FULL_WEIGHT
 from bluffkit.rules import dice
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.pruning.trie_walk import appraised
@@ -45,13 +47,16 @@ def trie_pruner(table: DiceTable, workers: Workers) -> tuple[Callable[[float], A
         starts = [first_place(rules, role) for role in ROLES]
     importance = importance_of(rules, chances, conceded.__getitem__, starts) if tries else {}
 
-    def prune(price: float) -> dict[Seat, BidTrie]:
+    def prune(price: float, finest: int = PACKED_STEPS) -> dict[Seat, BidTrie]:
         def prune_seat(seat: Seat) -> BidTrie:
             # To keep every appraisal instead would take a kilobyte a node.
             walk = appraised(rules, seat, tries[seat], payoffs[_facing(seat)])
-            return pruned_trie(walk, price / max(importance[_facing(seat)], _LEAST_IMPORTANCE))
+            weight = max(importance[_facing(seat)], _LEAST_IMPORTANCE)
+            return pruned_trie(walk, price / weight, finest)
 
         pruned = dict(zip(seats, workers.map(prune_seat, seats), strict=True))
+        if finest == PACKED_STEPS and is_too_long(pruned):  # then a finer rounding costs little
+            return prune(price, FULL_WEIGHT)
         return {seat: pruned[seat] for seat in tries}
 
     return prune, _AS_AN_ENDING

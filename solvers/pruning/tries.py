@@ -48,6 +48,7 @@ class _Pruning(NamedTuple):
     walk: TrieWalk
     draft: Draft
     price: float  # of an entry, in the chance to win the round
+    finest: int  # the most steps in a row
     slack: NDArray[np.float32]  # [depth, opposing hand] as a share of the node's mass
     share: NDArray[np.float64]  # [item] of the hand's mass, before rounding
     steps: NDArray[np.int64]  # [item] after it
@@ -55,14 +56,16 @@ class _Pruning(NamedTuple):
     owed: NDArray[np.float64]  # [move, face, dice that count] mass that rounding has taken away
 
 
-def pruned_trie(walk: TrieWalk, price: float) -> BidTrie:
+def pruned_trie(walk: TrieWalk, price: float, finest: int) -> BidTrie:
     moves, items = dice.move_count(walk.start.ladder), walk.moved.mass.shape[1]
     slack = np.full(walk.won.shape, _GRACE, np.float32)
 
     def fill(draft: Draft) -> None:
         share, steps = np.zeros(items), np.zeros(items, np.int64)
         owed = np.zeros((moves, walk.start.ladder.sides + 1, COUNTS))
-        _prune_from_root(_Pruning(walk, draft, price, slack, share, steps, np.zeros(moves), owed))
+        _prune_from_root(
+            _Pruning(walk, draft, price, finest, slack, share, steps, np.zeros(moves), owed)
+        )
 
     pruned = draft_trie(fill, len(walk.trie.node_bid) + 1, len(walk.trie.entry_hand) + items)
     pruned.node_bid[0] = walk.trie.node_bid[0]
@@ -176,7 +179,7 @@ def _round_rows(pruning: _Pruning, drafted: int, now: Position, depth: int) -> i
             start, hand, mass = end, walk.held.hand[depth, held], walk.held.mass[depth, held]
             while end < items and moved.hand[depth, end] == hand:
                 end += 1
-            levels = _levels(mass / (_GRAIN * unit))
+            levels = min(_levels(mass / (_GRAIN * unit)), pruning.finest)
             if sweep == 0:
                 _share_out(pruning, depth, start, end, mass, _RAREST * unit)
             if sweep < _SWEEPS and (sweep == 0 or end - start > 1):
@@ -189,7 +192,10 @@ def _round_rows(pruning: _Pruning, drafted: int, now: Position, depth: int) -> i
 @step
 def _levels(grains: float) -> int:
     """Few distinct weights, each of which divides the full one, pack well."""
-    return 1 if grains < 1 else 3 if grains < 3 else 15 if grains < 15 else 255
+    for levels in (1, 3, 15, 255):
+        if grains < levels:
+            return levels
+    return 3855
 
 
 @step
