@@ -24,13 +24,14 @@ from bluffkit.runtime.lanes import Lanes, where
 from bluffkit.runtime.portable import portable
 
 _KEEP, _DROP = float("inf"), float("-inf")
-_STEEPEST = 20  # keeps any iteration's weight within a float
+_STEEPEST = 25  # keeps an iteration's weight within a float, for a trillion of them
 # By the papers' names: a rule's field, and its range. A regret's exponent may also be infinite.
 _PARAMETERS = {
     "alpha": ("positive_exponent", -_STEEPEST, _STEEPEST),
     "beta": ("negative_exponent", -_STEEPEST, _STEEPEST),
     "gamma": ("average_exponent", 0, _STEEPEST),
     "delay": ("delay", 0, 0.9),
+    "until": ("until", 0, 10**15),
 }
 _PREDICTION = {"prediction": ("prediction", 0, 1)}
 # A schedule's average is kept in scale, so it may be steeper.
@@ -54,6 +55,7 @@ class Rule(NamedTuple):
     step: float = 0.0
     temperature: float = 0.0
     decay: float = 0.0
+    until: float = 0.0  # if not 0, the last iteration after which positive regrets are discounted
 
 
 class Discount(NamedTuple):
@@ -152,8 +154,9 @@ def tuned(algorithm: str, **changes: Any) -> Rule:
 @portable
 def discount_at(rule: Rule, iteration: int) -> Discount:
     drifted = _drifted(rule, iteration)
+    positive = _KEEP if 0 < rule.until < iteration else rule.positive_exponent
     return Discount(
-        _share_kept(rule.positive_exponent + _DRIFT[0] * drifted, iteration),
+        _share_kept(positive + _DRIFT[0] * drifted, iteration),
         _share_kept(rule.negative_exponent + _DRIFT[1] * drifted, iteration),
     )
 

@@ -38,22 +38,24 @@ from bluffkit.solvers.bid_tree.tree import make_deal
 from bluffkit.solvers.engine import Engine, Measurement, Stop, measurement_of_duel, never
 from bluffkit.solvers.regret import Rule, tuned
 
-# A growing tree must forget its early self much faster than a fixed one.
-_AVERAGE_EXPONENT, _SMALL_AVERAGE_EXPONENT = 24.0, 5.0
-_DCFR_ALPHA, _SMALL_DCFR_ALPHA, _DCFR_BETA = 1.07, 1.2, 0.0
+# A growing tree must forget its early self much faster than a fixed one. Once it has settled,
+# forgetting its regrets would only make it swing.
+_AVERAGE_EXPONENT, _DISCOUNTS = 24.0, {"positive_exponent": 1.07, "until": 1000.0}
+_SMALL_AVERAGE_EXPONENT, _SMALL_DISCOUNTS = 5.0, {"positive_exponent": 1.2}
 # A round that the match never reaches is still solved, for front-ends that start elsewhere.
 _LEAST_IMPORTANCE = 0.01
-_CRAMPED = 0.8  # the two trees' own gaps, as a share of their round's
+# A floor comes down once the two trees' own gaps are this share of their round's. An old tree takes
+# long to recover from that, so the share falls with the iterations.
+_CRAMPED, _YOUNG, _CRAMPED_WHEN_OLD = 0.8, 1000, 0.3
 _WAVE = 0.5  # rounds at least this urgent, relative to the most urgent, are worked on together
 
 
-def _tuned_rule(algorithm: str, average: float, alpha: float) -> Rule:
-    discounts = {"positive_exponent": alpha, "negative_exponent": _DCFR_BETA}
+def _tuned_rule(algorithm: str, average: float, discounts: dict[str, float]) -> Rule:
     return tuned(algorithm, average_exponent=average, **discounts if algorithm == "dcfr" else {})
 
 
 def growing_rule(algorithm: str) -> Rule:
-    return _tuned_rule(algorithm, _AVERAGE_EXPONENT, _DCFR_ALPHA)
+    return _tuned_rule(algorithm, _AVERAGE_EXPONENT, _DISCOUNTS)
 
 
 class _Order(NamedTuple):
@@ -97,7 +99,7 @@ class BidTreeEngine(Engine):
             RoundSolver, tuple[NDArray[np.float64], float]
         ] = {}  # as a wave begins
         self._rule = growing_rule(algorithm)
-        self._small_rule = _tuned_rule(algorithm, _SMALL_AVERAGE_EXPONENT, _SMALL_DCFR_ALPHA)
+        self._small_rule = _tuned_rule(algorithm, _SMALL_AVERAGE_EXPONENT, _SMALL_DISCOUNTS)
         self._solver_of = self._make_solvers()
         self.solvers = list(dict.fromkeys(self._solver_of.values()))
         self._placed = {solver: Placed(solver) for solver in self.solvers}
@@ -206,7 +208,9 @@ class BidTreeEngine(Engine):
         for round_ in rounds_of(self._rules):
             first, second = (self._solver_of[round_, role] for role in ROLES)
             gap = first.conceded[OPENER] + second.conceded[RESPONDER] - 1
-            if first is not second and first.gap + second.gap < _CRAMPED * gap:
+            youth = _YOUNG / max(first.iterations, second.iterations, _YOUNG)
+            share = max(_CRAMPED * youth, _CRAMPED_WHEN_OLD)
+            if first is not second and first.gap + second.gap < share * gap:
                 likelier = max(first, second, key=lambda solver: solver.promise(gap))
                 cramps[likelier] = gap * (likelier.floor > 0)
         return list(cramps.values())

@@ -25,7 +25,7 @@ HEADS_UP = {
     **{f"dice(wild={wild})": 0.005 for wild in WILDS},
     "dice(bidding=quantity_first,wild=none)": 0.008,
     "dice(bidding=quantity_first,wild=ones)": 0.008,
-    "perudo": 0.016,
+    "perudo": 0.005,
     **dict.fromkeys(HOUSE_RULES, 0.02),
     "skull(players=2)": 0.01,
 }

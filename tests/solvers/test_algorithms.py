@@ -16,7 +16,7 @@ from bluffkit.runtime.threads import Workers
 from bluffkit.solvers import run_loop
 from bluffkit.solvers.engine import UNMEASURED, Measurement, never
 from bluffkit.solvers.registry import Job, algorithm_run, choose_method, make_engine
-from bluffkit.solvers.regret import RULES, spelled_out
+from bluffkit.solvers.regret import RULES, discount_at, spelled_out
 
 PAYOFFS = np.array([[3.0, -1, 0], [-2, 2, 1], [0, 1, -4]])
 INF = float("inf")
@@ -95,14 +95,19 @@ def what_runs(game, algorithm):
     [
         ("dice(dice=1)", "cfr", "cfr(alpha=inf,beta=inf,gamma=0)"),
         ("dice(dice=1)", "dcfr", "dcfr(alpha=1.5,beta=0,gamma=2)"),
-        ("dice(dice=1)", None, "dcfr(alpha=1.07,beta=0,gamma=18)"),
-        ("dice(dice=1,bidding=quantity_first)", None, "dcfr(alpha=1.2,beta=0,gamma=3)"),
+        ("dice(dice=1)", None, "dcfr(alpha=1.07,beta=0,gamma=24,until=1000)"),
+        ("dice(dice=1,bidding=quantity_first)", None, "dcfr(alpha=1.2,beta=0,gamma=5)"),
         ("skull(players=2)", "cfr+", "cfr+(alpha=inf,beta=-inf,gamma=1)"),
         ("skull(players=2)", None, "dcfr(alpha=3,beta=0.4,gamma=3,delay=0.4)"),
     ],
 )
 def test_a_named_algorithm_is_the_papers_and_a_default_can_be_typed_back(game, algorithm, run):
     assert what_runs(game, algorithm) == what_runs(game, run) == run
+
+
+def test_positive_regrets_are_discounted_only_until_the_iteration_given():
+    rule = RULES["dcfr(alpha=1,until=3)"]
+    assert [discount_at(rule, t) for t in (3, 4)] == [pytest.approx((0.75, 0.5)), (1.0, 0.5)]
 
 
 def test_a_run_records_its_algorithm_and_keeps_it_and_its_spacing_when_resumed(solve):
@@ -148,13 +153,13 @@ def test_a_point_that_is_due_is_never_an_earlier_figure():
     ("options", "reason"),
     [
         ({"algorithm": "dfcr"}, "algorithm must be cfr, cfr"),
-        ({"algorithm": "dcfr(alfa=1)"}, "must be alpha, beta, gamma or delay"),
+        ({"algorithm": "dcfr(alfa=1)"}, "must be alpha, beta, gamma, delay or until"),
         ({"algorithm": "dcfr(alpha=1"}, "closing bracket"),
-        ({"algorithm": "dcfr(alpha=nan)"}, "alpha must be a number from -20 to 20, inf or -inf"),
-        ({"algorithm": "dcfr(gamma=inf)"}, "gamma must be a number from 0 to 20,"),
+        ({"algorithm": "dcfr(alpha=nan)"}, "alpha must be a number from -25 to 25, inf or -inf"),
+        ({"algorithm": "dcfr(gamma=inf)"}, "gamma must be a number from 0 to 25,"),
         ({"algorithm": "dcfr(beta=1,beta=2)"}, "gives beta twice"),
         ({"algorithm": "dcfr(delay=0.5)"}, "for belief_grid only"),
-        ({"algorithm": "dcfr(horizon=9)"}, "must be alpha, beta, gamma or delay"),
+        ({"algorithm": "dcfr(horizon=9)"}, "must be alpha, beta, gamma, delay or until"),
         ({"algorithm": "hs-dcfr(horizon=inf)"}, "horizon must be a number from 1 to"),
         ({"algorithm": "hs-dcfr(gamma=2)"}, "gamma must be a number from 5 to 100,"),
         ({"algorithm": "pcfr+(prediction=2)"}, "prediction must be a number from 0 to 1,"),

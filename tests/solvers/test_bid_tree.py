@@ -9,10 +9,12 @@ from bluffkit.abstractions.rounds import RESPONDER
 from bluffkit.games.loading import load_game
 from bluffkit.policies.dice.trie import NO_PASS
 from bluffkit.policies.table import TABLE_FORMAT
+from bluffkit.rules import dice
 from bluffkit.rules.parameters import parse_rules
 from bluffkit.runtime.archive import read_archive, write_archive
 from bluffkit.runtime.threads import Workers
 from bluffkit.solvers.bid_tree.engine import BidTreeEngine
+from bluffkit.solvers.bid_tree.memory import GrowingTree
 from bluffkit.solvers.bid_tree.round import CHECK_EVERY, RoundSolver
 from bluffkit.solvers.bid_tree.small import SmallSolver
 from bluffkit.solvers.bid_tree.tree import make_deal
@@ -178,3 +180,33 @@ def test_a_table_that_would_challenge_at_its_pass_is_refused(passing, tmp_path):
 
 def test_a_pass_is_given_up_where_it_costs_too_much():
     assert advanced(PASSING, 6000).measure().gap < 1e-3
+
+
+def test_reshaping_keeps_each_line_with_its_own_rows():
+    deal, draws = make_deal(parse_rules("dice(dice=2)").start), np.random.default_rng(0)
+    growing, top = GrowingTree(deal, False), dice.bid_count(deal.ladder) - 1
+
+    def by_line():
+        lines = [()]
+        for parent, move in zip(growing.parent[1:], growing.tree.move[1:], strict=True):
+            lines.append((*lines[parent], int(move)))
+        return dict(zip(lines, growing.tree.regret[:, 0].tolist(), strict=True))
+
+    for _ in range(20):
+        growing.tree.regret[:] = 1 + draws.random((len(growing), 1))
+        before, moves = by_line(), growing.tree.move
+        lines = list(before)
+        cut = (draws.random(len(moves)) < 0.1) & (moves < top) & (moves >= 0)
+        added = {
+            (node, int(draws.integers(moves[node] + 1, top)))
+            for node in draws.choice(np.flatnonzero(moves < top - 1), 12)
+        }
+        added = sorted((node, bid) for node, bid in added if (*lines[node], bid) not in before)
+        growing.reshape(*np.array(added).reshape(-1, 2).T, cut, 0)
+        gone = {lines[node] for node in np.flatnonzero(cut)}
+        bids = {line for line in lines if top + 1 not in line}
+        bids |= {(*lines[node], bid) for node, bid in added}
+        bids = {line for line in bids if not any(line[: len(each)] == each for each in gone)}
+        calls = {(*line[:-1], top + 1) for line in bids if len(line) > 1}
+        assert by_line() == {line: before.get(line, 0.0) for line in bids | calls}
+    assert len(growing) > 30
