@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from bluffkit.policies.dice.trie import NO_PASS, BidTrie
 from bluffkit.rules import dice
-from bluffkit.runtime.aligned import LANES, LaneRows, zero_rows
+from bluffkit.runtime.aligned import LANES, LaneRows, spare_rows, zero_rows
 from bluffkit.runtime.archive import Arrays, require, vector
 from bluffkit.runtime.jit import kernel, step
 from bluffkit.runtime.lanes import store
@@ -72,8 +72,7 @@ class GrowingTree:
         source = source[:nodes]
         for kind, rows in enumerate(self._rows):
             if nodes > len(rows):
-                # Untouched pages cost nothing, so spare capacity is cheap and copies are rare.
-                self._rows[kind] = zero_rows(4 * nodes, rows.shape[1])
+                self._rows[kind] = spare_rows(4 * nodes, rows.shape[1])
                 self._rows[kind][: len(self)] = rows[: len(self)]
         live = np.append(self.tree.live, 0)[source]
         self.born = np.append(self.born, np.int32(now))[source]
@@ -143,7 +142,7 @@ class GrowingTree:
         )
         for kind, rows in enumerate(self._rows):
             require(arrays[f"rows{kind}"].shape == (nodes, rows.shape[1]))
-            self._rows[kind] = zero_rows(2 * nodes, rows.shape[1])
+            self._rows[kind] = spare_rows(2 * nodes, rows.shape[1])
             self._rows[kind][:nodes] = arrays[f"rows{kind}"]
         self.born = born
         self._index(parent, move, live_blocks(self._rows[-1][:nodes]))

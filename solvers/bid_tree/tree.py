@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from bluffkit.abstractions.rounds import MARGIN, WINNING, Payoffs, to_opponent
 from bluffkit.rules import dice, tally
 from bluffkit.rules.dice.hands import all_hands
-from bluffkit.runtime.aligned import LANES, LaneRows, padded, zero_rows
+from bluffkit.runtime.aligned import LANES, LaneRows, padded, spare_rows, zero_rows
 
 ROOT = 0
 FACES = dice.MAX_SIDES + 1
@@ -125,4 +125,4 @@ def bids_likelier_than(ladder: dice.Ladder, limit: float) -> int:
 def new_stack(deal: Deal) -> LaneRows:
     """Working rows for one walk: at worst, two for every sibling of every move on a path."""
     moves = dice.move_count(deal.ladder) + 1
-    return zero_rows(moves * (moves + 8) + 2 * FACES, max(*deal.width, LANES))
+    return spare_rows(moves * (moves + 8) + 2 * FACES, max(*deal.width, LANES))
