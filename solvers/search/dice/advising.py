@@ -18,7 +18,7 @@ from bluffkit.solvers.search.dice.reading import (
 from bluffkit.solvers.search.dice.resolving import Effort, Line, Resolver, at_seat_0, best_against
 from bluffkit.solvers.spot.endings import payoffs_of, worth_of_endings
 
-_EFFORT = Effort(900, 30_000_000)
+_EFFORT = Effort(900, 18_000_000)
 _MOSTLY = 0.8  # of each range must come from the table, for its row to be trusted
 _ANY_HAND = 0.05  # is added to the mover's range, so that every hand is solved
 # A move is clearly worse if it trails the best by this share of what the round is worth.

@@ -28,7 +28,7 @@ from bluffkit.solvers.search.dice.resolving import (
 )
 from bluffkit.solvers.spot.endings import payoffs_of, worth_of_endings
 
-_EFFORT = Effort(240, 6_000_000)
+_EFFORT = Effort(360, 4_000_000)
 _MOST_EXCESS = 3e-4  # over the ways out, as a mean chance of winning the round
 _REMEMBERED = 4096  # positions
 
