@@ -5,6 +5,7 @@ Nothing depends on that process. Whatever it has not compiled, the first compile
 
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -25,9 +26,10 @@ getattr(importlib.import_module(module), name)(argument)
 def meanwhile(job: Callable[[str], object], argument: str) -> Iterator[None]:
     """Once this block has to compile, run a module's function elsewhere too, until it ends."""
     started: list[subprocess.Popen[bytes] | None] = []
+    thread = threading.get_ident()  # a server's other requests compile too
 
     def start(*_: object) -> None:
-        if not started and available_cores() > 1:
+        if not started and threading.get_ident() == thread and available_cores() > 1:
             started.append(_start([job.__module__, job.__name__, argument, *map(str, sys.path)]))
 
     try:

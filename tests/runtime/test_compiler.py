@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numba
@@ -130,7 +131,8 @@ def test_the_block_runs_where_no_second_process_can(tmp_path, monkeypatch):
     assert [path.name for path in tmp_path.iterdir()] == ["block"]
 
 
-def test_no_second_process_starts_unless_something_is_compiled():
+def test_no_second_process_starts_unless_the_block_itself_compiles():
     before = psutil.Process().children()
-    with second_process.meanwhile(time.sleep, ""):
+    with second_process.meanwhile(time.sleep, ""), ThreadPoolExecutor() as elsewhere:
+        elsewhere.submit(numba.njit(lambda: 0)).result()
         assert psutil.Process().children() == before
