@@ -14,8 +14,8 @@ from bluffkit.evaluation.imitation import sample_of
 from bluffkit.evaluation.matches import play
 from bluffkit.games.loading import GameLike, load_game
 from bluffkit.games.names import rules_of_game
-from bluffkit.players.player import Player
-from bluffkit.players.resolving import PlayerSpec, resolve_player
+from bluffkit.players.player import Player, PlayerSpec
+from bluffkit.players.resolving import resolve_player
 from bluffkit.policies.blueprint import Blueprint
 from bluffkit.policies.export.drafts import Draft
 from bluffkit.policies.fitting import Fit, by_score

@@ -12,8 +12,8 @@ from bluffkit.evaluation.score import Score
 from bluffkit.games.checks import playing
 from bluffkit.games.loading import GameLike, load_game
 from bluffkit.games.names import game_string, rules_of_game
-from bluffkit.players.player import Player
-from bluffkit.players.resolving import PlayerSpec, all_bots, resolve_players
+from bluffkit.players.player import Player, PlayerSpec
+from bluffkit.players.resolving import all_bots, resolve_players
 from bluffkit.rules.parameters import Rules, rules_for_table
 from bluffkit.runtime.cluster import open_workers
 from bluffkit.runtime.errors import InputError, check_whole

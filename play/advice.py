@@ -8,7 +8,7 @@ from typing import Any
 from bluffkit.games.saved_match import SavedMatch
 from bluffkit.play.answers import AdviceResult, Mixes, Study
 from bluffkit.play.assumptions import Assumptions
-from bluffkit.players.resolving import PlayerSpec
+from bluffkit.players.player import PlayerSpec
 from bluffkit.policies.game_table import GameTable
 from bluffkit.policies.loading import load_table
 from bluffkit.policies.solved import SOLVED, table_for

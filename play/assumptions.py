@@ -9,7 +9,7 @@ from bluffkit.games.loading import load_game
 from bluffkit.games.saved_match import SavedMatch, read_match
 from bluffkit.players.people.family import PERSON
 from bluffkit.players.people.learning import Evidence, no_evidence
-from bluffkit.players.resolving import PlayerSpec, resolve_player
+from bluffkit.players.player import PlayerSpec
 from bluffkit.players.rivals import Rivals
 from bluffkit.players.shark.seats import check_kind, evidence_in
 from bluffkit.rules.base import Rules
@@ -37,6 +37,8 @@ class Assumptions(NamedTuple):
             trust = 1.0 if against is not None else USUAL_TRUST * (left > 2)
         if against is None or against == PERSON:
             return Rivals(PERSON if trust else None, float(trust))
+        from bluffkit.players.resolving import resolve_player  # slow, with every player in it
+
         player = resolve_player(against, load_game(rules))
         policy = player.compiled
         if policy is None or player.cheats or policy.adapts():

@@ -12,7 +12,7 @@ from bluffkit.play.addresses import address_of
 from bluffkit.play.advice import TableSpec
 from bluffkit.play.answers import AdviceResult
 from bluffkit.play.spots import advice_at, opened
-from bluffkit.players.resolving import PlayerSpec
+from bluffkit.players.player import PlayerSpec
 from bluffkit.players.shark.seats import habits_in
 from bluffkit.policies.solved import SOLVED
 from bluffkit.rules.referee import YOU

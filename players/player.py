@@ -2,21 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import pyspiel
-from open_spiel.python.policy import Policy
 
 from bluffkit.players.sampling import PolicyBot
 from bluffkit.policies.table import Table
 from bluffkit.runtime.errors import InputError
+
+if TYPE_CHECKING:  # it would import all of OpenSpiel's games in Python
+    from open_spiel.python.policy import Policy
+
+# A name, a path or "module:name"; a Table or Policy; or a function (game, seat) -> Bot.
+PlayerSpec: TypeAlias = Any
 
 
 @dataclass(frozen=True)
 class Player:
     name: str
     new_bot: Callable[[int, int], pyspiel.Bot]  # from a seat and a seed
-    policy: Policy | None = None
+    policy: "Policy | None" = None
     compiled: Any = None  # a `Policy` that kernels can be handed
     table: Table | None = None
     cheats: bool = False
@@ -29,13 +34,13 @@ class Player:
     def for_arena(self) -> Any:
         return self.in_matches if self.compiled is None else self.compiled
 
-    def required_policy(self) -> Policy:
+    def required_policy(self) -> "Policy":
         if self.policy is None:
             raise InputError(f"{self.name} has no policy: it gives moves, and not their chances")
         return self.policy
 
 
-def playing_by(name: str, policy: Policy, compiled: Any = None) -> Player:
+def playing_by(name: str, policy: "Policy", compiled: Any = None) -> Player:
     return Player(name, lambda seat, seed: PolicyBot(policy, seed), policy, compiled)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import numpy as np
 import pyspiel
@@ -23,7 +23,7 @@ from bluffkit.players.levels.calibration import LEVELS
 from bluffkit.players.people.bot import PersonBot
 from bluffkit.players.people.family import PERSON
 from bluffkit.players.people.learning import no_evidence
-from bluffkit.players.player import Player, Roster, playing_by
+from bluffkit.players.player import Player, PlayerSpec, Roster, playing_by
 from bluffkit.players.search import Search
 from bluffkit.players.shark.seats import SHARK, SharkBot, SharkPlayer, evidence_in
 from bluffkit.players.student.network import Network, read_network, student_in
@@ -38,8 +38,6 @@ from bluffkit.runtime.files import refusing_bad_paths
 from bluffkit.runtime.imports import import_users_module
 from bluffkit.solvers.search.shipped import SEARCH
 
-# A name, a path or "module:name"; a Table or Policy; or a function (game, seat) -> Bot.
-PlayerSpec: TypeAlias = Any
 _SEARCH = re.compile(rf"{SEARCH}(\((?P<table>.+)\))?")  # from the shipped table, or another
 _SHARK = re.compile(rf"{SHARK}(\((?P<match>.+)\))?")  # knowing nothing, or a saved match
 

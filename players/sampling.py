@@ -2,9 +2,12 @@
 
 import random
 from abc import abstractmethod
+from typing import TYPE_CHECKING
 
 import pyspiel
-from open_spiel.python.policy import Policy
+
+if TYPE_CHECKING:
+    from open_spiel.python.policy import Policy
 
 
 class SamplingBot(pyspiel.Bot):  # type: ignore[misc]
@@ -27,7 +30,7 @@ class SamplingBot(pyspiel.Bot):  # type: ignore[misc]
 
 
 class PolicyBot(SamplingBot):
-    def __init__(self, policy: Policy, seed: int) -> None:
+    def __init__(self, policy: "Policy", seed: int) -> None:
         super().__init__(seed)
         self._policy = policy
 

@@ -11,7 +11,8 @@ from bluffkit.evaluation.runs.run_folder import CHECKPOINT_FILE
 from bluffkit.evaluation.runs.stored_game import game_of_run
 from bluffkit.games.loading import GameLike, load_game
 from bluffkit.games.names import rules_of_game
-from bluffkit.players.resolving import PlayerSpec, resolve_player
+from bluffkit.players.player import PlayerSpec
+from bluffkit.players.resolving import resolve_player
 from bluffkit.players.student.network import STUDENT_FILE
 from bluffkit.policies.export.locks import read_lock
 from bluffkit.policies.stored.checkpoints import CHECKPOINT_FORMAT, read_checkpoint
