@@ -23,7 +23,6 @@ import pyspiel
 from bluffkit.evaluation.benchmark.timing import Race, race, seconds_each, seconds_for
 from bluffkit.evaluation.exporting import export
 from bluffkit.games.loading import load_game
-from bluffkit.play.advice import warm_up
 from bluffkit.policies.solved import load_solved, shipped_path
 from bluffkit.runtime.progress import silent
 from bluffkit.solvers.sequence_form.compile import compile_game
@@ -103,7 +102,8 @@ def time_first_advice() -> tuple[float, float]:
 
 def time_http() -> float:
     """The median seconds for the same question, with another hand each time."""
-    warm_up()  # or the server would be compiling its other searches meanwhile
+    # Or the server would be compiling its other searches meanwhile.
+    _run(sys.executable, "-c", "from bluffkit.play.advice import warm_up; warm_up()")
     command = [sys.executable, "-m", "bluffkit", "serve", "--port", "0"]
     with (
         tempfile.TemporaryDirectory() as folder,

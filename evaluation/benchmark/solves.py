@@ -57,6 +57,8 @@ class Solver(NamedTuple):
             if (time.perf_counter() - start) / done * (done + 1) > _SPAN:
                 break
         middle = sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+        # The first run may have had to compile, which takes more memory than a small solve.
+        middle = middle._replace(peak=max(run.peak for run in runs[len(runs) > 1 :]))
         return Timed(middle, len(runs), Spread.of(ratios), Spread.of(gains) if gains else None)
 
     def time_first(self, arguments: str) -> tuple[Run, Run]:
