@@ -39,11 +39,8 @@ class _Guide:
 
     def enter(self, node: int) -> None:
         parent, hands = self._parent[node], self._held.shape[1]
-        self._node, self._key, self.left = (
-            node,
-            np.zeros(hands, np.int8),
-            np.full(hands, PACKED_STEPS),
-        )
+        self._node, self._key = node, np.zeros(hands, np.int8)
+        self.left = np.full(hands, PACKED_STEPS)
         if parent:
             self._key[self._made.get((self._parent[parent], self._bid[parent]), [])] = -8
 

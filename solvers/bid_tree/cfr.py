@@ -63,13 +63,15 @@ def descend_trunk(walk: Walk, split: Split, update: Update) -> None:
     for node in split.trunk:
         slot = split.slot[node]
         own, reached = split.blocks[slot, 0], split.blocks[slot, 1]
+        if not own:
+            continue
         copy_row(split.rows, 2 * slot, walk.stack, 0)
         own_turn = split.mover[slot] == walk.player
         if not own_turn:
             _scale_reach(walk, node, 0, reached, 1)
         for child in children_of(walk.tree, node):
             below = split.slot[child]
-            if below == NO_SLOT or not own:
+            if below == NO_SLOT:
                 continue
             if own_turn:
                 tried, passed = _tried(walk, update, node, child, own), reached

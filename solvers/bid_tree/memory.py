@@ -9,7 +9,7 @@ from bluffkit.policies.dice.trie import NO_PASS, BidTrie
 from bluffkit.rules import dice
 from bluffkit.runtime.aligned import LANES, LaneRows, spare_rows, zero_rows
 from bluffkit.runtime.archive import Arrays, require, vector
-from bluffkit.runtime.jit import kernel, step
+from bluffkit.runtime.jit import kernel
 from bluffkit.runtime.lanes import store
 from bluffkit.runtime.threads import ALONE, Workers
 from bluffkit.solvers.bid_tree.rows import copy_row
@@ -27,6 +27,7 @@ class _Wanted(NamedTuple):
     move: NodeNumbers
     cut: NDArray[np.bool_]  # [old node]
     child_count: NodeNumbers  # [old node]
+    rank: NDArray[np.int64]  # [move] siblings run from the highest down
     challenge: int
 
 
@@ -66,6 +67,7 @@ class GrowingTree:
             np.concatenate([self.tree.move, bids], dtype=np.int32),
             cut,
             self.tree.child_count,
+            self._rank,
             self._challenge,
         )
         nodes = _list_depth_first(wanted, source, parent, move, *scratch)
@@ -175,7 +177,7 @@ def _list_depth_first(
     for node in range(len(wanted.move) - 1, ROOT, -1):
         if node >= old or not wanted.cut[node]:
             higher, lower = ROOT, highest[wanted.parent[node]]  # ROOT ends a list
-            while lower and _rank(wanted, lower) > _rank(wanted, node):
+            while lower and wanted.rank[wanted.move[lower]] > wanted.rank[wanted.move[node]]:
                 higher, lower = lower, next_lower[lower]
             next_lower[node] = lower
             if higher:
@@ -200,11 +202,6 @@ def _list_depth_first(
         for sibling in range(listed - 1, first - 1, -1):
             waiting[depth], depth = sibling, depth + 1
     return listed
-
-
-@step
-def _rank(wanted: _Wanted, node: int) -> int:
-    return int(wanted.move[node] + dice.CALLS * (wanted.move[node] == wanted.challenge))
 
 
 @kernel

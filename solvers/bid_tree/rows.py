@@ -37,7 +37,7 @@ def first_blocks(hands: int) -> Blocks:
 @step
 def block_if(lanes: int, block: int) -> Blocks:
     """That block alone, if any of these lanes is set."""
-    return (lanes != 0) << (block >> 4)
+    return (lanes != 0) << block // LANES
 
 
 @step
